@@ -1,0 +1,3 @@
+export function run(path: string): string {
+  return path;
+}

@@ -1,0 +1,73 @@
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { Worker } from 'node:worker_threads';
+import pLimit from 'p-limit';
+import { HomeswarmError, systemCodeOf } from '../../contract/errors.ts';
+import type { JobInput, JobName, JobOutput } from './jobs.ts';
+import type { JobReply } from './worker.ts';
+
+const MAX_WORKERS = 3;
+const HEAP_LIMIT_MB = 512;
+const IDLE_MS = 3000;
+
+export interface JobLimits {
+  seconds: number;
+  /** Starts the message when a limit is hit, such as `Reading model.gguf`. */
+  doing: string;
+  /** Ends that message. */
+  remedy: string;
+}
+
+const limit = pLimit(MAX_WORKERS);
+const idleWorkers = new Map<Worker, NodeJS.Timeout>();
+
+/** Runs a job off the main thread, and ends it when it takes too much time or memory. */
+export function runJob<Name extends JobName>(
+  name: Name,
+  input: JobInput<Name>,
+  limits: JobLimits,
+): Promise<JobOutput<Name>> {
+  return limit(async () => {
+    const reply = await ask(takeWorker(), { name, input }, limits);
+    if ('error' in reply) throw new HomeswarmError(reply.error.code, reply.error.message);
+    return reply.output as JobOutput<Name>;
+  });
+}
+
+async function ask(worker: Worker, request: object, { seconds, doing, remedy }: JobLimits): Promise<JobReply> {
+  const signal = AbortSignal.timeout(seconds * 1000);
+  try {
+    worker.postMessage(request);
+    const [reply] = (await once(worker, 'message', { signal })) as [JobReply];
+    park(worker);
+    return reply;
+  } catch (error) {
+    void worker.terminate();
+    if (!signal.aborted && systemCodeOf(error) !== 'ERR_WORKER_OUT_OF_MEMORY') throw error;
+    const exceeded = signal.aborted ? `${seconds} s` : `${HEAP_LIMIT_MB} MB of memory`;
+    throw new HomeswarmError('too_large', `${doing} took more than ${exceeded}. ${remedy}`);
+  }
+}
+
+function takeWorker(): Worker {
+  for (const [worker, timer] of idleWorkers) {
+    clearTimeout(timer);
+    idleWorkers.delete(worker);
+    worker.ref();
+    return worker;
+  }
+  const worker = new Worker(createRequire(import.meta.url).resolve('#worker'), {
+    resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: 8 },
+  });
+  // A stray failure after a job has answered must not take the daemon with it.
+  return worker.on('error', () => idleWorkers.delete(worker));
+}
+
+function park(worker: Worker): void {
+  worker.unref();
+  const retire = (): void => {
+    idleWorkers.delete(worker);
+    void worker.terminate();
+  };
+  idleWorkers.set(worker, setTimeout(retire, IDLE_MS).unref());
+}

@@ -1,0 +1,27 @@
+import { existsSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+
+const root = process.env.HOMESWARM_RIG ?? join(homedir(), '.cache', 'homeswarm-rig');
+
+/** The real programs that tests run, where .ci/install-rig puts them. */
+export const rig = {
+  llamaServer: join(root, 'llama/bin/llama-server'),
+  llamaFitParams: join(root, 'llama/bin/llama-fit-params'),
+  llamaGgufSplit: join(root, 'llama/bin/llama-gguf-split'),
+  ollama: join(root, 'ollama/bin/ollama'),
+  electron: join(root, 'electron/electron'),
+  node24: join(root, 'node24/bin/node'),
+  claude: join(root, 'clients/node_modules/@anthropic-ai/claude-code-linux-x64/claude'),
+  codex: join(root, 'clients/node_modules/.bin/codex'),
+  gemini: join(root, 'clients/node_modules/.bin/gemini'),
+  conformance2025: join(root, 'clients/node_modules/conformance-2025/dist/index.js'),
+  conformance2026: join(root, 'clients/node_modules/conformance-2026/dist/index.js'),
+};
+
+type Part = keyof typeof rig;
+
+export const missingParts = () => (Object.keys(rig) as Part[]).filter((part) => !existsSync(rig[part]));
+
+/** For `describe.skipIf(lacks('ollama'))`. The run ends with a warning that names what was missing. */
+export const lacks = (...parts: Part[]) => parts.some((part) => !existsSync(rig[part]));
