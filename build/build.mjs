@@ -1,8 +1,10 @@
 // Bundles everything that runs on Node into dist/. Chunks load on demand, so the bridge never pays for the daemon.
-import { chmod, rm } from 'node:fs/promises';
+import { chmod, readdir, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
 
-await rm('dist', { recursive: true, force: true });
+// dist/renderer is Vite's.
+const stale = (await readdir('dist').catch(() => [])).filter((name) => name !== 'renderer');
+await Promise.all(stale.map((name) => rm(`dist/${name}`, { recursive: true })));
 await build({
   entryPoints: { homeswarm: 'electron/cli/main.ts', worker: 'electron/daemon/workers/worker.ts' },
   outdir: 'dist',
@@ -15,7 +17,8 @@ await build({
   minifySyntax: true,
   legalComments: 'linked',
   external: ['@photostructure/sqlite'],
-  // Bundled CommonJS packages call require() for Node's own modules.
+  // Bundled CommonJS packages expect these.
+  define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
   banner: {
     js: "import{createRequire as $createRequire}from'node:module';const require=$createRequire(import.meta.url);",
   },

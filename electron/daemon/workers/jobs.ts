@@ -1,6 +1,10 @@
+import { modelJobs } from '../models/jobs.ts';
+
 /** Work whose cost the input decides. Each module exports `run`, and loads only inside a worker. */
 export const jobs = {
-  ggufHeader: () => import('../models/gguf-header-job.ts'),
+  glob: () => import('../inputs/glob-job.ts'),
+  schema: () => import('../replies/schema-job.ts'),
+  ...modelJobs,
 };
 
 export type JobName = keyof typeof jobs;

@@ -1,0 +1,91 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Caller } from '../contract/caller.ts';
+import type { DaemonIdentity } from '../contract/commands/daemon.ts';
+import type { Run } from '../contract/commands/index.ts';
+import { HomeswarmError } from '../contract/errors.ts';
+import { isOlderThanThis, VERSION } from '../contract/version.ts';
+import { ConnectionLost } from '../contract/wire.ts';
+import { readAddress, type DaemonAddress } from './home.ts';
+import { runOverHttp } from './http-client.ts';
+import { launchDaemon, type Launch } from './launch.ts';
+
+const HELLO_TIMEOUT_MS = 5000;
+const START_TIMEOUT_MS = 60_000;
+const POLL_MS = 20;
+const MAX_RECONNECTS = 8;
+
+export interface RunningDaemon extends DaemonIdentity {
+  address: DaemonAddress;
+}
+
+/** The daemon that is running now, if any. Never starts one. */
+export async function findDaemon(home: string): Promise<RunningDaemon | undefined> {
+  const address = readAddress(home);
+  if (!address) return undefined;
+  return runOverHttp(address)('daemon.hello', {}, { signal: AbortSignal.timeout(HELLO_TIMEOUT_MS) }).then(
+    (identity) => ({ ...identity, address }),
+    () => undefined,
+  );
+}
+
+/** Whether a daemon that the user starts now may take this one's place. A newer one never gives way. */
+export const givesWay = ({ version, startedBy }: DaemonIdentity): boolean =>
+  isOlderThanThis(version) || (version === VERSION && startedBy === 'demand');
+
+/** Resolves once the daemon has stopped and released its lock. */
+export async function stopDaemon({ address }: RunningDaemon, replace = false): Promise<void> {
+  await runOverHttp(address)('daemon.stop', { replace }).catch((error: unknown) => {
+    if (!(error instanceof ConnectionLost)) throw error;
+  });
+}
+
+/** A way to the daemon that starts it when needed, and sends a call again when the daemon restarts under it. */
+export class Connection {
+  #address?: Promise<DaemonAddress>;
+
+  constructor(private readonly home: string) {}
+
+  runAs(caller: Caller): Run {
+    return async (name, input, options) => {
+      const start = performance.now();
+      for (let reconnects = 0; ; reconnects++) {
+        const connecting = (this.#address ??= connect(this.home));
+        let address: DaemonAddress | undefined;
+        try {
+          address = await connecting;
+          return await runOverHttp(address, afterWaiting(caller, performance.now() - start))(name, input, options);
+        } catch (error) {
+          const lost = error instanceof ConnectionLost;
+          if ((lost || !address) && this.#address === connecting) this.#address = undefined;
+          if (!lost || reconnects === MAX_RECONNECTS) throw error;
+        }
+      }
+    };
+  }
+}
+
+function afterWaiting(caller: Caller, waitedMs: number): Caller {
+  if (caller.patienceSeconds === undefined) return caller;
+  return { ...caller, patienceSeconds: Math.max(0, caller.patienceSeconds - waitedMs / 1000) };
+}
+
+async function connect(home: string): Promise<DaemonAddress> {
+  const deadline = Date.now() + START_TIMEOUT_MS;
+  let launch: Launch | undefined;
+  let relaunchAt = 0;
+  while (Date.now() < deadline) {
+    const daemon = await findDaemon(home);
+    if (daemon && !isOlderThanThis(daemon.version)) return daemon.address;
+    if (daemon) await stopDaemon(daemon, true);
+    if (launch?.outcome) throw new HomeswarmError('unavailable', `Homeswarm could not start. ${launch.outcome}`);
+    // Losing the race means that another daemon is coming up, or an old one has not let go yet.
+    if (!launch || (launch.outcome === null && Date.now() > relaunchAt)) {
+      launch = launchDaemon(home);
+      relaunchAt = Date.now() + 1000;
+    }
+    await sleep(POLL_MS);
+  }
+  const pid = readAddress(home)?.pid;
+  const remedy = pid ? `If process ${pid} is a Homeswarm that hangs, end it.` : 'Run `homeswarm serve` to see why.';
+  throw new HomeswarmError('unavailable', `Homeswarm did not answer within ${START_TIMEOUT_MS / 1000} s. ${remedy}`);
+}

@@ -1,0 +1,37 @@
+import { spawn } from 'node:child_process';
+import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+
+/** The exit code of a daemon that found another one holding the lock. */
+export const EXIT_ALREADY_RUNNING = 75;
+
+export interface Launch {
+  /** Set once the process has ended: why it failed, or null when it only lost the race to start. */
+  outcome?: string | null;
+}
+
+/** Starts a daemon that outlives this process. */
+export function launchDaemon(home: string): Launch {
+  const logFile = join(home, 'logs', 'launch.log');
+  mkdirSync(join(home, 'logs'), { recursive: true, mode: 0o700 });
+  const log = openSync(logFile, 'w', 0o600);
+  const child = spawn(process.execPath, [createRequire(import.meta.url).resolve('#cli'), 'serve', '--on-demand'], {
+    cwd: home,
+    env: { ...process.env, HOMESWARM_HOME: home },
+    detached: true,
+    windowsHide: true,
+    stdio: ['ignore', 'ignore', log],
+  });
+  closeSync(log);
+  child.unref();
+
+  const launch: Launch = {};
+  child.on('error', (error) => (launch.outcome = error.message));
+  child.on('exit', (code) => {
+    const failed = code !== null && code !== 0 && code !== EXIT_ALREADY_RUNNING;
+    const said = failed ? readFileSync(logFile, 'utf8').replace(/^homeswarm: /, '') : '';
+    launch.outcome = failed ? said.trim().slice(-2000) || `It exited with code ${code}. Is the disk full?` : null;
+  });
+  return launch;
+}

@@ -1,0 +1,3 @@
+export function announceConnection(home: string): void {
+  void home;
+}

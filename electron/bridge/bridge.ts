@@ -1,0 +1,53 @@
+import { randomUUID } from 'node:crypto';
+import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
+import { Connection } from '../api/connection.ts';
+import { homeFolder } from '../api/home.ts';
+import type { Caller } from '../contract/caller.ts';
+import { LIMITS } from '../contract/limits.ts';
+import { createMcpServer, type McpFront } from '../contract/mcp-server.ts';
+import { patienceFor } from '../contract/patience.ts';
+import type { ToolName } from '../contract/tools/index.ts';
+import { announceConnection } from './announce.ts';
+import { Project } from './project.ts';
+
+export { toolsOf } from '../contract/tools/index.ts';
+
+// Claude Code's desktop app gives up on a call at about a minute, well before its terminal does.
+const DESKTOP_PATIENCE_SECONDS = 50;
+
+export interface BridgeOptions {
+  toolNames: ToolName[];
+  workspace: string[];
+  patience?: number;
+  /** Calls then block to their end, as those of the replaced tool do. */
+  dropIn?: Caller['dropIn'];
+}
+
+/** Serves MCP on stdio. Starting has no side effects: the daemon is first needed by a tool call. */
+export function startBridge({ toolNames, workspace, patience, dropIn }: BridgeOptions): void {
+  const connection = new Connection(homeFolder());
+  const project = new Project(workspace);
+  if (process.env.CLAUDE_CODE_ENTRYPOINT?.includes('desktop')) patience ??= DESKTOP_PATIENCE_SECONDS;
+
+  const front: McpFront = {
+    toolNames,
+    onListed: () => announceConnection(homeFolder()),
+    runAs: (caller) => connection.runAs(caller),
+    async identify(client, context, server) {
+      const folders = await project.folders(context, server);
+      if (!Array.isArray(folders)) return folders;
+      const patienceSeconds = dropIn ? undefined : (patience ?? patienceFor(client));
+      return { key: randomUUID(), client, folders, patienceSeconds, dropIn };
+    },
+  };
+  // The transport closes on a message over its limit, so leave room to refuse one with a reason.
+  const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: 4 * LIMITS.requestBytes });
+  serveStdio(
+    () => {
+      const server = createMcpServer(front);
+      server.setNotificationHandler('notifications/roots/list_changed', () => project.rootsChanged());
+      return server;
+    },
+    { transport, onerror: (error) => console.error(`homeswarm: ${error.message}`) },
+  );
+}

@@ -1,0 +1,101 @@
+import { Option, type Command } from 'commander';
+import { findDaemon, givesWay, stopDaemon } from '../../api/connection.ts';
+import { homeFolder } from '../../api/home.ts';
+import { runOverHttp } from '../../api/http-client.ts';
+import { EXIT_ALREADY_RUNNING } from '../../api/launch.ts';
+import type { DaemonStatus } from '../../contract/commands/daemon.ts';
+import { HomeswarmError } from '../../contract/errors.ts';
+import { formatCount, formatDuration } from '../../contract/text.ts';
+import { keepHeapSmall } from '../heap.ts';
+import { JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
+import { report, table } from '../output.ts';
+import { run } from '../run.ts';
+import { describeHosts } from './hosts.ts';
+
+interface ServeOptions {
+  port?: number;
+  host?: string;
+  onDemand?: boolean;
+}
+
+export function addDaemonCommands(program: Command): void {
+  program
+    .command('serve')
+    .description('run the daemon in the foreground')
+    .option('--port <n>', 'port to listen on (default: 8090, or a free one)', numberFrom(0, 65535))
+    .option('--host <address>', 'address to listen on (default: 127.0.0.1)')
+    .addOption(new Option('--on-demand').hideHelp())
+    .action(serve);
+  program
+    .command('stop')
+    .description('stop the daemon; unfinished tasks resume when it next starts')
+    .action(async () => {
+      const daemon = await findDaemon(homeFolder());
+      if (daemon) await stopDaemon(daemon);
+      console.log(daemon ? 'Stopped.' : 'Homeswarm is not running.');
+    });
+  program
+    .command('status')
+    .description('show the daemon, its hosts and its tasks')
+    .option(...JSON_OPTION)
+    .action(async (options: JsonOption) => {
+      const daemon = await findDaemon(homeFolder());
+      if (!daemon)
+        return report(options, { running: false }, () => 'Homeswarm is not running. It starts when it is needed.');
+      report(options, { running: true, ...(await runOverHttp(daemon.address)('daemon.status', {})) }, describeStatus);
+    });
+  program
+    .command('token')
+    .description('print the address and token for MCP clients that connect over HTTP')
+    .option('--renew', 'make a new token, which ends the old one')
+    .option(...JSON_OPTION)
+    .action(async (options: JsonOption & { renew?: boolean }) => {
+      const endpoint = await run('daemon.mcpEndpoint', { renew: options.renew });
+      report(options, endpoint, ({ url, token }) => `${url}\nAuthorization: Bearer ${token}`);
+    });
+}
+
+async function serve({ port, host, onDemand }: ServeOptions): Promise<void> {
+  keepHeapSmall();
+  const home = homeFolder();
+  const running = onDemand ? undefined : await findDaemon(home);
+  if (running && !givesWay(running)) {
+    const where = `Homeswarm ${running.version} is already running at ${running.address.url} (process ${running.pid}).`;
+    throw new HomeswarmError('refused', `${where} Stop it with \`homeswarm stop\`.`);
+  }
+  const { startDaemon, AlreadyRunning } = await import('../../daemon/daemon.ts');
+  if (running) await stopDaemon(running, true);
+  const daemon = await startDaemon({ home, host, port, startedBy: onDemand ? 'demand' : 'user' }).catch(
+    (error: unknown) => {
+      if (error instanceof AlreadyRunning) process.exitCode = EXIT_ALREADY_RUNNING;
+      throw error;
+    },
+  );
+
+  for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void daemon.stop());
+  process.on('unhandledRejection', (error) => daemon.logger.error({ err: error }, 'unhandled rejection'));
+  process.on('uncaughtExceptionMonitor', (error) => daemon.logger.fatal({ err: error }, 'daemon crashed'));
+  console.log(`Homeswarm is listening at ${daemon.url}`);
+  if (host && !/^(127\.|localhost$|::1$)/.test(host)) {
+    console.error('It is open to the network without TLS. Use it only on a network that you trust.');
+  }
+  await daemon.stopped;
+  process.exit();
+}
+
+function describeStatus(status: DaemonStatus): string {
+  const { version, url, pid, uptimeSeconds, tasks, usage, paused, defaultBackend, home, hosts } = status;
+  const facts = table([
+    ['Daemon', `${version} at ${url}, process ${pid}, up ${formatDuration(uptimeSeconds)}${paused ? ', paused' : ''}`],
+    ['State', home],
+    [
+      'Tasks',
+      Object.entries(tasks)
+        .map(([state, count]) => `${formatCount(count)} ${state}`)
+        .join(', '),
+    ],
+    ['Local tokens', `${formatCount(usage.promptTokens)} read, ${formatCount(usage.completionTokens)} written`],
+    ['Default', defaultBackend ?? 'no usable model'],
+  ]);
+  return `${facts}\n\n${describeHosts(hosts)}`;
+}

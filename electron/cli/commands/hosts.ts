@@ -1,0 +1,72 @@
+import { text as readAll } from 'node:stream/consumers';
+import type { Command } from 'commander';
+import { HomeswarmError } from '../../contract/errors.ts';
+import type { HostStatus, ModelInfo } from '../../contract/host.ts';
+import { formatCount, plural, quoteArgument } from '../../contract/text.ts';
+import { JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
+import { report, table } from '../output.ts';
+import { run } from '../run.ts';
+
+interface AddOptions extends JsonOption {
+  apiKey?: string;
+  slots?: number;
+  context?: number;
+}
+
+export function addHostCommands(program: Command): void {
+  const hosts = program.command('hosts').description('the servers that run models');
+  const reportHost = (options: JsonOption, host: HostStatus): void =>
+    report(options, host, () => describeHosts([host]));
+  hosts
+    .command('add')
+    .description('add an Ollama, llama-server or OpenAI-style host, or change one')
+    .argument('<name>')
+    .argument('<url>')
+    .option('--api-key <key>', 'its key; "-" reads it from standard input')
+    .option('--slots <n>', 'how many requests it runs at once, if it does not say', numberFrom(1))
+    .option('--context <tokens>', 'the context of one request, if it does not say', numberFrom(256))
+    .option(...JSON_OPTION)
+    .action(async (name: string, url: string, { slots, context, ...options }: AddOptions) => {
+      const apiKey = options.apiKey === '-' ? await readAll(process.stdin) : options.apiKey;
+      reportHost(options, await run('hosts.add', { name, url, apiKey, slots, context }));
+    });
+  hosts
+    .command('list', { isDefault: true })
+    .description('show each host and its models')
+    .option(...JSON_OPTION)
+    .action(async (options: JsonOption) => report(options, await run('hosts.list', { refresh: true }), describeHosts));
+  hosts
+    .command('accept')
+    .description('let prompts go to a host that a client registered')
+    .argument('<name>')
+    .option(...JSON_OPTION)
+    .action(async (name: string, options: JsonOption) => reportHost(options, await run('hosts.accept', { name })));
+  hosts
+    .command('remove')
+    .description('forget a host')
+    .argument('<name>')
+    .action(async (name: string) => {
+      if (await run('hosts.remove', { name })) return console.log(`Removed ${name}.`);
+      throw new HomeswarmError('not_found', `There is no host named ${name}. \`homeswarm hosts list\` shows them.`);
+    });
+}
+
+export function describeHosts(hosts: HostStatus[]): string {
+  if (hosts.length === 0) return 'No hosts. Start Ollama or llama-server, or run `homeswarm hosts add NAME URL`.';
+  return hosts.map(describeHost).join('\n\n');
+}
+
+function describeHost({ name, url, kind, up, accepted, lastError, models }: HostStatus): string {
+  const lines = [
+    `${name}: ${[kind, url, up ? 'up' : 'down'].filter(Boolean).join(', ')}`,
+    lastError && `  ${lastError}`,
+    !accepted && `  Not accepted. To let prompts go there: homeswarm hosts accept ${quoteArgument(name)}`,
+    models && (models.length > 0 ? table(models.map((model) => modelRow(name, model))) : '  No models.'),
+  ];
+  return lines.filter(Boolean).join('\n');
+}
+
+function modelRow(host: string, { name, context, contextAssumed, slots, abilities, cloud }: ModelInfo): string[] {
+  const tokens = `${formatCount(context)} tokens${contextAssumed ? ' (assumed; set --context)' : ''}`;
+  return [`  ${host}/${name}`, tokens, plural(slots, 'slot'), [...abilities, ...(cloud ? ['cloud'] : [])].join(', ')];
+}

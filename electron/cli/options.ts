@@ -1,0 +1,28 @@
+import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { InvalidArgumentError } from 'commander';
+import { expandTilde } from '../api/home.ts';
+
+export interface JsonOption {
+  json?: boolean;
+}
+
+export const JSON_OPTION = ['--json', 'print JSON'] as const;
+
+export function numberFrom(least: number, most = Infinity): (text: string) => number {
+  return (text) => {
+    const value = Number(text);
+    if (text.trim() !== '' && value >= least && value <= most && Number.isFinite(value)) return value;
+    throw new InvalidArgumentError(
+      most === Infinity ? `Give a number of at least ${least}.` : `Give a number from ${least} to ${most}.`,
+    );
+  };
+}
+
+export const absolutePath = (text: string): string => resolve(expandTilde(text));
+
+export function existingFolder(text: string): string {
+  const path = absolutePath(text);
+  if (existsSync(path) && statSync(path).isDirectory()) return path;
+  throw new InvalidArgumentError(`There is no folder ${path}.`);
+}

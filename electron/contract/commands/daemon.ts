@@ -1,0 +1,54 @@
+import * as z from 'zod';
+import { command } from '../command.ts';
+import type { DaemonEvent, LogEntry } from '../events.ts';
+import type { HostStatus } from '../host.ts';
+import type { Settings } from '../settings.ts';
+import type { TaskStatus, Usage } from '../task.ts';
+
+/** Who started a daemon. One that was started on `demand` gives way to the others. */
+export type StartedBy = 'user' | 'demand' | 'app';
+
+export interface DaemonIdentity {
+  version: string;
+  pid: number;
+  startedBy: StartedBy;
+}
+
+export interface DaemonStatus extends DaemonIdentity {
+  url: string;
+  home: string;
+  uptimeSeconds: number;
+  paused: boolean;
+  tasks: Record<TaskStatus, number>;
+  usage: Usage;
+  hosts: HostStatus[];
+  defaultBackend?: string;
+}
+
+export interface ToolResult {
+  /** The result itself, then anything that must be said beside it. */
+  texts: string[];
+  isError?: boolean;
+}
+
+export const daemonCommands = {
+  'daemon.hello': command<DaemonIdentity>()({}),
+  'daemon.status': command<DaemonStatus>()({}),
+  /** With `replace`, running tasks get time to finish and open calls move to the next daemon. */
+  'daemon.stop': command()({ replace: z.boolean().default(false) }),
+  /** Where remote MCP clients connect, with a token that lasts and can grant nothing. */
+  'daemon.mcpEndpoint': command<{ url: string; token: string }>()({ renew: z.boolean().default(false) }),
+  'events.follow': command<void, DaemonEvent>()({}),
+  'logs.recent': command<LogEntry[]>()({}),
+  'settings.get': command<Settings>()({}),
+  'settings.set': command<Settings>()({ changes: z.record(z.string(), z.unknown()) }),
+};
+
+export const toolCommands = {
+  'tools.call': command<ToolResult, { message: string }>()({
+    name: z.string(),
+    arguments: z.record(z.string(), z.unknown()).default({}),
+  }),
+  /** Cancels the open call with this key, and the task that it started. Does nothing once the call has answered. */
+  'calls.cancel': command()({ key: z.string() }),
+};

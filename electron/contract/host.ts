@@ -1,0 +1,49 @@
+export type HostKind = 'llama-server' | 'ollama' | 'openai' | 'local';
+
+export type Ability = 'chat' | 'embedding' | 'tools' | 'vision' | 'thinking';
+
+export interface ModelInfo {
+  name: string;
+  /** Tokens that one request may hold, prompt and reply together. */
+  context: number;
+  /** The server did not say, so `context` is a guess. */
+  contextAssumed?: boolean;
+  slots: number;
+  abilities: Ability[];
+  parameters?: number;
+  loaded?: boolean;
+  /** Its prompts leave the user's own machines, so it is used only when a call names it. */
+  cloud?: boolean;
+}
+
+export interface HostStatus {
+  name: string;
+  url: string;
+  kind?: HostKind;
+  /** `added` by the user, `registered` through MCP, `found` on a default port, or our own runtime. */
+  source: 'added' | 'registered' | 'found' | 'builtin';
+  /** No prompt goes to a host that the user has not accepted. */
+  accepted: boolean;
+  hasKey: boolean;
+  onThisMachine: boolean;
+  up: boolean;
+  lastSeen?: number;
+  lastError?: string;
+  /** Null until the host has answered once. */
+  models: ModelInfo[] | null;
+  running: number;
+}
+
+export interface BackendStatus {
+  /** `<host>/<model>` */
+  name: string;
+  host: string;
+  url: string;
+  model: ModelInfo;
+  /** Why no work can go there now. Absent when it is usable. */
+  problem?: string;
+  isDefault: boolean;
+  onThisMachine: boolean;
+  /** What the user chose. Without a choice it is loaded on demand. */
+  switched?: 'on' | 'off';
+}

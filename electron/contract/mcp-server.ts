@@ -1,0 +1,100 @@
+import {
+  CLIENT_INFO_META_KEY,
+  ProtocolError,
+  ProtocolErrorCode,
+  SdkError,
+  Server,
+  type CallToolRequest,
+  type CallToolResult,
+  type Implementation,
+  type InputRequiredResult,
+  type ServerContext,
+} from '@modelcontextprotocol/server';
+import type { Caller } from './caller.ts';
+import type { Run } from './commands/index.ts';
+import { messageOf } from './errors.ts';
+import { isToolName, listingOf, type ToolName } from './tools/index.ts';
+import { VERSION } from './version.ts';
+
+const INSTRUCTIONS =
+  "Homeswarm runs work on the user's own models, at no cost. Before reading a long file or log, or writing long " +
+  'routine text, delegate it: pass paths, never pasted contents. Do short or subtle work yourself. ' +
+  'An error means that the work was not done.';
+
+export interface McpFront {
+  toolNames: ToolName[];
+  /** A client has listed the tools, which shows that it is really connected. */
+  onListed?(): void;
+  /** Over HTTP in the 2026 protocol, closing the stream is how a client cancels. */
+  hangingUpCancels?: boolean;
+  /** Describes the caller of a tool, or has the client send the call again with what is missing. */
+  identify(client: string | undefined, context: ServerContext, server: Server): Promise<Caller | InputRequiredResult>;
+  runAs(caller: Caller): Run;
+}
+
+/** The MCP face of the command table, the same over stdio and HTTP and in both protocol eras. */
+export function createMcpServer(front: McpFront): Server {
+  const server = new Server(
+    { name: 'homeswarm', version: VERSION },
+    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+  );
+  server.setRequestHandler('tools/list', () => {
+    front.onListed?.();
+    return { tools: front.toolNames.map(listingOf) };
+  });
+  server.setRequestHandler('tools/call', async ({ params }, context) => {
+    if (!isToolName(params.name)) {
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool "${params.name}". more_tools lists them.`);
+    }
+    const envelope = context.mcpReq.envelope as Record<string, Implementation | undefined> | undefined;
+    const client = (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name.slice(0, 200);
+    const caller = await front.identify(client, context, server);
+    return 'folders' in caller ? callTool(params, front, caller as Caller, context) : caller;
+  });
+  return server;
+}
+
+/** A client that gave up or went away has not asked for the work to be thrown away. */
+export const meansCancel = (reason: unknown): boolean =>
+  !(reason instanceof SdkError) && !(typeof reason === 'string' && /timed? ?out/i.test(reason));
+
+async function callTool(
+  { name, arguments: input }: CallToolRequest['params'],
+  front: McpFront,
+  caller: Caller,
+  { mcpReq: request }: ServerContext,
+): Promise<CallToolResult> {
+  const { signal } = request;
+  const progressToken = request._meta?.progressToken;
+  let progress = 0;
+  const onUpdate = ({ message }: { message: string }): void => {
+    if (progressToken === undefined) return;
+    const params = { progressToken, progress: ++progress, message };
+    request.notify({ method: 'notifications/progress', params }).catch(ignoreClosedConnection);
+  };
+
+  // The call is cancelled by its key before we stop listening, so the daemon can tell that from a lost connection.
+  const listening = new AbortController();
+  const onAbort = (): void => {
+    if (!caller.key || !(front.hangingUpCancels || meansCancel(signal.reason))) return listening.abort();
+    front
+      .runAs({ folders: [] })('calls.cancel', { key: caller.key })
+      .catch(ignoreClosedConnection)
+      .finally(() => listening.abort());
+  };
+  signal.addEventListener('abort', onAbort);
+  try {
+    signal.throwIfAborted();
+    const options = { onUpdate, signal: listening.signal };
+    const { texts, isError } = await front.runAs(caller)('tools.call', { name, arguments: input }, options);
+    return { content: texts.map((text) => ({ type: 'text', text })), ...(isError && { isError }) };
+  } catch (error) {
+    return { content: [{ type: 'text', text: messageOf(error) }], isError: true };
+  } finally {
+    signal.removeEventListener('abort', onAbort);
+  }
+}
+
+function ignoreClosedConnection(): void {
+  // Nobody is left to tell.
+}

@@ -1,0 +1,107 @@
+import { HomeswarmError } from '../../contract/errors.ts';
+import type { HostKind, ModelInfo } from '../../contract/host.ts';
+import type { Usage } from '../../contract/task.ts';
+
+export type JsonSchema = Record<string, unknown>;
+
+export interface ToolSpec {
+  name: string;
+  description: string;
+  parameters: JsonSchema;
+}
+
+export interface ToolCall {
+  id: string;
+  name: string;
+  /** JSON text, as the model wrote it. */
+  arguments: string;
+}
+
+export interface Message {
+  role: 'system' | 'user' | 'assistant' | 'tool';
+  content: string;
+  /** `data:` URLs, for a model that can see. */
+  images?: string[];
+  toolCalls?: ToolCall[];
+  /** The call that a `tool` message answers. */
+  toolCallId?: string;
+}
+
+export interface ChatRequest {
+  model: ModelInfo;
+  messages: Message[];
+  maxTokens: number;
+  temperature?: number;
+  topP?: number;
+  schema?: JsonSchema;
+  tools?: ToolSpec[];
+}
+
+export interface ChatListener {
+  signal: AbortSignal;
+  /** Gets each piece of the answer, and an empty string for any other sign of life. */
+  onText(text: string): void;
+  /** What the host is doing before it can answer, such as loading the model. */
+  onProgress?(message: string): void;
+}
+
+export interface Reply {
+  text: string;
+  /** The server set reasoning apart from the text. */
+  reasoned: boolean;
+  toolCalls: ToolCall[];
+  /** Why the model stopped. Absent when the stream ended without saying. */
+  finish?: string;
+  usage?: Usage;
+}
+
+/** One way of talking to a kind of server. */
+export interface Driver {
+  kind: HostKind;
+  /** The server refuses a prompt that does not fit. Others may cut it and say nothing. */
+  refusesLongPrompts: boolean;
+  /** Also the test of whether the host is up. It never loads or wakes a model. */
+  listModels(signal: AbortSignal): Promise<ModelInfo[]>;
+  /** Always streams, because only then does hanging up free the slot at once. Throws a `Fault`. */
+  chat(request: ChatRequest, listener: ChatListener): Promise<Reply>;
+  /** The exact size of a text, where the server can tell. */
+  countTokens?(model: ModelInfo, text: string, signal: AbortSignal): Promise<number | undefined>;
+  /** Whether one more call may start beside those running, by model name. By default a host has `slots` in all. */
+  canStart?(model: ModelInfo, running: readonly string[]): boolean;
+  load?(model: ModelInfo): Promise<void>;
+  unload?(model: ModelInfo): Promise<void>;
+}
+
+export interface Endpoint {
+  /** Without `/v1` or a trailing slash. */
+  url: string;
+  apiKey?: string;
+  /** What the user says that the host has, where the server cannot. */
+  slots?: number;
+  context?: number;
+}
+
+export type FaultKind =
+  | 'unreachable' // nothing listens there
+  | 'interrupted' // we ended the call, because its host is no longer usable
+  | 'busy' // try again later
+  | 'broken' // the server or the stream failed
+  | 'pool_full' // slots share one cache, and together they overflowed it
+  | 'rejected'; // the request itself is at fault, so sending it again cannot help
+
+export class Fault extends HomeswarmError {
+  constructor(
+    readonly kind: FaultKind,
+    message: string,
+    readonly retryAfterMs?: number,
+  ) {
+    super(kind === 'rejected' || kind === 'broken' ? 'failed' : 'unavailable', message);
+  }
+}
+
+/** The server refused a prompt for its length. It may have said how long the prompt and its context are. */
+export class Overflow extends Error {
+  constructor(readonly sizes: { promptTokens?: number; context?: number } = {}) {
+    super('The prompt is longer than the context.');
+  }
+}

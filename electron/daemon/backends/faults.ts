@@ -1,0 +1,43 @@
+import { HomeswarmError, messageOf, systemCodeOf } from '../../contract/errors.ts';
+import { clip } from '../../contract/text.ts';
+import { Fault, Overflow, type Endpoint } from './driver.ts';
+
+const NO_CONNECTION = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'EHOSTUNREACH', 'ENETUNREACH', 'ETIMEDOUT']);
+const TOO_LONG =
+  /exceeds? the (available |model's )?(maximum )?context|maximum context length|context.(length|window|size).exceeded|context length of only|greater than the context length/i;
+
+/** The fields that the OpenAI client, the Ollama client and `requestJson` put on their errors. */
+interface ServerError {
+  status?: number;
+  status_code?: number;
+  error?: { n_prompt_tokens?: number; n_ctx?: number; code?: unknown };
+  headers?: Headers;
+  cause?: unknown;
+}
+
+/** Sorts a failure by what can be done about it. */
+export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmError | Overflow {
+  if (error instanceof HomeswarmError || error instanceof Overflow) return error;
+  const { status_code, status = status_code, error: body, headers, cause } = error as ServerError;
+  // Servers quote a wrong key back, and this text is listed and logged.
+  const said = clip(apiKey ? messageOf(error).replaceAll(apiKey, '[key]') : messageOf(error), 500);
+  const systemCode = systemCodeOf(cause) ?? systemCodeOf(error) ?? '';
+
+  if (NO_CONNECTION.has(systemCode) || (/timed out/.test(said) && !status && !body)) {
+    const why = systemCode || 'no connection';
+    return new Fault('unreachable', `Nothing answers at ${url} (${why}). Start the server, or correct its address.`);
+  }
+  if (/Context size has been exceeded/.test(said)) return new Fault('pool_full', said);
+  if (TOO_LONG.test(said) || body?.code === 'context_length_exceeded') {
+    return new Overflow({ promptTokens: body?.n_prompt_tokens, context: body?.n_ctx });
+  }
+  if (status === 401 || status === 403) {
+    const cause = apiKey ? 'did not accept the API key' : 'wants an API key';
+    return new Fault('rejected', `${url} ${cause} (status ${status}). Give it with \`homeswarm hosts add --api-key\`.`);
+  }
+  if (status === 429 || status === 503) {
+    return new Fault('busy', `${url} is busy: ${said}`, Number(headers?.get('retry-after')) * 1000 || undefined);
+  }
+  if (status !== undefined && status < 500 && status !== 408) return new Fault('rejected', `${url} refused: ${said}`);
+  return new Fault('broken', `${url} failed: ${cause ? messageOf(cause) : said}`);
+}

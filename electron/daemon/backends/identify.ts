@@ -1,0 +1,29 @@
+import { Fault, type Driver, type Endpoint } from './driver.ts';
+import { LlamaDriver, type LlamaProps } from './llama-driver.ts';
+import { OllamaDriver } from './ollama-driver.ts';
+import { OpenAiDriver } from './openai-driver.ts';
+import { requestJson } from './transport.ts';
+
+/** Tells what a server is by what it answers. Some answer 200 on any path, so the shape decides. */
+export async function identify(endpoint: Endpoint, signal: AbortSignal): Promise<Driver> {
+  let failure: unknown;
+  // A gateway may forbid the paths that it does not serve, which says nothing about the others.
+  const ask = <Answer>(path: string): Promise<Answer | undefined> =>
+    requestJson<Answer>(endpoint, path, signal).catch((error: unknown) => void (failure ??= error));
+
+  const [props, tags, listing] = await Promise.all([
+    ask<LlamaProps>('/props'),
+    ask<{ models?: unknown }>('/api/tags'),
+    ask<{ data?: { owned_by?: string }[] | null }>('/v1/models'),
+  ]);
+  if (props?.default_generation_settings) return new LlamaDriver(endpoint);
+  // llama-server lists its models without a key, and would pass for a working OpenAI-style host.
+  const lockedLlama = failure && listing?.data?.[0]?.owned_by === 'llamacpp';
+  if (!lockedLlama) {
+    if (tags?.models !== undefined) return new OllamaDriver(endpoint);
+    if (Array.isArray(listing?.data)) return new OpenAiDriver(endpoint, '/v1');
+    if (Array.isArray((await ask<{ data?: unknown }>('/models'))?.data)) return new OpenAiDriver(endpoint, '');
+  }
+  if (failure instanceof Error) throw failure;
+  throw new Fault('rejected', `${endpoint.url} is not Ollama, llama-server or an OpenAI-style server. Check the port.`);
+}

@@ -1,0 +1,100 @@
+import type { OpenAI } from 'openai';
+import type { ChatCompletionCreateParamsStreaming, ChatCompletionMessageParam } from 'openai/resources';
+import { Fault, type ChatListener, type ChatRequest, type Endpoint, type Message, type Reply } from './driver.ts';
+import { toFault } from './faults.ts';
+import { patientFetch } from './transport.ts';
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+/** Chat completions, as llama-server and every OpenAI-style host speak them. */
+export class OpenAiChat {
+  #client?: Promise<OpenAI>;
+
+  /** `extraFields` go into every request, for what only this kind of server understands. */
+  constructor(
+    private readonly endpoint: Endpoint,
+    private readonly basePath: string,
+    private readonly extraFields: object = {},
+  ) {}
+
+  async chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
+    const client = await (this.#client ??= this.#connect());
+    const reply: Reply = { text: '', reasoned: false, toolCalls: [] };
+    let events = 0;
+    try {
+      const body = { ...bodyOf(request), ...this.extraFields };
+      for await (const chunk of await client.chat.completions.create(body, { signal: listener.signal })) {
+        events++;
+        listener.onText(absorb(reply, chunk));
+      }
+    } catch (error) {
+      listener.signal.throwIfAborted();
+      throw toFault(error, this.endpoint);
+    }
+    // The client ends an aborted stream as though it were complete.
+    listener.signal.throwIfAborted();
+    if (events > 0) return { ...reply, toolCalls: reply.toolCalls.filter(Boolean) };
+    const address = `${this.endpoint.url}${this.basePath}`;
+    throw new Fault('broken', `${address} answered with no stream. Check that it is an OpenAI-style server's address.`);
+  }
+
+  async #connect(): Promise<OpenAI> {
+    const { OpenAI } = await import('openai');
+    const { url, apiKey } = this.endpoint;
+    // Each of these is set so that nothing is taken from the OPENAI_* variables and sent to another host.
+    return new OpenAI({
+      baseURL: url + this.basePath,
+      apiKey: apiKey ?? 'none',
+      organization: null,
+      project: null,
+      defaultHeaders: apiKey ? {} : { Authorization: null },
+      fetch: patientFetch,
+      maxRetries: 0,
+      timeout: LONGEST_TIMER_MS,
+      logLevel: 'off',
+    });
+  }
+}
+
+function bodyOf(request: ChatRequest): ChatCompletionCreateParamsStreaming {
+  const { model, messages, maxTokens, temperature, topP, schema, tools } = request;
+  return {
+    model: model.name,
+    messages: messages.map(messageParameter),
+    max_tokens: maxTokens,
+    temperature,
+    top_p: topP,
+    response_format: schema && { type: 'json_schema', json_schema: { name: 'reply', schema } },
+    tools: tools?.map((tool) => ({ type: 'function', function: tool })),
+    stream: true,
+    stream_options: { include_usage: true },
+  };
+}
+
+function messageParameter({ role, content, images, toolCalls, toolCallId }: Message): ChatCompletionMessageParam {
+  const pictures = images?.map((url) => ({ type: 'image_url', image_url: { url } }));
+  return {
+    role,
+    content: pictures ? [...pictures, { type: 'text', text: content }] : content,
+    tool_calls: toolCalls?.map(({ id, ...call }) => ({ id, type: 'function', function: call })),
+    tool_call_id: toolCallId,
+  } as ChatCompletionMessageParam;
+}
+
+/** Adds a chunk to the reply and returns its text. Servers leave out fields that the types promise. */
+function absorb(reply: Reply, { choices, usage }: Partial<OpenAI.ChatCompletionChunk>): string {
+  if (usage) reply.usage = { promptTokens: usage.prompt_tokens ?? 0, completionTokens: usage.completion_tokens ?? 0 };
+  const choice = choices?.[0];
+  const delta: OpenAI.ChatCompletionChunk.Choice.Delta & { reasoning?: string; reasoning_content?: string } =
+    choice?.delta ?? {};
+  reply.finish = choice?.finish_reason ?? reply.finish;
+  reply.reasoned ||= Boolean(delta.reasoning_content || delta.reasoning);
+  for (const { index = 0, id, function: part } of delta.tool_calls ?? []) {
+    const call = (reply.toolCalls[index] ??= { id: id ?? `call_${index}`, name: '', arguments: '' });
+    call.name += part?.name ?? '';
+    call.arguments += typeof part?.arguments === 'object' ? JSON.stringify(part.arguments) : (part?.arguments ?? '');
+  }
+  const text = delta.content ?? '';
+  reply.text += text;
+  return text;
+}

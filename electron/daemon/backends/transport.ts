@@ -1,0 +1,78 @@
+import http from 'node:http';
+import { Readable } from 'node:stream';
+import { text as readText } from 'node:stream/consumers';
+import { systemCodeOf } from '../../contract/errors.ts';
+import type { Endpoint } from './driver.ts';
+
+const CONNECT_TIMEOUT_MS = 5000;
+
+// Both address families are tried, since `localhost` can resolve to ::1 while the server listens on IPv4 only.
+const AGENT_OPTIONS = { keepAlive: true, autoSelectFamily: true, timeout: 4000 };
+const httpAgent = new http.Agent(AGENT_OPTIONS);
+let httpsAgent: http.Agent | undefined;
+
+interface Outgoing {
+  method?: string;
+  headers?: http.OutgoingHttpHeaders;
+  body?: string;
+  signal?: AbortSignal | null;
+}
+
+/**
+ * One HTTP exchange with no limit on how long the answer takes. Node's own fetch gives up after 300 s without headers,
+ * which a long prompt on a CPU outlasts, and it follows redirects to hosts that the user never accepted.
+ */
+async function send(url: string, { method, headers, body, signal }: Outgoing): Promise<http.IncomingMessage> {
+  const https = url.startsWith('https:') ? await import('node:https') : undefined;
+  const agent = https ? (httpsAgent ??= new https.Agent(AGENT_OPTIONS)) : httpAgent;
+  return new Promise((resolve, reject) => {
+    let answered = false;
+    const request = (https ?? http).request(url, { method, headers, agent, signal: signal ?? undefined }, resolve);
+    request.on('error', (error) => {
+      // llama-server closes a connection after a stream although it promised to keep it, and then never saw this request.
+      const stale = request.reusedSocket && !answered && ['ECONNRESET', 'EPIPE'].includes(systemCodeOf(error) ?? '');
+      if (stale) resolve(send(url, { method, headers, body, signal }));
+      else reject(error);
+    });
+    request.on('response', () => (answered = true));
+    request.on('socket', (socket) => {
+      if (!socket.connecting) return;
+      const giveUp = (): void => void request.destroy(Object.assign(new Error('no connection'), { code: 'ETIMEDOUT' }));
+      const timer = setTimeout(giveUp, CONNECT_TIMEOUT_MS);
+      socket.once('connect', () => clearTimeout(timer)).once('close', () => clearTimeout(timer));
+    });
+    request.end(body);
+  });
+}
+
+/** What the OpenAI and Ollama clients use in place of the global fetch. */
+export async function patientFetch(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
+  const headers = Object.fromEntries(init.headers instanceof Headers ? init.headers : new Headers(init.headers));
+  const response = await send(url as string, { ...init, headers, body: init.body as string | undefined });
+  const status = response.statusCode!;
+  const body = [204, 205, 304].includes(status) ? null : (Readable.toWeb(response) as ReadableStream);
+  return new Response(body, { status, headers: response.headers as Record<string, string> });
+}
+
+export const authorization = ({ apiKey }: Endpoint): Record<string, string> =>
+  apiKey ? { authorization: `Bearer ${apiKey}` } : {};
+
+/** GETs a path, or POSTs `body` to it. Undefined when the server has no such JSON route. */
+export async function requestJson<Answer>(
+  endpoint: Endpoint,
+  path: string,
+  signal: AbortSignal,
+  body?: object,
+): Promise<Answer | undefined> {
+  const headers = { ...authorization(endpoint), ...(body && { 'content-type': 'application/json' }) };
+  const outgoing = { method: body ? 'POST' : 'GET', headers, body: body && JSON.stringify(body), signal };
+  const response = await send(endpoint.url + path, outgoing);
+  const text = await readText(response);
+  const status = response.statusCode!;
+  if ([401, 403, 429, 502, 503, 504].includes(status)) throw Object.assign(new Error(`status ${status}`), { status });
+  try {
+    return status === 200 ? ((JSON.parse(text) as Answer | null) ?? undefined) : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,163 @@
+import { randomBytes } from 'node:crypto';
+import { mkdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import writeFileAtomic from 'write-file-atomic';
+import { addressFile, type DaemonAddress } from '../api/home.ts';
+import type { Caller } from '../contract/caller.ts';
+import type { StartedBy } from '../contract/commands/daemon.ts';
+import type { Run } from '../contract/commands/index.ts';
+import { VERSION } from '../contract/version.ts';
+import { Backends } from './backends/backends.ts';
+import { Hosts } from './backends/hosts.ts';
+import { clientHandlers } from './clients/handlers.ts';
+import type { Core } from './core.ts';
+import { dispatcher, type Handlers } from './dispatch.ts';
+import { Journal } from './edits/journal.ts';
+import { Events } from './events.ts';
+import { daemonHandlers, mcpToken, type DaemonControl } from './handlers/daemon.ts';
+import { grantHandlers } from './handlers/grants.ts';
+import { hostHandlers } from './handlers/hosts.ts';
+import { scratchHandlers, sessionHandlers } from './handlers/memory.ts';
+import { taskHandlers } from './handlers/tasks.ts';
+import { openLog, type Logger } from './log.ts';
+import { Grants } from './permissions/grants.ts';
+import { startProvisioning } from './provisioning/provisioning.ts';
+import { ModelCalls } from './queue/model-calls.ts';
+import { Sizing } from './queue/sizing.ts';
+import { Slots } from './queue/slots.ts';
+import { Tasks } from './queue/tasks.ts';
+import { startRuntime } from './runtime/runtime.ts';
+import { startHttpServer } from './server/http-server.ts';
+import { Database } from './store/database.ts';
+import { takeLock } from './store/lock.ts';
+import { SavedResults } from './store/saved-results.ts';
+import { Scratch } from './store/scratch.ts';
+import { Sessions } from './store/sessions.ts';
+import { SettingsStore } from './store/settings.ts';
+import { TaskStore } from './store/tasks.ts';
+import { Vault } from './store/vault.ts';
+import { toolHandlers } from './tools/index.ts';
+import { startUpkeep } from './upkeep.ts';
+
+export { AlreadyRunning } from './store/lock.ts';
+
+const DRAIN_MS = 20_000;
+
+export interface DaemonOptions {
+  home: string;
+  startedBy: StartedBy;
+  host?: string;
+  port?: number;
+}
+
+export interface Daemon {
+  url: string;
+  logger: Logger;
+  runAs(caller: Caller): Run;
+  /** Safe to repeat. Unfinished tasks stay queued. */
+  stop(): Promise<void>;
+  /** Settles when the daemon has stopped, whoever stopped it. */
+  stopped: Promise<void>;
+}
+
+/** Wires the parts together and starts serving. Throws `AlreadyRunning` when the home folder has a daemon. */
+export async function startDaemon({ home, startedBy, host = '127.0.0.1', port }: DaemonOptions): Promise<Daemon> {
+  mkdirSync(home, { recursive: true, mode: 0o700 });
+  /** Run last to first, both to stop and after a failed start. */
+  const closers: (() => unknown)[] = [takeLock(home)];
+  const closeAll = async (): Promise<void> => {
+    for (const close of closers.reverse()) await close();
+  };
+
+  try {
+    const events = new Events();
+    const log = openLog(home, events);
+    const database = new Database(join(home, 'homeswarm.db'));
+    closers.push(
+      () => log.close(),
+      () => database.close(),
+    );
+    const core = createCore(home, events, log.logger, database);
+
+    let stopping: Promise<void> | undefined;
+    let onStopped!: () => void;
+    const stopped = new Promise<void>((resolve) => (onStopped = resolve));
+    const shutDown = async (replace: boolean): Promise<void> => {
+      core.slots.close();
+      for (const end = Date.now() + DRAIN_MS; replace && core.slots.busy && Date.now() < end;) await sleep(50);
+      server.endCalls(replace ? 'hang up' : 'explain');
+      core.tasks.suspend();
+      core.logger.info('daemon stopped');
+      await closeAll().finally(() => void server.close().then(onStopped));
+    };
+    const control: DaemonControl = {
+      startedBy,
+      url: () => server.url,
+      recentLog: () => log.recent(),
+      stop: (replace) => (stopping ??= shutDown(replace)),
+    };
+
+    const provisioning = startProvisioning(core);
+    const runtime = startRuntime(core, provisioning);
+    closers.push(
+      () => provisioning.close(),
+      () => runtime.close(),
+    );
+
+    const handlers: Handlers = {
+      ...daemonHandlers(core, control),
+      ...toolHandlers(core),
+      ...taskHandlers(core),
+      ...sessionHandlers(core),
+      ...scratchHandlers(core),
+      ...hostHandlers(core),
+      ...grantHandlers(core),
+      ...clientHandlers(core),
+      ...provisioning.handlers,
+      ...runtime.handlers,
+    };
+    const runAs = dispatcher(handlers, core);
+    const token = randomBytes(32).toString('base64url');
+    const server = await startHttpServer({ host, port, token, mcpToken: () => mcpToken(core), runAs });
+    closers.push(() => server.endCalls('hang up'), startUpkeep(core));
+
+    const address: DaemonAddress = { pid: process.pid, url: server.url, token };
+    writeFileAtomic.sync(addressFile(home), JSON.stringify(address), { mode: 0o600, fsync: false });
+    closers.push(() => rmSync(addressFile(home), { force: true }));
+    core.tasks.resume();
+    core.logger.info({ version: VERSION, url: server.url, startedBy }, 'daemon started');
+    return { url: server.url, logger: core.logger, runAs, stopped, stop: () => control.stop(false) };
+  } catch (error) {
+    await closeAll();
+    throw error;
+  }
+}
+
+function createCore(home: string, events: Events, logger: Logger, database: Database): Core {
+  const base = {
+    home,
+    events,
+    logger,
+    database,
+    vault: new Vault(home),
+    settings: new SettingsStore(database, events),
+  };
+  const hosts = new Hosts(base, process.env.HOMESWARM_DISCOVERY?.toLowerCase() !== 'off');
+  const backends = new Backends(hosts, base.settings);
+  const sizing = new Sizing();
+  const slots = new Slots();
+  const scratch = new Scratch(database);
+  const taskStore = new TaskStore(database);
+  const tasks = new Tasks(taskStore, events, logger);
+  return {
+    ...base,
+    ...{ hosts, backends, sizing, slots, scratch, taskStore, tasks },
+    modelCalls: new ModelCalls(backends, sizing, slots, () => base.settings.current.paused),
+    sessions: new Sessions(database),
+    savedResults: new SavedResults(home),
+    stored: { scratch: (key) => scratch.get(key), task: (id) => tasks.get(id) },
+    grants: new Grants(database, events, home),
+    journal: new Journal(database),
+  };
+}

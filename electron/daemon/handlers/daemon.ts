@@ -1,0 +1,49 @@
+import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
+import type { daemonCommands, StartedBy } from '../../contract/commands/daemon.ts';
+import type { LogEntry } from '../../contract/events.ts';
+import { VERSION } from '../../contract/version.ts';
+import type { Core } from '../core.ts';
+import type { HandlersOf } from '../dispatch.ts';
+
+export interface DaemonControl {
+  startedBy: StartedBy;
+  url(): string;
+  recentLog(): LogEntry[];
+  stop(replace: boolean): Promise<void>;
+}
+
+export const mcpToken = ({ vault, settings }: Core): string => vault.token(`mcp:${settings.current.mcpTokenSalt}`);
+
+export function daemonHandlers(core: Core, control: DaemonControl): HandlersOf<typeof daemonCommands> {
+  const { home, events, settings, taskStore, backends } = core;
+  const identity = { version: VERSION, pid: process.pid, startedBy: control.startedBy };
+  const startedAt = Date.now();
+  return {
+    'daemon.hello': () => identity,
+    'daemon.status': async (_, { run }) => ({
+      ...identity,
+      url: control.url(),
+      home,
+      uptimeSeconds: Math.round((Date.now() - startedAt) / 1000),
+      paused: settings.current.paused,
+      hosts: await run('hosts.list', {}),
+      defaultBackend: backends.best({})?.name,
+      ...taskStore.totals(),
+    }),
+    'daemon.stop': ({ replace }) => control.stop(replace),
+    'daemon.mcpEndpoint'({ renew }) {
+      if (renew) settings.set({ mcpTokenSalt: randomUUID() });
+      return { url: `${control.url()}/mcp`, token: mcpToken(core) };
+    },
+    async 'events.follow'(_, { signal, update }) {
+      const stopListening = events.on(update);
+      update({ type: 'connected' });
+      if (!signal.aborted) await once(signal, 'abort');
+      stopListening();
+    },
+    'logs.recent': () => control.recentLog(),
+    'settings.get': () => settings.current,
+    'settings.set': ({ changes }) => settings.set(changes),
+  };
+}

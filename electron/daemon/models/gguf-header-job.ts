@@ -1,3 +1,0 @@
-export function run(path: string): string {
-  return path;
-}

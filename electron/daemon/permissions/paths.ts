@@ -1,0 +1,19 @@
+import { realpathSync } from 'node:fs';
+import nodePath, { basename, dirname, join, type PlatformPath } from 'node:path';
+
+/** The path with every link resolved, as far as it exists. */
+export function realPath(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return dirname(path) === path ? path : join(realPath(dirname(path)), basename(path));
+  }
+}
+
+/** True for the folder itself too. */
+export function isInside(folder: string, path: string, paths: PlatformPath = nodePath): boolean {
+  const relative = paths.relative(folder, path);
+  return relative !== '..' && !relative.startsWith(`..${paths.sep}`) && !paths.isAbsolute(relative);
+}
+
+export const withSlashes = (path: string): string => path.replaceAll(nodePath.sep, '/');

@@ -1,0 +1,77 @@
+import { existsSync, statSync } from 'node:fs';
+import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { expandTilde } from '../../api/home.ts';
+import { HomeswarmError } from '../../contract/errors.ts';
+import { quoteArgument } from '../../contract/text.ts';
+import { isInside, realPath, withSlashes } from './paths.ts';
+import { whyNeverWritten } from './rules.ts';
+
+/** A plain record, so that a task can keep the workspace that it started with. All paths are real. */
+export interface Workspace {
+  folders: string[];
+  /** Homeswarm's own folder, which holds its tokens and is in no workspace. */
+  home: string;
+}
+
+export class OutsideWorkspace extends HomeswarmError {
+  constructor(
+    message: string,
+    /** Allowing this would let the call through. */
+    readonly folder: string,
+  ) {
+    super('refused', `${message} The user can allow it with: homeswarm allow folder ${quoteArgument(folder)}`);
+  }
+}
+
+export const contains = ({ folders, home }: Workspace, real: string): boolean =>
+  !isInside(home, real) && folders.some((folder) => isInside(folder, real));
+
+/** The real path of a file or folder that may be read. It need not exist. */
+export function locate(workspace: Workspace, path: string): string {
+  const { folders, home } = workspace;
+  const given = expandTilde(path);
+  if (given.includes('\0')) throw new HomeswarmError('invalid', 'A path holds a NUL character. Remove it.');
+  if (!isAbsolute(given) && folders.length === 0) {
+    const remedy = 'Give a full path in a folder that the user has allowed with `homeswarm allow folder DIR`.';
+    throw new HomeswarmError('refused', `There is no workspace for "${path}" to be in. ${remedy}`);
+  }
+  const candidates = isAbsolute(given) ? [resolve(given)] : folders.map((folder) => resolve(folder, given));
+  // Merely resolving a Windows share sends the user's credentials to its server.
+  const foreignShare = candidates[0]!.startsWith('\\\\') && !contains(workspace, candidates[0]!);
+  const named = foreignShare ? candidates[0]! : (candidates.find(existsSync) ?? candidates[0]!);
+  const real = foreignShare ? named : realPath(named);
+  if (contains(workspace, real)) return real;
+  if (isInside(home, real)) {
+    throw new HomeswarmError('refused', `"${path}" is in Homeswarm's own folder. For a task's result, pass task:ID.`);
+  }
+  const how = real === named ? 'is' : `is a link to ${real}, which is`;
+  const isFolder = !foreignShare && isDirectory(real);
+  const message = `"${path}" ${how} outside the workspace (${folders.join(', ') || 'there is none'}).`;
+  throw new OutsideWorkspace(message, isFolder ? real : dirname(real));
+}
+
+/** The real path of a file that may be created or replaced. */
+export function locateForWriting(workspace: Workspace, path: string): string {
+  const real = locate(workspace, path);
+  const reason = whyNeverWritten(withSlashes(real)) ?? whyNeverWritten(withSlashes(path));
+  if (reason) throw new HomeswarmError('refused', `"${path}" is never written: ${reason}. Choose another path.`);
+  let existing = real;
+  while (!existsSync(existing)) existing = dirname(existing);
+  if (/[/\\]$/.test(path) || (existing === real && !statSync(real).isFile())) {
+    throw new HomeswarmError('invalid', `"${path}" is a folder or a device. Name a file.`);
+  }
+  if (existing !== real && !isDirectory(existing)) {
+    throw new HomeswarmError(
+      'invalid',
+      `"${path}" cannot be made, because ${existing} is a file. Choose another path.`,
+    );
+  }
+  return real;
+}
+
+/** How a path is shown to models: relative to the first folder where it can be. */
+export function labelOf({ folders: [first] }: Workspace, real: string): string {
+  return withSlashes(first && isInside(first, real) ? relative(first, real) : real);
+}
+
+export const isDirectory = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();

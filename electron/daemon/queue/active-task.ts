@@ -1,0 +1,100 @@
+import { setMaxListeners } from 'node:events';
+import type { Task, TaskSummary, TaskUpdate, Usage } from '../../contract/task.ts';
+import { formatCount } from '../../contract/text.ts';
+import type { Backend } from '../backends/backends.ts';
+import type { Requester } from './model-calls.ts';
+
+export interface Watcher {
+  /** The call that started the task is still open. */
+  owner: boolean;
+  onUpdate(update: TaskUpdate): void;
+  onFinish(): void;
+}
+
+export interface TaskObserver {
+  onStart(task: ActiveTask): void;
+  onUpdate(task: ActiveTask, update: TaskUpdate): void;
+}
+
+/** An unfinished task, as its runner and those who wait for it see it. */
+export class ActiveTask implements Requester {
+  readonly record: Task;
+  readonly watchers = new Set<Watcher>();
+  readonly controller = new AbortController();
+  admitted = false;
+  /** What an earlier try wrote, kept in case no later one writes anything. */
+  abandonedText?: string;
+  #heldBy?: string;
+  #step?: string;
+
+  constructor(
+    summary: TaskSummary,
+    private readonly observer: TaskObserver,
+  ) {
+    this.record = { ...summary, notes: [] };
+    // A task that is split into parts has a listener for each of its calls.
+    setMaxListeners(0, this.signal);
+  }
+
+  get id(): string {
+    return this.record.id;
+  }
+
+  get signal(): AbortSignal {
+    return this.controller.signal;
+  }
+
+  get progress(): string {
+    const { status, partial, backend } = this.record;
+    if (this.#heldBy) return this.#heldBy;
+    if (status === 'pending') return `Queued for ${backend}`;
+    return this.#step ?? (partial ? `Writing: ${formatCount(partial.length)} characters so far` : 'Reading the input');
+  }
+
+  isUrgent(): boolean {
+    return this.watchers.size > 0;
+  }
+
+  canWait(): boolean {
+    return ![...this.watchers].some(({ owner }) => owner);
+  }
+
+  held(reason?: string): void {
+    if (reason === this.#heldBy) return;
+    this.#heldBy = reason;
+    if (reason) this.update({ type: 'progress', message: reason });
+  }
+
+  /** Says how far a task of several calls has come. */
+  report(step: string): void {
+    this.#step = step;
+    this.update({ type: 'progress', message: step });
+  }
+
+  /** Tells the caller something beside the result. */
+  note(...notes: string[]): void {
+    this.record.notes.push(...notes.filter((note) => !this.record.notes.includes(note)));
+  }
+
+  started({ name }: Pick<Backend, 'name'>): void {
+    if (this.signal.aborted || (this.record.status === 'running' && this.record.backend === name)) return;
+    Object.assign(this.record, { status: 'running', backend: name, startedAt: this.record.startedAt ?? Date.now() });
+    this.observer.onStart(this);
+  }
+
+  update(update: TaskUpdate): void {
+    if (this.signal.aborted) return;
+    if (update.type === 'text') this.record.partial = (this.record.partial ?? '') + update.text;
+    if (update.type === 'restart') {
+      this.abandonedText = this.record.partial ?? this.abandonedText;
+      this.record.partial = undefined;
+    }
+    for (const watcher of this.watchers) watcher.onUpdate(update);
+    this.observer.onUpdate(this, update);
+  }
+
+  spent({ promptTokens, completionTokens }: Usage): void {
+    this.record.promptTokens += promptTokens;
+    this.record.completionTokens += completionTokens;
+  }
+}

@@ -1,0 +1,56 @@
+import type { IncomingMessage, ServerResponse } from 'node:http';
+import * as z from 'zod';
+import { callerSchema, type Caller } from '../../contract/caller.ts';
+import type { CommandName, Run } from '../../contract/commands/index.ts';
+import { describeError, type ErrorCode } from '../../contract/errors.ts';
+import { validate } from '../../contract/validate.ts';
+import type { Frame } from '../../contract/wire.ts';
+import { HttpError, readJsonBody } from './guard.ts';
+
+// A reader that falls this far behind is dropped. It reconnects and reads the state anew.
+const MAX_UNSENT_BYTES = 16 * 2 ** 20;
+
+const STATUS: Record<ErrorCode, number> = {
+  invalid: 400,
+  refused: 403,
+  not_found: 404,
+  cancelled: 409,
+  too_large: 413,
+  failed: 500,
+  bad_reply: 502,
+  unavailable: 503,
+  disk_full: 507,
+};
+
+const bodySchema = z.strictObject({ input: z.unknown().default({}), caller: callerSchema.default({ folders: [] }) });
+
+/** `POST /api/<command>` with `{input, caller}`. */
+export async function serveCommand(
+  name: string,
+  request: IncomingMessage,
+  response: ServerResponse,
+  runAs: (caller: Caller) => Run,
+  signal: AbortSignal,
+): Promise<void> {
+  if (request.method !== 'POST') throw new HttpError(405, 'invalid', 'Commands are sent with POST.');
+  const { input, caller } = validate(bodySchema, await readJsonBody(request), 'the request');
+  response.setHeader('content-type', 'application/x-ndjson');
+  const onUpdate = (update: unknown): void => {
+    if (response.writableLength > MAX_UNSENT_BYTES) response.destroy();
+    else if (!response.writableEnded) response.write(line({ update }));
+  };
+  const result = await runAs(caller)(name as CommandName, input as never, { onUpdate, signal });
+  response.end(line({ result: result ?? null }));
+}
+
+export function sendError(response: ServerResponse, thrown: unknown): void {
+  if (response.writableEnded) return;
+  const error = describeError(thrown);
+  if (!response.headersSent) {
+    const status = thrown instanceof HttpError ? thrown.status : STATUS[error.code];
+    response.writeHead(status, { 'content-type': 'application/json' });
+  }
+  response.end(line({ error }));
+}
+
+const line = (frame: Frame): string => `${JSON.stringify(frame)}\n`;

@@ -1,0 +1,77 @@
+import { timingSafeEqual } from 'node:crypto';
+import type { IncomingMessage } from 'node:http';
+import { isIP } from 'node:net';
+import { hostname } from 'node:os';
+import { HomeswarmError, type ErrorCode } from '../../contract/errors.ts';
+import { LIMITS } from '../../contract/limits.ts';
+import { formatBytes } from '../../contract/text.ts';
+
+export class HttpError extends HomeswarmError {
+  constructor(
+    readonly status: number,
+    code: ErrorCode,
+    message: string,
+  ) {
+    super(code, message);
+  }
+}
+
+const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
+
+/** Stops web pages, which can reach loopback directly (Origin) or by pointing a name of theirs at it (Host). */
+export function refuseForeignSite({ headers: { host = '', origin } }: IncomingMessage, listenHost: string): void {
+  const name = URL.parse(`http://${host}`)?.hostname ?? '';
+  const machine = hostname().toLowerCase();
+  const onLan = ![...LOOPBACK_NAMES, '::1'].includes(listenHost);
+  const isLanName = isIP(name.replace(/^\[|\]$/g, '')) > 0 || [listenHost, machine, `${machine}.local`].includes(name);
+  if (!LOOPBACK_NAMES.includes(name) && !(onLan && isLanName)) {
+    throw new HttpError(
+      403,
+      'refused',
+      `Host "${host}" is not a name of this machine. Use the address that \`homeswarm status\` shows.`,
+    );
+  }
+  if (origin !== undefined && URL.parse(origin)?.host !== host.toLowerCase()) {
+    throw new HttpError(
+      403,
+      'refused',
+      `Origin "${origin}" is another site, and may not use Homeswarm. Call it from a program.`,
+    );
+  }
+}
+
+export function requireToken({ headers }: IncomingMessage, accepted: string[]): void {
+  const given = Buffer.from(/^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
+  const matches = (token: string): boolean =>
+    given.length === token.length && timingSafeEqual(given, Buffer.from(token));
+  if (accepted.some(matches)) return;
+  const remedy =
+    'Send "Authorization: Bearer TOKEN": for /mcp the one from `homeswarm token`, else the one in daemon.json.';
+  throw new HttpError(401, 'refused', `The token is ${given.length > 0 ? 'wrong' : 'missing'}. ${remedy}`);
+}
+
+export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  await new Promise((resolve, reject) => {
+    const check = (bytes: number): boolean => {
+      if (bytes <= LIMITS.requestBytes) return true;
+      reject(
+        new HttpError(
+          413,
+          'too_large',
+          `A request may be ${formatBytes(LIMITS.requestBytes)} at most. Pass long text as a file.`,
+        ),
+      );
+      return false;
+    };
+    check(Number(request.headers['content-length'] ?? 0));
+    request.on('data', (chunk: Buffer) => check((size += chunk.length)) && chunks.push(chunk));
+    request.on('end', resolve).on('error', reject);
+  });
+  try {
+    return size === 0 ? {} : JSON.parse(Buffer.concat(chunks).toString());
+  } catch {
+    throw new HttpError(400, 'invalid', 'The request body is not JSON. Send one JSON object.');
+  }
+}

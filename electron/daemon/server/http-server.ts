@@ -1,0 +1,96 @@
+import { once } from 'node:events';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
+import { isIPv6, type AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Caller } from '../../contract/caller.ts';
+import type { Run } from '../../contract/commands/index.ts';
+import { HomeswarmError, messageOf, systemCodeOf } from '../../contract/errors.ts';
+import { sendError, serveCommand } from './api-route.ts';
+import { HttpError, refuseForeignSite, requireToken } from './guard.ts';
+import type { McpRoute } from './mcp-route.ts';
+
+const DEFAULT_PORT = 8090;
+const GONE = new HomeswarmError('unavailable', 'The caller has gone.');
+const STOPPED = new HomeswarmError(
+  'unavailable',
+  'The user stopped Homeswarm. Unfinished tasks are kept and resume when it starts again; list_tasks shows them.',
+);
+
+export interface ServerOptions {
+  host: string;
+  /** Without it, 8090 or any free port. */
+  port?: number;
+  /** May do everything. */
+  token: string;
+  /** May only call tools, and so can grant nothing. */
+  mcpToken(): string;
+  runAs: (caller: Caller) => Run;
+}
+
+export interface HttpServer {
+  url: string;
+  /** Ends the open calls: with the reason, or by hanging up so that they are sent to the next daemon. */
+  endCalls(how: 'explain' | 'hang up'): void;
+  close(): Promise<void>;
+}
+
+export async function startHttpServer(options: ServerOptions): Promise<HttpServer> {
+  const { host, token, runAs } = options;
+  const openCalls = new Map<ServerResponse, AbortController>();
+  let mcpRoute: Promise<McpRoute> | undefined;
+  let ended = false;
+
+  async function route(request: IncomingMessage, response: ServerResponse): Promise<void> {
+    if (ended) return void response.destroy();
+    refuseForeignSite(request, host);
+    const url = new URL(request.url!, 'http://localhost');
+    const isMcp = url.pathname === '/mcp';
+    requireToken(request, isMcp ? [token, options.mcpToken()] : [token]);
+    if (isMcp) {
+      // The MCP SDK is loaded only for those who use it over HTTP.
+      mcpRoute ??= import('./mcp-route.ts').then(({ createMcpRoute }) => createMcpRoute(runAs));
+      return (await mcpRoute)(request, response, url);
+    }
+    const [, name] = /^\/api\/([\w.]+)$/.exec(url.pathname) ?? [];
+    if (!name)
+      throw new HttpError(404, 'not_found', `There is nothing at ${url.pathname}. Use /mcp or /api/<command>.`);
+
+    const controller = new AbortController();
+    if (name !== 'daemon.stop') openCalls.set(response, controller);
+    response.on('close', () => {
+      openCalls.delete(response);
+      if (!response.writableEnded) controller.abort(GONE);
+    });
+    await serveCommand(name, request, response, runAs, controller.signal);
+  }
+
+  const server = createServer({ keepAliveTimeout: 120_000 }, (request, response) => {
+    route(request, response).catch((error: unknown) => sendError(response, error));
+  });
+  const listen = (port: number): Promise<unknown> => once(server.listen({ port, host, backlog: 4096 }), 'listening');
+  await listen(options.port ?? DEFAULT_PORT).catch((error: unknown) => {
+    // Windows reserves ranges of ports, and refuses them with EACCES.
+    if (options.port === undefined && ['EADDRINUSE', 'EACCES'].includes(systemCodeOf(error) ?? '')) return listen(0);
+    throw new HomeswarmError('unavailable', `Cannot listen: ${messageOf(error)}. Choose another --port or --host.`);
+  });
+
+  const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
+  return {
+    url: `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${(server.address() as AddressInfo).port}`,
+    endCalls(how) {
+      if (ended) return;
+      ended = true;
+      server.close();
+      for (const [response, controller] of openCalls) {
+        if (how === 'explain') sendError(response, STOPPED);
+        else response.destroy();
+        controller.abort(STOPPED);
+      }
+    },
+    async close() {
+      // Lets the answer to daemon.stop go out first.
+      await sleep(20);
+      server.closeAllConnections();
+    },
+  };
+}

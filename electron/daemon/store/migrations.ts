@@ -1,0 +1,69 @@
+/** Entry N takes the database from version N to N + 1. A released entry is never edited. */
+export const migrations: string[] = [
+  `
+  CREATE TABLE tasks (
+    seq INTEGER PRIMARY KEY,
+    id TEXT NOT NULL UNIQUE,
+    kind TEXT NOT NULL,
+    title TEXT NOT NULL,
+    status TEXT NOT NULL,
+    backend TEXT NOT NULL,
+    client TEXT,
+    created_at INTEGER NOT NULL,
+    started_at INTEGER,
+    finished_at INTEGER,
+    crashes INTEGER NOT NULL DEFAULT 0,
+    prompt_tokens INTEGER NOT NULL DEFAULT 0,
+    completion_tokens INTEGER NOT NULL DEFAULT 0,
+    error_code TEXT,
+    error TEXT,
+    notes TEXT NOT NULL DEFAULT '[]',
+    output TEXT
+  ) STRICT;
+  CREATE TABLE task_inputs (
+    task_seq INTEGER PRIMARY KEY REFERENCES tasks (seq) ON DELETE CASCADE,
+    json TEXT NOT NULL
+  ) STRICT;
+  CREATE TABLE writes (
+    task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    written_hashes TEXT NOT NULL,
+    original BLOB,
+    PRIMARY KEY (task_id, path)
+  ) STRICT;
+  CREATE TABLE sessions (
+    id TEXT PRIMARY KEY,
+    backend TEXT NOT NULL,
+    pinned INTEGER NOT NULL,
+    used_at INTEGER NOT NULL,
+    summarised_turns INTEGER NOT NULL DEFAULT 0,
+    summary TEXT NOT NULL DEFAULT '',
+    system_prompt TEXT NOT NULL
+  ) STRICT;
+  CREATE TABLE turns (
+    seq INTEGER PRIMARY KEY,
+    session_id TEXT NOT NULL REFERENCES sessions (id) ON DELETE CASCADE,
+    role TEXT NOT NULL,
+    content TEXT NOT NULL,
+    condensed TEXT
+  ) STRICT;
+  CREATE INDEX turns_by_session ON turns (session_id);
+  CREATE TABLE scratch (key TEXT PRIMARY KEY, value TEXT NOT NULL) STRICT;
+  CREATE TABLE hosts (
+    name TEXT PRIMARY KEY,
+    url TEXT NOT NULL,
+    sealed_key TEXT,
+    slots INTEGER,
+    context INTEGER,
+    source TEXT NOT NULL,
+    accepted INTEGER NOT NULL
+  ) STRICT;
+  CREATE TABLE grants (
+    kind TEXT NOT NULL,
+    value TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    PRIMARY KEY (kind, value)
+  ) STRICT;
+  CREATE TABLE settings (name TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;
+  `,
+];

@@ -1,0 +1,37 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { HomeswarmError } from '../../contract/errors.ts';
+import { idFor } from './ids.ts';
+
+/** Text that is too long for a tool result, kept as files that the caller can search or read on in. */
+export class SavedResults {
+  readonly #folder: string;
+
+  constructor(home: string) {
+    this.#folder = join(home, 'results');
+    mkdirSync(this.#folder, { recursive: true });
+  }
+
+  save(text: string): { id: string; path: string } {
+    const id = idFor(text);
+    writeFileAtomic.sync(this.#pathOf(id), text, { mode: 0o600, fsync: false });
+    return { id, path: this.#pathOf(id) };
+  }
+
+  read(id: string): string {
+    if (/^[0-9a-f]{16}$/.test(id) && existsSync(this.#pathOf(id))) return readFileSync(this.#pathOf(id), 'utf8');
+    throw new HomeswarmError('not_found', `unknown result "${id}". It may have expired; make the first call again.`);
+  }
+
+  expire(before: number): void {
+    for (const name of readdirSync(this.#folder)) {
+      const path = join(this.#folder, name);
+      if (statSync(path).mtimeMs < before) rmSync(path, { force: true });
+    }
+  }
+
+  #pathOf(id: string): string {
+    return join(this.#folder, `${id}.txt`);
+  }
+}

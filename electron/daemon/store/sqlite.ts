@@ -1,0 +1,16 @@
+import { createRequire } from 'node:module';
+import type { DatabaseSync } from '@photostructure/sqlite';
+
+export type Sqlite = InstanceType<typeof DatabaseSync>;
+
+/** Node 20 has no node:sqlite, and Node 22 warns about it on stderr. The package has the same API. */
+export function openSqlite(path: string): Sqlite {
+  const name = parseInt(process.versions.node, 10) >= 24 ? 'node:sqlite' : '@photostructure/sqlite';
+  const sqlite = createRequire(import.meta.url)(name) as { DatabaseSync: typeof DatabaseSync };
+  return new sqlite.DatabaseSync(path);
+}
+
+/** The primary result code of an SQLite error. */
+export const sqliteCodeOf = (error: unknown): number => ((error as { errcode?: number }).errcode ?? 0) & 0xff;
+
+export const SQLITE = { busy: 5, corrupt: 11, notADatabase: 26 } as const;

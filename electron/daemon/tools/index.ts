@@ -1,0 +1,103 @@
+import type { toolCommands, ToolResult } from '../../contract/commands/daemon.ts';
+import { describeError, HomeswarmError } from '../../contract/errors.ts';
+import { LIMITS } from '../../contract/limits.ts';
+import { formatCount, head } from '../../contract/text.ts';
+import { isToolName, listingOf, tools, toolsets, type ToolName } from '../../contract/tools/index.ts';
+import { validate } from '../../contract/validate.ts';
+import type { Core } from '../core.ts';
+import type { HandlersOf } from '../dispatch.ts';
+import { delegationHandlers } from './delegation.ts';
+import { hostToolHandlers } from './hosts.ts';
+import { scratchToolHandlers, sessionToolHandlers } from './memory.ts';
+import { RESULT_ROOM } from './paging.ts';
+import { runtimeToolHandlers } from './runtime.ts';
+import type { Shortened, ToolCall, ToolHandlers } from './tool-call.ts';
+
+const CANCELLED = new HomeswarmError('cancelled', 'The call was cancelled.');
+
+/** Runs every tool the same way: check the arguments, call its handler, keep the result short, turn errors into text. */
+export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
+  const openCalls = new Map<string, AbortController>();
+  const handlers: ToolHandlers<typeof tools> = {
+    ...delegationHandlers(core),
+    ...hostToolHandlers(core),
+    ...sessionToolHandlers,
+    ...scratchToolHandlers,
+    ...runtimeToolHandlers(core),
+    more_tools({ tool, arguments: input }, call) {
+      if (tool)
+        return input ? runTool(tool, input, call) : JSON.stringify({ ...listingOf(known(tool)), _meta: undefined });
+      if (input) throw new HomeswarmError('invalid', 'arguments needs tool, the name of the tool to run.');
+      return toolsets.all.filter((name) => !(toolsets.core as ToolName[]).includes(name)).join(', ');
+    },
+  };
+
+  async function runTool(given: string, input: Record<string, unknown>, call: ToolCall): Promise<ToolResult> {
+    const name = known(given);
+    // Models write null for a parameter that they mean to leave out.
+    const present = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
+    const answer = await handlers[name](validate(tools[name].input, present, name) as never, call);
+    return typeof answer === 'string' ? { texts: [answer] } : answer;
+  }
+
+  function shorten(text: string, room = RESULT_ROOM): Shortened {
+    if (text.length <= room) return { text };
+    const start = head(text, room);
+    const cut = `Only the first ${formatCount(start.length)} of ${formatCount(text.length)} characters are shown.`;
+    try {
+      const { id, path } = core.savedResults.save(text);
+      const more = `more_tools read_result {"result_id":"${id}","offset":${start.length}}`;
+      return { text: start, note: `${cut} All of it is in ${path}, or read on with ${more}.` };
+    } catch (error) {
+      return { text: start, note: `${cut} ${describeError(error).message}` };
+    }
+  }
+
+  function withinLimit({ texts: [first = '', ...notes], isError }: ToolResult): ToolResult {
+    const { text, note } = first.length > LIMITS.resultCharacters ? shorten(first) : { text: first, note: undefined };
+    const beside = [note, ...notes].filter(Boolean).join('\n');
+    return { texts: beside ? [text, beside] : [text], isError };
+  }
+
+  return {
+    async 'tools.call'({ name, arguments: input }, call) {
+      const { key, patienceSeconds, client, dropIn } = call.caller;
+      const start = performance.now();
+      const controller = new AbortController();
+      const { signal } = controller;
+      const passOn = (): void => controller.abort(call.signal.reason);
+      call.signal.addEventListener('abort', passOn);
+      if (key) openCalls.set(key, controller);
+      const toolCall: ToolCall = {
+        ...call,
+        signal,
+        shorten: dropIn ? (text) => ({ text }) : shorten,
+        run: (command, commandInput, options) => call.run(command, commandInput, { signal, ...options }),
+        patienceLeft: () => patienceSeconds && Math.max(0, patienceSeconds - (performance.now() - start) / 1000),
+      };
+      let failure: string | undefined;
+      try {
+        const result = await runTool(name, input, toolCall);
+        return dropIn ? result : withinLimit(result);
+      } catch (error) {
+        call.signal.throwIfAborted();
+        if (!(error instanceof HomeswarmError)) core.logger.error({ err: error, tool: name }, 'tool threw');
+        const { code, message } = describeError(error);
+        failure = code;
+        return withinLimit({ texts: [message], isError: true });
+      } finally {
+        call.signal.removeEventListener('abort', passOn);
+        if (key && openCalls.get(key) === controller) openCalls.delete(key);
+        // After the answer has gone out, so that the caller does not wait for the log.
+        const ms = Math.round(performance.now() - start);
+        setImmediate(() => core.logger.info({ tool: head(name, 64), client, error: failure, ms }, 'tool call'));
+      }
+    },
+    'calls.cancel': ({ key }) => openCalls.get(key)?.abort(CANCELLED),
+  };
+}
+
+function known(name: string): ToolName {
+  if (isToolName(name)) return name;
+  throw new HomeswarmError('not_found', `There is no tool "${name}". more_tools with no arguments lists them.`);
+}

@@ -1,0 +1,67 @@
+import type { ToolResult } from '../../contract/commands/daemon.ts';
+import { isFinished, type Task, type TaskSummary } from '../../contract/task.ts';
+import { RESULT_ROOM, timeOf } from './paging.ts';
+import type { ToolCall } from './tool-call.ts';
+
+// Enough to judge whether a failed reply is of use, without paying for all of it.
+const PARTIAL_CHARACTERS = 2000;
+
+/** A task in the shape of the tools' contract. */
+export function taskFields(task: TaskSummary): object {
+  const { id, backend, status, error, progress, createdAt, finishedAt } = task;
+  return {
+    id,
+    backend,
+    status,
+    error: error?.message,
+    progress,
+    started_at: timeOf(createdAt),
+    finished_at: timeOf(finishedAt),
+  };
+}
+
+export function taskJson(task: Task, call: ToolCall): string {
+  const { id, result, partial = '', promptTokens, completionTokens } = task;
+  const field = result === undefined ? 'partial_result' : 'result';
+  const whole = result ?? partial;
+  // Escaping makes text longer inside JSON.
+  const start = whole.slice(0, RESULT_ROOM);
+  const room =
+    result === undefined ? PARTIAL_CHARACTERS : (RESULT_ROOM - 500) * (start.length / JSON.stringify(start).length);
+  const { text, note } = whole ? call.shorten(whole, Math.max(100, Math.floor(room))) : {};
+  const next = isFinished(task)
+    ? undefined
+    : `Not finished. Call wait_task with task_id "${id}"; do not send it again.`;
+  const notes = [...task.notes, note, next].filter(Boolean);
+  return JSON.stringify({
+    ...taskFields(task),
+    [field]: text,
+    notes: notes.length > 0 ? notes : undefined,
+    usage: completionTokens > 0 ? { prompt_tokens: promptTokens, completion_tokens: completionTokens } : undefined,
+  });
+}
+
+export function follow(call: ToolCall, id: string, seconds: number | undefined, owner: boolean): Promise<Task> {
+  return call.run(
+    'tasks.wait',
+    { id, seconds, owner },
+    { onUpdate: (update) => update.type === 'progress' && call.update({ message: update.message }) },
+  );
+}
+
+/** Waits for the task that this call started: its answer, its failure, or its id once the patience is spent. */
+export async function answerOf(call: ToolCall, started: Promise<TaskSummary>): Promise<ToolResult> {
+  const { id } = await started;
+  const task = await follow(call, id, call.patienceLeft(), true);
+  if (!isFinished(task)) return { texts: [taskJson({ ...task, partial: undefined }, call)] };
+  if (task.result !== undefined) return { texts: [task.result, ...task.notes] };
+
+  const failure = task.error?.message ?? `Task ${id} was cancelled.`;
+  if (!task.partial) return { texts: [failure, ...task.notes], isError: true };
+  const { text, note } = call.shorten(task.partial, PARTIAL_CHARACTERS);
+  const texts = [
+    `${failure}\n\nWhat the model wrote, which is not a finished answer (task ${id}):\n${text}`,
+    ...task.notes,
+  ];
+  return { texts: note ? [...texts, note] : texts, isError: true };
+}
