@@ -1,0 +1,90 @@
+import type { Run } from './commands/index.ts';
+import { HomeswarmError } from './errors.ts';
+import { ConnectionLost, type Frame } from './wire.ts';
+
+export interface Preferences {
+  startAtLogin: boolean;
+  /** Notify when a long task ends or something needs the user. */
+  notifications: boolean;
+  /** Look for a new version at start and once a day. */
+  autoUpdate: boolean;
+}
+
+export type UpdateState =
+  /** This copy cannot update itself, and `reason` says why. */
+  | { status: 'unavailable'; reason: string }
+  | { status: 'idle' | 'checking' | 'current' }
+  | { status: 'downloading'; version: string; percent: number }
+  | { status: 'ready'; version: string }
+  | { status: 'failed'; reason: string };
+
+/** The `homeswarm` command for terminals. */
+export interface CommandState {
+  installed: boolean;
+  /** Where it is, or would be put. */
+  path: string;
+  /** What the user must still do before a terminal finds it. */
+  note?: string;
+}
+
+export interface DesktopState {
+  version: string;
+  platform: 'win32' | 'darwin' | 'linux';
+  preferences: Preferences;
+  update: UpdateState;
+  command: CommandState;
+}
+
+/** What only the desktop app can do. A failure rejects with an `Error` whose message is written for the user. */
+export interface DesktopCalls {
+  getState(): Promise<DesktopState>;
+  setPreferences(changes: Partial<Preferences>): Promise<DesktopState>;
+  /** Puts `homeswarm` on `PATH`, or takes it off. */
+  setCommandInstalled(installed: boolean): Promise<DesktopState>;
+  checkForUpdate(): Promise<DesktopState>;
+  /** Restarts into the version that is `ready`. */
+  installUpdate(): Promise<void>;
+  /** Starts the daemon again after it was stopped. */
+  startDaemon(): Promise<void>;
+  /** Empty when the user cancels. */
+  pickFolders(): Promise<string[]>;
+  /** Opens an http or https address in the user's browser. */
+  openLink(url: string): Promise<void>;
+  /** Shows a file or folder in the file manager. It is never opened or run. */
+  showFile(path: string): Promise<void>;
+}
+
+/** `window.homeswarm` in the desktop app. A browser has none. */
+export interface Desktop extends DesktopCalls {
+  /**
+   * Sends a command with its input as JSON, and returns the function that aborts it. `onFrame` gets the JSON of any
+   * updates and then of a result or an error, or null when the daemon went away first. Use it through `runOnDesktop`.
+   */
+  send(name: string, input: string, onFrame: (frame: string | null) => void): () => void;
+  /** Returns the function that stops listening. */
+  onState(listener: (state: DesktopState) => void): () => void;
+}
+
+export const CHANNELS = { call: 'call', send: 'send', abort: 'abort', frame: 'frame', state: 'state' } as const;
+
+/** Signals and error classes cannot cross into an isolated page, so the page itself turns frames into a `Run`. */
+export function runOnDesktop(desktop: Pick<Desktop, 'send'>): Run {
+  return (name, input, { onUpdate, signal } = {}) => {
+    let onAbort = (): void => {};
+    return new Promise<never>((resolve, reject) => {
+      signal?.throwIfAborted();
+      const abort = desktop.send(name, JSON.stringify(input), (json) => {
+        if (json === null) return reject(new ConnectionLost());
+        const frame = JSON.parse(json) as Frame;
+        if ('update' in frame) onUpdate?.(frame.update as never);
+        else if ('result' in frame) resolve(frame.result as never);
+        else reject(new HomeswarmError(frame.error.code, frame.error.message));
+      });
+      onAbort = () => {
+        abort();
+        reject(signal?.reason);
+      };
+      signal?.addEventListener('abort', onAbort);
+    }).finally(() => signal?.removeEventListener('abort', onAbort));
+  };
+}
