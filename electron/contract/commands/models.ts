@@ -1,1 +1,202 @@
-export const modelCommands = {};
+import * as z from 'zod';
+import { command } from '../command.ts';
+
+export const CACHE_TYPES = ['f16', 'q8_0', 'q4_0'] as const;
+export type CacheType = (typeof CACHE_TYPES)[number];
+
+/** How a server is launched. The plan that advice shows is the plan that is used. */
+export interface LaunchPlan {
+  /** Tokens that one request may hold. Each slot has this many. */
+  context: number;
+  slots: number;
+  /** Out of `Fit.totalLayers`. */
+  gpuLayers: number;
+  cacheType: CacheType;
+  /** This many layers, counted from the first, keep their experts in RAM. */
+  expertLayersInRam: number;
+  /** With several GPUs: how many of `gpuLayers` each holds. */
+  layersPerGpu?: number[];
+}
+
+export interface MemoryUse {
+  weightsBytes: number;
+  /** Attention cache and recurrent state. */
+  cacheBytes: number;
+  overheadBytes: number;
+  totalBytes: number;
+}
+
+/** `gpu`: all of it on the GPU. `split`: part of it in RAM. `cpu`: all of it in RAM. */
+export type Verdict = 'gpu' | 'split' | 'cpu' | 'too big' | 'unknown';
+
+export interface Fit {
+  verdict: Verdict;
+  /** One sentence, such as "Fits on the GPU with 32,768 tokens of context: 6.1 GB of 7.4 GB." */
+  summary: string;
+  /** What to change, when it does not fit or could run faster. */
+  advice: string[];
+  plan: LaunchPlan;
+  /** The repeating layers and the output layer. */
+  totalLayers: number;
+  gpu: MemoryUse;
+  ram: MemoryUse;
+  /** Absent when there is no GPU, or its memory is unknown. */
+  gpuBudgetBytes?: number;
+  ramBudgetBytes: number;
+  /** The most context that fits at all with this many slots. 0 when none does. */
+  maxContext: number;
+}
+
+export type LoadState = 'unloaded' | 'loading' | 'loaded' | 'failed';
+
+export interface RunningServer {
+  model: string;
+  pid: number;
+  port: number;
+  url: string;
+  plan: LaunchPlan;
+  logFile: string;
+  uptimeSeconds: number;
+  /** 0 during a request. */
+  idleSeconds: number;
+  /** 0 is never. */
+  idleTimeoutSeconds: number;
+  /** Such as that a smaller plan had to be used. */
+  notes: string[];
+}
+
+export interface LibraryModel {
+  /** Its backend is `local/<name>`. */
+  name: string;
+  path: string;
+  source: 'homeswarm' | 'folder' | 'ollama' | 'lmstudio' | 'huggingface' | 'llama.cpp';
+  /** Only what Homeswarm downloaded can be removed through it. */
+  removable: boolean;
+  sizeBytes: number;
+  architecture: string;
+  quantization: string;
+  parameters: number;
+  layers: number;
+  trainedContext: number;
+  multimodal: boolean;
+  /** False for an embedding model. */
+  chat: boolean;
+  fit: Fit;
+  state: LoadState;
+  /** Why the last load failed. */
+  error?: string;
+  server?: RunningServer;
+}
+
+export interface Library {
+  models: LibraryModel[];
+  /** GGUF files that cannot be used, and why. */
+  skipped: { path: string; error: string }[];
+}
+
+/** The fields of the `estimate_vram` tool, in MiB, and the advice behind them. */
+export interface Estimate {
+  model: string;
+  ctx_size: number;
+  gpu_layers: number;
+  total_layers: number;
+  weights_mb: number;
+  kv_cache_mb: number;
+  overhead_mb: number;
+  total_mb: number;
+  vram_budget_mb: number;
+  fits: boolean;
+  suggested_gpu_layers: number;
+  /** The best plan at this context. */
+  fit: Fit;
+  /** The best plan at each common context size, up to the one that the model was trained for. */
+  contexts: { context: number; totalBytes: number; verdict: Verdict }[];
+}
+
+export interface CatalogueEntry {
+  id: string;
+  title: string;
+  description: string;
+  repo: string;
+  file: string;
+  /** What to pull: `<repo>/<file>`. */
+  reference: string;
+  /** Approximate. The real size is looked up at download time. */
+  sizeBytes: number;
+  verdict: Verdict;
+  summary: string;
+  /** The best one for this machine. */
+  recommended: boolean;
+  /** Its name in the library, once it is there. */
+  installedAs?: string;
+}
+
+export interface SetupDownload {
+  title: string;
+  /** Absent when a package manager does not say. */
+  sizeBytes?: number;
+  /** Where it comes from. */
+  source: string;
+}
+
+/** What stands between this machine and a first answer. */
+export interface SetupPlan {
+  /** False when a model is usable already, or the user has hosts of their own. */
+  needed: boolean;
+  runtime?: SetupDownload;
+  model?: SetupDownload & { id: string; summary: string };
+  /** Better models that were passed over because their download is refused. */
+  refused: { title: string; reason: string }[];
+  /** Why set-up cannot go ahead. */
+  problem?: string;
+}
+
+export type SetupUpdate =
+  | { type: 'progress'; step: 'runtime' | 'model'; label: string; doneBytes?: number; totalBytes?: number }
+  | { type: 'note'; message: string };
+
+export interface Check {
+  name: string;
+  status: 'ok' | 'warning' | 'failed';
+  detail: string;
+  remedy?: string;
+}
+
+/** A name from the library, a unique part of one, or the path of a file in it. */
+const model = z.string().trim().min(1).max(2000);
+
+const wishes = {
+  context: z
+    .int()
+    .min(256)
+    .max(2 ** 24)
+    .optional(),
+  slots: z.int().min(1).max(256).optional(),
+  gpuLayers: z.int().min(0).optional(),
+  cacheType: z.enum(CACHE_TYPES).optional(),
+};
+
+/** A change to the library or to a load state is announced under the topic `models`. */
+export const modelCommands = {
+  /** `refresh` looks through the folders again first. */
+  'models.list': command<Library>()({ refresh: z.boolean().default(false) }),
+  /** `model` may also be a catalogue id or a Hugging Face name, whose header is then read over the network. */
+  'models.fit': command<Estimate>()({ model, ...wishes, vramMib: z.number().nonnegative().optional() }),
+  /** Best first. */
+  'models.catalogue': command<CatalogueEntry[]>()({}),
+  /** Answers when the server is ready. What is left out is chosen to fit. */
+  'models.start': command<RunningServer & { alreadyRunning: boolean }, { message: string }>()({
+    model,
+    ...wishes,
+    extraArgs: z.array(z.string().max(2000)).max(100).default([]),
+  }),
+  /** Stops one model, or all of them, once their requests have ended. Answers with what was stopped. */
+  'models.stop': command<RunningServer[]>()({ model: model.optional() }),
+  /** Deletes a model that Homeswarm downloaded. */
+  'models.remove': command<{ name: string; freedBytes: number }>()({ model }),
+  /** Downloads nothing. It asks Hugging Face for the size of the model that it proposes. */
+  'setup.plan': command<SetupPlan>()({}),
+  /** Fetches what is missing. `model` is the catalogue id that the user agreed to. */
+  'setup.run': command<{ backend: string }, SetupUpdate>()({ model: z.string().optional() }),
+  'doctor.run': command<Check[]>()({}),
+};

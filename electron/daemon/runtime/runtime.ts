@@ -1,4 +1,5 @@
 import type { modelCommands } from '../../contract/commands/models.ts';
+import { HomeswarmError } from '../../contract/errors.ts';
 import type { Core } from '../core.ts';
 import type { HandlersOf } from '../dispatch.ts';
 import type { Provisioning } from '../provisioning/provisioning.ts';
@@ -11,5 +12,21 @@ export interface Runtime {
 
 export function startRuntime(core: Core, provisioning: Provisioning): Runtime {
   void [core, provisioning];
-  return { handlers: {}, close: () => Promise.resolve() };
+  const unknown = ({ model }: { model?: string }): never => {
+    throw new HomeswarmError('not_found', `There is no model "${model}".`);
+  };
+  return {
+    handlers: {
+      'models.list': () => ({ models: [], skipped: [] }),
+      'models.fit': unknown,
+      'models.catalogue': () => [],
+      'models.start': unknown,
+      'models.stop': () => [],
+      'models.remove': unknown,
+      'setup.plan': () => ({ needed: false, refused: [] }),
+      'setup.run': unknown,
+      'doctor.run': () => [],
+    },
+    close: () => Promise.resolve(),
+  };
 }
