@@ -4,8 +4,10 @@ import { homeFolder } from '../../api/home.ts';
 import { runOverHttp } from '../../api/http-client.ts';
 import { EXIT_ALREADY_RUNNING } from '../../api/launch.ts';
 import type { DaemonStatus } from '../../contract/commands/daemon.ts';
+import type { OutputOf } from '../../contract/commands/index.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { formatCount, formatDuration } from '../../contract/text.ts';
+import { openInBrowser } from '../browser.ts';
 import { keepHeapSmall } from '../heap.ts';
 import { JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
 import { report, table } from '../output.ts';
@@ -26,6 +28,16 @@ export function addDaemonCommands(program: Command): void {
     .option('--host <address>', 'address to listen on (default: 127.0.0.1)')
     .addOption(new Option('--on-demand').hideHelp())
     .action(serve);
+  program
+    .command('open')
+    .description('open the window in a browser, by a new sign-in link')
+    .option('--print', 'only print the link')
+    .option(...JSON_OPTION)
+    .action(async (options: JsonOption & { print?: boolean }) => {
+      const link = await run('daemon.signInLink', {});
+      report(options, link, describeLink);
+      if (!options.print && !options.json) openInBrowser(link.url, homeFolder());
+    });
   program
     .command('stop')
     .description('stop the daemon; unfinished tasks resume when it next starts')
@@ -76,12 +88,16 @@ async function serve({ port, host, onDemand }: ServeOptions): Promise<void> {
   process.on('unhandledRejection', (error) => daemon.logger.error({ err: error }, 'unhandled rejection'));
   process.on('uncaughtExceptionMonitor', (error) => daemon.logger.fatal({ err: error }, 'daemon crashed'));
   console.log(`Homeswarm is listening at ${daemon.url}`);
+  if (!onDemand) console.log(describeLink(await daemon.runAs({ folders: [] })('daemon.signInLink', {})));
   if (host && !/^(127\.|localhost$|::1$)/.test(host)) {
     console.error('It is open to the network without TLS. Use it only on a network that you trust.');
   }
   await daemon.stopped;
   process.exit();
 }
+
+const describeLink = ({ url, minutes }: OutputOf<'daemon.signInLink'>): string =>
+  `Sign in from a browser: ${url}\nThe link works once, within ${minutes} minutes. \`homeswarm open\` makes a new one.`;
 
 function describeStatus(status: DaemonStatus): string {
   const { version, url, pid, uptimeSeconds, tasks, usage, paused, defaultBackend, home, hosts } = status;

@@ -31,6 +31,8 @@ export interface ToolResult {
   isError?: boolean;
 }
 
+export const SIGN_IN_MINUTES = 10;
+
 export const daemonCommands = {
   'daemon.hello': command<DaemonIdentity>()({}),
   'daemon.status': command<DaemonStatus>()({}),
@@ -38,6 +40,10 @@ export const daemonCommands = {
   'daemon.stop': command()({ replace: z.boolean().default(false) }),
   /** Where remote MCP clients connect, with a token that lasts and can grant nothing. */
   'daemon.mcpEndpoint': command<{ url: string; token: string }>()({ renew: z.boolean().default(false) }),
+  /** A link that signs one browser in to the window, once. */
+  'daemon.signInLink': command<{ url: string; minutes: number }>()({}),
+  /** Uses up the code of a sign-in link, or refuses it. */
+  'daemon.spendSignInCode': command()({ code: z.string() }),
   'events.follow': command<void, DaemonEvent>()({}),
   'logs.recent': command<LogEntry[]>()({}),
   'settings.get': command<Settings>()({}),

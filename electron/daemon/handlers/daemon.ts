@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import type { daemonCommands, StartedBy } from '../../contract/commands/daemon.ts';
+import { SIGN_IN_MINUTES, type daemonCommands, type StartedBy } from '../../contract/commands/daemon.ts';
 import type { LogEntry } from '../../contract/events.ts';
 import { VERSION } from '../../contract/version.ts';
 import type { Core } from '../core.ts';
 import type { HandlersOf } from '../dispatch.ts';
+import { SignInCodes } from '../server/sign-in.ts';
 
 export interface DaemonControl {
   startedBy: StartedBy;
@@ -19,6 +20,7 @@ export function daemonHandlers(core: Core, control: DaemonControl): HandlersOf<t
   const { home, events, settings, taskStore, backends } = core;
   const identity = { version: VERSION, pid: process.pid, startedBy: control.startedBy };
   const startedAt = Date.now();
+  const signInCodes = new SignInCodes();
   return {
     'daemon.hello': () => identity,
     'daemon.status': async (_, { run }) => ({
@@ -36,6 +38,9 @@ export function daemonHandlers(core: Core, control: DaemonControl): HandlersOf<t
       if (renew) settings.set({ mcpTokenSalt: randomUUID() });
       return { url: `${control.url()}/mcp`, token: mcpToken(core) };
     },
+    // A browser sends no fragment to a server, so the code stays out of logs and referrers.
+    'daemon.signInLink': () => ({ url: `${control.url()}/#/sign-in/${signInCodes.issue()}`, minutes: SIGN_IN_MINUTES }),
+    'daemon.spendSignInCode': ({ code }) => signInCodes.spend(code),
     async 'events.follow'(_, { signal, update }) {
       const stopListening = events.on(update);
       update({ type: 'connected' });

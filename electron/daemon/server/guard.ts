@@ -50,18 +50,14 @@ export function requireToken({ headers }: IncomingMessage, accepted: string[]): 
   throw new HttpError(401, 'refused', `The token is ${given.length > 0 ? 'wrong' : 'missing'}. ${remedy}`);
 }
 
-export async function readJsonBody(request: IncomingMessage): Promise<unknown> {
+export async function readJsonBody(request: IncomingMessage, limit: number = LIMITS.requestBytes): Promise<unknown> {
   const chunks: Buffer[] = [];
   let size = 0;
   await new Promise((resolve, reject) => {
     const check = (bytes: number): boolean => {
-      if (bytes <= LIMITS.requestBytes) return true;
+      if (bytes <= limit) return true;
       reject(
-        new HttpError(
-          413,
-          'too_large',
-          `A request may be ${formatBytes(LIMITS.requestBytes)} at most. Pass long text as a file.`,
-        ),
+        new HttpError(413, 'too_large', `A request may be ${formatBytes(limit)} at most. Pass long text as a file.`),
       );
       return false;
     };

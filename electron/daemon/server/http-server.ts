@@ -8,6 +8,8 @@ import { HomeswarmError, messageOf, systemCodeOf } from '../../contract/errors.t
 import { sendError, serveCommand } from './api-route.ts';
 import { HttpError, refuseForeignSite, requireToken } from './guard.ts';
 import type { McpRoute } from './mcp-route.ts';
+import { pageFileOf, servePageFile } from './page-route.ts';
+import { BrowserSessions } from './sign-in.ts';
 
 const DEFAULT_PORT = 8090;
 const GONE = new HomeswarmError('unavailable', 'The caller has gone.');
@@ -37,6 +39,7 @@ export interface HttpServer {
 export async function startHttpServer(options: ServerOptions): Promise<HttpServer> {
   const { host, token, runAs } = options;
   const openCalls = new Map<ServerResponse, AbortController>();
+  const browsers = new BrowserSessions();
   let mcpRoute: Promise<McpRoute> | undefined;
   let ended = false;
 
@@ -44,8 +47,13 @@ export async function startHttpServer(options: ServerOptions): Promise<HttpServe
     if (ended) return void response.destroy();
     refuseForeignSite(request, host);
     const url = new URL(request.url!, 'http://localhost');
+    const pageFile = pageFileOf(request, url.pathname);
+    if (pageFile) return servePageFile(pageFile, response);
+    if (url.pathname === '/sign-in' && request.method === 'POST') {
+      return browsers.signIn(request, response, runAs({ folders: [] }));
+    }
     const isMcp = url.pathname === '/mcp';
-    requireToken(request, isMcp ? [token, options.mcpToken()] : [token]);
+    requireToken(request, isMcp ? [token, options.mcpToken()] : [token, ...browsers.valid()]);
     if (isMcp) {
       // The MCP SDK is loaded only for those who use it over HTTP.
       mcpRoute ??= import('./mcp-route.ts').then(({ createMcpRoute }) => createMcpRoute(runAs));
