@@ -4,7 +4,7 @@ import { isInside } from './paths.ts';
 const SYSTEM_FOLDER = {
   // Projects do live below some of these, as in /opt/shop, /usr/src/app or /var/www, so only the folder itself counts.
   posix:
-    /^\/(private\/?)?((usr(\/local)?|var(\/lib|\/log|\/tmp)?|opt|tmp|srv|mnt|media|home|Users|Volumes)?$|(bin|sbin|boot|dev|etc|lib\d*|proc|sys|snap|System|Library|Applications|opt\/homebrew|usr\/(local\/)?(s?bin|lib\w*|share))(\/|$))|\.app(\/|$)|\/\.mount_/,
+    /^\/(private\/?)?((usr(\/local)?|var(\/lib|\/log|\/tmp)?|opt|tmp|srv|mnt|media|home|Users|Volumes)?$|(bin|sbin|boot|dev|etc|lib\d*|proc|sys|snap|System|Library|Applications|opt\/homebrew|usr\/(local\/)?(s?bin|lib\w*|share))(\/|$))|\.app\/Contents(\/|$)|\/\.mount_/,
   windows:
     /^[a-z]:\\(Windows|Program Files( \(x86\))?|ProgramData)(\\|$)|\\AppData(\\(Local|Roaming))?$|\\AppData\\(Roaming|Local\\(?!Temp\\))/i,
 };

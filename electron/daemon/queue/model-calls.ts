@@ -217,7 +217,7 @@ export class ModelCalls {
       const remedy = 'Pass less, or have the user give its real context with `homeswarm hosts add --context`.';
       throw new HomeswarmError(
         'too_large',
-        `${backend.name} ${sizes} and cut the rest, so its reply was discarded. ${remedy}`,
+        `${backend.name} ${sizes} and cut the rest, so its reply cannot be trusted. ${remedy}`,
       );
     }
     this.sizing.learn(backend, estimate, usage.promptTokens);
@@ -248,7 +248,7 @@ export class ModelCalls {
       case 'busy':
         if (++tries.busy > MAX_BUSY_TRIES)
           throw new HomeswarmError('unavailable', `${fault.message} ${DO_IT_YOURSELF}`);
-        if (fault.kind === 'busy') await pause(Math.min(fault.retryAfterMs ?? 100 * 2 ** tries.busy, 60_000));
+        if (fault.kind !== 'unreachable') await pause(Math.min(fault.retryAfterMs ?? 100 * 2 ** tries.busy, 60_000));
         return;
       case 'broken':
         // When the host has died, the fault is not this call's, and the work waits for a host like any other.

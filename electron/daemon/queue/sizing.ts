@@ -71,8 +71,9 @@ export class Sizing {
     if (model.contextAssumed) return likely;
 
     const text = messages.map(({ content }) => content).join('\n');
-    // No token is shorter than a byte, so most prompts need no counting.
-    if (Buffer.byteLength(text) + messages.length * TEMPLATE_TOKENS_PER_MESSAGE <= room) return likely;
+    // No token is shorter than a byte, so most prompts need no counting, unless they have a cache to share.
+    const surelyFits = Buffer.byteLength(text) + messages.length * TEMPLATE_TOKENS_PER_MESSAGE <= room;
+    if (surelyFits && !host.sharesCache) return likely;
     const worthCounting = estimate < 8 * room;
     const counting = worthCounting && host.driver.countTokens?.(model, text, AbortSignal.timeout(COUNT_TIMEOUT_MS));
     const counted = counting ? await counting.catch(() => undefined) : undefined;

@@ -23,7 +23,7 @@ export class Database {
 
   /** Returns how many rows changed. */
   run(sql: string, ...values: Value[]): number {
-    return Number(this.#prepare(sql).run(...values.map(orNull)).changes);
+    return Number(this.#prepare(sql).run(...values.map(toColumn)).changes);
   }
 
   get<Row>(sql: string, ...values: Value[]): Row | undefined {
@@ -31,7 +31,7 @@ export class Database {
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return this.#prepare(sql).all(...values.map(orNull)) as Row[];
+    return (this.#prepare(sql).all(...values.map(toColumn)) as Record<string, unknown>[]).map(fromColumns) as Row[];
   }
 
   transaction<Result>(work: () => Result): Result {
@@ -58,6 +58,7 @@ export class Database {
   }
 
   #migrate(path: string): void {
+    this.#sqlite.exec('SELECT 1 FROM sqlite_schema'); // only exec() reports damage with its code
     const version = this.get<{ user_version: number }>('PRAGMA user_version')!.user_version;
     if (version > migrations.length) {
       const formats = `it has format ${version}, and this version reads up to ${migrations.length}`;
@@ -72,4 +73,17 @@ export class Database {
   }
 }
 
-const orNull = (value: Value): Exclude<Value, undefined> => value ?? null;
+// The bindings end a string at its first NUL, so such a string is stored as this mark and its JSON.
+const ESCAPED = '\x01';
+
+function toColumn(value: Value): Exclude<Value, undefined> {
+  const needsEscape = typeof value === 'string' && (value.includes('\0') || value.startsWith(ESCAPED));
+  return needsEscape ? ESCAPED + JSON.stringify(value) : (value ?? null);
+}
+
+function fromColumns(row: Record<string, unknown>): Record<string, unknown> {
+  for (const [column, value] of Object.entries(row)) {
+    if (typeof value === 'string' && value.startsWith(ESCAPED)) row[column] = JSON.parse(value.slice(1));
+  }
+  return row;
+}

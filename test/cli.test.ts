@@ -1,0 +1,69 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { gate, never } from './support/scripted-backend.ts';
+import { newSwarm } from './support/swarm.ts';
+
+test('ask streams the answer as it is written, without reasoning', async () => {
+  const { cli, addBackend } = newSwarm({ 'a.txt': 'the text' });
+  const end = gate();
+  const backend = await addBackend({ script: () => ({ text: '<think>hmm</think>\n\nThe answer.', hold: end.opened }) });
+  const asking = cli(['ask', 'What is it?', 'a.txt']);
+  let printed = '';
+  asking.stdout.on('data', (chunk) => (printed += chunk));
+  await expect.poll(() => printed).toBe('The answer.');
+  end.open();
+  expect(await asking).toMatchObject({ exitCode: 0, stdout: 'The answer.', stderr: '' });
+  expect(backend.requests[0]!.prompt).toContain('the text');
+});
+
+test('ask carries on after a retry that starts alike, and fails when what it printed was replaced', async () => {
+  const { cli, addBackend } = newSwarm();
+  const backend = await addBackend({ script: ({ index }) => (index ? 'one two' : { text: 'one', finish: 'length' }) });
+  expect(await cli(['ask', 'count'])).toMatchObject({ exitCode: 0, stdout: 'one two' });
+  backend.script = ({ index }) => (index % 2 ? 'other' : { text: 'one', finish: 'length' });
+  expect(await cli(['ask', 'count'])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('was replaced') });
+  expect(JSON.parse((await cli(['ask', 'count', '--json'])).stdout)).toMatchObject({
+    status: 'completed',
+    result: 'other',
+  });
+});
+
+test('ask --output writes the file', async () => {
+  const { cli, addBackend, project } = newSwarm();
+  await addBackend();
+  expect((await cli(['ask', 'write', '--output', 'out.txt'])).stdout).toMatch(/^Wrote out.txt/);
+  expect(readFileSync(join(project, 'out.txt'), 'utf8')).toBe('ok\n');
+});
+
+test.skipIf(process.platform === 'win32')('Ctrl-C cancels the task', async () => {
+  const { cli, addBackend } = newSwarm();
+  const backend = await addBackend({ script: () => ({ text: 'so far', hold: never }) });
+  const asking = cli(['ask', 'work']);
+  await new Promise((printed) => asking.stdout.once('data', printed));
+  asking.kill('SIGINT');
+  expect(await asking).toMatchObject({ exitCode: 130 });
+  await expect.poll(() => backend.requests[0]!.abandoned).toBe(true);
+});
+
+test('hosts and status report in words and as JSON', async () => {
+  const { cli, addBackend } = newSwarm();
+  const { url } = await addBackend({ kind: 'openai' });
+  expect((await cli(['hosts', 'list'])).stdout).toMatch(/box\/model +8,192 tokens \(assumed; set --context\) +1 slot/);
+  const added = await cli(['hosts', 'add', 'box', url, '--slots', '3', '--context', '16000', '--json']);
+  expect(JSON.parse(added.stdout).models).toMatchObject([{ slots: 3, context: 16_000 }]);
+  expect((await cli(['status'])).stdout).toMatch(/Default +box\/model/);
+  expect(await cli(['hosts', 'remove', 'box'])).toMatchObject({ exitCode: 0 });
+  expect(JSON.parse((await cli(['status', '--json'])).stdout)).not.toHaveProperty('defaultBackend');
+});
+
+test.for([
+  [['hosts', 'remove', 'nobody'], 'There is no host named nobody'],
+  [['hosts', 'add', 'a', 'http://127.0.0.1:0', '--slots', 'many'], 'Give a number of at least 1'],
+  [['allow', 'folder', 'missing'], 'There is no folder'],
+  [['settings', 'set', 'colour', 'red'], 'unknown parameter colour'],
+  [['mcp', '--workspace', 'missing'], 'There is no folder'],
+] as const)('%j fails with one line on stderr', async ([args, message]) => {
+  const { exitCode, stdout, stderr } = await newSwarm().cli([...args]);
+  expect([exitCode, stdout, stderr.split('\n')]).toEqual([1, '', [expect.stringMatching(`^homeswarm: .*${message}`)]]);
+});

@@ -1,0 +1,263 @@
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { ListRootsRequestSchema } from '@modelcontextprotocol/sdk/types.js';
+import { describe, expect, test } from 'vitest';
+import { canBeProject, looksSecret, whyNeverWritten } from '../electron/daemon/permissions/rules.ts';
+import { newSwarm, swarmWithBackend } from './support/swarm.ts';
+import { tempFolder } from './support/temp.ts';
+
+const onWindows = process.platform === 'win32';
+const echo = ({ prompt }: { prompt: string }) => prompt;
+const pathsIn = (prompt: string) => [...prompt.matchAll(/<file path="(.+?)"/g)].map((match) => match[1]);
+
+describe('files', () => {
+  test('paths, ranges, folders, scratch values and results reach the model', async () => {
+    const files = {
+      'a b/é.txt': 'one\ntwo\nthree\nfour\n',
+      'app/[id]/page.ts': 'page',
+      'app/[id]/more.ts': 'more',
+      'empty.txt': '',
+    };
+    const { text, json } = await swarmWithBackend({ files, script: echo });
+    const sent = (...references: string[]) => text('delegate_task', { prompt: 'Q', files: references });
+    expect(await sent('a b/é.txt:2-3')).toBe('<file path="a b/é.txt" from_line="2">\ntwo\nthree\n</file>\n\nQ');
+    expect(await sent('a b/é.txt:4-99')).toContain('>\nfour\n<');
+    expect(pathsIn(await sent('app/[id]/page.ts', 'empty.txt', './empty.txt'))).toEqual([
+      'app/[id]/page.ts',
+      'empty.txt',
+    ]);
+    for (const reference of ['app', 'app/[id]/*.ts', '**/{page,more}.ts']) {
+      expect(pathsIn(await sent(reference))).toEqual(['app/[id]/more.ts', 'app/[id]/page.ts']);
+    }
+    await text('scratch_set', { key: 'note', value: 'from scratch' });
+    const task_id = await text('spawn_task', { prompt: 'from a task' });
+    await json('wait_task', { task_id });
+    expect(await sent('scratch:note', `task:${task_id}`)).toMatch(/from scratch[^]*from a task/);
+  });
+
+  test('a BOM and CRLF change nothing, and UTF-16 is named as the cause', async () => {
+    const files = {
+      'clean.txt': 'a\nb\n',
+      'saved.txt': '\uFEFFa\r\nb\r\n',
+      'wide.txt': Buffer.from('\uFEFFa\r\n', 'utf16le'),
+    };
+    const { text, error } = await swarmWithBackend({ files, script: echo });
+    const sent = async (name: string) => (await text('delegate_task', { prompt: 'Q', files: name })).replace(name, '');
+    expect(await sent('saved.txt')).toBe(await sent('clean.txt'));
+    expect(await error('delegate_task', { prompt: 'Q', files: ['wide.txt'] })).toMatch(/UTF-16.*Save it as UTF-8/);
+  });
+
+  test('a glob skips ignored, binary and secret-looking files, and says so', async () => {
+    const files = {
+      '.gitignore': '\uFEFFbuilt/\r\n',
+      'src/a.ts': 'a',
+      'built/a.js': 'b',
+      'src/built/b.js': 'b',
+      'src/.env': 'KEY=1',
+      'src/logo.png': Buffer.from([137, 0, 0]),
+      '.git/config': 'c',
+    };
+    const { call, error } = await swarmWithBackend({ files, script: echo });
+    const { text, notes } = await call('delegate_task', { prompt: 'Q', files: ['src/**'] });
+    expect(pathsIn(text)).toEqual(['src/a.ts']);
+    expect(notes).toBe('Skipped 3 files: 1 secret-looking, 1 ignored, 1 binary.');
+    expect(await error('delegate_task', { prompt: 'Q', files: ['**/*.js'] })).toMatch(/matches no file.*2 ignored/);
+  });
+
+  test('what cannot be read is an error that names it', async () => {
+    const { error, project, backend } = await swarmWithBackend({ files: { 'a.txt': 'one\n', 'huge.log': '' } });
+    truncateSync(join(project, 'huge.log'), 2 ** 31);
+    const refusal = (reference: string) => error('delegate_task', { prompt: 'Q', files: ['a.txt', reference] });
+    expect(await refusal('b.txt')).toContain('There is no file "b.txt"');
+    expect(await refusal('*.md')).toContain('matches no file');
+    expect(await refusal('a.txt:5-9')).toContain('has 1 line');
+    expect(await refusal('a.txt:9-5')).toContain('not a range');
+    expect(await refusal('scratch:none')).toContain('no value stored');
+    expect(await refusal('huge.log')).toContain('Nothing was cut');
+    expect(await refusal('huge.log:1-2')).toContain('the limit is 10,000 files and 64 MB');
+    if (!onWindows) {
+      execFileSync('mkfifo', [join(project, 'pipe')]);
+      expect(await refusal('pipe')).toContain('not a regular file');
+    }
+    expect(backend.requests).toEqual([]);
+  });
+});
+
+describe('the workspace', () => {
+  test('a path or link that leads out is refused with the line that would allow it', async () => {
+    const outside = tempFolder({ 'private.txt': 'private' });
+    const { call, text, error, run, cli, project, home, backend } = await swarmWithBackend({
+      files: { 'a.txt': 'a' },
+      script: echo,
+    });
+    symlinkSync(outside, join(project, 'door'), 'junction');
+    symlinkSync(join(outside, 'private.txt'), join(project, 'link.txt'));
+    const absolute = join(outside, 'private.txt');
+    for (const path of [
+      absolute,
+      `../${outside.split(/[/\\]/).at(-1)}/private.txt`,
+      'link.txt',
+      'door/private.txt',
+      'door/*',
+      'door/new.txt',
+    ]) {
+      expect(await error('delegate_task', { prompt: 'Q', files: [path] })).toMatch(
+        /outside the workspace.*homeswarm allow folder /,
+      );
+    }
+    for (const output_path of ['link.txt', 'door/new.txt', '../new.txt']) {
+      expect(await error('delegate_task', { prompt: 'Q', output_path })).toContain('outside the workspace');
+    }
+    expect(await error('delegate_task', { prompt: 'Q', files: ['*/../../*/private.txt'] })).toContain(
+      'leaves its folder',
+    );
+    expect(backend.requests).toEqual([]);
+    expect(await call('delegate_task', { prompt: 'Q', files: ['*.txt'] })).toMatchObject({
+      notes: 'Skipped 1 file: 1 outside the workspace.',
+    });
+    expect(await run('grants.requests', {})).toContainEqual(
+      expect.objectContaining({ value: outside, client: 'test' }),
+    );
+
+    await cli(['allow', 'folder', outside], { reject: true });
+    expect(await text('delegate_task', { prompt: 'Q', files: ['link.txt'] })).toContain('private\n');
+    await cli(['allow', 'revoke', 'folder', outside], { reject: true });
+    await error('delegate_task', { prompt: 'Q', files: ['link.txt'] });
+
+    await cli(['allow', 'folder', join(home, '..')], { reject: true });
+    expect(await error('delegate_task', { prompt: 'Q', files: [join(home, 'daemon.json')] })).toContain(
+      "Homeswarm's own folder",
+    );
+  });
+
+  test('comes from roots, variables, --workspace or the launch folder, but never from the home folder', async () => {
+    const { connect, userHome, project } = newSwarm();
+    const [root, named, chosen] = [tempFolder(), tempFolder(), tempFolder()];
+    const workspaceOf = async (...given: Parameters<typeof connect>) =>
+      /^Workspace: (.*)/.exec((await (await connect(...given)).call('health_check')).notes)![1];
+    const clientWithRoots = (answer: () => { roots: { uri: string }[] }) => {
+      const client = new Client({ name: 'test', version: '1' }, { capabilities: { roots: {} } });
+      client.setRequestHandler(ListRootsRequestSchema, answer);
+      return client;
+    };
+    const failing = () => {
+      throw new Error('no roots');
+    };
+    expect(
+      await workspaceOf([], { client: clientWithRoots(() => ({ roots: [{ uri: pathToFileURL(root).href }] })) }),
+    ).toBe(root);
+    expect(
+      await workspaceOf([], { client: clientWithRoots(failing), env: { WORKSPACE_FOLDER_PATHS: `${root},${named}` } }),
+    ).toBe(`${root}, ${named}`);
+    expect(await workspaceOf([], { env: { CLAUDE_PROJECT_DIR: named } })).toBe(named);
+    expect(await workspaceOf(['--workspace', chosen])).toBe(`${chosen}, ${project}`);
+    expect(await workspaceOf([], { cwd: userHome })).toMatch(/^none.*allow folder/);
+  });
+
+  test.for([
+    [
+      'linux',
+      '/home/u',
+      [
+        '/',
+        '/home',
+        '/home/u',
+        '/etc',
+        '/usr/bin',
+        '/tmp',
+        '/usr/share/code',
+        '/home/u/.config',
+        '/tmp/.mount_Cursor1/usr',
+      ],
+      ['/home/u/src', '/opt/shop', '/usr/src/app', '/tmp/try', '/home/u/.config/nvim'],
+    ],
+    [
+      'darwin',
+      '/Users/u',
+      [
+        '/',
+        '/Users/u',
+        '/private/tmp',
+        '/Applications/Claude.app/Contents',
+        '/Users/u/Library/Application Support/Claude',
+      ],
+      ['/Users/u/Code', '/Users/u/Code/my.app', '/Volumes/Work/x', '/Users/u/Library/CloudStorage/Box/x'],
+    ],
+    [
+      'win32',
+      'C:\\Users\\u',
+      [
+        'C:\\',
+        'D:\\',
+        'c:\\users\\U',
+        'C:\\WINDOWS\\system32',
+        'C:\\Program Files\\Cursor',
+        'C:\\Users\\u\\AppData\\Local\\AnthropicClaude\\app-1',
+      ],
+      ['C:\\Users\\u\\src', 'D:\\work', 'C:\\Users\\u\\AppData\\Local\\Temp\\try'],
+    ],
+  ] as const)('launch folders on %s', ([platform, userHome, refused, accepted]) => {
+    expect([...refused, ...accepted].filter((folder) => canBeProject(folder, userHome, platform))).toEqual(accepted);
+  });
+
+  test('names that look secret, and names that are never written', () => {
+    const secret = ['.env', 'api/.env.local', 'tls/server.KEY', '.aws/config', 'id_rsa', 'secrets.yaml'];
+    expect([...secret, '.env.example', 'src/secrets.ts', 'keyboard.ts', 'id_rsa.pub'].filter(looksSecret)).toEqual(
+      secret,
+    );
+    const never = [
+      '/p/.git/config',
+      '/p/.GIT/hooks/x',
+      'C:/p/.git./config',
+      'C:/p/GIT~1/config',
+      'C:/p/.mcp.json::$DATA',
+      '/p/.cursor/mcp.json',
+      '/p/.codex/config.toml',
+    ];
+    expect([...never, '/p/.gitignore', '/p/.github/x.yml', '/p/config.toml'].filter(whyNeverWritten)).toEqual(never);
+  });
+});
+
+describe('output_path', () => {
+  test('writes the reply without its fence, returns a receipt, and can be undone', async () => {
+    const code = `#!/bin/sh\n${'echo hi\n'.repeat(500)}`;
+    const { text, project } = await swarmWithBackend({
+      files: { 'run.sh': '' },
+      script: () => `\`\`\`sh\n${code}\`\`\``,
+    });
+    const path = join(project, 'run.sh');
+    chmodSync(path, 0o755);
+    const { mode } = statSync(path);
+    const write = async (output_path: string) => {
+      const receipt = await text('delegate_task', { prompt: 'Q', output_path });
+      expect(receipt.length).toBeLessThan(400);
+      return { task_id: /^Wrote .* \(501 lines, 3.9 KB; task (\w+)\)/.exec(receipt)![1] };
+    };
+    const [replaced, created] = [await write('run.sh'), await write('new/deep.sh')];
+    expect([readFileSync(path, 'utf8'), statSync(path).mode]).toEqual([code, mode]);
+    await text('undo_task', replaced);
+    await text('undo_task', created);
+    expect([readFileSync(path, 'utf8'), existsSync(join(project, 'new/deep.sh'))]).toEqual(['', false]);
+  });
+
+  test('undo refuses to overwrite a later change', async () => {
+    const { text, error, project } = await swarmWithBackend();
+    const task_id = /task (\w+)/.exec(await text('delegate_task', { prompt: 'Q', output_path: 'a.txt' }))![1];
+    writeFileSync(join(project, 'a.txt'), 'mine');
+    expect(await error('undo_task', { task_id })).toMatch(/later changes to: .*a\.txt/);
+    expect(readFileSync(join(project, 'a.txt'), 'utf8')).toBe('mine');
+  });
+
+  test('a path that may not or cannot be written is refused before generation', async () => {
+    const { error, backend } = await swarmWithBackend({ files: { 'src/a.ts': '' } });
+    const refusal = (output_path: string) => error('delegate_task', { prompt: 'Q', output_path });
+    expect(await refusal('.git/hooks/pre-commit')).toContain("Git's own data");
+    expect(await refusal('.mcp.json')).toContain("MCP client's config");
+    expect(await refusal('src')).toContain('is a folder');
+    expect(await refusal('src/a.ts/b.ts')).toContain('is a file');
+    expect(backend.requests).toEqual([]);
+  });
+});
