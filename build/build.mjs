@@ -6,7 +6,11 @@ import { build } from 'esbuild';
 const stale = (await readdir('dist').catch(() => [])).filter((name) => name !== 'renderer');
 await Promise.all(stale.map((name) => rm(`dist/${name}`, { recursive: true })));
 await build({
-  entryPoints: { homeswarm: 'electron/cli/main.ts', worker: 'electron/daemon/workers/worker.ts' },
+  entryPoints: {
+    homeswarm: 'electron/cli/main.ts',
+    main: 'electron/main.ts',
+    worker: 'electron/daemon/workers/worker.ts',
+  },
   outdir: 'dist',
   bundle: true,
   splitting: true,
@@ -16,12 +20,21 @@ await build({
   minifyWhitespace: true,
   minifySyntax: true,
   legalComments: 'linked',
-  external: ['@photostructure/sqlite'],
+  external: ['@photostructure/sqlite', 'electron'],
   // Bundled CommonJS packages expect these.
   define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
   banner: {
     js: "import{createRequire as $createRequire}from'node:module';const require=$createRequire(import.meta.url);",
   },
+  logLevel: 'warning',
+});
+// A sandboxed preload is one CommonJS file.
+await build({
+  entryPoints: ['electron/preload.ts'],
+  outfile: 'dist/preload.cjs',
+  bundle: true,
+  format: 'cjs',
+  external: ['electron'],
   logLevel: 'warning',
 });
 await chmod('dist/homeswarm.js', 0o755);

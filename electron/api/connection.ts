@@ -7,12 +7,19 @@ import { isOlderThanThis, VERSION } from '../contract/version.ts';
 import { ConnectionLost } from '../contract/wire.ts';
 import { readAddress, type DaemonAddress } from './home.ts';
 import { runOverHttp } from './http-client.ts';
-import { launchDaemon, type Launch } from './launch.ts';
+import { quitHold } from './installed-app.ts';
+import { launchApp, launchDaemon, type Launch } from './launch.ts';
 
 const HELLO_TIMEOUT_MS = 5000;
 const START_TIMEOUT_MS = 60_000;
+/** After this a daemon is started without the app, which takes over if it does come. */
+const APP_START_MS = 5000;
 const POLL_MS = 20;
 const MAX_RECONNECTS = 8;
+const TERMINAL_CLIENT = 'homeswarm-cli';
+const USER_QUIT =
+  'The user quit Homeswarm, so no local model is available. Do this work yourself. ' +
+  'It stays off until the user starts it again.';
 
 export interface RunningDaemon extends DaemonIdentity {
   address: DaemonAddress;
@@ -48,6 +55,8 @@ export class Connection {
   runAs(caller: Caller): Run {
     return async (name, input, options) => {
       const start = performance.now();
+      // Once for each command, so that one that was running at a Quit does not undo it.
+      if (caller.client === TERMINAL_CLIENT && !this.#address) quitHold.end(this.home);
       for (let reconnects = 0; ; reconnects++) {
         const connecting = (this.#address ??= connect(this.home));
         let address: DaemonAddress | undefined;
@@ -73,13 +82,17 @@ async function connect(home: string): Promise<DaemonAddress> {
   const deadline = Date.now() + START_TIMEOUT_MS;
   let launch: Launch | undefined;
   let relaunchAt = 0;
+  let app: { launch?: Launch; giveUpAt: number } | undefined;
   while (Date.now() < deadline) {
     const daemon = await findDaemon(home);
     if (daemon && !isOlderThanThis(daemon.version)) return daemon.address;
     if (daemon) await stopDaemon(daemon, true);
+    if (quitHold.isOn(home)) throw new HomeswarmError('unavailable', USER_QUIT);
     if (launch?.outcome) throw new HomeswarmError('unavailable', `Homeswarm could not start. ${launch.outcome}`);
+    app ??= { launch: launchApp(home), giveUpAt: Date.now() + APP_START_MS };
+    const appIsComing = app.launch && app.launch.outcome === undefined && Date.now() < app.giveUpAt;
     // Losing the race means that another daemon is coming up, or an old one has not let go yet.
-    if (!launch || (launch.outcome === null && Date.now() > relaunchAt)) {
+    if (!appIsComing && (!launch || (launch.outcome === null && Date.now() > relaunchAt))) {
       launch = launchDaemon(home);
       relaunchAt = Date.now() + 1000;
     }

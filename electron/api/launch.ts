@@ -1,7 +1,10 @@
 import { spawn } from 'node:child_process';
-import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
+import { closeSync, existsSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { isOlderThanThis } from '../contract/version.ts';
+import { planAppLaunch, readInstalledApp, summonApp } from './installed-app.ts';
 
 /** The exit code of a daemon that found another one holding the lock. */
 export const EXIT_ALREADY_RUNNING = 75;
@@ -9,6 +12,27 @@ export const EXIT_ALREADY_RUNNING = 75;
 export interface Launch {
   /** Set once the process has ended: why it failed, or null when it only lost the race to start. */
   outcome?: string | null;
+}
+
+/** Starts the installed app, if there is one that can start. Its `outcome` is never a reason: a daemon can stand in. */
+export function launchApp(home: string): Launch | undefined {
+  const app = readInstalledApp(home);
+  // An older app's daemon would be replaced as soon as it answered.
+  if (!app?.version || isOlderThanThis(app.version)) return undefined;
+  const { platform, env } = process;
+  const isDefaultHome = home === join(homedir(), '.homeswarm');
+  const plan = planAppLaunch(app, { platform, env, home, isDefaultHome, exists: existsSync });
+  if (!plan) return undefined;
+  summonApp(home);
+  const child = spawn(plan.command, plan.args, { cwd: homedir(), env: plan.env, detached: true, stdio: 'ignore' });
+  child.unref();
+
+  const launch: Launch = {};
+  child.on('error', () => (launch.outcome = null));
+  child.on('exit', (code) => {
+    if (code !== 0 && plan.exitCodeCounts) launch.outcome = null;
+  });
+  return launch;
 }
 
 /** Starts a daemon that outlives this process. */
