@@ -21,8 +21,13 @@ await build({
   minifySyntax: true,
   legalComments: 'linked',
   external: ['@photostructure/sqlite', 'electron'],
-  // Bundled CommonJS packages expect these.
-  define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
+  define: {
+    // Bundled CommonJS packages expect these.
+    __filename: 'import.meta.filename',
+    __dirname: 'import.meta.dirname',
+    // Without it, commander takes the script's path for a command when Electron runs as Node.
+    'process.defaultApp': 'true',
+  },
   banner: {
     js: "import{createRequire as $createRequire}from'node:module';const require=$createRequire(import.meta.url);",
   },
