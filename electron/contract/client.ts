@@ -20,8 +20,17 @@ export const isClientId = (text: string): text is ClientId => Object.hasOwn(CLIE
 /** Set in the entry's environment, so that the bridge knows which client started it. */
 export const CLIENT_MARKER = 'HOMESWARM_CLIENT';
 
+/** A daemon that a client starts has no shell to inherit these from, so the entry holds those that are set. */
+export const CARRIED_VARIABLES = [
+  'HOMESWARM_DISCOVERY',
+  'HOMESWARM_MODELS',
+  'HOMESWARM_LLAMA_SERVER',
+  'HOMESWARM_IDLE_SECONDS',
+] as const;
+
 /** The variables that move a client's files, or that an entry carries. They travel with a command from a shell. */
 export const CLIENT_VARIABLES = [
+  'HOME',
   'APPDATA',
   'LOCALAPPDATA',
   'XDG_CONFIG_HOME',
@@ -32,7 +41,7 @@ export const CLIENT_VARIABLES = [
   'CLINE_DATA_DIR',
   'CLINE_MCP_SETTINGS_PATH',
   'LMSTUDIO_HOME',
-  'HOMESWARM_DISCOVERY',
+  ...CARRIED_VARIABLES,
 ] as const;
 
 export type ClientVariables = Partial<Record<(typeof CLIENT_VARIABLES)[number], string>>;

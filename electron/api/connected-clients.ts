@@ -1,0 +1,7 @@
+import { join } from 'node:path';
+import type { ClientId } from '../contract/client.ts';
+
+/** The bridge leaves a file here for each client that lists the tools, so it needs no daemon to say so. */
+export const connectedFolder = (home: string): string => join(home, 'clients', 'connected');
+
+export const connectedFile = (home: string, id: ClientId): string => join(connectedFolder(home), id);
