@@ -1,5 +1,6 @@
 import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
+import vue from 'eslint-plugin-vue';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
@@ -33,10 +34,21 @@ export default defineConfig(
       '@typescript-eslint/prefer-promise-reject-errors': ['error', { allowThrowingAny: true }],
     },
   },
+  {
+    files: ['renderer/**/*.{ts,vue}'],
+    extends: [vue.configs['flat/recommended-error'], vue.configs['no-layout-rules']],
+    languageOptions: { globals: globals.browser, parserOptions: { parser: typescript.parser } },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'vue/no-undef-components': 'error',
+      // An optional prop is undefined, and its type says so.
+      'vue/require-default-prop': 'off',
+    },
+  },
   mayNotImport(['electron/contract/**'], [...FRONTS, 'daemon', 'api'], noNode),
   mayNotImport(['electron/api/**'], [...FRONTS, 'daemon']),
   mayNotImport(['electron/daemon/**'], FRONTS),
   mayNotImport(['electron/bridge/**'], ['shell', 'cli', 'compat', 'daemon']),
   mayNotImport(['electron/cli/**', 'electron/compat/**'], ['shell']),
-  mayNotImport(['renderer/**'], [...FRONTS, 'daemon'], noNode),
+  mayNotImport(['renderer/**'], ['electron/(?!contract)[^/]+'], noNode),
 );

@@ -1,0 +1,28 @@
+<script setup lang="ts">
+import { LoaderCircle } from '@lucide/vue';
+import { ref, type Component } from 'vue';
+import { complain } from '../state/toasts.ts';
+
+/** A button that shows that its action is under way, and reports its failure. With a `label` it may be an icon alone. */
+const { action } = defineProps<{ action: () => unknown; icon?: Component; label?: string }>();
+const busy = ref(false);
+
+async function act(): Promise<void> {
+  if (busy.value) return;
+  busy.value = true;
+  try {
+    await action();
+  } catch (error) {
+    complain(error);
+  }
+  busy.value = false;
+}
+</script>
+
+<template>
+  <button type="button" class="button" :aria-busy="busy" :aria-label="label" :title="label" @click="act">
+    <LoaderCircle v-if="busy" class="animate-spin" />
+    <component :is="icon" v-else-if="icon" />
+    <slot />
+  </button>
+</template>

@@ -1,0 +1,65 @@
+<script setup lang="ts">
+import {
+  DialogClose,
+  DialogContent,
+  DialogDescription,
+  DialogOverlay,
+  DialogPortal,
+  DialogRoot,
+  DialogTitle,
+} from 'reka-ui';
+import { ref } from 'vue';
+import { messageOf } from '../../electron/contract/errors.ts';
+import { LoaderCircle } from '@lucide/vue';
+import NoticeBox from './NoticeBox.vue';
+
+/** Open for as long as it is rendered. When `confirm` fails it stays open, with the reason and all that was typed. */
+const { confirm } = defineProps<{
+  title: string;
+  description: string;
+  confirm?: { text: string; action: () => Promise<unknown>; danger?: boolean };
+}>();
+const emit = defineEmits<{ close: [] }>();
+const busy = ref(false);
+const problem = ref<string>();
+
+async function submit(): Promise<void> {
+  if (!confirm || busy.value) return;
+  busy.value = true;
+  problem.value = undefined;
+  problem.value = await confirm.action().then(() => undefined, messageOf);
+  busy.value = false;
+  if (!problem.value) emit('close');
+}
+</script>
+
+<template>
+  <DialogRoot open @update:open="emit('close')">
+    <DialogPortal>
+      <DialogOverlay class="bg-veil fixed inset-0 z-10" />
+      <DialogContent
+        class="card fixed top-1/2 left-1/2 z-10 w-[min(34rem,92vw)] -translate-1/2 shadow-2xl outline-none"
+      >
+        <form class="flex max-h-[90vh] flex-col gap-3 p-5" @submit.prevent="submit">
+          <div>
+            <DialogTitle class="text-base font-semibold">{{ title }}</DialogTitle>
+            <DialogDescription class="text-soft mt-1">{{ description }}</DialogDescription>
+          </div>
+          <div v-if="$slots.default" class="-m-1 min-h-0 space-y-3 overflow-y-auto p-1"><slot /></div>
+          <NoticeBox v-if="problem" failed :text="problem" />
+          <div class="mt-1 flex justify-end gap-2">
+            <DialogClose class="button">{{ confirm ? 'Cancel' : 'Close' }}</DialogClose>
+            <button
+              v-if="confirm"
+              class="button"
+              :class="confirm.danger ? 'button-danger' : 'button-primary'"
+              :aria-busy="busy"
+            >
+              <LoaderCircle v-if="busy" class="animate-spin" />{{ confirm.text }}
+            </button>
+          </div>
+        </form>
+      </DialogContent>
+    </DialogPortal>
+  </DialogRoot>
+</template>

@@ -1,0 +1,19 @@
+<script setup lang="ts">
+/** A view that `fills` the window does its own scrolling. */
+defineProps<{ title: string; lead?: string; fills?: boolean }>();
+</script>
+
+<template>
+  <div class="@container min-h-0 flex-1" :class="{ 'relative overflow-y-auto [scrollbar-gutter:stable]': !fills }">
+    <div class="mx-auto flex flex-col px-6 py-5" :class="fills ? 'h-full gap-3' : 'max-w-5xl gap-6'">
+      <header class="flex items-start gap-2">
+        <div class="min-w-0 flex-1">
+          <h1 class="text-xl/8 font-semibold tracking-tight">{{ title }}</h1>
+          <p v-if="lead" class="text-soft">{{ lead }}</p>
+        </div>
+        <slot name="actions" />
+      </header>
+      <slot />
+    </div>
+  </div>
+</template>

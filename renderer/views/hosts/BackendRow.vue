@@ -1,0 +1,32 @@
+<script setup lang="ts">
+import type { BackendStatus } from '../../../electron/contract/host.ts';
+import { plural } from '../../../electron/contract/text.ts';
+import { compact, contextSize, facts } from '../../ui/format.ts';
+import ToneBadge from '../../ui/ToneBadge.vue';
+import BackendSwitch from './BackendSwitch.vue';
+
+defineProps<{ backend: BackendStatus; title: string }>();
+
+const describe = ({ model }: BackendStatus): string =>
+  facts(
+    model.parameters && compact(model.parameters),
+    `${contextSize(model.context)} context${model.contextAssumed ? ' (assumed)' : ''}`,
+    plural(model.slots, 'slot'),
+    model.abilities.filter((ability) => ability !== 'chat').join(', '),
+  );
+</script>
+
+<template>
+  <div class="row py-2.5">
+    <div class="min-w-0 flex-1">
+      <p class="flex items-center gap-2">
+        <span class="truncate font-medium" :title>{{ title }}</span>
+        <ToneBadge v-if="backend.isDefault" text="Default" />
+        <ToneBadge v-if="backend.model.loaded" text="Loaded" tone="good" />
+        <ToneBadge v-if="backend.model.cloud" text="Cloud" tone="busy" title="Used only when a call names it" />
+      </p>
+      <p class="hint">{{ describe(backend) }}</p>
+    </div>
+    <BackendSwitch v-if="backend.model.abilities.includes('chat')" :name="backend.name" />
+  </div>
+</template>

@@ -1,0 +1,103 @@
+<script setup lang="ts">
+import { Laptop, Server, Trash2 } from '@lucide/vue';
+import { computed, ref } from 'vue';
+import type { HostKind, HostStatus } from '../../../electron/contract/host.ts';
+import { formatCount, plural } from '../../../electron/contract/text.ts';
+import { run } from '../../api/run.ts';
+import { useBackends } from '../../state/daemon.ts';
+import ActionButton from '../../ui/ActionButton.vue';
+import { facts, type Label } from '../../ui/format.ts';
+import ModalDialog from '../../ui/ModalDialog.vue';
+import NoticeBox from '../../ui/NoticeBox.vue';
+import ToneBadge from '../../ui/ToneBadge.vue';
+import BackendRow from './BackendRow.vue';
+
+const FOLDED_ROWS = 5;
+const KINDS: Record<HostKind, string> = {
+  local: 'Built in',
+  ollama: 'Ollama',
+  'llama-server': 'llama-server',
+  openai: 'OpenAI-style API',
+};
+
+const { host } = defineProps<{ host: HostStatus }>();
+const backends = useBackends();
+const unfolded = ref(false);
+const removing = ref(false);
+
+const own = computed(() => backends.value?.filter((backend) => backend.host === host.name) ?? []);
+const shown = computed(() =>
+  own.value.filter(
+    ({ model, switched }, index) => unfolded.value || index < FOLDED_ROWS || model.loaded || switched === 'on',
+  ),
+);
+const state = computed<Label>(() => {
+  if (!host.accepted) return { text: 'Not accepted', tone: 'busy' };
+  if (!host.up) return { text: 'Down', tone: 'bad' };
+  return host.running > 0
+    ? { text: `${formatCount(host.running)} running`, tone: 'busy' }
+    : { text: 'Up', tone: 'good' };
+});
+const remove = (): Promise<boolean> => run('hosts.remove', { name: host.name });
+</script>
+
+<template>
+  <section :aria-label="host.name" class="rows">
+    <div class="row">
+      <span class="bg-well text-soft grid size-9 shrink-0 place-items-center rounded-lg"
+        ><component :is="host.onThisMachine ? Laptop : Server"
+      /></span>
+      <div class="min-w-0 flex-1">
+        <div class="flex items-center gap-2">
+          <h2 class="truncate font-semibold">{{ host.name }}</h2>
+          <ToneBadge v-bind="state" />
+        </div>
+        <p class="hint">
+          {{
+            facts(
+              host.kind && KINDS[host.kind],
+              host.source !== 'builtin' && host.url,
+              host.hasKey && 'with an API key',
+            )
+          }}
+        </p>
+      </div>
+      <a v-if="host.source === 'builtin'" href="#/models" class="button">Models</a>
+      <button
+        v-else
+        class="button button-quiet"
+        :aria-label="`Remove ${host.name}`"
+        title="Remove"
+        @click="removing = true"
+      >
+        <Trash2 />
+      </button>
+    </div>
+    <div v-if="!host.accepted" class="p-3">
+      <NoticeBox text="This host gets no prompt or file until you accept it. Accept it only if you know the address.">
+        <ActionButton class="button-primary" :action="() => run('hosts.accept', { name: host.name })"
+          >Accept</ActionButton
+        >
+      </NoticeBox>
+    </div>
+    <div v-else-if="!host.up" class="p-3">
+      <NoticeBox failed :text="host.lastError ?? 'It has not answered yet.'" />
+    </div>
+    <template v-else>
+      <BackendRow v-for="backend in shown" :key="backend.name" :backend :title="backend.model.name" />
+      <p v-if="own.length === 0" class="row text-soft">It has no models.</p>
+      <div v-if="shown.length < own.length" class="row py-2">
+        <button class="link text-xs" @click="unfolded = true">
+          Show {{ plural(own.length - shown.length, 'more model') }}
+        </button>
+      </div>
+    </template>
+    <ModalDialog
+      v-if="removing"
+      :title="`Remove ${host.name}?`"
+      description="Homeswarm forgets its address and key, and sends it no more work. Nothing changes on the host."
+      :confirm="{ text: 'Remove', action: remove, danger: true }"
+      @close="removing = false"
+    />
+  </section>
+</template>

@@ -1,0 +1,41 @@
+<script setup lang="ts">
+import { Plus, RefreshCw, Server } from '@lucide/vue';
+import { ref } from 'vue';
+import { run } from '../../api/run.ts';
+import { useStatus } from '../../state/daemon.ts';
+import ActionButton from '../../ui/ActionButton.vue';
+import EmptyState from '../../ui/EmptyState.vue';
+import ViewPage from '../../ui/ViewPage.vue';
+import WhenLoaded from '../../ui/WhenLoaded.vue';
+import AddHostDialog from './AddHostDialog.vue';
+import HostCard from './HostCard.vue';
+
+const status = useStatus();
+const adding = ref(false);
+</script>
+
+<template>
+  <ViewPage title="Hosts" lead="The machines and servers that do the work.">
+    <template #actions>
+      <ActionButton
+        class="button-quiet"
+        label="Check them again"
+        :icon="RefreshCw"
+        :action="() => run('hosts.list', { refresh: true }).then(status.reload)"
+      />
+      <button class="button button-primary" @click="adding = true"><Plus />Add a host</button>
+    </template>
+    <WhenLoaded v-slot="{ value }" :live="status">
+      <div class="flex flex-col gap-3">
+        <HostCard v-for="host in value.hosts" :key="host.name" :host />
+        <EmptyState
+          v-if="value.hosts.every(({ source }) => source === 'builtin')"
+          :icon="Server"
+          title="No other hosts"
+          text="Add a machine that runs Ollama, llama-server or vLLM, and its models join the same queue."
+        />
+      </div>
+    </WhenLoaded>
+    <AddHostDialog v-if="adding" @close="adding = false" />
+  </ViewPage>
+</template>

@@ -1,0 +1,30 @@
+<script setup lang="ts">
+import { useLive } from '../../api/live.ts';
+import { run } from '../../api/run.ts';
+import ToneBadge from '../../ui/ToneBadge.vue';
+import WhenLoaded from '../../ui/WhenLoaded.vue';
+import DownloadButton from './DownloadButton.vue';
+import FitPanel from './FitPanel.vue';
+import FoldingRow from './FoldingRow.vue';
+import { FIT_LABELS } from './model-text.ts';
+
+const catalogue = useLive(() => run('models.catalogue', {}), ['models']);
+</script>
+
+<template>
+  <WhenLoaded v-slot="{ value }" :live="catalogue" :rows="5">
+    <ul class="rows">
+      <FoldingRow v-for="entry in value" :key="entry.id" :title="entry.title" :about="entry.description">
+        <template #badges>
+          <ToneBadge v-if="entry.recommended" text="Recommended" tone="busy" />
+          <ToneBadge v-bind="FIT_LABELS[entry.verdict]" :title="entry.summary" />
+        </template>
+        <template #actions
+          ><DownloadButton :name="entry.reference" :bytes="entry.sizeBytes" :installed="!!entry.installedAs"
+        /></template>
+        <FitPanel :model="entry.installedAs ?? entry.id" />
+        <p class="hint font-mono">{{ entry.reference }}</p>
+      </FoldingRow>
+    </ul>
+  </WhenLoaded>
+</template>

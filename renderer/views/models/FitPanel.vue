@@ -1,0 +1,79 @@
+<script setup lang="ts">
+import { computed, ref, watch } from 'vue';
+import type { Fit, MemoryUse } from '../../../electron/contract/commands/models.ts';
+import { formatBytes, formatCount } from '../../../electron/contract/text.ts';
+import { useLive } from '../../api/live.ts';
+import { run } from '../../api/run.ts';
+import { contextSize } from '../../ui/format.ts';
+import MemoryBar from '../../ui/MemoryBar.vue';
+import MessageText from '../../ui/MessageText.vue';
+import WhenLoaded from '../../ui/WhenLoaded.vue';
+
+/** What `model` needs at each context size, starting from `initial`. */
+const { model, initial, slots } = defineProps<{ model: string; initial?: number; slots?: number }>();
+defineSlots<{ default?(props: { fit: Fit }): unknown }>();
+
+const chosen = ref(initial);
+const estimate = useLive(() => run('models.fit', { model, context: chosen.value, slots }));
+watch(chosen, estimate.reload);
+
+const stops = computed(() => estimate.value?.contexts ?? []);
+const context = computed(() => chosen.value ?? estimate.value?.ctx_size ?? 0);
+const position = computed({
+  get: () =>
+    Math.max(
+      0,
+      stops.value.findLastIndex((stop) => stop.context <= context.value),
+    ),
+  set: (index) => (chosen.value = stops.value[index]?.context),
+});
+
+const partsOf = ({ weightsBytes, cacheBytes, overheadBytes }: MemoryUse): { name: string; bytes: number }[] => [
+  { name: 'Weights', bytes: weightsBytes },
+  { name: 'Context', bytes: cacheBytes },
+  { name: 'Overhead', bytes: overheadBytes },
+];
+</script>
+
+<template>
+  <WhenLoaded v-slot="{ value: { fit } }" :live="estimate" :rows="1">
+    <div>
+      <div class="flex justify-between">
+        <span class="font-medium">Context</span>
+        <span class="text-soft tabular-nums">{{ formatCount(context) }} tokens</span>
+      </div>
+      <template v-if="stops.length > 1">
+        <div class="px-5">
+          <input
+            v-model.number="position"
+            type="range"
+            class="slider"
+            aria-label="Context"
+            :aria-valuetext="`${formatCount(context)} tokens`"
+            :max="stops.length - 1"
+          />
+        </div>
+        <div class="hint flex justify-between text-center whitespace-nowrap tabular-nums">
+          <div
+            v-for="(stop, index) in stops"
+            :key="stop.context"
+            class="w-14"
+            :class="stop.verdict === 'too big' ? 'text-bad' : { 'text-ink': index === position }"
+          >
+            <div class="font-medium">{{ contextSize(stop.context) }}</div>
+            <div class="text-[0.68rem]">{{ formatBytes(stop.totalBytes) }}</div>
+          </div>
+        </div>
+      </template>
+    </div>
+    <MemoryBar
+      v-if="fit.gpuBudgetBytes && fit.gpu.totalBytes > 0"
+      label="GPU memory"
+      :parts="partsOf(fit.gpu)"
+      :capacity="fit.gpuBudgetBytes"
+    />
+    <MemoryBar v-if="fit.verdict !== 'gpu'" label="RAM" :parts="partsOf(fit.ram)" :capacity="fit.ramBudgetBytes" />
+    <p class="text-soft"><MessageText :text="[fit.summary, ...fit.advice].join(' ')" /></p>
+    <slot :fit />
+  </WhenLoaded>
+</template>

@@ -1,0 +1,53 @@
+<script setup lang="ts">
+import { Boxes } from '@lucide/vue';
+import { computed } from 'vue';
+import { plural } from '../../../electron/contract/text.ts';
+import { useBackends, useLibrary } from '../../state/daemon.ts';
+import EmptyState from '../../ui/EmptyState.vue';
+import PageSection from '../../ui/PageSection.vue';
+import WhenLoaded from '../../ui/WhenLoaded.vue';
+import BackendRow from '../hosts/BackendRow.vue';
+import LibraryRow from './LibraryRow.vue';
+
+const library = useLibrary();
+const backends = useBackends();
+const served = computed(
+  () => backends.value?.filter(({ host, onThisMachine }) => host !== 'local' && onThisMachine) ?? [],
+);
+</script>
+
+<template>
+  <WhenLoaded v-slot="{ value: { models, skipped } }" :live="library" :rows="3">
+    <PageSection
+      v-if="models.length > 0"
+      title="Run by Homeswarm"
+      hint="On loads a model now and prefers it. Auto loads it when work needs it. Off keeps it unloaded."
+    >
+      <ul class="rows">
+        <LibraryRow v-for="model in models" :key="model.path" :model />
+      </ul>
+    </PageSection>
+    <EmptyState
+      v-else
+      :icon="Boxes"
+      title="No model files yet"
+      text="Download one that fits this machine. Those of Ollama and LM Studio appear here by themselves."
+    >
+      <a href="#/models/catalogue" class="button button-primary">Browse the catalogue</a>
+    </EmptyState>
+    <PageSection v-if="served.length > 0" title="Served by other programs on this machine">
+      <div class="rows">
+        <BackendRow v-for="backend in served" :key="backend.name" :backend :title="backend.name" />
+      </div>
+    </PageSection>
+    <details v-if="skipped.length > 0">
+      <summary class="text-soft">{{ plural(skipped.length, 'file') }} cannot be used</summary>
+      <ul class="rows mt-2">
+        <li v-for="{ path, error } in skipped" :key="path" class="px-4 py-2">
+          <p class="font-mono text-xs">{{ path }}</p>
+          <p class="hint">{{ error }}</p>
+        </li>
+      </ul>
+    </details>
+  </WhenLoaded>
+</template>

@@ -1,0 +1,42 @@
+<script setup lang="ts">
+import { RefreshCw } from '@lucide/vue';
+import { computed } from 'vue';
+import { run } from '../../api/run.ts';
+import { useDownloads, useLibrary } from '../../state/daemon.ts';
+import { go, route } from '../../state/route.ts';
+import ActionButton from '../../ui/ActionButton.vue';
+import ChoiceBar from '../../ui/ChoiceBar.vue';
+import ViewPage from '../../ui/ViewPage.vue';
+import CatalogueTab from './CatalogueTab.vue';
+import DownloadList from './DownloadList.vue';
+import EngineStatus from './EngineStatus.vue';
+import HubTab from './HubTab.vue';
+import LibraryTab from './LibraryTab.vue';
+
+const TITLES = { library: 'Library', catalogue: 'Catalogue', search: 'Hugging Face' };
+const TABS = { library: LibraryTab, catalogue: CatalogueTab, search: HubTab };
+
+const library = useLibrary();
+const downloads = useDownloads();
+const tab = computed(() =>
+  route.value.part === 'catalogue' || route.value.part === 'search' ? route.value.part : 'library',
+);
+</script>
+
+<template>
+  <ViewPage title="Models">
+    <template #actions>
+      <ActionButton
+        v-if="tab === 'library'"
+        class="button-quiet"
+        label="Look for model files again"
+        :icon="RefreshCw"
+        :action="() => run('models.list', { refresh: true }).then(library.reload)"
+      />
+      <ChoiceBar :model-value="tab" label="Source" :choices="TITLES" @update:model-value="go(`models/${$event}`)" />
+    </template>
+    <EngineStatus v-if="library.value?.models.length || downloads.value?.length" />
+    <DownloadList v-if="downloads.value?.length" :downloads="downloads.value" />
+    <component :is="TABS[tab]" />
+  </ViewPage>
+</template>

@@ -1,0 +1,87 @@
+<script setup lang="ts">
+import { computed } from 'vue';
+import { desktop, run } from '../../api/run.ts';
+import { useBackends, useRuntime, useSettings, useStatus } from '../../state/daemon.ts';
+import { theme } from '../../state/preferences.ts';
+import { complain } from '../../state/toasts.ts';
+import ActionButton from '../../ui/ActionButton.vue';
+import ChoiceBar from '../../ui/ChoiceBar.vue';
+import PageSection from '../../ui/PageSection.vue';
+import ViewPage from '../../ui/ViewPage.vue';
+import WhenLoaded from '../../ui/WhenLoaded.vue';
+import CheckUp from './CheckUp.vue';
+import DesktopSettings from './DesktopSettings.vue';
+import HubTokenRow from './HubTokenRow.vue';
+import RemoteAccess from './RemoteAccess.vue';
+import SettingRow from './SettingRow.vue';
+import StoredField from './StoredField.vue';
+
+const settings = useSettings();
+const backends = useBackends();
+const status = useStatus();
+const runtime = useRuntime();
+
+const defaultBackend = computed({
+  get: () => settings.value?.defaultBackend ?? '',
+  set: (name) => void run('settings.set', { changes: { defaultBackend: name || null } }).catch(complain),
+});
+/** The stored choice is listed even while its host is away. */
+const backendNames = computed(() => {
+  const able = backends.value?.filter(({ model }) => model.abilities.includes('chat') && !model.cloud) ?? [];
+  return [...new Set([...able.map(({ name }) => name), defaultBackend.value])].filter(Boolean);
+});
+</script>
+
+<template>
+  <ViewPage title="Settings">
+    <PageSection title="App">
+      <div class="rows">
+        <SettingRow label="Theme"
+          ><ChoiceBar v-model="theme" label="Theme" :choices="{ system: 'System', light: 'Light', dark: 'Dark' }"
+        /></SettingRow>
+        <DesktopSettings v-if="desktop" :desktop />
+        <SettingRow v-else-if="status.value" :label="`Version ${status.value.version}`" />
+      </div>
+    </PageSection>
+    <WhenLoaded :live="settings" :rows="3">
+      <PageSection title="Work">
+        <div class="rows">
+          <SettingRow label="Default model" hint="Used when a call names none.">
+            <select v-model="defaultBackend" aria-label="Default model" class="field w-52 truncate">
+              <option value="">The best one available</option>
+              <option v-for="name in backendNames" :key="name" :value="name">{{ name }}</option>
+            </select>
+          </SettingRow>
+          <StoredField
+            name="keepTaskDays"
+            label="Keep tasks for"
+            hint="After that their results are deleted, and their edits cannot be undone."
+            unit="days"
+          />
+        </div>
+      </PageSection>
+      <PageSection title="Downloads">
+        <div class="rows">
+          <HubTokenRow />
+        </div>
+      </PageSection>
+    </WhenLoaded>
+    <PageSection title="MCP over HTTP" hint="For clients that connect by address."><RemoteAccess /></PageSection>
+    <PageSection title="This installation">
+      <div class="rows">
+        <SettingRow v-if="status.value" label="Data folder" :hint="status.value.home">
+          <ActionButton v-if="desktop" :action="() => desktop?.showFile(status.value!.home)">Show</ActionButton>
+        </SettingRow>
+        <SettingRow
+          v-if="runtime.value?.server"
+          :label="`llama-server ${runtime.value.server.version}`"
+          :hint="runtime.value.server.path"
+        />
+        <SettingRow label="First-run set-up" hint="Choose a model, connect clients and test them."
+          ><a href="#/welcome" class="button">Run it again</a></SettingRow
+        >
+        <CheckUp />
+      </div>
+    </PageSection>
+  </ViewPage>
+</template>

@@ -1,0 +1,109 @@
+<script setup lang="ts">
+import { LoaderCircle, RotateCw, Square, X } from '@lucide/vue';
+import { useScroll } from '@vueuse/core';
+import { computed, ref, useTemplateRef, watch } from 'vue';
+import { isFinished, type Task } from '../../../electron/contract/task.ts';
+import { formatCount } from '../../../electron/contract/text.ts';
+import { run } from '../../api/run.ts';
+import { go } from '../../state/route.ts';
+import { MOMENT, useNow } from '../../state/time.ts';
+import ActionButton from '../../ui/ActionButton.vue';
+import ChoiceBar from '../../ui/ChoiceBar.vue';
+import CopyButton from '../../ui/CopyButton.vue';
+import { facts } from '../../ui/format.ts';
+import NoticeBox from '../../ui/NoticeBox.vue';
+import ToneBadge from '../../ui/ToneBadge.vue';
+import WhenLoaded from '../../ui/WhenLoaded.vue';
+import { useTask } from './follow-task.ts';
+import LongText from './LongText.vue';
+import { clientName, runTime, STATUS_LABELS, waitTime } from './task-text.ts';
+import TaskInput from './TaskInput.vue';
+
+const { id } = defineProps<{ id: string }>();
+const { task, text, progress } = useTask(id);
+const now = useNow();
+const side = ref<'output' | 'input'>('output');
+const output = computed(() =>
+  task.value && isFinished(task.value) ? (task.value.result ?? task.value.partial) : text.value,
+);
+
+const figuresOf = (shown: Task): Record<string, string> => ({
+  Waited: waitTime(shown, now.value),
+  Ran: runTime(shown, now.value) ?? '–',
+  'Tokens read': shown.promptTokens ? formatCount(shown.promptTokens) : '–',
+  'Tokens written': shown.completionTokens ? formatCount(shown.completionTokens) : '–',
+});
+
+// The view follows the output as it grows, until the reader scrolls up.
+const body = useTemplateRef('body');
+const { arrivedState } = useScroll(body, { offset: { bottom: 40 } });
+watch(
+  text,
+  () => arrivedState.bottom && side.value === 'output' && body.value?.scrollTo({ top: body.value.scrollHeight }),
+  { flush: 'post' },
+);
+
+const retry = async (): Promise<void> => go(`tasks/${(await run('tasks.retry', { id })).id}`);
+</script>
+
+<template>
+  <section aria-label="Task" class="card flex min-h-0 min-w-0 flex-col">
+    <div class="flex items-start gap-2 border-b py-3 pr-2 pl-4">
+      <div class="min-w-0 flex-1">
+        <h2 class="line-clamp-2 font-semibold">{{ task.value?.title ?? 'Task' }}</h2>
+        <div v-if="task.value" class="mt-1 flex items-center gap-2">
+          <ToneBadge v-bind="STATUS_LABELS[task.value.status]" />
+          <span class="hint truncate">{{
+            facts(task.value.client && clientName(task.value.client), task.value.backend)
+          }}</span>
+        </div>
+      </div>
+      <ActionButton v-if="task.value && isFinished(task.value)" :icon="RotateCw" :action="retry">Retry</ActionButton>
+      <ActionButton
+        v-else-if="task.value"
+        class="button-danger"
+        :icon="Square"
+        :action="() => run('tasks.cancel', { id })"
+        >Cancel</ActionButton
+      >
+      <a href="#/tasks" class="button button-quiet" aria-label="Back to the list" title="Back to the list"><X /></a>
+    </div>
+    <div
+      ref="body"
+      tabindex="0"
+      role="group"
+      aria-label="Details"
+      class="relative min-h-0 flex-1 space-y-3 overflow-y-auto rounded-b-xl p-4 -outline-offset-2"
+    >
+      <WhenLoaded v-slot="{ value }" :live="task">
+        <dl class="grid grid-cols-4 gap-3">
+          <div v-for="(figure, name) in figuresOf(value)" :key="name">
+            <dt class="hint">{{ name }}</dt>
+            <dd class="font-medium tabular-nums">{{ figure }}</dd>
+          </div>
+        </dl>
+        <NoticeBox v-if="value.error" failed :text="value.error.message" />
+        <NoticeBox v-for="note in value.notes" :key="note" :text="note" />
+        <div class="flex items-center justify-between">
+          <ChoiceBar v-model="side" label="Show" :choices="{ output: 'Output', input: 'Input' }" />
+          <CopyButton v-if="side === 'output' && output" :text="output" label="Copy the output" />
+        </div>
+        <TaskInput v-if="side === 'input'" :id />
+        <template v-else>
+          <p v-if="isFinished(value) && value.result === undefined" class="hint">
+            {{
+              output
+                ? 'This is not a result. It is what the model had written when the task ended.'
+                : 'The model wrote nothing.'
+            }}
+          </p>
+          <LongText v-if="output" :text="output" />
+          <p v-if="!isFinished(value)" class="text-soft flex items-center gap-2">
+            <LoaderCircle class="animate-spin" />{{ progress }}
+          </p>
+        </template>
+        <p class="hint">{{ facts(MOMENT.format(value.createdAt), value.kind, value.id) }}</p>
+      </WhenLoaded>
+    </div>
+  </section>
+</template>

@@ -1,0 +1,23 @@
+<script setup lang="ts">
+import { useLive } from '../../api/live.ts';
+import { run } from '../../api/run.ts';
+import WhenLoaded from '../../ui/WhenLoaded.vue';
+import LongText from './LongText.vue';
+
+const { id } = defineProps<{ id: string }>();
+
+/** A prompt is shown as the messages that the model got, and any other kind as it was stored. */
+const messages = useLive(async () => {
+  const input = (await run('tasks.input', { id })) as { request?: { messages?: { role: string; content: string }[] } };
+  return input.request?.messages ?? [{ role: 'as stored', content: JSON.stringify(input, null, 2) }];
+});
+</script>
+
+<template>
+  <WhenLoaded v-slot="{ value }" :live="messages" :rows="1">
+    <div v-for="({ role, content }, index) in value" :key="index">
+      <p class="hint mb-1 first-letter:uppercase">{{ role }}</p>
+      <LongText :text="content" />
+    </div>
+  </WhenLoaded>
+</template>

@@ -1,0 +1,48 @@
+<script setup lang="ts">
+import { computed, ref, useTemplateRef, watch } from 'vue';
+import type { TaskStatus } from '../../../electron/contract/task.ts';
+import { go, route } from '../../state/route.ts';
+import SearchField from '../../ui/SearchField.vue';
+import ViewPage from '../../ui/ViewPage.vue';
+import PromptBox from './PromptBox.vue';
+import { STATUS_LABELS } from './task-text.ts';
+import TaskDetail from './TaskDetail.vue';
+import TaskList from './TaskList.vue';
+
+const search = ref('');
+const status = ref<TaskStatus | ''>('');
+const filter = computed(() => ({ search: search.value.trim(), status: status.value || undefined }));
+const openId = computed(() => route.value.part);
+
+// In a narrow window the task covers the list, so the keyboard goes with it and comes back.
+const list = useTemplateRef('list');
+const detail = useTemplateRef('detail');
+watch(openId, (id) => (id ? (detail.value?.$el as HTMLElement | undefined) : list.value)?.focus(), { flush: 'post' });
+</script>
+
+<template>
+  <ViewPage title="Tasks" fills>
+    <div class="grid min-h-0 flex-1 grid-cols-1 grid-rows-1 gap-4" :class="{ '@3xl:grid-cols-[2fr_3fr]': openId }">
+      <div class="col-1 row-1 flex min-h-0 min-w-0 flex-col gap-3" :class="{ '@max-3xl:invisible': openId }">
+        <PromptBox />
+        <div class="flex gap-2">
+          <SearchField v-model="search" label="Search tasks" />
+          <select v-model="status" aria-label="Status" class="field">
+            <option value="">Any status</option>
+            <option v-for="({ text }, value) in STATUS_LABELS" :key="value" :value>{{ text }}</option>
+          </select>
+        </div>
+        <TaskList ref="list" :filter :open-id />
+      </div>
+      <TaskDetail
+        v-if="openId"
+        :id="openId"
+        ref="detail"
+        :key="openId"
+        tabindex="-1"
+        class="col-1 row-1 outline-none @3xl:col-2"
+        @keydown.esc="go('tasks')"
+      />
+    </div>
+  </ViewPage>
+</template>

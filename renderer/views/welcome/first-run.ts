@@ -1,0 +1,101 @@
+import { onScopeDispose, reactive } from 'vue';
+import type { ClientId } from '../../../electron/contract/client.ts';
+import type { SetupPlan, SetupUpdate } from '../../../electron/contract/commands/models.ts';
+import type { Progress } from '../../../electron/contract/commands/provisioning.ts';
+import { messageOf } from '../../../electron/contract/errors.ts';
+import type { Task } from '../../../electron/contract/task.ts';
+import { run } from '../../api/run.ts';
+
+export const TEST_QUESTION = 'What is a honeycomb? Answer in one short sentence.';
+
+// With a schema the test also proves the checked replies that delegated work relies on, and no model can ramble.
+const TEST_SCHEMA = {
+  type: 'object',
+  properties: { answer: { type: 'string', minLength: 1, maxLength: 240 } },
+  required: ['answer'],
+  additionalProperties: false,
+};
+
+export interface Choices {
+  plan: SetupPlan;
+  clients: ClientId[];
+  skill: boolean;
+}
+
+export interface FirstRun {
+  busy: boolean;
+  /** Set while the model or the engine is being fetched. */
+  download?: Progress;
+  notes: string[];
+  modelProblem?: string;
+  clientProblems: Partial<Record<ClientId, string>>;
+  /** What the test is doing now. */
+  testing?: string;
+  testProblem?: string;
+  answer?: { text: string; task: Task };
+  start(choices: Choices): Promise<void>;
+}
+
+/** Everything that set-up does after its one click. A step that fails says why, and `start` can be called again. */
+export function useFirstRun(): FirstRun {
+  const leaving = new AbortController();
+  onScopeDispose(() => leaving.abort());
+
+  const state: FirstRun = reactive({
+    busy: false,
+    notes: [],
+    clientProblems: {},
+    async start({ plan, clients, skill }: Choices) {
+      Object.assign(state, {
+        busy: true,
+        notes: [],
+        clientProblems: {},
+        modelProblem: undefined,
+        testProblem: undefined,
+      });
+      await Promise.all([
+        connect(clients, skill),
+        fetchModel(plan).then(test, (error: unknown) => (state.modelProblem = messageOf(error))),
+      ]);
+      state.busy = false;
+    },
+  });
+
+  async function connect(clients: ClientId[], skill: boolean): Promise<void> {
+    for (const id of clients) {
+      await run('clients.add', { id, skill }).catch((error: unknown) => (state.clientProblems[id] = messageOf(error)));
+    }
+  }
+
+  /** It goes on when the user leaves the page, and then shows under Models. */
+  async function fetchModel({ needed, model }: SetupPlan): Promise<string | undefined> {
+    if (!needed) return undefined;
+    const onUpdate = (update: SetupUpdate): void => {
+      if (update.type === 'note') state.notes.push(update.message);
+      else state.download = update;
+    };
+    state.download = { label: 'Getting ready' };
+    return (await run('setup.run', { model: model?.id }, { onUpdate }).finally(() => (state.download = undefined)))
+      .backend;
+  }
+
+  async function test(backend?: string): Promise<void> {
+    const { signal } = leaving;
+    state.testing = 'Asking the model';
+    try {
+      const { id } = await run('tasks.prompt', { prompt: TEST_QUESTION, schema: TEST_SCHEMA, backend }, { signal });
+      const task = await run(
+        'tasks.wait',
+        { id },
+        { signal, onUpdate: (update) => update.type === 'progress' && (state.testing = update.message) },
+      );
+      if (task.result === undefined) state.testProblem = task.error?.message ?? 'The test was cancelled.';
+      else state.answer = { task, text: (JSON.parse(task.result) as { answer: string }).answer };
+    } catch (error) {
+      state.testProblem = messageOf(error);
+    }
+    state.testing = undefined;
+  }
+
+  return state;
+}
