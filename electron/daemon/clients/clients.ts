@@ -1,4 +1,4 @@
-import { mkdirSync, rmSync, watch, type FSWatcher } from 'node:fs';
+import { existsSync, mkdirSync, rmSync, watch, type FSWatcher } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { connectedFile, connectedFolder } from '../../api/connected-clients.ts';
@@ -101,10 +101,13 @@ export class Clients {
     return skillText();
   }
 
-  /** Points one registered config at this installation, if its entry is still ours and starts something that is gone. */
+  /** Points a registered config's dead entry at this installation. One that the user has taken in hand is forgotten. */
   repair(path: string, choice: ClientChoice): boolean {
     const { launch } = Config.read(path, SHAPES[choice.id]);
-    if (!launch || !missingPart(launch) || !usesHome(launch, this.core.home)) return false;
+    if (!launch || !missingPart(launch) || !usesHome(launch, this.core.home)) {
+      updateRegistry(this.core.home, ({ configs }) => delete configs[path]);
+      return false;
+    }
     const target = { ...this.#target(choice), files: [path] };
     // The user may have changed these in the entry since.
     this.#register(target, this.#addition({ ...target, variables: {} }, false));
@@ -168,12 +171,12 @@ export class Clients {
       for (const { before, after } of configs) {
         const { path } = before;
         const { command, args } = after.launch!;
-        const earlier = registry.configs[path];
-        const createdFolder = applied.find((edit) => edit.path === path)?.createdFolder ?? earlier?.createdFolder;
         const undo =
-          before.entry === undefined ? undoFor(after.withoutEntry().text!, before.readableText) : earlier?.undo;
+          before.entry === undefined
+            ? undoFor(after.withoutEntry().text!, before.readableText)
+            : registry.configs[path]?.undo;
         delete registry.configs[path]; // the latest comes last
-        registry.configs[path] = { createdFolder, id, variables, command, args, undo };
+        registry.configs[path] = { id, variables, command, args, undo };
       }
     });
     this.#changed();
@@ -182,21 +185,18 @@ export class Clients {
 
   #apply(id: ClientId, edits: Edit[]): AppliedEdit[] {
     const { home, logger } = this.core;
-    const { configs, skills } = readRegistry(home);
-    const applied = applyEdits(
-      edits,
-      join(home, 'clients', 'backups', id),
-      (path) => (configs[path] ?? skills[path])?.createdFolder,
-    );
+    const applied = applyEdits(edits, join(home, 'clients', 'backups', id), readRegistry(home).folders);
     updateRegistry(home, (registry) => {
-      for (const { kind, path, after, createdFolder, backup } of applied) {
+      for (const { kind, path, after, backup } of applied) {
         logger.info({ client: id, path, backup }, `client ${kind} changed`);
         // The client runs the earlier entry, or none, until it reads its config again.
         if (kind === 'config') rmSync(connectedFile(home, id), { force: true });
         else if (after === undefined) delete registry.skills[path];
-        else
-          registry.skills[path] = { createdFolder: createdFolder ?? skills[path]?.createdFolder, hash: hashOf(after) };
+        else registry.skills[path] = hashOf(after);
       }
+      registry.folders = [...registry.folders, ...applied.flatMap((edit) => edit.createdFolder ?? [])].filter(
+        existsSync,
+      );
     });
     return applied;
   }

@@ -14,6 +14,7 @@ import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { describeError, HomeswarmError, messageOf, systemCodeOf } from '../../contract/errors.ts';
 import { formatBytes } from '../../contract/text.ts';
+import { isInside } from '../permissions/paths.ts';
 
 const BACKUPS_KEPT = 20;
 
@@ -58,24 +59,19 @@ export function writeConfig(path: string, text: string): string | undefined {
     const created = mkdirSync(dirname(path), { recursive: true });
     // Clients put keys in these files later.
     writeFileAtomic.sync(path, text, statSync(path, { throwIfNoEntry: false }) ? {} : { mode: 0o600 });
-    return created;
+    // Windows puts \\?\ before it.
+    return created?.replace(/^\\\\\?\\/, '');
   } catch (error) {
     throw describeError(error).code === 'disk_full' ? error : cannotWrite(path, messageOf(error));
   }
 }
 
-/** Also removes the folders that were made for it, up to `createdFolder`, while they are empty. */
-export function deleteConfig(path: string, createdFolder: string | undefined): void {
+/** Also removes the folders above it that are empty and lie in one of `createdFolders`. */
+export function deleteConfig(path: string, createdFolders: string[]): void {
   rmSync(path, { force: true });
-  // Windows reports a created folder with a \\?\ before it.
-  const top = createdFolder?.replace(/^\\\\\?\\/, '');
-  for (
-    let folder = dirname(path);
-    top && folder.startsWith(top) && readdirSync(folder).length === 0;
-    folder = dirname(folder)
-  ) {
-    rmdirSync(folder);
-  }
+  const isSpare = (folder: string): boolean =>
+    createdFolders.some((created) => isInside(created, folder)) && readdirSync(folder).length === 0;
+  for (let folder = dirname(path); isSpare(folder); folder = dirname(folder)) rmdirSync(folder);
 }
 
 /** Saves `text` in `folder`, which keeps the oldest copy and the latest ones. */

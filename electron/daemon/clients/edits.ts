@@ -45,15 +45,11 @@ export function describeEdit({ kind, path, before, after, shown, backup }: Appli
   return { path, kind, action, diff: lines.join('\n'), backup };
 }
 
-/** Makes every edit or none. `createdFolderOf` names the folders that may go with a deleted file. */
-export function applyEdits(
-  edits: Edit[],
-  backups: string,
-  createdFolderOf: (path: string) => string | undefined,
-): AppliedEdit[] {
+/** Makes every edit or none. `ourFolders` may go with a deleted file. */
+export function applyEdits(edits: Edit[], backups: string, ourFolders: string[]): AppliedEdit[] {
   for (const { path } of edits) checkWritable(path);
-  const put = (path: string, text: string | undefined, createdFolder: string | undefined): string | undefined =>
-    text === undefined ? void deleteConfig(path, createdFolder) : writeConfig(path, text);
+  const put = (path: string, text: string | undefined, folders: string[]): string | undefined =>
+    text === undefined ? void deleteConfig(path, folders) : writeConfig(path, text);
 
   const applied: AppliedEdit[] = [];
   try {
@@ -67,11 +63,12 @@ export function applyEdits(
           `${path} changed while it was being edited, so it was left alone. Try again.`,
         );
       }
-      applied.push({ ...edit, backup, createdFolder: put(path, after, createdFolderOf(path)) });
+      applied.push({ ...edit, backup, createdFolder: put(path, after, ourFolders) });
     }
     return applied;
   } catch (error) {
-    for (const { path, before, createdFolder } of applied.reverse()) put(path, before, createdFolder);
+    for (const { path, before, createdFolder } of applied.reverse())
+      put(path, before, createdFolder ? [createdFolder] : []);
     throw error;
   }
 }

@@ -3,15 +3,15 @@ import { messageOf } from '../../contract/errors.ts';
 import type { Core } from '../core.ts';
 import type { HandlersOf } from '../dispatch.ts';
 import type { Clients } from './clients.ts';
-import { repairMovedEntries } from './repair.ts';
+import { refreshSkills, repairMovedEntries } from './repair.ts';
 
 export function clientHandlers(core: Core): HandlersOf<typeof clientCommands> {
   // The parsers load only when a config has to be read.
   let loading: Promise<Clients> | undefined;
   const load = (): Promise<Clients> => (loading ??= import('./clients.ts').then(({ Clients }) => new Clients(core)));
-  const repaired = repairMovedEntries(core, load).catch((error: unknown) =>
-    core.logger.warn({ error: messageOf(error) }, 'client entries not checked'),
-  );
+  const repaired = repairMovedEntries(core, load)
+    .then(() => refreshSkills(core))
+    .catch((error: unknown) => core.logger.warn({ error: messageOf(error) }, 'client entries not checked'));
   const clients = (): Promise<Clients> => repaired.then(load);
 
   return {

@@ -6,10 +6,7 @@ import * as z from 'zod';
 import { CLIENT_IDS } from '../../contract/client.ts';
 import { parseJson } from '../../contract/json.ts';
 
-const written = { createdFolder: z.string().optional() };
-
 const registration = z.object({
-  ...written,
   id: z.enum(CLIENT_IDS),
   /** Those that it was added with, since the window and a later daemon have others. */
   variables: z.record(z.string(), z.string()),
@@ -22,8 +19,10 @@ const registration = z.object({
 const schema = z.object({
   /** By the config's path. */
   configs: z.record(z.string(), registration),
-  /** By the skill's path. The hash tells our text from one that the user has edited. */
-  skills: z.record(z.string(), z.object({ ...written, hash: z.string() })),
+  /** The hash of each skill by its path, which tells our text from one that the user has edited. */
+  skills: z.record(z.string(), z.string()),
+  /** The topmost folders that we made. A client that was never installed must not look found after removal. */
+  folders: z.array(z.string()),
 });
 
 export type Registration = z.output<typeof registration>;
@@ -34,7 +33,7 @@ const fileOf = (home: string): string => join(home, 'clients', 'registered.json'
 
 export function readRegistry(home: string): Registry {
   const stored = existsSync(fileOf(home)) ? parseJson(readFileSync(fileOf(home), 'utf8')) : undefined;
-  return (stored ? schema.safeParse(stored).data : undefined) ?? { configs: {}, skills: {} };
+  return (stored ? schema.safeParse(stored).data : undefined) ?? { configs: {}, skills: {}, folders: [] };
 }
 
 export function updateRegistry(home: string, change: (registry: Registry) => void): void {

@@ -1,8 +1,10 @@
 import { messageOf } from '../../contract/errors.ts';
 import type { Core } from '../core.ts';
 import type { Clients } from './clients.ts';
+import { writeConfig } from './config-file.ts';
 import { isTemporary, launcherOf, missingPart, thisInstallation } from './launcher.ts';
-import { readRegistry } from './registry.ts';
+import { hashOf, readRegistry, updateRegistry } from './registry.ts';
+import { skillEdits, skillText } from './skill.ts';
 
 /**
  * Mends the entries that we wrote when the app has moved. While their programs exist, this costs one small file and
@@ -20,4 +22,16 @@ export async function repairMovedEntries({ home, logger }: Core, load: () => Pro
       logger.warn({ client: registration.id, error: messageOf(error) }, 'client entry not repaired');
     }
   }
+}
+
+/** Brings the skills that an earlier version installed up to date, unless the user has edited or deleted them. */
+export function refreshSkills({ home }: Core): void {
+  updateRegistry(home, (registry) => {
+    for (const [path, hash] of Object.entries(registry.skills)) {
+      const text = skillText();
+      if (hash === hashOf(text) || skillEdits(path, text, registry)[0]?.before === undefined) continue;
+      writeConfig(path, text);
+      registry.skills[path] = hashOf(text);
+    }
+  });
 }

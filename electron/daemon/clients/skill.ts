@@ -15,7 +15,12 @@ export const skillText = (): string =>
 
 /** Installs, updates or (with no `after`) deletes the skill. One that the user has edited is theirs, and stays. */
 export function skillEdits(path: string, after: string | undefined, { skills }: Registry): Edit[] {
-  const before = readConfig(path, MAX_SKILL_BYTES);
-  const isOurs = before === undefined || before === skillText() || hashOf(before) === skills[path]?.hash;
+  let before: string | undefined;
+  try {
+    before = readConfig(path, MAX_SKILL_BYTES);
+  } catch {
+    return []; // not a file that we wrote
+  }
+  const isOurs = before === undefined || before === skillText() || hashOf(before) === skills[path];
   return isOurs && before !== after ? [{ kind: 'skill', path, before, after, shown: [before ?? '', after ?? ''] }] : [];
 }
