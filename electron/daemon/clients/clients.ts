@@ -16,7 +16,7 @@ import {
 } from '../../contract/client.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import type { Core } from '../core.ts';
-import { Unreadable } from './config-file.ts';
+import { readConfig, Unreadable } from './config-file.ts';
 import { Config } from './config.ts';
 import { applyEdits, configEdits, describeEdit, type AppliedEdit, type Edit } from './edits.ts';
 import { launcherOf, missingPart, thisInstallation, writeShim, type Launch } from './launcher.ts';
@@ -46,7 +46,7 @@ interface Addition {
   edits: Edit[];
 }
 
-/** Puts our entry into clients and takes it out. Each change is planned and written with no `await` between. */
+/** Puts our entry into clients and takes it out. */
 export class Clients {
   #watcher?: FSWatcher;
 
@@ -66,9 +66,12 @@ export class Clients {
 
   async add(choice: ClientChoice, skill: boolean): Promise<ClientChange> {
     const target = this.#target(choice);
-    const { configs } = await patiently(() => this.#addition(target, skill));
-    const tools = await toolsOf(configs.map(({ after }) => after.launch!));
-    const applied = await patiently(() => this.#register(target, this.#addition(target, skill)));
+    const planned = await patiently(() => this.#addition(target, skill));
+    const tools = await toolsOf(planned.configs.map(({ after }) => after.launch!));
+    const isCurrent = (): boolean => planned.edits.every(({ path, before }) => readConfig(path, Infinity) === before);
+    const applied = await patiently(() =>
+      this.#register(target, isCurrent() ? planned : this.#addition(target, skill)),
+    );
     return { client: this.#status(target), changes: applied.map(describeEdit), tools };
   }
 
@@ -173,7 +176,7 @@ export class Clients {
         const { command, args } = after.launch!;
         const undo =
           before.entry === undefined
-            ? undoFor(after.withoutEntry().text!, before.readableText)
+            ? undoFor(after.textWithoutEntry, before.readableText)
             : registry.configs[path]?.undo;
         delete registry.configs[path]; // the latest comes last
         registry.configs[path] = { id, variables, command, args, undo };

@@ -112,6 +112,11 @@ export class Config {
     );
   }
 
+  /** What `withoutEntry` would hold, without the cost of checking it. */
+  get textWithoutEntry(): string {
+    return this.#bom + this.shape.format.remove(this.#body, this.#entryPath);
+  }
+
   withoutEntry(): Config {
     if (this.entry === undefined) return this;
     return this.#edited(
@@ -123,8 +128,7 @@ export class Config {
   /** An edit counts only if its result can be read, is what was asked for, and means the same everywhere else. */
   #edited(edit: () => string, isRight: (edited: Config) => boolean): Config {
     try {
-      const bom = this.readableText?.startsWith(BOM) ? BOM : '';
-      const edited = new Config(this.path, this.shape, bom + edit());
+      const edited = new Config(this.path, this.shape, this.#bom + edit());
       if (isRight(edited) && without(edited.#root, this.#entryPath) === without(this.#root, this.#entryPath))
         return edited;
     } catch {
@@ -135,6 +139,10 @@ export class Config {
       'its layout cannot be edited without changing something else',
       'Edit it by hand; the snippet shows the entry.',
     );
+  }
+
+  get #bom(): string {
+    return this.readableText?.startsWith(BOM) ? BOM : '';
   }
 
   get #body(): string {

@@ -32,3 +32,11 @@ export const lineEnd = (text: string, offset: number): number => offset + text.s
 
 /** The offset just after the last character before `offset` that is not white space. */
 export const skipSpaceBack = (text: string, offset: number): number => text.slice(0, offset).trimEnd().length;
+
+/** Names a character for a message, also one that cannot be seen, such as a space pasted from a web page. */
+export function characterAt(text: string, offset: number): string {
+  const code = text.codePointAt(offset);
+  if (code === undefined) return 'end of the file';
+  const character = String.fromCodePoint(code);
+  return `character ${/[\p{C}\p{Z}]/u.test(character) ? `U+${code.toString(16).toUpperCase().padStart(4, '0')}` : character}`;
+}

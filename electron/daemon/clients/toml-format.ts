@@ -1,5 +1,15 @@
 import { getStaticTOMLValue, ParseError, parseTOML, type AST } from 'toml-eslint-parser';
-import { isTable, lineEnd, lineEndingOf, lineStart, skipSpaceBack, splice, type Format, type Table } from './format.ts';
+import {
+  characterAt,
+  isTable,
+  lineEnd,
+  lineEndingOf,
+  lineStart,
+  skipSpaceBack,
+  splice,
+  type Format,
+  type Table,
+} from './format.ts';
 
 export const tomlFormat: Format = { language: 'toml', maxBytes: 1024 ** 2, parse, set, remove };
 
@@ -16,11 +26,16 @@ function parse(text: string): unknown {
     return getStaticTOMLValue(programOf(text));
   } catch (error) {
     if (!(error instanceof ParseError)) throw error;
-    const hint = /escape|code point/i.test(error.message) ? ' (put a Windows path in single quotes)' : '';
-    throw new Error(`line ${error.lineNumber}: ${error.message.toLowerCase().replace(/\.$/, '')}${hint}`, {
-      cause: error,
-    });
+    throw new Error(`line ${error.lineNumber}: ${cause(text, error)}`, { cause: error });
   }
+}
+
+function cause(text: string, { message, index }: ParseError): string {
+  if (/escape|code point/i.test(message)) return 'a backslash that must be written twice, or be in single quotes';
+  if (/\r(?!\n)/.test(text)) return 'a line ends in CR alone, where TOML needs LF or CRLF';
+  return /^Unexpected character/.test(message)
+    ? `unexpected ${characterAt(text, index)}`
+    : message.toLowerCase().replace(/\.$/, '');
 }
 
 function set(text: string, path: string[], value: unknown): string {
