@@ -23,11 +23,18 @@ export const DESKTOP_VARIABLES = [
   'XDG_SESSION_TYPE',
 ];
 
+/** The AppImage that this process runs from. An editor that is one hands its own variables to all that it starts. */
+export function ownAppImage(): string | undefined {
+  const { APPIMAGE, APPDIR } = process.env;
+  return APPDIR && process.execPath.startsWith(posix.join(APPDIR, '/')) ? APPIMAGE : undefined;
+}
+
 export const appFile = (home: string): string => join(home, 'app.json');
 
 export function readInstalledApp(home: string): InstalledApp | undefined {
   try {
-    return JSON.parse(readFileSync(appFile(home), 'utf8')) as InstalledApp;
+    const app = JSON.parse(readFileSync(appFile(home), 'utf8')) as InstalledApp;
+    return typeof app.version === 'string' && typeof app.program === 'string' ? app : undefined;
   } catch {
     return undefined;
   }

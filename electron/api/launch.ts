@@ -4,7 +4,7 @@ import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { isOlderThanThis } from '../contract/version.ts';
-import { planAppLaunch, readInstalledApp, summonApp } from './installed-app.ts';
+import { ownAppImage, planAppLaunch, readInstalledApp, summonApp } from './installed-app.ts';
 
 /** The exit code of a daemon that found another one holding the lock. */
 export const EXIT_ALREADY_RUNNING = 75;
@@ -18,7 +18,7 @@ export interface Launch {
 export function launchApp(home: string): Launch | undefined {
   const app = readInstalledApp(home);
   // An older app's daemon would be replaced as soon as it answered.
-  if (!app?.version || isOlderThanThis(app.version)) return undefined;
+  if (!app || isOlderThanThis(app.version)) return undefined;
   const { platform, env } = process;
   const isDefaultHome = home === join(homedir(), '.homeswarm');
   const plan = planAppLaunch(app, { platform, env, home, isDefaultHome, exists: existsSync });
@@ -40,7 +40,12 @@ export function launchDaemon(home: string): Launch {
   const logFile = join(home, 'logs', 'launch.log');
   mkdirSync(join(home, 'logs'), { recursive: true, mode: 0o700 });
   const log = openSync(logFile, 'w', 0o600);
-  const child = spawn(process.execPath, [createRequire(import.meta.url).resolve('#cli'), 'serve', '--on-demand'], {
+  const appImage = ownAppImage();
+  // An AppImage's mount ends with this process, so the daemon needs its own, by the shim that started this one.
+  const script = appImage
+    ? [join(home, 'clients', 'appimage.mjs'), '--no-sandbox']
+    : [createRequire(import.meta.url).resolve('#cli')];
+  const child = spawn(appImage ?? process.execPath, [...script, 'serve', '--on-demand'], {
     cwd: home,
     env: { ...process.env, HOMESWARM_HOME: home },
     detached: true,

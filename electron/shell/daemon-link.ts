@@ -13,7 +13,7 @@ import type { Daemon } from '../daemon/daemon.ts';
 
 const LOCK_WAIT_MS = 30_000;
 const RETRY_MS = 200;
-const CALLER = { client: 'Homeswarm', folders: [] };
+const CALLER = { client: 'homeswarm-window', folders: [] };
 
 export type LinkState =
   | { status: 'starting' }

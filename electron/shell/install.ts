@@ -2,6 +2,7 @@ import { app, dialog } from 'electron';
 import writeFileAtomic from 'write-file-atomic';
 import { appFile, DESKTOP_VARIABLES, type InstalledApp } from '../api/installed-app.ts';
 import { VERSION } from '../contract/version.ts';
+import { launcherOf, thisInstallation, writeShim } from '../daemon/clients/launcher.ts';
 import { appArguments, appProgram } from './paths.ts';
 import { preferences } from './preferences.ts';
 
@@ -14,6 +15,13 @@ export async function recordInstall(home: string): Promise<void> {
   const desktop = process.platform === 'linux' ? Object.fromEntries(variables) : {};
   const installed: InstalledApp = { version: VERSION, program: appProgram(), args: appArguments(), desktop };
   await writeFileAtomic(appFile(home), JSON.stringify(installed), { mode: 0o600 });
+}
+
+/** What runs the command line: a client's entry without its last word, `mcp`. */
+export function commandWords(home: string): string[] {
+  const launcher = launcherOf(thisInstallation(), home);
+  writeShim(launcher);
+  return [launcher.command, ...launcher.args.slice(0, -1)];
 }
 
 /** macOS runs a downloaded app from a path that changes each time, which no client could start. Moving restarts it. */

@@ -9,12 +9,12 @@ import { setAppMenu } from './app-menu.ts';
 import { TerminalCommand } from './command.ts';
 import { DaemonLink } from './daemon-link.ts';
 import { desktopHandlers, desktopState } from './desktop-calls.ts';
-import { offerMoveToApplications, recordInstall } from './install.ts';
+import { commandWords, offerMoveToApplications, recordInstall } from './install.ts';
 import { serveWindow } from './ipc.ts';
 import { repairLoginItem, startsAtLogin } from './login.ts';
 import type { Action } from './menu.ts';
 import { escapeBody, noticeLimiter, noticeOf, type Notice } from './notices.ts';
-import { appPath, appProgram, userPlace } from './paths.ts';
+import { appPath, userPlace } from './paths.ts';
 import { preferences } from './preferences.ts';
 import { Reader } from './readings.ts';
 import { AppTray } from './tray.ts';
@@ -32,7 +32,7 @@ export async function startShell(home: string): Promise<void> {
   declareScheme();
   Menu.setApplicationMenu(null);
   if (process.platform === 'win32') app.setAppUserModelId(APP_ID);
-  if (!wasSummoned(home)) quitHold.end(home);
+  quitHold.end(home);
   await new Shell(home).start();
 }
 
@@ -40,7 +40,7 @@ export async function startShell(home: string): Promise<void> {
 export class Shell {
   readonly link: DaemonLink;
   readonly updates = new Updates(() => this.desktopChanged());
-  readonly command = new TerminalCommand(userPlace(), () => [appProgram(), appPath('dist', 'homeswarm.js')]);
+  readonly command = new TerminalCommand(userPlace(), () => commandWords(this.home));
   readonly window = new AppWindow({
     read: async () => (await preferences()).get('placement'),
     save: (placement) => void preferences().then((store) => store.set('placement', placement)),

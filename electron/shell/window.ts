@@ -1,6 +1,7 @@
 import { pathToFileURL } from 'node:url';
 import { app, BrowserWindow, nativeTheme, net, protocol, screen, session, shell, type Rectangle } from 'electron';
 import { HomeswarmError } from '../contract/errors.ts';
+import { PAGE_POLICY } from '../contract/page-policy.ts';
 import { appPath } from './paths.ts';
 
 const SCHEME = 'homeswarm';
@@ -61,7 +62,7 @@ export class AppWindow {
       icon: appPath('resources', 'icons', 'app.png'),
       show: false,
       autoHideMenuBar: true,
-      backgroundColor: nativeTheme.shouldUseDarkColors ? '#141414' : '#fafafa',
+      backgroundColor: nativeTheme.shouldUseDarkColors ? '#161514' : '#fbfaf8',
       webPreferences: {
         preload: appPath('dist', 'preload.cjs'),
         sandbox: true,
@@ -97,7 +98,10 @@ function prepareSession(): void {
   if (protocol.isProtocolHandled(SCHEME)) return;
   const folder = pathToFileURL(appPath('dist', 'renderer')).href;
   // Parsing the address has already resolved any `..` in it.
-  protocol.handle(SCHEME, ({ url }) => net.fetch(folder + new URL(url).pathname));
+  protocol.handle(SCHEME, async ({ url }) => {
+    const { body, headers } = await net.fetch(folder + new URL(url).pathname);
+    return new Response(body, { headers: [...headers, ['content-security-policy', PAGE_POLICY]] });
+  });
   const isAllowed = (permission: string): boolean => permission === 'clipboard-sanitized-write';
   session.defaultSession.setPermissionCheckHandler((_, permission) => isAllowed(permission));
   session.defaultSession.setPermissionRequestHandler((_, permission, answer) => answer(isAllowed(permission)));
