@@ -1,0 +1,48 @@
+# Run it through `npm run package`, which adds what comes from the environment: the update feed and signing.
+appId: app.homeswarm
+productName: Homeswarm
+copyright: The Homeswarm contributors
+directories:
+  output: release
+  buildResources: build
+files:
+  - dist
+  - resources
+  - LICENSE
+# Workers, and the entry that clients start with ELECTRON_RUN_AS_NODE, load these as plain files.
+asar: false
+electronLanguages: [en, en-US]
+# With no version in the name, a link to the latest release stays good, and an updated AppImage keeps its path.
+artifactName: ${productName}-${arch}.${ext}
+
+win:
+  icon: build/icon.ico
+  target:
+    - target: nsis
+      arch: [x64, arm64]
+nsis:
+  artifactName: ${productName}-Setup.${ext}
+  oneClick: true
+  perMachine: false
+  include: build/installer.nsh
+
+mac:
+  icon: build/icon.icns
+  category: public.app-category.developer-tools
+  # Updates are installed from the zip.
+  target:
+    - target: dmg
+      arch: [arm64, x64]
+    - target: zip
+      arch: [arm64, x64]
+  extendInfo:
+    LSUIElement: true
+    NSLocalNetworkUsageDescription: Homeswarm sends work to model servers on your own network.
+
+linux:
+  icon: build/icons
+  # The deb links this name into /usr/bin, and `homeswarm` there would hide the command.
+  executableName: homeswarm-desktop
+  category: Development
+  synopsis: Local models for Claude, Cursor and other MCP clients
+  target: [AppImage, deb]
