@@ -1,0 +1,148 @@
+import { existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { execa } from 'execa';
+import type { ElectronApplication, Page } from 'playwright-core';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { findDaemon } from '../../electron/api/connection.ts';
+import { ELECTRON_FLAGS, launchDesktop } from '../support/desktop.ts';
+import { lacks, rig } from '../support/rig.ts';
+import { isAlive, newSwarm } from '../support/swarm.ts';
+import { tempFolder } from '../support/temp.ts';
+
+/** The first frame that the page gets for a command. */
+const ask = async (page: Page, name: string, input: unknown = {}) =>
+  JSON.parse(
+    await page.evaluate(
+      ([command, json]) => new Promise((answer) => window.homeswarm.send(command, json, (frame) => answer(`${frame}`))),
+      [name, JSON.stringify(input)],
+    ),
+  );
+
+const daemonOf = async (page: Page) => (await ask(page, 'daemon.hello'))?.result;
+
+const renderers = (app: ElectronApplication) =>
+  app.evaluate(({ app }) => app.getAppMetrics().filter(({ type }) => type === 'Tab').length);
+
+async function serve(swarm: ReturnType<typeof newSwarm>) {
+  const child = swarm.cli(['serve', '--port', '0']);
+  onTestFinished(() => void child.kill());
+  await expect.poll(async () => (await findDaemon(swarm.home))?.pid).toBe(child.pid);
+  return { child };
+}
+
+describe.skipIf(process.platform !== 'linux' || lacks('electron'))('the app', () => {
+  test('takes over from a daemon that was started on demand, and outlives its window', async () => {
+    const swarm = newSwarm();
+    await swarm.run('scratch.set', { key: 'kept', value: 'yes' });
+    const onDemand = (await findDaemon(swarm.home))!;
+    const { app, page } = await launchDesktop(swarm);
+    expect(await daemonOf(page)).toMatchObject({ startedBy: 'app' });
+    expect(await ask(page, 'scratch.get', { key: 'kept' })).toEqual({ result: 'yes' });
+    await expect.poll(() => isAlive(onDemand.pid)).toBe(false);
+
+    expect(await renderers(app)).toBe(1);
+    await page.close();
+    await expect.poll(() => renderers(app)).toBe(0);
+    expect((await findDaemon(swarm.home))?.startedBy).toBe('app');
+
+    // A second launch is how the window is reached on a desktop that has no tray.
+    const reopened = app.waitForEvent('window');
+    const env = await app.evaluate(() => ({ ...process.env }));
+    await execa(rig.electron, [resolve('.'), ...ELECTRON_FLAGS], { env, extendEnv: false });
+    await (await reopened).waitForURL(/^homeswarm:/);
+
+    await app.close();
+    expect(existsSync(join(swarm.home, 'daemon.json'))).toBe(false);
+    expect(existsSync(join(swarm.home, 'quit'))).toBe(false);
+  });
+
+  test("attaches to the user's daemon, leaves a stopped one stopped, and stands in for one that crashes", async () => {
+    const swarm = newSwarm();
+    const first = await serve(swarm);
+    const { page } = await launchDesktop(swarm);
+    expect(await daemonOf(page)).toMatchObject({ startedBy: 'user', pid: first.child.pid });
+
+    await swarm.cli(['stop']);
+    await first.child;
+    await expect.poll(() => ask(page, 'daemon.hello')).toBeNull();
+    const second = await serve(swarm);
+    await expect.poll(() => daemonOf(page)).toMatchObject({ pid: second.child.pid });
+
+    second.child.kill('SIGKILL');
+    await expect.poll(() => daemonOf(page)).toMatchObject({ startedBy: 'app' });
+
+    await swarm.cli(['stop']);
+    await expect.poll(() => ask(page, 'daemon.hello')).toBeNull();
+    await page.evaluate(() => window.homeswarm.startDaemon());
+    expect(await daemonOf(page)).toMatchObject({ startedBy: 'app' });
+  });
+
+  test('says why its daemon cannot start, and starts it once that is mended', async () => {
+    const swarm = newSwarm();
+    mkdirSync(join(swarm.home, 'daemon.lock'), { recursive: true });
+    const { page } = await launchDesktop(swarm);
+    await expect(page.evaluate(() => window.homeswarm.startDaemon())).rejects.toThrow(/unable to open/);
+    rmdirSync(join(swarm.home, 'daemon.lock'));
+    await page.evaluate(() => window.homeswarm.startDaemon());
+    expect(await daemonOf(page)).toMatchObject({ startedBy: 'app' });
+  });
+
+  test('keeps its page apart from Node, from other pages and from the disk', async () => {
+    const swarm = newSwarm();
+    const { app, page } = await launchDesktop(swarm);
+    expect(await page.evaluate(() => ['require', 'process'].filter((name) => name in window))).toEqual([]);
+    expect((await ask(page, 'scratch.get', { key: 'none' })).error.code).toBe('not_found');
+    expect((await ask(page, 'daemon.hello', { extra: 1 })).error.code).toBe('invalid');
+    const other = `file://${join(tempFolder({ 'other.html': 'another page' }), 'other.html')}`;
+    await expect(page.evaluate((url) => window.homeswarm.openLink(url), other)).rejects.toThrow('Only http');
+    await expect(page.evaluate(() => window.homeswarm.showFile('relative'))).rejects.toThrow('is not there');
+    const inlineScriptRan = await page.evaluate(() => {
+      document.head.append(Object.assign(document.createElement('script'), { text: 'window.ran = true' }));
+      return 'ran' in window;
+    });
+    expect(inlineScriptRan).toBe(false);
+
+    await page.evaluate((url) => void window.open(url), other);
+    expect(await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)).toBe(1);
+    // Even with our preload, a page that is not ours gets no answer.
+    await app.evaluate(({ BrowserWindow }, url) => BrowserWindow.getAllWindows()[0]!.loadURL(url), other);
+    await page.waitForURL(other);
+    await expect(page.evaluate(() => window.homeswarm.getState())).rejects.toThrow('Only the Homeswarm window');
+  });
+
+  test('keeps its preferences, survives a damaged file of them, and starts at login on request', async () => {
+    const swarm = newSwarm();
+    mkdirSync(join(swarm.home, 'desktop'), { recursive: true });
+    writeFileSync(join(swarm.home, 'desktop/window.json'), '{"notifications": fal');
+    const { page } = await launchDesktop(swarm);
+    const set = (changes: object) => page.evaluate((sent) => window.homeswarm.setPreferences(sent), changes);
+    const autostart = join(swarm.userHome, '.config/autostart/homeswarm.desktop');
+    const chosen = { startAtLogin: true, notifications: false };
+    expect((await set(chosen)).preferences).toEqual({ ...chosen, autoUpdate: true });
+    expect(readFileSync(autostart, 'utf8')).toContain(`Exec="${rig.electron}" "${resolve('.')}"`);
+    expect((await set({ startAtLogin: false })).preferences).toMatchObject({ ...chosen, startAtLogin: false });
+    expect(existsSync(autostart)).toBe(false);
+    await expect(set({ colour: 'red' })).rejects.toThrow('colour');
+  });
+
+  test('notifies when a client is refused a folder, and a click leads to the permissions', async () => {
+    const swarm = newSwarm();
+    const { app, page } = await launchDesktop(swarm);
+    await daemonOf(page);
+    await page.close();
+    // There is no notification server here, so the last step is replaced by a click.
+    await app.evaluate(({ Notification }) => {
+      Notification.isSupported = () => true;
+      Notification.prototype.show = function () {
+        process.env.NOTICE = this.body;
+        this.emit('click');
+      };
+    });
+    const opened = app.waitForEvent('window');
+    const outside = tempFolder({ 'a.txt': 'text' });
+    await swarm.addBackend();
+    await expect(swarm.run('tasks.prompt', { prompt: 'Read', files: [join(outside, 'a.txt')] })).rejects.toThrow();
+    await (await opened).waitForURL(/#\/permissions$/);
+    expect(await app.evaluate(() => process.env.NOTICE)).toContain(outside);
+  });
+});
