@@ -1,7 +1,11 @@
 import type { Command } from 'commander';
+import { HomeswarmError } from '../../contract/errors.ts';
+import type { TaskSummary } from '../../contract/task.ts';
+import { setUpIfNeeded } from '../first-run.ts';
 import { followTask, refuseUnlessCompleted, streamTask } from '../follow-task.ts';
 import { JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
 import { run } from '../run.ts';
+import { thisShell } from '../this-shell.ts';
 
 interface AskOptions extends JsonOption {
   backend?: string;
@@ -24,8 +28,18 @@ export function addAskCommand(program: Command): void {
     .action(ask);
 }
 
-async function ask(prompt: string, files: string[], { backend, maxTokens, output, json }: AskOptions): Promise<void> {
-  const { id } = await run('tasks.prompt', { prompt, files, backend, maxTokens, outputPath: output });
+async function ask(prompt: string, files: string[], options: AskOptions): Promise<void> {
+  const { backend, maxTokens, output, json, yes = false } = options;
+  const submit = (): Promise<TaskSummary> =>
+    run('tasks.prompt', { prompt, files, backend, maxTokens, outputPath: output });
+  // Set-up comes second, so that a mistyped file name is heard of before any download.
+  const { id } = await submit().catch(async (error: unknown) => {
+    if (!(error instanceof HomeswarmError) || !['unavailable', 'not_found'].includes(error.code)) throw error;
+    if (error.code === 'not_found' && !error.message.startsWith('unknown backend')) throw error;
+    if (backend === undefined || backend === 'local') await setUpIfNeeded(yes);
+    else await run('models.list', { refresh: true, ...thisShell() });
+    return submit();
+  });
   if (!json) return streamTask(id, output === undefined);
   const task = await followTask(id);
   console.log(JSON.stringify(task, null, 2));

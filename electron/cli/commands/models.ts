@@ -1,5 +1,161 @@
-import type { Command } from 'commander';
+import { existsSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { Option, type Command } from 'commander';
+import type { InputOf } from '../../contract/commands/index.ts';
+import type { CacheType, CatalogueEntry, Estimate, Library, LibraryModel } from '../../contract/commands/models.ts';
+import { HomeswarmError } from '../../contract/errors.ts';
+import { formatBytes, formatCount, plural } from '../../contract/text.ts';
+import { absolutePath, JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
+import { report, statusLine, table } from '../output.ts';
+import { withProgress } from '../progress.ts';
+import { run } from '../run.ts';
+import { thisShell } from '../this-shell.ts';
+
+interface PlanOptions extends JsonOption {
+  ctx?: number;
+  slots?: number;
+  gpuLayers?: number;
+  cacheType?: CacheType;
+  vram?: number;
+}
+
+const VERDICTS = { gpu: 'fits the GPU', split: 'GPU and RAM', cpu: 'CPU', 'too big': 'too big', unknown: 'unknown' };
 
 export function addModelCommands(program: Command): void {
-  void program;
+  const models = program.command('models').description('the models that Homeswarm runs itself');
+  const command = (usage: string, description: string, isDefault = false): Command =>
+    models
+      .command(usage, { isDefault })
+      .description(description)
+      .option(...JSON_OPTION);
+  const planning = (usage: string, description: string): Command =>
+    command(usage, description)
+      .option('--ctx <tokens>', 'the context of one request', numberFrom(256))
+      .option('--slots <n>', 'requests that run at once, each with that context', numberFrom(1))
+      .option('--gpu-layers <n>', 'layers to put on the GPU', numberFrom(0))
+      .addOption(new Option('--cache-type <type>', 'how the cache is stored').choices(['f16', 'q8_0', 'q4_0']));
+
+  command('list', 'show the GGUF models on this machine, and how each fits', true).action(async (options: JsonOption) =>
+    report(options, await run('models.list', { refresh: true, ...thisShell() }), describeLibrary),
+  );
+  command('catalogue', 'show good models to pull, and the best one for this machine')
+    .alias('catalog')
+    .action(async (options: JsonOption) =>
+      report(options, await run('models.catalogue', thisShell()), describeCatalogue),
+    );
+  command(
+    'pull [model]',
+    'download a catalogue id, ORG/REPO, ORG/REPO:QUANT or ORG/REPO/FILE; by default the best that fits',
+  )
+    .option('--force', 'also when it is too big to run here')
+    .action(pull);
+  planning('fit <model>', 'say what memory a model needs; it need not be downloaded yet')
+    .option('--vram <mib>', 'GPU memory to plan for, in place of what is free', numberFrom(0))
+    .action(async (model: string, options: PlanOptions) =>
+      report(options, await run('models.fit', { ...planned(model, options), vramMib: options.vram }), describeEstimate),
+    );
+  planning('start <model> [flags...]', 'load a model now; tuning flags for llama-server go after --').action(start);
+  command('stop [model]', 'unload one model, or all').action(async (model: string | undefined, options: JsonOption) =>
+    report(options, await run('models.stop', { model }), (stopped) =>
+      stopped.length > 0 ? `Unloaded ${stopped.map((server) => server.model).join(', ')}.` : 'Nothing was loaded.',
+    ),
+  );
+  command('remove <model>', 'delete a model that Homeswarm downloaded').action(
+    async (model: string, options: JsonOption) =>
+      report(
+        options,
+        await run('models.remove', { model, ...thisShell() }),
+        ({ name, freedBytes }) => `Removed ${name}, which frees ${formatBytes(freedBytes)}.`,
+      ),
+  );
+}
+
+/** A file that the user names is used where it lies, so its folder joins the library until the daemon stops. */
+function planned(given: string, { ctx: context, slots, gpuLayers, cacheType }: PlanOptions): InputOf<'models.fit'> {
+  const { environment, folders } = thisShell();
+  const isFile = /\.gguf$/i.test(given) && existsSync(absolutePath(given));
+  const model = isFile ? absolutePath(given) : given;
+  return {
+    model,
+    context,
+    slots,
+    gpuLayers,
+    cacheType,
+    environment,
+    folders: isFile ? [...folders, dirname(model)] : folders,
+  };
+}
+
+async function pull(given: string | undefined, { force, ...options }: JsonOption & { force?: boolean }): Promise<void> {
+  const model = given ?? (await run('models.catalogue', thisShell())).find(({ recommended }) => recommended)?.id;
+  if (!model)
+    throw new HomeswarmError('too_large', 'No model of the catalogue fits in the free memory. Name a smaller one.');
+  const pulled = await withProgress((onUpdate) => run('models.pull', { model, force, ...thisShell() }, { onUpdate }));
+  report(options, pulled, ({ name, fit }) => `${name} is in the library. ${fit.summary}`);
+}
+
+async function start(model: string, extraArgs: string[], options: PlanOptions): Promise<void> {
+  const onUpdate = ({ message }: { message: string }): void => statusLine.show(message);
+  const server = await run('models.start', { ...planned(model, options), extraArgs }, { onUpdate }).finally(() =>
+    statusLine.clear(),
+  );
+  report(options, server, ({ model: name, alreadyRunning, plan: { context, slots, gpuLayers }, notes }) => {
+    const where = gpuLayers > 0 ? `${plural(gpuLayers, 'layer')} on the GPU` : 'on the CPU';
+    const state = `local/${name} is ${alreadyRunning ? 'already ' : ''}loaded`;
+    return [...notes, `${state}: ${plural(slots, 'slot')} of ${formatCount(context)} tokens, ${where}.`].join('\n');
+  });
+}
+
+function describeLibrary({ models, skipped }: Library): string {
+  const row = ({
+    name,
+    sizeBytes,
+    quantization,
+    source,
+    chat,
+    fit: { verdict, plan },
+    state,
+  }: LibraryModel): string[] => [
+    ...[name, formatBytes(sizeBytes), quantization, source, chat ? VERDICTS[verdict] : 'not for chat'],
+    chat && verdict !== 'too big' ? `${plan.slots} x ${formatCount(plan.context)}` : '',
+    state === 'unloaded' ? '' : state,
+  ];
+  return [
+    models.length > 0
+      ? table([['NAME', 'SIZE', 'QUANT', 'FROM', 'FIT', 'SLOTS x CONTEXT', 'STATE'], ...models.map(row)])
+      : 'No models. `homeswarm models pull` fetches the best one for this machine, and `homeswarm models catalogue` shows others.',
+    ...models.flatMap(({ error }) => error ?? []),
+    ...skipped.map(({ path, error }) => `Skipped ${path}: ${error}`),
+  ].join('\n');
+}
+
+function describeCatalogue(entries: CatalogueEntry[]): string {
+  const rows = entries.map(({ id, sizeBytes, verdict, recommended, installedAs, description }) => [
+    ...[
+      `${recommended ? '*' : ' '} ${id}`,
+      formatBytes(sizeBytes),
+      installedAs ? 'installed' : VERDICTS[verdict],
+      description,
+    ],
+  ]);
+  return `${table([['  ID', 'SIZE', 'FIT', ''], ...rows])}\n\n* is the best for this machine. Fetch one with \`homeswarm models pull ID\`.`;
+}
+
+function describeEstimate({ model, fit, contexts, total_layers, suggested_gpu_layers }: Estimate): string {
+  const places = [...(fit.gpu.totalBytes > 0 ? [{ place: 'GPU', ...fit.gpu }] : []), { place: 'RAM', ...fit.ram }];
+  const memory = places.map(({ place, weightsBytes, cacheBytes, overheadBytes, totalBytes }) => [
+    place,
+    ...[weightsBytes, cacheBytes, overheadBytes, totalBytes].map(formatBytes),
+  ]);
+  const sizes = contexts.map(({ context, totalBytes, verdict }) => [
+    formatCount(context),
+    formatBytes(totalBytes),
+    VERDICTS[verdict],
+  ]);
+  return [
+    [`${model}: ${fit.summary}`, ...fit.advice].join('\n'),
+    table([['', 'WEIGHTS', 'CACHE', 'OVERHEAD', 'TOTAL'], ...memory]),
+    table([['CONTEXT', 'MEMORY', 'FIT'], ...sizes]),
+    ...(fit.gpuBudgetBytes ? [`${suggested_gpu_layers} of ${total_layers} whole layers fit on the GPU.`] : []),
+  ].join('\n\n');
 }

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { command } from '../command.ts';
+import { environmentField, type Progress } from './provisioning.ts';
 
 export const CACHE_TYPES = ['f16', 'q8_0', 'q4_0'] as const;
 export type CacheType = (typeof CACHE_TYPES)[number];
@@ -16,6 +17,9 @@ export interface LaunchPlan {
   expertLayersInRam: number;
   /** With several GPUs: how many of `gpuLayers` each holds. */
   layersPerGpu?: number[];
+  /** The slots share one cache of `context` tokens. Only `extraArgs` asks for this, or for the next. */
+  sharedCache?: boolean;
+  noFlashAttention?: boolean;
 }
 
 export interface MemoryUse {
@@ -104,6 +108,8 @@ export interface Estimate {
   kv_cache_mb: number;
   overhead_mb: number;
   total_mb: number;
+  /** The part of `total_mb` that llama.cpp keeps in RAM even so: the token table. */
+  kept_in_ram_mb: number;
   vram_budget_mb: number;
   fits: boolean;
   suggested_gpu_layers: number;
@@ -152,8 +158,27 @@ export interface SetupPlan {
 }
 
 export type SetupUpdate =
-  | { type: 'progress'; step: 'runtime' | 'model'; label: string; doneBytes?: number; totalBytes?: number }
-  | { type: 'note'; message: string };
+  ({ type: 'progress'; step: 'runtime' | 'model' } & Progress) | { type: 'note'; message: string };
+
+export interface Servers {
+  /** The most recently used first. */
+  servers: RunningServer[];
+  /** By name. */
+  loading: string[];
+  /** Why models failed to load or are no longer restarted. */
+  failures: string[];
+}
+
+/** What a start would use. */
+export interface RuntimeConfiguration {
+  modelsFolder: string;
+  programPath?: string;
+  programFolder?: string;
+  /** Why there is no llama-server. */
+  problem?: string;
+  startSeconds: number;
+  idleSeconds: number;
+}
 
 export interface Check {
   name: string;
@@ -176,27 +201,38 @@ const wishes = {
   cacheType: z.enum(CACHE_TYPES).optional(),
 };
 
+/** What the shell of a command knows, and a daemon that was started earlier may not. */
+const shell = { ...environmentField, folders: z.array(z.string().max(4096)).max(100).optional() };
+
 /** A change to the library or to a load state is announced under the topic `models`. */
 export const modelCommands = {
   /** `refresh` looks through the folders again first. */
-  'models.list': command<Library>()({ refresh: z.boolean().default(false) }),
+  'models.list': command<Library>()({ refresh: z.boolean().default(false), ...shell }),
   /** `model` may also be a catalogue id or a Hugging Face name, whose header is then read over the network. */
-  'models.fit': command<Estimate>()({ model, ...wishes, vramMib: z.number().nonnegative().optional() }),
+  'models.fit': command<Estimate>()({ model, ...wishes, vramMib: z.number().nonnegative().optional(), ...shell }),
   /** Best first. */
-  'models.catalogue': command<CatalogueEntry[]>()({}),
+  'models.catalogue': command<CatalogueEntry[]>()(shell),
+  /** Takes a catalogue id or a Hugging Face name. Without `force` it refuses a model that is too big to run here. */
+  'models.pull': command<LibraryModel, Progress>()({ model, force: z.boolean().default(false), ...shell }),
   /** Answers when the server is ready. What is left out is chosen to fit. */
   'models.start': command<RunningServer & { alreadyRunning: boolean }, { message: string }>()({
     model,
     ...wishes,
     extraArgs: z.array(z.string().max(2000)).max(100).default([]),
+    ...shell,
   }),
+  'models.servers': command<Servers>()({}),
+  'models.configuration': command<RuntimeConfiguration>()({}),
   /** Stops one model, or all of them, once their requests have ended. Answers with what was stopped. */
   'models.stop': command<RunningServer[]>()({ model: model.optional() }),
   /** Deletes a model that Homeswarm downloaded. */
-  'models.remove': command<{ name: string; freedBytes: number }>()({ model }),
+  'models.remove': command<{ name: string; freedBytes: number }>()({ model, ...shell }),
   /** Downloads nothing. It asks Hugging Face for the size of the model that it proposes. */
-  'setup.plan': command<SetupPlan>()({}),
-  /** Fetches what is missing. `model` is the catalogue id that the user agreed to. */
-  'setup.run': command<{ backend: string }, SetupUpdate>()({ model: z.string().optional() }),
-  'doctor.run': command<Check[]>()({}),
+  'setup.plan': command<SetupPlan>()(shell),
+  /**
+   * Fetches what is missing. `model` is the catalogue id that the user agreed to. When its download is refused this
+   * fails with `refused`, and the next plan proposes another.
+   */
+  'setup.run': command<{ backend: string }, SetupUpdate>()({ model: z.string().optional(), ...shell }),
+  'doctor.run': command<Check[]>()(shell),
 };

@@ -1,1 +1,3 @@
-export const modelJobs = {};
+export const modelJobs = {
+  ggufHeader: () => import('./header-job.ts'),
+};

@@ -1,8 +1,16 @@
 import type { modelCommands } from '../../contract/commands/models.ts';
-import { HomeswarmError } from '../../contract/errors.ts';
 import type { Core } from '../core.ts';
 import type { HandlersOf } from '../dispatch.ts';
+import { ModelLibrary } from '../models/library.ts';
 import type { Provisioning } from '../provisioning/provisioning.ts';
+import { examine } from './doctor.ts';
+import { modelHandlers } from './handlers.ts';
+import { LocalDriver } from './local-driver.ts';
+import { Orphans } from './orphans.ts';
+import { adoptShell, type RuntimeParts } from './parts.ts';
+import { Planner } from './planner.ts';
+import { setupHandlers } from './setup.ts';
+import { Supervisor } from './supervisor.ts';
 
 /** Our own host, `local`: the model library and the llama-servers that we supervise. */
 export interface Runtime {
@@ -11,22 +19,55 @@ export interface Runtime {
 }
 
 export function startRuntime(core: Core, provisioning: Provisioning): Runtime {
-  void [core, provisioning];
-  const unknown = ({ model }: { model?: string }): never => {
-    throw new HomeswarmError('not_found', `There is no model "${model}".`);
+  const { home, events, settings, logger } = core;
+  let closed = false;
+  let announcing = false;
+  // A probe that is under way may have looked before the change, so a second one follows it.
+  const publish = async (): Promise<void> => {
+    for (let round = 0; round < 2 && !closed; round++) await host.probe();
   };
+  const announce = (): void => {
+    if (closed) return;
+    announcing = true;
+    events.emit({ type: 'changed', topic: 'models' });
+    announcing = false;
+    void publish();
+  };
+
+  const library = new ModelLibrary(core, provisioning.modelsFolder, () => {
+    supervisor.forgetFailures();
+    announce();
+  });
+  const planner: Planner = new Planner(provisioning, settings, () => supervisor.holdsMemory);
+  const orphans = new Orphans(home, logger);
+  const supervisor = new Supervisor({ home, logger, settings, provisioning, planner, orphans }, announce);
+  const parts: RuntimeParts = { core, provisioning, library, planner, supervisor, publish };
+  const host = core.hosts.addBuiltin(new LocalDriver(parts));
+
+  const stopListening = events.on((event) => {
+    if (event.type !== 'changed' || announcing) return;
+    if (event.topic === 'settings') supervisor.settingsChanged();
+    if (event.topic === 'runtime') {
+      planner.invalidate();
+      supervisor.forgetFailures();
+    }
+    if (event.topic === 'settings' || event.topic === 'models') library.invalidate();
+    if (['settings', 'models', 'runtime'].includes(event.topic)) void publish();
+  });
+
   return {
     handlers: {
-      'models.list': () => ({ models: [], skipped: [] }),
-      'models.fit': unknown,
-      'models.catalogue': () => [],
-      'models.start': unknown,
-      'models.stop': () => [],
-      'models.remove': unknown,
-      'setup.plan': () => ({ needed: false, refused: [] }),
-      'setup.run': unknown,
-      'doctor.run': () => [],
+      ...modelHandlers(parts),
+      ...setupHandlers(parts),
+      'doctor.run'(input, call) {
+        adoptShell(parts, input);
+        return examine(parts, call);
+      },
     },
-    close: () => Promise.resolve(),
+    async close() {
+      closed = true;
+      stopListening();
+      await supervisor.close();
+    },
   };
 }

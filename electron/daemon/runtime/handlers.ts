@@ -1,0 +1,184 @@
+import { dirname } from 'node:path';
+import type { Caller } from '../../contract/caller.ts';
+import type { CatalogueEntry, LibraryModel, modelCommands } from '../../contract/commands/models.ts';
+import { HomeswarmError, messageOf } from '../../contract/errors.ts';
+import { LOCAL_HOST } from '../backends/hosts.ts';
+import type { HandlersOf } from '../dispatch.ts';
+import { estimateOf, fitOf } from '../models/advice.ts';
+import { withVram } from '../models/budget.ts';
+import { catalogueFor, catalogueItem } from '../models/catalogue.ts';
+import { isInside, sizeOf, type Model } from '../models/library.ts';
+import type { Loadable } from '../models/memory.ts';
+import type { Wishes } from '../models/plans.ts';
+import { dropInOf, startOptionsOf } from './drop-in.ts';
+import { readExtraArguments } from './extra-arguments.ts';
+import { programFor, START_SECONDS } from './loader.ts';
+import { isChatModel } from './local-driver.ts';
+import { adoptShell, type RuntimeParts } from './parts.ts';
+import { pull, readRemote, resolveRemote } from './pull.ts';
+
+type LibraryCommands = Pick<typeof modelCommands, Extract<keyof typeof modelCommands, `models.${string}`>>;
+
+const HUB_NAME = /^(https?:\/\/|(?!local\/)\w[\w.-]*\/[\w.-]+)/;
+
+export function modelHandlers(parts: RuntimeParts): HandlersOf<LibraryCommands> {
+  const { core, library, planner, supervisor } = parts;
+  /** Answers with the one folder that a drop-in's caller sees, if it named one. */
+  const enter = (input: Parameters<typeof adoptShell>[1], caller: Caller): string | undefined => {
+    const { modelsRoot } = dropInOf(caller);
+    adoptShell(parts, input);
+    if (modelsRoot) library.addFolders([modelsRoot]);
+    return modelsRoot;
+  };
+
+  async function localOrRemote(
+    name: string,
+    root: string | undefined,
+    signal: AbortSignal,
+  ): Promise<Loadable & { name: string }> {
+    try {
+      return await library.find(name, root);
+    } catch (error) {
+      const unknown = error instanceof HomeswarmError && error.code === 'not_found';
+      if (!unknown || root || !(catalogueItem(name) ?? HUB_NAME.test(name))) throw error;
+      const remote = await resolveRemote(parts, name, signal);
+      return { name: remote.name, ...(await readRemote(parts, remote, signal)) };
+    }
+  }
+
+  return {
+    async 'models.list'({ refresh, ...input }, { caller }) {
+      const root = enter(input, caller);
+      await (refresh ? library.refresh() : library.refreshIfStale());
+      if (library.models.length > 0) await planner.measure();
+      const visible = ({ path }: { path: string }): boolean => !root || isInside(root, path);
+      const models = library.models.filter(visible).map((model) => entryOf(parts, model));
+      return { models, skipped: library.skipped.filter(visible) };
+    },
+
+    async 'models.fit'({ model: name, vramMib, context, slots, gpuLayers, cacheType, ...input }, { caller, signal }) {
+      const model = await localOrRemote(name, enter(input, caller), signal);
+      const budget = await planner.measure();
+      const wishes = given({ context, slots, gpuLayers, cacheType });
+      return estimateOf(model.name, model, vramMib === undefined ? budget : withVram(budget, vramMib), wishes);
+    },
+
+    'models.catalogue'(input) {
+      adoptShell(parts, input);
+      return catalogueOf(parts);
+    },
+
+    async 'models.pull'({ model: name, force, ...input }, { signal, update }) {
+      adoptShell(parts, input);
+      const remote = await resolveRemote(parts, name, signal);
+      // A header that cannot be fetched is left to the download, which knows how to retry and what to say.
+      const header = await readRemote(parts, remote, signal).catch((error: unknown) => {
+        if (error instanceof HomeswarmError && error.code === 'invalid') throw error;
+      });
+      const budget = await planner.measure();
+      const fit = header && fitOf(header, budget);
+      if (fit?.verdict === 'too big' && !force) {
+        const message = [
+          `${remote.name} was not downloaded.`,
+          fit.summary,
+          ...fit.advice,
+          '--force downloads it anyway.',
+        ];
+        throw new HomeswarmError('too_large', message.join(' '));
+      }
+      return entryOf(parts, await pull(parts, remote, { signal, onProgress: update }));
+    },
+
+    async 'models.start'(
+      { model: name, extraArgs, context, slots, gpuLayers, cacheType, ...input },
+      { caller, signal, update },
+    ) {
+      const extra = readExtraArguments(extraArgs);
+      const model = await library.find(name, enter(input, caller));
+      const wishes = { ...given({ context, slots, gpuLayers, cacheType }), ...extra.wishes };
+      // llama-server's own -c is the sum of its slots.
+      if (extra.wishes.context && !wishes.sharedCache)
+        wishes.context = Math.ceil(extra.wishes.context / (wishes.slots ??= 1));
+      if (!isChatModel(model))
+        throw new HomeswarmError('invalid', `${model.name} is not a chat model. Choose another.`);
+      const before = supervisor.tenantOf(model.name);
+      const tenant = supervisor.start(model, {
+        ...startOptionsOf(caller),
+        wishes: Object.keys(wishes).length > 0 ? wishes : undefined,
+        extraArguments: extra.passedOn.length > 0 ? extra.passedOn : undefined,
+      });
+      const alreadyRunning = tenant === before && tenant.loaded;
+      await tenant.use({ signal, onProgress: (message) => update({ message }) }, () => parts.publish());
+      return { ...tenant.status(), alreadyRunning };
+    },
+
+    'models.servers'() {
+      const tenants = supervisor.tenants();
+      return {
+        servers: tenants.filter(({ loaded }) => loaded).map((tenant) => tenant.status()),
+        loading: tenants.filter(({ loaded }) => !loaded).map(({ model }) => model.name),
+        failures: library.models.flatMap(({ name }) => supervisor.failureOf(name) ?? []),
+      };
+    },
+
+    async 'models.configuration'(_, { caller }) {
+      const options = startOptionsOf(caller);
+      const { startSeconds = START_SECONDS, idleSeconds = supervisor.defaultIdleSeconds } = options;
+      const program = await programFor(parts.provisioning, options).then(
+        ({ path }) => ({ programPath: path, programFolder: dirname(path) }),
+        (error: unknown) => ({ programFolder: options.programPath, problem: messageOf(error) }),
+      );
+      return { modelsFolder: dropInOf(caller).modelsRoot ?? library.ownFolder, ...program, startSeconds, idleSeconds };
+    },
+
+    async 'models.stop'({ model: asked }) {
+      const name = asked && (supervisor.tenantOf(asked) ? asked : (await library.find(asked)).name);
+      const tenants = supervisor.tenants().filter(({ model, loaded }) => loaded && (!name || model.name === name));
+      const stopped = tenants.map((tenant) => tenant.status());
+      await supervisor.stopAll('stopped', name);
+      await parts.publish();
+      return stopped;
+    },
+
+    async 'models.remove'({ model: name, ...input }) {
+      adoptShell(parts, input);
+      const model = await library.find(name);
+      await library.refuseUnlessOurs(model);
+      await supervisor.stopAll('removed', model.name);
+      const freedBytes = await library.remove(model);
+      const { [`${LOCAL_HOST}/${model.name}`]: choice, ...backendSwitches } = core.settings.current.backendSwitches;
+      if (choice) core.settings.set({ backendSwitches });
+      await parts.publish();
+      return { name: model.name, freedBytes };
+    },
+  };
+}
+
+export async function catalogueOf({ library, planner }: RuntimeParts): Promise<CatalogueEntry[]> {
+  const [budget] = await Promise.all([planner.measure(), library.refreshIfStale()]);
+  return catalogueFor(budget, planner.hardware!.cpu.threads).map((entry) => {
+    const installed = library.models.find(({ name }) => `${name}.gguf`.toLowerCase() === entry.file.toLowerCase());
+    return { ...entry, installedAs: installed?.name };
+  });
+}
+
+function entryOf({ planner, supervisor }: RuntimeParts, model: Model): LibraryModel {
+  const { name, path, source, shape, projector } = model;
+  const { architecture, quantization, parameters, trainedContext } = shape;
+  const tenant = supervisor.tenantOf(name);
+  const error = supervisor.failureOf(name);
+  const running = tenant?.loaded ? tenant : undefined;
+  return {
+    ...{ name, path, source, removable: source === 'homeswarm', sizeBytes: sizeOf(model) },
+    ...{ architecture, quantization, parameters, layers: shape.layers.length, trainedContext },
+    multimodal: projector !== undefined,
+    chat: isChatModel(model),
+    fit: running ? fitOf(model, planner.budget, {}, running.footprint) : planner.fit(model),
+    state: running ? 'loaded' : tenant ? 'loading' : error ? 'failed' : 'unloaded',
+    error,
+    server: running?.status(),
+  };
+}
+
+const given = (wishes: Wishes): Wishes =>
+  Object.fromEntries(Object.entries(wishes).filter(([, value]) => value !== undefined));

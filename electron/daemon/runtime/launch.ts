@@ -1,0 +1,80 @@
+import { posix, win32 } from 'node:path';
+import type { LaunchPlan } from '../../contract/commands/models.ts';
+import type { LlamaServer } from '../../contract/commands/provisioning.ts';
+import { HomeswarmError } from '../../contract/errors.ts';
+import { MIB, padded, type Budget } from '../models/memory.ts';
+
+const MOST_PROMPT_CACHE_MIB = 8192;
+
+export interface LaunchRequest {
+  program: LlamaServer;
+  name: string;
+  path: string;
+  projectorPath?: string;
+  plan: LaunchPlan;
+  budget: Budget;
+  /** RAM that the plan leaves free. */
+  spareRamBytes: number;
+  extraArguments: string[];
+  port: number;
+  apiKey: string;
+}
+
+export interface Launch {
+  command: string;
+  args: string[];
+  cwd: string;
+  env: Record<string, string | undefined>;
+}
+
+/** The command line of a plan. Files are named from the model's folder, whose path some builds cannot decode. */
+export function launchOf(request: LaunchRequest, platform: string, variables: Launch['env']): Launch {
+  const { program, name, path, projectorPath, plan, budget, extraArguments, port, apiKey } = request;
+  const { context, slots, cacheType, gpuLayers, expertLayersInRam, layersPerGpu, sharedCache } = plan;
+  const paths = platform === 'win32' ? win32 : posix;
+  const cwd = paths.dirname(path);
+  const fromFolder = (file: string): string => `.${paths.sep}${paths.relative(cwd, file)}`;
+  const unknown = extraArguments.find((word) => /^-\D/.test(word) && !program.flags.includes(word));
+  if (unknown)
+    throw new HomeswarmError('invalid', `llama-server ${program.version} has no flag ${unknown}. Leave it out.`);
+
+  const ids = budget.gpus.flatMap(({ id }) => id ?? []);
+  const promptCacheMib = Math.min(MOST_PROMPT_CACHE_MIB, Math.max(0, Math.floor(request.spareRamBytes / 4 / MIB)));
+  /** Each is left out where this build lacks it, because an unknown flag is fatal. */
+  const tuning: (false | string[])[] = [
+    // llama-server places layers itself only when we could not measure the GPU.
+    !budget.gpuUnknown && ['--fit', 'off'],
+    ids.length > 0 && ['--device', gpuLayers > 0 ? ids.join() : 'none'],
+    gpuLayers > 0 && layersPerGpu !== undefined && ['--tensor-split', layersPerGpu.join()],
+    // Its default is 8 GB of old prompts, on top of the model.
+    ['--cache-ram', String(promptCacheMib)],
+    ['--no-webui'],
+    ['--jinja'],
+  ];
+  const planned: (false | undefined | string[])[] = [
+    ['-c', String(padded(context) * (sharedCache ? 1 : slots)), '-np', String(slots)],
+    !budget.gpuUnknown && ['-ngl', String(gpuLayers)],
+    expertLayersInRam > 0 && ['--n-cpu-moe', String(expertLayersInRam)],
+    cacheType !== 'f16' && ['-ctk', cacheType, '-ctv', cacheType],
+    sharedCache && ['--kv-unified'],
+    plan.noFlashAttention && ['-fa', 'off'],
+    projectorPath !== undefined && ['--mmproj', fromFolder(projectorPath)],
+  ];
+  return {
+    command: program.path,
+    args: [
+      ...program.args,
+      ...['-m', fromFolder(path), '--alias', name.replace(/[^\w.:/-]/g, '_')],
+      ...planned.flatMap((words) => words || []),
+      ...tuning.flatMap((words) => (words && program.flags.includes(words[0]!) ? words : [])),
+      ...extraArguments,
+      ...['--host', '127.0.0.1', '--port', String(port)],
+    ],
+    cwd,
+    env: {
+      // Every flag can also be set by a variable, which would undo the plan or open the server.
+      ...Object.fromEntries(Object.entries(variables).filter(([key]) => !/^(LLAMA_|HF_TOKEN$|ELECTRON_)/i.test(key))),
+      LLAMA_API_KEY: apiKey,
+    },
+  };
+}

@@ -1,0 +1,156 @@
+import { join } from 'node:path';
+import type { LlamaServer } from '../../contract/commands/provisioning.ts';
+import { HomeswarmError } from '../../contract/errors.ts';
+import { formatBytes } from '../../contract/text.ts';
+import type { Core } from '../core.ts';
+import { describePlan, fitOf } from '../models/advice.ts';
+import { sizeOf } from '../models/library.ts';
+import { budgetWithout, footprintOf, together, type Budget, type Footprint } from '../models/memory.ts';
+import { bestFootprint, smallerFootprint } from '../models/plans.ts';
+import type { Provisioning } from '../provisioning/provisioning.ts';
+import type { Orphans } from './orphans.ts';
+import type { Planner } from './planner.ts';
+import { freePort, LoadFailed, Server } from './server.ts';
+import type { StartOptions, Tenant } from './tenant.ts';
+
+export const NO_LLAMA_SERVER = 'llama-server is not installed. The user can run `homeswarm runtime install`.';
+
+export const START_SECONDS = 600;
+const MOST_TRIES = 5;
+const FRESH_ENOUGH_MS = 2000;
+
+export interface LoaderParts extends Pick<Core, 'home' | 'logger'> {
+  provisioning: Pick<Provisioning, 'llamaServer' | 'llamaServerAt'>;
+  planner: Planner;
+  orphans: Orphans;
+}
+
+export interface Neighbours {
+  /** The other models that hold memory, the first to give it up first. */
+  residents(): Tenant[];
+  evict(tenant: Tenant): Promise<void>;
+}
+
+/** Makes room for a model and starts its server. Only one load runs at a time. */
+export async function load(parts: LoaderParts, tenant: Tenant, neighbours: Neighbours): Promise<void> {
+  const { planner, provisioning, orphans, logger } = parts;
+  const { options } = tenant;
+  const { signal } = tenant.loading;
+  let { model } = tenant;
+  const program = await programFor(provisioning, options);
+  await orphans.reaped;
+  const say = (note: string): void => {
+    tenant.notes.push(note);
+    tenant.report(note);
+    logger.warn({ model: model.name }, note);
+  };
+
+  let { plan } = await chooseFootprint(planner, tenant, say);
+  const { budget } = planner;
+  const room = (): Budget =>
+    budgetWithout(
+      budget,
+      neighbours.residents().map(({ footprint }) => footprint!),
+    );
+  const evictWhile = async (needed: (resident: Tenant) => boolean): Promise<void> => {
+    for (let resident; (resident = neighbours.residents().find(needed)); signal.throwIfAborted()) {
+      tenant.report(`Waiting for ${resident.model.name} to finish and unload`);
+      await neighbours.evict(resident);
+    }
+  };
+  const wantedPort = options.port ?? options.preferredPort;
+  await evictWhile(
+    ({ leaving, server }) => Boolean(leaving) || (wantedPort !== undefined && server?.request.port === wantedPort),
+  );
+  await evictWhile(() => Boolean(budget.gpuUnknown) || !footprintOf(model, plan, room()).fits);
+
+  for (let tries = 1; ; tries++) {
+    signal.throwIfAborted();
+    const footprint = footprintOf(model, plan, room());
+    tenant.footprint = footprint;
+    tenant.report(`Loading ${model.name} (${formatBytes(sizeOf(model))})`);
+    try {
+      tenant.server = await spawnServer(parts, tenant, {
+        program,
+        footprint,
+        budget: room(),
+        projectorPath: model.projector?.path,
+      });
+      return await tenant.server.untilReady(options.startSeconds ?? START_SECONDS, signal);
+    } catch (error) {
+      if (!(error instanceof LoadFailed) || tries === MOST_TRIES) throw error;
+      if (error.reason === 'projector' && model.projector) {
+        say(`${model.projector.path} did not load, so ${model.name} runs without vision.`);
+        model = { ...model, projector: undefined };
+      } else if (error.reason === 'memory' && neighbours.residents().length > 0) {
+        say(`Memory ran out while loading ${model.name}, so the other models were unloaded.`);
+        await evictWhile(() => true);
+      } else {
+        const smaller = error.reason === 'memory' && smallerFootprint(model, footprint, budget);
+        if (!smaller) throw error;
+        plan = smaller.plan;
+        const layers =
+          footprint.plan.gpuLayers > 0
+            ? `, taking ${formatBytes(together(smaller.gpus).totalBytes)} of GPU memory`
+            : '';
+        say(`Memory ran out while loading ${model.name}, so it gets a smaller plan: ${describePlan(plan)}${layers}.`);
+      }
+    }
+  }
+}
+
+export async function programFor(
+  provisioning: LoaderParts['provisioning'],
+  { programPath }: StartOptions,
+): Promise<LlamaServer> {
+  const program = await (programPath ? provisioning.llamaServerAt(programPath) : provisioning.llamaServer());
+  if (program) return program;
+  throw new HomeswarmError('unavailable', NO_LLAMA_SERVER);
+}
+
+/** The plan that was shown, unless other programs have taken its memory since. */
+async function chooseFootprint(
+  planner: Planner,
+  { model, options }: Tenant,
+  say: (note: string) => void,
+): Promise<Footprint> {
+  const wishes = options.wishes ?? planner.defaultWishes(model);
+  const shown = bestFootprint(model, await planner.measure(Infinity), wishes);
+  const budget = await planner.measure(FRESH_ENOUGH_MS);
+  if (shown.fits && footprintOf(model, shown.plan, budget).fits) return shown;
+
+  const now = bestFootprint(model, budget, wishes);
+  if (now.fits && shown.fits)
+    say(`Less memory is free than before, so the plan changed. ${fitOf(model, budget, wishes, now).summary}`);
+  // Our figures are cautious, so layers that the user insists on get their try.
+  const insisted =
+    wishes.gpuLayers !== undefined && bestFootprint(model, budget, { ...wishes, gpuLayers: undefined }).fits;
+  if (now.fits || insisted || budget.gpuUnknown) return now;
+  const { summary, advice } = fitOf(model, budget, wishes, now);
+  throw new HomeswarmError('too_large', [`${model.name} was not loaded.`, summary, ...advice].join(' '));
+}
+
+async function spawnServer(
+  { home, orphans }: LoaderParts,
+  { model: { name, path }, options }: Tenant,
+  chosen: { program: LlamaServer; footprint: Footprint; budget: Budget; projectorPath?: string },
+): Promise<Server> {
+  const { footprint, ...rest } = chosen;
+  const port = (await freePort(options.port ?? options.preferredPort)) ?? (options.port ? undefined : await freePort());
+  if (!port)
+    throw new HomeswarmError(
+      'unavailable',
+      `Another program listens on port ${options.port}. Stop it, or choose another port.`,
+    );
+  const logFile = join(
+    options.logFolder ?? join(home, 'logs'),
+    `llama-server-${name.replace(/[^\w.-]/g, '_').slice(-100)}.log`,
+  );
+  const spareRamBytes = budgetWithout(chosen.budget, [footprint]).ramBytes;
+  const extraArguments = options.extraArguments ?? [];
+  return new Server(
+    { ...rest, name, path, plan: footprint.plan, spareRamBytes, extraArguments, port },
+    logFile,
+    orphans,
+  );
+}

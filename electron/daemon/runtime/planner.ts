@@ -1,0 +1,82 @@
+import type { Fit } from '../../contract/commands/models.ts';
+import type { Hardware } from '../../contract/commands/provisioning.ts';
+import { fitOf } from '../models/advice.ts';
+import { budgetOf } from '../models/budget.ts';
+import type { Model } from '../models/library.ts';
+import type { Budget, Footprint } from '../models/memory.ts';
+import { bestFootprint, type Wishes } from '../models/plans.ts';
+import type { ModelShape } from '../models/shape.ts';
+import type { Provisioning } from '../provisioning/provisioning.ts';
+import type { SettingsStore } from '../store/settings.ts';
+
+// Asking a GPU for its free memory takes up to a second, and advice should not.
+const MEASUREMENT_LASTS_MS = 60_000;
+
+interface Planned {
+  conditions: string;
+  footprint: Footprint;
+  fit?: Fit;
+}
+
+/** Knows the memory that models may take, and the plan that each would get by default. */
+export class Planner {
+  hardware?: Hardware;
+  #measuredAt = -Infinity;
+  #measuring?: Promise<void>;
+  readonly #plans = new WeakMap<ModelShape, Planned>();
+
+  constructor(
+    private readonly provisioning: Pick<Provisioning, 'hardware'>,
+    private readonly settings: SettingsStore,
+    private readonly anyLoaded: () => boolean,
+  ) {}
+
+  /** Only after `measure`. */
+  get budget(): Budget {
+    return budgetOf(this.hardware!, this.settings.current);
+  }
+
+  /** What is free is read only while none of our models is loaded. What they take is then known from their plans. */
+  async measure(maxAgeMs = MEASUREMENT_LASTS_MS): Promise<Budget> {
+    if (!this.hardware || (performance.now() - this.#measuredAt > maxAgeMs && !this.anyLoaded())) {
+      await (this.#measuring ??= this.provisioning
+        .hardware({ fresh: this.hardware !== undefined })
+        .then((hardware) => {
+          this.hardware = hardware;
+          this.#measuredAt = performance.now();
+        })
+        .finally(() => (this.#measuring = undefined)));
+    }
+    return this.budget;
+  }
+
+  /** Another llama-server may see other GPUs. */
+  invalidate(): void {
+    this.#measuredAt = -Infinity;
+  }
+
+  defaultWishes({ shape }: Pick<Model, 'shape'>): Wishes {
+    const { modelContext, modelSlots: slots } = this.settings.current;
+    return { context: modelContext && Math.min(modelContext, shape.trainedContext), slots };
+  }
+
+  footprint(model: Model): Footprint {
+    return this.#planned(model).footprint;
+  }
+
+  fit(model: Model): Fit {
+    const planned = this.#planned(model);
+    return (planned.fit ??= fitOf(model, this.budget, this.defaultWishes(model), planned.footprint));
+  }
+
+  #planned(model: Model): Planned {
+    const { budget } = this;
+    const wishes = this.defaultWishes(model);
+    const conditions = JSON.stringify([budget, wishes, model.projector]);
+    let planned = this.#plans.get(model.shape);
+    if (planned?.conditions !== conditions) {
+      this.#plans.set(model.shape, (planned = { conditions, footprint: bestFootprint(model, budget, wishes) }));
+    }
+    return planned;
+  }
+}

@@ -1,0 +1,42 @@
+import type { Progress, RemoteModel } from '../../contract/commands/provisioning.ts';
+import { HomeswarmError } from '../../contract/errors.ts';
+import { catalogueItem } from '../models/catalogue.ts';
+import type { Model } from '../models/library.ts';
+import type { Loadable } from '../models/memory.ts';
+import type { RuntimeParts } from './parts.ts';
+
+/** Looks a catalogue id or a Hugging Face name up. Sizes and hashes are always the hub's of today. */
+export async function resolveRemote(
+  { provisioning }: RuntimeParts,
+  name: string,
+  signal: AbortSignal,
+): Promise<RemoteModel> {
+  const item = catalogueItem(name);
+  if (!item) return provisioning.resolve(name, signal);
+  return provisioning.resolve(`${item.repo}/${item.file}`, signal).catch((error: unknown) => {
+    // Publishers rename their files.
+    if (error instanceof HomeswarmError && error.code === 'not_found')
+      return provisioning.resolve(`${item.repo}:${item.quant}`, signal);
+    throw error;
+  });
+}
+
+export async function readRemote(
+  { library, provisioning }: RuntimeParts,
+  remote: RemoteModel,
+  signal: AbortSignal,
+): Promise<Loadable> {
+  return { shape: await library.headers.readRemote(remote, provisioning.fetch, signal), projector: remote.mmproj };
+}
+
+/** Downloads a model, and answers once calls can use it. */
+export async function pull(
+  parts: RuntimeParts,
+  remote: RemoteModel,
+  following: { signal: AbortSignal; onProgress: (progress: Progress) => void },
+): Promise<Model> {
+  const { path } = await parts.provisioning.pull(remote, following);
+  await parts.library.refresh();
+  await parts.publish();
+  return parts.library.find(path);
+}

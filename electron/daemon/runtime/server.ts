@@ -1,0 +1,133 @@
+import { randomBytes } from 'node:crypto';
+import { once } from 'node:events';
+import { createServer, type AddressInfo } from 'node:net';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { stripVTControlCharacters } from 'node:util';
+import { HomeswarmError } from '../../contract/errors.ts';
+import type { ModelInfo } from '../../contract/host.ts';
+import { clip, formatDuration } from '../../contract/text.ts';
+import { LlamaDriver } from '../backends/llama-driver.ts';
+import { RotatingFile } from '../store/rotating-file.ts';
+import { launchOf, type LaunchRequest } from './launch.ts';
+import type { Orphans } from './orphans.ts';
+import { startWatched, type Exit, type Watched } from './watchdog.ts';
+
+const POLL_MS = 50;
+const PROBE_TIMEOUT_MS = 2000;
+const KEPT_LOG_CHARACTERS = 16_000;
+const SHOWN_LOG_LINES = 8;
+const OUT_OF_MEMORY =
+  /out of memory|(failed|unable) to allocate|cannot allocate memory|OutOf(Device|Host)Memory|bad_alloc|insufficient memory|not enough memory/i;
+
+export class LoadFailed extends HomeswarmError {
+  constructor(
+    message: string,
+    readonly reason: 'memory' | 'projector' | 'other',
+  ) {
+    super('failed', message);
+  }
+}
+
+/** One llama-server process, from its start to its end. */
+export class Server {
+  readonly url: string;
+  readonly driver: LlamaDriver;
+  readonly exited: Promise<Exit>;
+  readonly startedAt = Date.now();
+  pid = 0;
+  /** As the server itself describes it, once it is ready. */
+  info?: ModelInfo;
+  readonly #process: Watched;
+  #log = '';
+  #exit?: Exit;
+
+  constructor(
+    readonly request: Omit<LaunchRequest, 'apiKey'>,
+    readonly logFile: string,
+    private readonly orphans: Orphans,
+  ) {
+    const apiKey = randomBytes(24).toString('hex');
+    const launch = launchOf({ ...request, apiKey }, process.platform, process.env);
+    const log = new RotatingFile(logFile, 2 * 2 ** 20);
+    log.write(`\n${new Date().toISOString()} ${[launch.command, ...launch.args].join(' ')}\n`);
+    this.url = `http://127.0.0.1:${request.port}`;
+    this.driver = new LlamaDriver({ url: this.url, apiKey });
+    this.#process = startWatched(launch, (output) => {
+      const text = output.replaceAll(apiKey, '[key]');
+      log.write(text);
+      this.#log = (this.#log + text).slice(-KEPT_LOG_CHARACTERS);
+    });
+    this.exited = this.#process.exited.then((exit) => {
+      log.close();
+      orphans.forget(this.pid);
+      return (this.#exit = exit);
+    });
+  }
+
+  /** Ready means that it answers to our key, which no other program on that port would. Ends the server otherwise. */
+  async untilReady(timeoutSeconds: number, signal: AbortSignal): Promise<void> {
+    const { name } = this.request;
+    this.pid = (await this.#process.pid) ?? 0;
+    await this.orphans.remember(this.pid);
+    for (const deadline = Date.now() + timeoutSeconds * 1000; !this.#exit; await sleep(POLL_MS)) {
+      if (signal.aborted || Date.now() > deadline) {
+        await this.stop();
+        signal.throwIfAborted();
+        throw new LoadFailed(
+          `${name} was not ready after ${formatDuration(timeoutSeconds)}. ${this.logEnd()}`,
+          'other',
+        );
+      }
+      // Again, because a wrapper script has by now become the real program.
+      if (await this.answers()) return this.orphans.remember(this.pid);
+    }
+    // The system's own answer to a lack of memory is to kill.
+    const lackedMemory = OUT_OF_MEMORY.test(this.#log) || this.#exit.signal === 'SIGKILL';
+    const reason = lackedMemory ? 'memory' : /failed to load multimodal/i.test(this.#log) ? 'projector' : 'other';
+    const remedy = lackedMemory
+      ? 'Memory ran out. Close other programs, or choose a smaller model.'
+      : /unknown (model architecture|pre-tokenizer)/i.test(this.#log)
+        ? 'This llama-server is too old for it; run `homeswarm runtime install --update`.'
+        : 'Download it again, or choose another model.';
+    throw new LoadFailed(
+      `${name} did not load: llama-server ${describeExit(this.#exit)}. ${remedy} ${this.logEnd()}`,
+      reason,
+    );
+  }
+
+  async answers(): Promise<boolean> {
+    const [info] = await this.driver.listModels(AbortSignal.timeout(PROBE_TIMEOUT_MS)).catch(() => []);
+    this.info ??= info;
+    return info !== undefined;
+  }
+
+  /** Safe to repeat. */
+  async stop(): Promise<void> {
+    this.#process.stop();
+    await this.exited;
+  }
+
+  logEnd(): string {
+    const lines = stripVTControlCharacters(this.#log)
+      .split(/[\r\n]+/)
+      .filter((line) => line.trim());
+    if (lines.length === 0) return 'It wrote nothing to its log.';
+    return [`The end of ${this.logFile}:`, ...lines.slice(-SHOWN_LOG_LINES).map((line) => clip(line, 240))].join('\n');
+  }
+}
+
+export const describeExit = ({ error, signal, code }: Exit): string =>
+  error ? `could not be started (${error})` : signal ? `was ended by ${signal}` : `exited with code ${code}`;
+
+/** `wanted` if it is free, or any free port without it. */
+export async function freePort(wanted = 0): Promise<number | undefined> {
+  const listener = createServer().listen(wanted, '127.0.0.1');
+  try {
+    await once(listener, 'listening');
+  } catch {
+    return undefined;
+  }
+  const { port } = listener.address() as AddressInfo;
+  await once(listener.close(), 'close');
+  return port;
+}
