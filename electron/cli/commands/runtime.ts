@@ -1,5 +1,142 @@
-import type { Command } from 'commander';
+import { text as readText } from 'node:stream/consumers';
+import { Option, type Command } from 'commander';
+import type {
+  Download,
+  Gpu,
+  Hardware,
+  Installed,
+  InstallOffer,
+  InstallSource,
+  LlamaServer,
+  RuntimeStatus,
+} from '../../contract/commands/provisioning.ts';
+import { shellEnvironment } from '../../contract/shell-environment.ts';
+import { formatBytes, plural } from '../../contract/text.ts';
+import { JSON_OPTION, type JsonOption } from '../options.ts';
+import { report, table } from '../output.ts';
+import { describeProgress, withProgress } from '../progress.ts';
+import { run } from '../run.ts';
+
+const SOURCES: InstallSource[] = ['github', 'conda-forge', 'homebrew', 'winget'];
+
+interface InstallOptions extends JsonOption {
+  source?: InstallSource;
+  cpu?: boolean;
+  update?: boolean;
+  dryRun?: boolean;
+}
 
 export function addRuntimeCommands(program: Command): void {
-  void program;
+  const runtime = program.command('runtime').description('the llama-server that runs models on this machine');
+  runtime
+    .command('status', { isDefault: true })
+    .description('show the llama-server in use and the hardware')
+    .option(...JSON_OPTION)
+    .action(async (options: JsonOption) => {
+      const status = await run('runtime.status', { environment: shellEnvironment(process.env) });
+      report(options, { ...status, hardware: await run('hardware.get', {}) }, describeStatus);
+    });
+  runtime
+    .command('install')
+    .description('install llama.cpp, unless a llama-server is there already')
+    .option('--update', 'install the pinned build even so; the last good one is kept')
+    .option('--cpu', 'take the CPU build')
+    .addOption(new Option('--source <name>', 'use only this source').choices(SOURCES))
+    .option('--dry-run', 'only say what would be downloaded')
+    .option(...JSON_OPTION)
+    .addOption(new Option('-y, --yes').hideHelp())
+    .action(install);
+  addDownloadCommands(program.command('downloads').description('models on their way in'));
 }
+
+async function install({ source, cpu, update, dryRun, json }: InstallOptions): Promise<void> {
+  const choice = { source, cpu, environment: shellEnvironment(process.env) };
+  if (dryRun) return report({ json }, await run('runtime.offer', choice), describeOffer);
+  const cancel = (): void => {
+    process.exitCode = 130;
+    run('runtime.cancelInstall', {}).catch(() => process.exit());
+  };
+  process.once('SIGINT', cancel);
+  const installed = await withProgress((onUpdate) => run('runtime.install', { ...choice, update }, { onUpdate }));
+  report({ json }, installed, describeInstalled);
+}
+
+function addDownloadCommands(downloads: Command): void {
+  const list = async (options: JsonOption): Promise<void> =>
+    report(options, await run('downloads.list', {}), describeDownloads);
+  downloads
+    .command('list', { isDefault: true })
+    .description('show them')
+    .option(...JSON_OPTION)
+    .action(list);
+  const addAction = (name: string, description: string, act: (id: string) => Promise<void>): Command =>
+    downloads
+      .command(name)
+      .description(description)
+      .argument('<name>', 'as listed, or a part that only one has')
+      .option(...JSON_OPTION)
+      .action((id: string, options: JsonOption) => act(id).then(() => list(options)));
+  addAction('pause', 'stop one and keep what has arrived', (id) => run('downloads.pause', { id }));
+  addAction('resume', 'carry on with one', (id) =>
+    run('downloads.resume', { id, environment: shellEnvironment(process.env) }),
+  );
+  addAction('cancel', 'stop one and delete what has arrived', (id) => run('downloads.cancel', { id }));
+  downloads
+    .command('token')
+    .description('store a Hugging Face token, read from standard input')
+    .option('--forget', 'delete the stored token')
+    .action(async ({ forget }: { forget?: boolean }) => {
+      const { stored } = await run('hub.token', { token: forget ? null : await readToken() });
+      console.log(stored ? 'The token is stored.' : 'No token is stored.');
+    });
+}
+
+/** Never an argument, which the shell's history and the process list would show. */
+async function readToken(): Promise<string> {
+  if (!process.stdin.isTTY) return readText(process.stdin);
+  const { createInterface } = await import('node:readline/promises');
+  process.stderr.write('Hugging Face token (not shown): ');
+  const lines = createInterface({ input: process.stdin, terminal: true });
+  lines.once('SIGINT', () => process.exit(130));
+  return lines.question('').finally(() => {
+    lines.close();
+    process.stderr.write('\n');
+  });
+}
+
+const describeOffer = ({ what, from, bytes, notes }: InstallOffer): string =>
+  [...notes, `Would install ${what} from ${from}: ${bytes === undefined ? 'size unknown' : formatBytes(bytes)}.`].join(
+    '\n',
+  );
+
+function describeInstalled({ server, changed, notes }: Installed): string {
+  const outcome = `llama-server ${server.version} is ${changed ? 'now' : 'already'} installed: ${server.path}`;
+  return [...notes, outcome, `It runs models on ${devicesOf(server)}.`].join('\n');
+}
+
+const devicesOf = ({ devices }: LlamaServer): string => devices.map(({ name }) => name).join(', ') || 'the CPU';
+
+function describeMemory({ totalBytes, freeBytes }: Pick<Gpu, 'totalBytes' | 'freeBytes'>): string {
+  if (totalBytes === undefined) return 'memory unknown';
+  return `${formatBytes(totalBytes)}, ${freeBytes === undefined ? 'free memory unknown' : `${formatBytes(freeBytes)} free`}`;
+}
+
+function describeStatus({ server, problem, installing, hardware }: RuntimeStatus & { hardware: Hardware }): string {
+  const { cpu, ram, gpus, unusedGpus, gpuSource } = hardware;
+  const rows = [
+    ['llama-server', server ? `${server.version}, ${server.path}` : 'none; run "homeswarm runtime install"'],
+    ['CPU', `${cpu.name}, ${plural(cpu.threads, 'thread')}`],
+    ['RAM', describeMemory(ram)],
+    ...gpus.map((gpu) => ['GPU', `${gpu.name}, ${describeMemory(gpu)}${gpu.unified ? ', shared with the RAM' : ''}`]),
+    ...unusedGpus.map(({ name }) => [
+      'GPU',
+      `${name}, unused by this llama-server; try "homeswarm runtime install --update"`,
+    ]),
+  ];
+  if (gpus.length + unusedGpus.length === 0) rows.push(['GPU', gpuSource === 'unknown' ? 'unknown' : 'none']);
+  return [table(rows), installing && describeProgress(installing), problem].filter(Boolean).join('\n');
+}
+
+const describeDownloads = (downloads: Download[]): string =>
+  downloads.map((each) => describeProgress(each) + (each.error ? `\n  ${each.error}` : '')).join('\n') ||
+  'Nothing is being downloaded.';

@@ -1,32 +1,28 @@
+import { join } from 'node:path';
 import type {
   Download,
   Hardware,
   Installed,
   InstallOffer,
-  InstallSource,
   LlamaServer,
-  Progress,
   provisioningCommands,
   PulledModel,
   RemoteModel,
 } from '../../contract/commands/provisioning.ts';
-import { HomeswarmError } from '../../contract/errors.ts';
+import { messageOf } from '../../contract/errors.ts';
 import type { ShellEnvironment } from '../../contract/shell-environment.ts';
 import type { Core } from '../core.ts';
 import type { HandlersOf } from '../dispatch.ts';
+import { Builds } from './builds.ts';
+import { Downloads } from './downloads.ts';
+import { Environment } from './environment.ts';
+import type { Following } from './following.ts';
+import { HardwareReader } from './hardware.ts';
+import { listModels, resolveModel, searchHub } from './hub.ts';
+import { Installer, type InstallChoice } from './installer.ts';
+import { Servers } from './servers.ts';
 
-export interface Following {
-  onProgress?: (progress: Progress) => void;
-  /** Stops waiting. The work carries on, since the window or another caller may be following it. */
-  signal?: AbortSignal;
-}
-
-export interface InstallChoice {
-  /** Only this source, with no fallback to another. */
-  source?: InstallSource;
-  cpu?: boolean;
-  update?: boolean;
-}
+export type { Following, InstallChoice };
 
 /** What the runtime is built on: the hardware, a llama-server, and downloads. */
 export interface Provisioning {
@@ -62,21 +58,90 @@ export interface Provisioning {
 }
 
 export function startProvisioning(core: Core): Provisioning {
-  const unavailable = (): Promise<never> =>
-    Promise.reject(new HomeswarmError('unavailable', 'This build cannot download anything.'));
+  const modelsFolder = join(core.home, 'models');
+  const environment = new Environment(core, process.argv.includes('--on-demand'));
+  const builds = new Builds(core.home);
+  const servers = new Servers(environment, builds);
+  const hardware = new HardwareReader(environment);
+  const installer = new Installer({ ...core, environment, hardware, builds, servers });
+  const downloads = new Downloads(core, modelsFolder);
+  try {
+    downloads.restore(() => environment.network);
+  } catch (error) {
+    core.logger.warn({ error: messageOf(error) }, 'downloads not resumed');
+  }
+
+  /** Every command that brings an environment starts here. */
+  const using = (shell: ShellEnvironment | undefined): Environment => {
+    if (shell) environment.use(shell);
+    return environment;
+  };
+  const readHardware = async (fresh = false): Promise<Hardware> =>
+    hardware.read((await servers.find().catch(() => undefined))?.server, fresh);
+  const startDownload = async (
+    name: string,
+    shell: ShellEnvironment | undefined,
+    signal: AbortSignal,
+  ): Promise<Download> => {
+    const { network } = using(shell);
+    return downloads.start(await resolveModel(network, name, signal), network);
+  };
+
+  const handlers: Provisioning['handlers'] = {
+    'hardware.get'({ environment: shell }) {
+      using(shell);
+      return readHardware(true);
+    },
+    async 'runtime.status'({ environment: shell }) {
+      using(shell);
+      const found = await servers.find().catch((error: unknown) => ({ problem: messageOf(error) }));
+      return { ...found, problem: found.problem ?? installer.failure, installing: installer.progress };
+    },
+    'runtime.offer'({ environment: shell, ...choice }, { signal }) {
+      using(shell);
+      return installer.offer(choice, signal);
+    },
+    'runtime.install'({ environment: shell, ...choice }, { signal, update }) {
+      using(shell);
+      return installer.install(choice, { signal, onProgress: update });
+    },
+    'runtime.cancelInstall': () => installer.cancel(),
+    'hub.search': ({ query, limit, environment: shell }, { signal }) =>
+      searchHub(using(shell).network, query, limit, signal),
+    'hub.files': ({ repo, environment: shell }, { signal }) => listModels(using(shell).network, repo, signal),
+    'hub.token'({ token }) {
+      if (token !== undefined) {
+        environment.storeToken(token);
+        core.events.emit({ type: 'changed', topic: 'settings' });
+      }
+      return { stored: environment.storedToken !== undefined };
+    },
+    'downloads.start': ({ name, environment: shell }, { signal }) => startDownload(name, shell, signal),
+    'downloads.list': () => downloads.list(),
+    'downloads.pause': ({ id }) => downloads.pause(id),
+    // It is looked up again, since the file or the hub's address may have changed meanwhile.
+    'downloads.resume': async ({ id, environment: shell }, { signal }) =>
+      void (await startDownload(downloads.get(id).id, shell, signal)),
+    'downloads.cancel': ({ id }) => downloads.cancel(id),
+  };
+
   return {
-    useEnvironment: () => undefined,
-    hardware: unavailable,
-    llamaServer: unavailable,
-    llamaServerAt: unavailable,
-    installOffer: unavailable,
-    install: unavailable,
-    modelsFolder: `${core.home}/models`,
-    resolve: unavailable,
-    pull: unavailable,
-    downloads: () => [],
-    fetch,
-    handlers: {} as Provisioning['handlers'],
-    close: () => Promise.resolve(),
+    useEnvironment: (shell) => void using(shell),
+    hardware: (options) => readHardware(options?.fresh),
+    llamaServer: async () => (await servers.find()).server,
+    llamaServerAt: (path) => servers.at(path, 'variable'),
+    installOffer: (choice = {}) => installer.offer(choice),
+    install: (options = {}) => installer.install(options, options),
+    modelsFolder,
+    resolve: async (name, signal) => resolveModel(environment.network, name, signal),
+    async pull(model, following = {}) {
+      const { network } = environment;
+      const remote = typeof model === 'string' ? await resolveModel(network, model, following.signal) : model;
+      return downloads.pull(remote, network, following);
+    },
+    downloads: () => downloads.list(),
+    fetch: async (input, init) => environment.network.fetch(input, init),
+    handlers,
+    close: async () => void (await Promise.all([downloads.close(), installer.cancel()])),
   };
 }

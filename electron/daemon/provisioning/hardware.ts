@@ -1,0 +1,109 @@
+import { availableParallelism, cpus, freemem, totalmem } from 'node:os';
+import type { Gpu, Hardware, LlamaServer } from '../../contract/commands/provisioning.ts';
+import type { Environment } from './environment.ts';
+import { listDevices } from './probe.ts';
+import { runProgram } from './programs.ts';
+import { isAppleSilicon, readSystemFile, systemGpus } from './system-gpus.ts';
+
+type Ram = Hardware['ram'];
+/** Reads one of the container's cgroup files. */
+type Limits = (file: string) => string | undefined;
+
+const containerLimits: Limits = (file) => readSystemFile(`/sys/fs/cgroup/${file}`);
+
+export class HardwareReader {
+  #system?: { searchPath?: string; gpus: Promise<Gpu[] | undefined> };
+  #devices = new WeakMap<LlamaServer, Gpu[]>();
+
+  constructor(private readonly environment: Pick<Environment, 'variables'>) {}
+
+  /** What the system says, whichever llama-server there is. */
+  systemGpus(fresh = false): Promise<Gpu[] | undefined> {
+    const searchPath = this.environment.variables.PATH;
+    if (fresh || !this.#system || this.#system.searchPath !== searchPath)
+      this.#system = { searchPath, gpus: systemGpus(searchPath) };
+    return this.#system.gpus;
+  }
+
+  async read(server: LlamaServer | undefined, fresh: boolean): Promise<Hardware> {
+    const [ram, system, devices] = await Promise.all([
+      readRam(),
+      this.systemGpus(fresh && !server),
+      server && this.#devicesOf(server, fresh),
+    ]);
+    return {
+      platform: process.platform,
+      arch: isAppleSilicon() ? 'arm64' : process.arch,
+      cpu: {
+        name: (cpuName ??= cpus()[0]?.model.trim() || 'unknown'),
+        threads: threadsWithin(availableParallelism(), containerLimits),
+      },
+      ram,
+      ...combineGpus(system, devices, ram),
+    };
+  }
+
+  async #devicesOf(server: LlamaServer, fresh: boolean): Promise<Gpu[] | undefined> {
+    if (!server.flags.includes('--list-devices')) return undefined;
+    const known = this.#devices.get(server) ?? server.devices;
+    if (!fresh || known.length === 0) return known;
+    const devices = (await listDevices(server)) ?? known.map((gpu) => ({ ...gpu, freeBytes: undefined }));
+    this.#devices.set(server, devices);
+    return devices;
+  }
+}
+
+/** Asking is slow on a machine with many cores. */
+let cpuName: string | undefined;
+
+export function combineGpus(
+  system: Gpu[] | undefined,
+  devices: Gpu[] | undefined,
+  ram: Ram,
+): Pick<Hardware, 'gpus' | 'gpuSource' | 'unusedGpus'> {
+  // A shared GPU's own figure ignores what other programs hold of the same RAM.
+  const withinRam = (gpu: Gpu): Gpu => {
+    if (!gpu.unified) return gpu;
+    const totalBytes = gpu.totalBytes ?? (gpu.vendor === 'nvidia' ? ram.totalBytes : undefined);
+    return { ...gpu, totalBytes, freeBytes: totalBytes && Math.min(gpu.freeBytes ?? totalBytes, ram.freeBytes) };
+  };
+  if (!devices)
+    return { gpus: (system ?? []).map(withinRam), gpuSource: system ? 'system' : 'unknown', unusedGpus: [] };
+  const unusedGpus = (system ?? []).filter((gpu) => !devices.some(({ vendor }) => vendor === gpu.vendor));
+  return { gpus: devices.map(withinRam), gpuSource: 'llama-server', unusedGpus };
+}
+
+async function readRam(): Promise<Ram> {
+  const ram = { totalBytes: totalmem(), freeBytes: freemem() };
+  if (process.platform !== 'darwin') return ramWithin(ram, containerLimits);
+  const { stdout } = await runProgram('/usr/bin/vm_stat', [], { timeoutMs: 5000 });
+  return { ...ram, freeBytes: availableOnMac(stdout, ram.totalBytes) ?? ram.freeBytes };
+}
+
+/** macOS keeps its free list near empty. What counts is what programs, the kernel and the compressor do not hold. */
+export function availableOnMac(vmStat: string, totalBytes: number): number | undefined {
+  const figure = (label: string): number => Number(new RegExp(`${label}:? +(\\d+)`).exec(vmStat)?.[1]);
+  const held =
+    figure('Anonymous pages') -
+    figure('Pages purgeable') +
+    figure('Pages wired down') +
+    figure('occupied by compressor');
+  const available = totalBytes - held * figure('page size of');
+  return Number.isNaN(available) ? undefined : Math.max(available, 0);
+}
+
+/** The container's cache of files does not count as used, since it gives way. */
+export function ramWithin(ram: Ram, read: Limits): Ram {
+  const limit = Number(read('memory.max') ?? read('memory/memory.limit_in_bytes'));
+  if (!(limit > 0 && limit < ram.totalBytes)) return ram;
+  const used = Number(
+    /^(?:anon|total_rss) (\d+)/m.exec(read('memory.stat') ?? read('memory/memory.stat') ?? '')?.[1] ?? 0,
+  );
+  return { totalBytes: limit, freeBytes: Math.max(Math.min(limit - used, ram.freeBytes), 0) };
+}
+
+export function threadsWithin(threads: number, read: Limits): number {
+  const [quota, period] = read('cpu.max')?.split(' ') ?? [read('cpu/cpu.cfs_quota_us'), read('cpu/cpu.cfs_period_us')];
+  const allowed = Math.ceil(Number(quota) / Number(period));
+  return allowed > 0 ? Math.min(allowed, threads) : threads;
+}

@@ -1,0 +1,104 @@
+import * as z from 'zod';
+import type { HubRepository, RemoteFile, RemoteModel } from '../../contract/commands/provisioning.ts';
+import { HomeswarmError } from '../../contract/errors.ts';
+import { chooseModel, groupModels, isSafePath, parseModelName } from './model-names.ts';
+import { serverTrouble, type Network } from './network.ts';
+
+const MAX_PAGES = 50;
+
+const treeSchema = z.array(
+  z.object({ path: z.string(), lfs: z.object({ oid: z.string(), size: z.int().nonnegative() }).nullish() }),
+);
+const searchSchema = z.array(
+  z.object({
+    id: z.string(),
+    downloads: z.number().default(0),
+    likes: z.number().default(0),
+    gated: z.unknown().optional(),
+    lastModified: z.string().optional(),
+  }),
+);
+
+export async function resolveModel(network: Network, text: string, signal?: AbortSignal): Promise<RemoteModel> {
+  const name = parseModelName(text);
+  return chooseModel(name, await listFiles(network, name.repo, signal));
+}
+
+export async function listModels(network: Network, text: string, signal?: AbortSignal): Promise<RemoteModel[]> {
+  const { repo } = parseModelName(text);
+  return groupModels(repo, await listFiles(network, repo, signal));
+}
+
+/** Repositories of GGUF files, most downloaded first. */
+export async function searchHub(
+  network: Network,
+  search: string,
+  limit: number,
+  signal?: AbortSignal,
+): Promise<HubRepository[]> {
+  const query = new URLSearchParams({
+    search: search.trim(),
+    filter: 'gguf',
+    sort: 'downloads',
+    direction: '-1',
+    limit: String(limit),
+  });
+  for (const field of ['downloads', 'likes', 'gated', 'lastModified']) query.append('expand[]', field);
+  const { response, body } = await network.json(`${network.route.hub}/api/models?${query}`, signal);
+  const found = searchSchema.safeParse(body).data;
+  if (!found) throw isRefusal(response) ? hubRefusal(network, 'the search', response) : serverTrouble(response);
+  return found.map(({ id, downloads, likes, gated, lastModified }) => {
+    return { repo: id, downloads, likes, gated: Boolean(gated), updatedAt: lastModified };
+  });
+}
+
+/** Only files with a published SHA-256, which on the hub is every GGUF file. */
+async function listFiles(network: Network, repo: string, signal?: AbortSignal): Promise<RemoteFile[]> {
+  const { hub } = network.route;
+  const address = `${hub}/api/models/${repo}/tree/main`;
+  const files: RemoteFile[] = [];
+  let query: string | undefined = '?recursive=true';
+  for (let page = 0; query !== undefined; page++) {
+    if (page === MAX_PAGES)
+      throw new HomeswarmError('too_large', `${repo} has too many files to list. Choose another repository.`);
+    const { response, body } = await network.json(address + query, signal);
+    const entries = treeSchema.safeParse(body).data;
+    if (!entries) throw isRefusal(response) ? hubRefusal(network, repo, response) : serverTrouble(response);
+    for (const { path, lfs } of entries) {
+      if (!/\.gguf$/i.test(path) || !isSafePath(path) || !lfs || !/^[0-9a-f]{64}$/.test(lfs.oid)) continue;
+      const url = `${hub}/${repo}/resolve/main/${path.split('/').map(encodeURIComponent).join('/')}`;
+      files.push({ path, bytes: lfs.size, sha256: lfs.oid, url });
+    }
+    // A mirror passes on the hub's own link, so only its query is taken.
+    query = /<[^>?]*(\?[^>]*)>;\s*rel="next"/.exec(response.headers.get('link') ?? '')?.[1];
+  }
+  return files;
+}
+
+const isRefusal = ({ status }: Response): boolean => [401, 403, 404, 451].includes(status);
+
+export function hubRefusal({ route }: Network, repo: string, { status, headers, url }: Response): HomeswarmError {
+  const { host } = new URL(url);
+  const giveToken = 'set HF_TOKEN or run "homeswarm downloads token"';
+  if (headers.get('x-error-code') === 'GatedRepo') {
+    const then = route.token ? 'with the account that your token belongs to' : `and ${giveToken}`;
+    return new HomeswarmError('refused', `${repo} is gated. Accept its licence at ${route.hub}/${repo} ${then}.`);
+  }
+  if (status === 401 && route.token) {
+    return new HomeswarmError(
+      'refused',
+      `${host} did not accept the token for ${repo}. Check the name, and for another token ${giveToken}.`,
+    );
+  }
+  // The hub answers 401 to a stranger whether a repository is private or missing.
+  if (status === 401 || status === 404) {
+    return new HomeswarmError(
+      'not_found',
+      `${repo} was not found on ${host}. Check the name; if it is private, ${giveToken}.`,
+    );
+  }
+  return new HomeswarmError(
+    'refused',
+    `${host} refused ${repo} (status ${status}). Choose another model, or set HF_ENDPOINT to a mirror that this network allows.`,
+  );
+}
