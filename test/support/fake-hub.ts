@@ -120,5 +120,7 @@ export async function fakeHub({ repos = {}, gated = [], forbidden = [], token, p
 
   /** The requests for files' bytes. */
   const transfers = () => requests.filter(({ server }) => server === 'cdn');
-  return { url: hub.url, repos, faults, requests, transfers };
+  /** Drops the transfers that are open. After a stall, this cuts at a byte that the client is known to have. */
+  const cut = () => cdn.server.closeAllConnections();
+  return { url: hub.url, repos, faults, requests, transfers, cut };
 }

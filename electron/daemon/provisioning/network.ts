@@ -1,4 +1,4 @@
-import type { Dispatcher } from 'undici';
+import type * as Undici from 'undici';
 import { HomeswarmError, systemCodeOf } from '../../contract/errors.ts';
 import { parseJson } from '../../contract/json.ts';
 import { formatDuration } from '../../contract/text.ts';
@@ -20,14 +20,14 @@ export interface Route {
 
 /** The way out to the hub and the releases. Prompts never take it. */
 export class Network {
-  #dispatcher?: Dispatcher;
+  #dispatcher?: Undici.Dispatcher;
 
   constructor(readonly route: Route) {}
 
   /** Fails with `unavailable` and the cause in words. A redirect to another origin drops the token. */
   readonly fetch = async (input: string | URL | Request, init: RequestInit = {}): Promise<Response> => {
     // Once bundled, a CommonJS package has only its default export.
-    const { fetch, EnvHttpProxyAgent } = (await import('undici')).default;
+    const { fetch, EnvHttpProxyAgent } = (await import('undici')).default as unknown as typeof Undici;
     const { hub, token, httpProxy = '', httpsProxy = '', noProxy = '', stallMs } = this.route;
     const dispatcher = (this.#dispatcher ??= new EnvHttpProxyAgent({
       httpProxy,

@@ -28,8 +28,9 @@ export async function transfer(file: RemoteFile, path: string, options: Transfer
   const partial = new PartialFile(handle);
   let sound: boolean;
   try {
-    if ((await handle.stat()).size > file.bytes) await partial.empty();
-    partial.bytes = await hashFile(path, partial.hash, options);
+    const { size } = await handle.stat();
+    if (size > file.bytes) await partial.empty();
+    else if (size > 0) partial.bytes = await hashFile(path, partial.hash, options);
     await fill(partial, file, options);
     sound = partial.hash.digest('hex') === file.sha256;
     if (sound) await handle.sync();
