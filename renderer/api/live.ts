@@ -4,7 +4,7 @@ import { messageOf } from '../../electron/contract/errors.ts';
 import type { Topic } from '../../electron/contract/events.ts';
 import { onEvent } from './events.ts';
 
-const LEAST_GAP_MS = 200;
+const LEAST_GAP_MS = 120;
 
 /** `task` is any task's change of state. `focus` is for what changes outside the daemon, such as a client's files. */
 export type Trigger = Topic | 'task' | 'log' | 'focus';

@@ -1,10 +1,10 @@
 <script setup lang="ts">
-import { Pause, Play } from '@lucide/vue';
+import { CirclePause, CirclePlay } from '@lucide/vue';
 import { computed } from 'vue';
 import { formatCount } from '../../electron/contract/text.ts';
 import { connection } from '../api/events.ts';
 import { run } from '../api/run.ts';
-import logo from '../logo.svg';
+import AppLogo from '../ui/AppLogo.vue';
 import { useGrantRequests, useStatus } from '../state/daemon.ts';
 import ActionButton from '../ui/ActionButton.vue';
 import { compact, type Label, type Tone } from '../ui/format.ts';
@@ -35,7 +35,7 @@ const state = computed<Label>(() => {
 <template>
   <aside class="bg-side flex w-14 shrink-0 flex-col gap-4 border-r px-2.5 pt-5 pb-2.5 select-none sm:w-44 lg:w-52">
     <div class="flex h-8 items-center gap-2 px-1.5 text-[0.95rem] font-semibold tracking-tight">
-      <img :src="logo" alt="" class="size-6" /><span class="max-sm:sr-only">Homeswarm</span>
+      <AppLogo class="size-6" /><span class="max-sm:sr-only">Homeswarm</span>
     </div>
     <nav aria-label="Views" class="-m-1 flex flex-1 flex-col gap-0.5 overflow-y-auto p-1">
       <a
@@ -62,7 +62,7 @@ const state = computed<Label>(() => {
       <ActionButton
         v-if="status.value && connection === 'live'"
         class="button-quiet"
-        :icon="status.value.paused ? Play : Pause"
+        :icon="status.value.paused ? CirclePlay : CirclePause"
         :label="status.value.paused ? 'Resume' : 'Pause and free the GPU'"
         :action="() => run('backends.pause', { paused: !status.value?.paused })"
       />

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { signInProblem } from '../api/events.ts';
-import logo from '../logo.svg';
+import AppLogo from '../ui/AppLogo.vue';
 import CodeBlock from '../ui/CodeBlock.vue';
 import NoticeBox from '../ui/NoticeBox.vue';
 </script>
@@ -8,7 +8,7 @@ import NoticeBox from '../ui/NoticeBox.vue';
 <template>
   <main class="grid h-dvh place-items-center p-6">
     <div class="card flex w-full max-w-md flex-col gap-4 p-7">
-      <img :src="logo" alt="" class="size-10" />
+      <AppLogo class="size-10" />
       <h1 class="text-xl font-semibold tracking-tight">Sign in to Homeswarm</h1>
       <NoticeBox v-if="signInProblem" failed :text="signInProblem" />
       <p class="text-soft">Run this on the machine where Homeswarm runs, and open the link that it prints.</p>

@@ -13,6 +13,7 @@ defineSlots<{ default(props: { value: Value }): unknown }>();
     <button class="button" @click="live.reload()">Try again</button>
   </NoticeBox>
   <slot v-else-if="live.value !== undefined" :value="live.value" />
+  <p v-else-if="connection === 'lost'" class="card row text-soft">This is shown while Homeswarm runs.</p>
   <div v-else role="status" aria-label="Loading" class="rows">
     <div v-for="row in rows" :key="row" class="animate-pulse space-y-2 px-4 py-4">
       <div class="bg-line h-3 w-1/3 rounded" />

@@ -19,7 +19,7 @@ const absent = computed(() => clients.value?.filter(({ state }) => state === 'ab
     <WhenLoaded :live="clients" :rows="4">
       <PageSection
         title="On this machine"
-        hint="Connecting adds one entry to the client's config, and a skill that teaches it when to delegate."
+        hint="Connecting adds one config entry, and a skill that says when to delegate."
       >
         <ul v-if="found.length > 0" class="rows">
           <ClientRow v-for="client in found" :key="client.id" :client />

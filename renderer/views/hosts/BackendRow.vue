@@ -9,7 +9,7 @@ defineProps<{ backend: BackendStatus; title: string }>();
 
 const describe = ({ model }: BackendStatus): string =>
   facts(
-    model.parameters && compact(model.parameters),
+    model.parameters && `${compact(model.parameters)} parameters`,
     `${contextSize(model.context)} context${model.contextAssumed ? ' (assumed)' : ''}`,
     plural(model.slots, 'slot'),
     model.abilities.filter((ability) => ability !== 'chat').join(', '),

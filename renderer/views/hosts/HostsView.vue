@@ -12,17 +12,16 @@ import HostCard from './HostCard.vue';
 
 const status = useStatus();
 const adding = ref(false);
+
+// No event says that a quiet host has gone.
+const check = (): Promise<unknown> => run('hosts.list', { refresh: true });
+check().catch(status.reload);
 </script>
 
 <template>
   <ViewPage title="Hosts" lead="The machines and servers that do the work.">
     <template #actions>
-      <ActionButton
-        class="button-quiet"
-        label="Check them again"
-        :icon="RefreshCw"
-        :action="() => run('hosts.list', { refresh: true }).then(status.reload)"
-      />
+      <ActionButton class="button-quiet" label="Check them again" :icon="RefreshCw" :action="check" />
       <button class="button button-primary" @click="adding = true"><Plus />Add a host</button>
     </template>
     <WhenLoaded v-slot="{ value }" :live="status">

@@ -17,15 +17,26 @@ import WhenLoaded from '../../ui/WhenLoaded.vue';
 const PROBLEMS: Record<string, string> = { warn: 'text-accent', error: 'text-bad', fatal: 'text-bad' };
 const TIME = new Intl.DateTimeFormat(undefined, { timeStyle: 'medium', hourCycle: 'h23' });
 
-function lineOf({ time, level, msg, ...fields }: LogEntry): Record<'time' | 'level' | 'msg' | 'details', string> {
+type Line = Record<'time' | 'level' | 'msg' | 'details', string>;
+
+function lineOf({ time, level, msg, ...fields }: LogEntry): Line {
   const details = Object.entries(fields).map(
     ([name, value]) => `${name}=${typeof value === 'string' ? value : JSON.stringify(value)}`,
   );
   return { time, level, msg, details: details.join(' ') };
 }
 
+/** A line keeps its key when older ones drop out, so that the browser holds a reader's place. */
+function withKeys(lines: Line[]): (Line & { key: string })[] {
+  let sameTime = 0;
+  return lines.map((line, index) => {
+    sameTime = line.time === lines[index - 1]?.time ? sameTime + 1 : 0;
+    return { ...line, key: `${line.time} ${sameTime}` };
+  });
+}
+
 const status = useStatus();
-const log = useLive(async () => (await run('logs.recent', {})).map(lineOf), ['log']);
+const log = useLive(async () => withKeys((await run('logs.recent', {})).map(lineOf)), ['log']);
 const search = ref('');
 const levels = ref<'all' | 'problems'>('all');
 
@@ -36,7 +47,8 @@ const lines = computed(() => {
       (levels.value === 'all' || level in PROBLEMS) && `${msg} ${details}`.toLowerCase().includes(wanted),
   );
 });
-const asText = (): string => lines.value.map((line) => Object.values(line).join(' ')).join('\n');
+const asText = (): string =>
+  lines.value.map(({ time, level, msg, details }) => `${time} ${level} ${msg} ${details}`).join('\n');
 
 // It stays at the newest line, until the reader scrolls up.
 const scroller = useTemplateRef('scroller');
@@ -71,7 +83,7 @@ watch(lines, () => arrivedState.bottom && toEnd(), { flush: 'post' });
         tabindex="0"
         class="card min-h-0 flex-1 overflow-y-auto py-2 font-mono text-xs leading-5"
       >
-        <div v-for="({ time, level, msg, details }, index) in lines" :key="index" class="hover:bg-well flex gap-3 px-4">
+        <div v-for="{ key, time, level, msg, details } in lines" :key class="hover:bg-well flex gap-3 px-4">
           <time :datetime="time" :title="time" class="text-soft shrink-0">{{ TIME.format(new Date(time)) }}</time>
           <span class="w-[5ch] shrink-0" :class="PROBLEMS[level] ?? 'text-soft'">{{ level }}</span>
           <span

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import type { CatalogueEntry } from '../../../electron/contract/commands/models.ts';
 import { useLive } from '../../api/live.ts';
 import { run } from '../../api/run.ts';
 import ToneBadge from '../../ui/ToneBadge.vue';
@@ -8,7 +9,11 @@ import FitPanel from './FitPanel.vue';
 import FoldingRow from './FoldingRow.vue';
 import { FIT_LABELS } from './model-text.ts';
 
-const catalogue = useLive(() => run('models.catalogue', {}), ['models']);
+const place = ({ recommended, verdict }: CatalogueEntry): number => (recommended ? 0 : verdict === 'too big' ? 2 : 1);
+const catalogue = useLive(
+  async () => (await run('models.catalogue', {})).toSorted((a, b) => place(a) - place(b)),
+  ['models'],
+);
 </script>
 
 <template>

@@ -1,7 +1,7 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue';
-import type { Fit, MemoryUse } from '../../../electron/contract/commands/models.ts';
-import { formatBytes, formatCount } from '../../../electron/contract/text.ts';
+import type { Fit, LaunchPlan, MemoryUse } from '../../../electron/contract/commands/models.ts';
+import { formatBytes, formatCount, plural } from '../../../electron/contract/text.ts';
 import { useLive } from '../../api/live.ts';
 import { run } from '../../api/run.ts';
 import { contextSize } from '../../ui/format.ts';
@@ -10,12 +10,14 @@ import MessageText from '../../ui/MessageText.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 
 /** What `model` needs at each context size, starting from `initial`. */
-const { model, initial, slots } = defineProps<{ model: string; initial?: number; slots?: number }>();
+const { model, initial } = defineProps<{ model: string; initial?: LaunchPlan }>();
 defineSlots<{ default?(props: { fit: Fit }): unknown }>();
 
-const chosen = ref(initial);
-const estimate = useLive(() => run('models.fit', { model, context: chosen.value, slots }));
-watch(chosen, estimate.reload);
+const chosen = ref(initial?.context);
+const slots = ref(initial?.slots ?? 1);
+const slotChoices = [...new Set([1, 2, 4, 8, slots.value])].sort((a, b) => a - b);
+const estimate = useLive(() => run('models.fit', { model, context: chosen.value, slots: slots.value }));
+watch([chosen, slots], estimate.reload);
 
 const stops = computed(() => estimate.value?.contexts ?? []);
 const context = computed(() => chosen.value ?? estimate.value?.ctx_size ?? 0);
@@ -38,9 +40,14 @@ const partsOf = ({ weightsBytes, cacheBytes, overheadBytes }: MemoryUse): { name
 <template>
   <WhenLoaded v-slot="{ value: { fit } }" :live="estimate" :rows="1">
     <div>
-      <div class="flex justify-between">
+      <div class="flex items-center gap-2">
         <span class="font-medium">Context</span>
-        <span class="text-soft tabular-nums">{{ formatCount(context) }} tokens</span>
+        <span class="text-soft flex-1 tabular-nums">{{ formatCount(context) }} tokens</span>
+        <select v-model="slots" aria-label="Requests at once" class="field h-7 text-xs">
+          <option v-for="count in slotChoices" :key="count" :value="count">
+            {{ plural(count, 'request') }} at once
+          </option>
+        </select>
       </div>
       <template v-if="stops.length > 1">
         <div class="px-5">

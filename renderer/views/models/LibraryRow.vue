@@ -18,7 +18,7 @@ const { model } = defineProps<{ model: LibraryModel }>();
 const removing = ref(false);
 const about = computed(() =>
   facts(
-    compact(model.parameters),
+    `${compact(model.parameters)} parameters`,
     model.quantization,
     formatBytes(model.sizeBytes),
     model.multimodal && 'vision',
@@ -29,6 +29,9 @@ const about = computed(() =>
 
 const unload = (): Promise<unknown> => run('models.stop', { model: model.name });
 const remove = (): Promise<unknown> => run('models.remove', { model: model.name });
+
+const isLoadedAs = ({ context, slots }: LaunchPlan): boolean =>
+  model.server?.plan.context === context && model.server.plan.slots === slots;
 
 async function load({ context, slots }: LaunchPlan): Promise<void> {
   if (model.server) await unload();
@@ -44,10 +47,10 @@ async function load({ context, slots }: LaunchPlan): Promise<void> {
     <template #actions><BackendSwitch v-if="model.chat" :name="`local/${model.name}`" /></template>
     <NoticeBox v-if="model.error" failed :text="model.error" />
     <NoticeBox v-for="note in model.server?.notes" :key="note" :text="note" />
-    <FitPanel v-slot="{ fit }" :model="model.name" :initial="(model.server ?? model.fit).plan.context">
+    <FitPanel v-slot="{ fit }" :model="model.name" :initial="(model.server ?? model.fit).plan">
       <div class="flex flex-wrap gap-2">
         <ActionButton
-          v-if="model.chat && model.server?.plan.context !== fit.plan.context"
+          v-if="model.chat && !isLoadedAs(fit.plan)"
           class="button-primary"
           :disabled="fit.verdict === 'too big'"
           :action="() => load(fit.plan)"

@@ -21,7 +21,7 @@ const served = computed(
     <PageSection
       v-if="models.length > 0"
       title="Run by Homeswarm"
-      hint="On loads a model now and prefers it. Auto loads it when work needs it. Off keeps it unloaded."
+      hint="On loads a model now, Auto when work needs it, and Off never."
     >
       <ul class="rows">
         <LibraryRow v-for="model in models" :key="model.path" :model />

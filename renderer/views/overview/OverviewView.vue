@@ -81,8 +81,8 @@ const nextStep = computed(() => {
         </div>
       </dl>
     </WhenLoaded>
-    <div class="grid grid-cols-1 gap-x-3 gap-y-6 @3xl:grid-cols-3">
-      <ThroughputChart class="@3xl:col-span-2" />
+    <div class="grid grid-cols-1 gap-6 @3xl:grid-cols-[3fr_2fr]">
+      <ThroughputChart />
       <MachineCard />
     </div>
     <PageSection title="Recent work">

@@ -81,7 +81,7 @@ const describe = ({ promptTokens, completionTokens }: Usage): string =>
               No work ended in the last {{ range }}
             </div>
             <div v-else class="absolute inset-x-0 top-1/2 border-t" />
-            <div class="absolute inset-0 flex gap-px">
+            <div v-if="!idle" class="absolute inset-0 flex gap-px">
               <div
                 v-for="bucket in buckets"
                 :key="bucket.start"

@@ -7,6 +7,7 @@ import { complain } from '../../state/toasts.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import ChoiceBar from '../../ui/ChoiceBar.vue';
 import PageSection from '../../ui/PageSection.vue';
+import ValueList from '../../ui/ValueList.vue';
 import ViewPage from '../../ui/ViewPage.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 import CheckUp from './CheckUp.vue';
@@ -30,6 +31,11 @@ const backendNames = computed(() => {
   const able = backends.value?.filter(({ model }) => model.abilities.includes('chat') && !model.cloud) ?? [];
   return [...new Set([...able.map(({ name }) => name), defaultBackend.value])].filter(Boolean);
 });
+
+const modelFolders = computed(() => settings.value?.modelFolders ?? []);
+async function setModelFolders(folders: string[]): Promise<void> {
+  settings.value = await run('settings.set', { changes: { modelFolders: [...new Set(folders)] } });
+}
 </script>
 
 <template>
@@ -47,7 +53,7 @@ const backendNames = computed(() => {
       <PageSection title="Work">
         <div class="rows">
           <SettingRow label="Default model" hint="Used when a call names none.">
-            <select v-model="defaultBackend" aria-label="Default model" class="field w-52 truncate">
+            <select v-model="defaultBackend" aria-label="Default model" class="field w-52">
               <option value="">The best one available</option>
               <option v-for="name in backendNames" :key="name" :value="name">{{ name }}</option>
             </select>
@@ -60,9 +66,60 @@ const backendNames = computed(() => {
           />
         </div>
       </PageSection>
-      <PageSection title="Downloads">
+      <PageSection title="Models run by Homeswarm" hint="A change applies the next time that a model loads.">
+        <div class="rows">
+          <StoredField name="idleSeconds" label="Unload an idle model after" hint="0 keeps it loaded." unit="seconds" />
+          <StoredField
+            name="modelContext"
+            label="Context"
+            hint="For models that load on demand."
+            unit="tokens"
+            placeholder="Auto"
+          />
+          <StoredField
+            name="modelSlots"
+            label="Requests at once"
+            hint="Each has a context of its own."
+            unit="slots"
+            placeholder="Auto"
+          />
+          <StoredField
+            name="vramLimitMib"
+            label="Most GPU memory"
+            hint="Of each GPU. 0 runs models on the CPU."
+            unit="MiB"
+            placeholder="Auto"
+          />
+          <StoredField
+            name="ramLimitMib"
+            label="Most RAM"
+            hint="For all models together."
+            unit="MiB"
+            placeholder="Auto"
+          />
+        </div>
+      </PageSection>
+      <PageSection title="Model folders" hint="Homeswarm also looks for GGUF files in these.">
+        <ValueList
+          :values="modelFolders"
+          :add="(folder) => setModelFolders([...modelFolders, folder])"
+          :remove="(folder) => setModelFolders(modelFolders.filter((other) => other !== folder))"
+          label="Full path of a folder"
+          verb="Remove"
+          folders
+        />
+      </PageSection>
+      <PageSection title="Downloads" hint="HTTPS_PROXY, NO_PROXY and HF_ENDPOINT go before these when they are set.">
         <div class="rows">
           <HubTokenRow />
+          <StoredField name="proxy" label="Proxy" hint="For downloads only." placeholder="http://proxy:3128" />
+          <StoredField name="noProxy" label="No proxy for" hint="Host names, with commas between them." />
+          <StoredField
+            name="hfEndpoint"
+            label="Hugging Face mirror"
+            hint="Used in place of huggingface.co."
+            placeholder="https://hub.example"
+          />
         </div>
       </PageSection>
     </WhenLoaded>

@@ -50,7 +50,7 @@ function onEnter(event: KeyboardEvent): void {
       class="placeholder:text-soft field-sizing-content max-h-32 min-w-0 flex-1 resize-none px-2 py-1.5 outline-none"
       @keydown.enter.exact="onEnter"
     />
-    <select v-model="backend" aria-label="Model" class="bg-card text-soft h-8 w-28 truncate rounded-lg px-1 text-xs">
+    <select v-model="backend" aria-label="Model" class="bg-card text-soft h-8 w-30 rounded-lg px-1 text-xs">
       <option value="">Default model</option>
       <option v-for="{ name } in usable" :key="name" :value="name">{{ name }}</option>
     </select>

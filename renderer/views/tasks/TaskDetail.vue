@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { LoaderCircle, RotateCw, Square, X } from '@lucide/vue';
+import { Ban, LoaderCircle, RotateCw, X } from '@lucide/vue';
 import { useScroll } from '@vueuse/core';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import { isFinished, type Task } from '../../../electron/contract/task.ts';
@@ -59,11 +59,7 @@ const retry = async (): Promise<void> => go(`tasks/${(await run('tasks.retry', {
         </div>
       </div>
       <ActionButton v-if="task.value && isFinished(task.value)" :icon="RotateCw" :action="retry">Retry</ActionButton>
-      <ActionButton
-        v-else-if="task.value"
-        class="button-danger"
-        :icon="Square"
-        :action="() => run('tasks.cancel', { id })"
+      <ActionButton v-else-if="task.value" class="button-danger" :icon="Ban" :action="() => run('tasks.cancel', { id })"
         >Cancel</ActionButton
       >
       <a href="#/tasks" class="button button-quiet" aria-label="Back to the list" title="Back to the list"><X /></a>

@@ -89,14 +89,15 @@ defineExpose({ focus: () => scroller.value?.focus() });
         aria-label="Tasks"
         tabindex="0"
         :aria-activedescendant="rows.some(({ index }) => index === cursor) ? `task-row-${cursor}` : undefined"
-        class="group relative min-h-0 flex-1 overflow-y-auto outline-none contain-strict [overflow-anchor:none]"
+        class="group bg-card relative min-h-0 flex-1 overflow-y-auto outline-none contain-strict [overflow-anchor:none]"
         @keydown="onKey"
       >
         <div :style="{ height: `${total * ROW_PIXELS}px` }" />
+        <!-- The key hands a row that leaves to one that arrives, which is cheaper than making it anew. -->
         <div
           v-for="{ index, start, task } in rows"
           :id="`task-row-${index}`"
-          :key="index"
+          :key="index % rows.length"
           role="option"
           :aria-selected="task !== undefined && task.id === openId"
           :aria-posinset="index + 1"

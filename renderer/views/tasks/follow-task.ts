@@ -19,6 +19,7 @@ export function useTask(id: string): FollowedTask {
   let disposed = false;
 
   function onUpdate(update: TaskUpdate): void {
+    if (update.type === 'text' && !text.value) progress.value = 'Writing';
     if (update.type === 'text') text.value += update.text;
     if (update.type === 'progress') progress.value = update.message;
     if (update.type === 'restart') [text.value, progress.value] = ['', update.reason];

@@ -11,14 +11,8 @@ export const STATUS_LABELS: Record<TaskStatus, Label> = {
   cancelled: { text: 'Cancelled', tone: 'plain' },
 };
 
-const OUR_FRONTS = new Map([
-  ['homeswarm-cli', 'Terminal'],
-  ['homeswarm-window', 'Window'],
-  ['homeswarm-app', 'Window'],
-]);
-
 export const clientName = (client: string): string =>
-  isClientId(client) ? CLIENT_NAMES[client] : (OUR_FRONTS.get(client) ?? client);
+  isClientId(client) ? CLIENT_NAMES[client] : client === 'homeswarm-cli' ? 'Terminal' : client;
 
 const between = (start: number, end: number): string => formatDuration(Math.max(0, end - start) / 1000);
 

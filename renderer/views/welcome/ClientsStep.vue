@@ -27,7 +27,7 @@ function toggle(id: ClientId): void {
 </script>
 
 <template>
-  <SetupStep title="Clients" :icon="Plug" :done="found.some(({ registered }) => registered)">
+  <SetupStep title="Clients" :icon="Plug" :done="found.some(({ state }) => state === 'connected')">
     <WhenLoaded :live="clients" :rows="1">
       <p v-if="found.length === 0" class="text-soft">
         No Claude, Cursor, Codex or other client was found. You can connect one later, under Clients.

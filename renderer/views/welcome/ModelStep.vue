@@ -19,8 +19,11 @@ const inUse = computed(() => {
   const host = hosts?.find(({ name }) => defaultBackend?.startsWith(`${name}/`));
   if (!host) return undefined;
   const server = host.kind === 'ollama' ? 'Ollama' : `the host ${host.name}`;
-  const where = host.source === 'builtin' ? 'It is on this machine' : `It is served by ${server}`;
-  return { name: defaultBackend!.slice(host.name.length + 1), about: `${where}, so there is nothing to download.` };
+  const about =
+    host.source === 'builtin'
+      ? 'It is on this machine.'
+      : `It is served by ${server}, so there is nothing to download.`;
+  return { name: defaultBackend!.slice(host.name.length + 1), about };
 });
 
 const origin = ({ sizeBytes, source }: SetupDownload): string =>

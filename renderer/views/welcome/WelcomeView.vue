@@ -6,7 +6,7 @@ import type { Hardware } from '../../../electron/contract/commands/provisioning.
 import { formatBytes, plural } from '../../../electron/contract/text.ts';
 import { useLive } from '../../api/live.ts';
 import { desktop, run } from '../../api/run.ts';
-import logo from '../../logo.svg';
+import AppLogo from '../../ui/AppLogo.vue';
 import { useClients, useHardware } from '../../state/daemon.ts';
 import { welcomed } from '../../state/preferences.ts';
 import { go } from '../../state/route.ts';
@@ -82,9 +82,9 @@ watch(
     aria-label="Set-up"
     class="relative flex min-h-0 flex-1 overflow-y-auto -outline-offset-2"
   >
-    <div class="m-auto w-full max-w-2xl p-6">
+    <div class="m-auto w-full max-w-3xl p-6">
       <header class="mb-5 flex items-center gap-4">
-        <img :src="logo" alt="" class="size-12" />
+        <AppLogo class="size-12" />
         <div>
           <h1 class="text-2xl font-semibold tracking-tight">
             {{ finished ? 'Homeswarm is ready' : 'Welcome to Homeswarm' }}
@@ -143,7 +143,7 @@ watch(
     </div>
   </div>
   <div class="bg-side border-t">
-    <div class="mx-auto flex max-w-2xl justify-end gap-2 px-6 py-3">
+    <div class="mx-auto flex max-w-3xl justify-end gap-2 px-6 py-3">
       <button v-if="!finished" class="button button-quiet mr-auto h-9" @click="leave">
         {{ firstRun.busy ? 'Continue in the background' : 'Skip for now' }}
       </button>

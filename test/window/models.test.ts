@@ -1,0 +1,65 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { tinyModel } from '../support/real-servers.ts';
+import { lacks } from '../support/rig.ts';
+import { isAlive } from '../support/swarm.ts';
+import { tempFolder } from '../support/temp.ts';
+import { FRONTS, inspect, MARKUP, newUser, openWindow, shows } from './support.ts';
+
+describe.for(FRONTS)('$front', ({ front, missing }) => {
+  test.skipIf(missing || lacks('llamaServer'))('Models fits, loads, searches, downloads and deletes', async () => {
+    const folder = tempFolder({ [`${MARKUP}.gguf`]: 'Not a model.' });
+    const bytes = readFileSync(tinyModel(join(folder, 'tiny.gguf')));
+    const repos = { 'acme/Pico-GGUF': { 'pico-Q4_K_M.gguf': bytes, 'pico-Q8_0.gguf': bytes } };
+    const swarm = await newUser(repos, { HOMESWARM_MODELS: folder });
+    const { page, visit, button, region, dialog } = await openWindow(swarm, front);
+    const row = (name: string | RegExp) => page.getByRole('listitem', { name });
+    await visit('models');
+    await page.getByText('1 file cannot be used').click();
+    await shows(page.getByRole('main'), `${MARKUP}.gguf`);
+
+    await button(/^tiny/).click();
+    const slider = page.getByRole('slider', { name: 'Context' });
+    const needed = async () => Number(await page.getByRole('meter', { name: 'RAM' }).getAttribute('aria-valuenow'));
+    const before = await needed();
+    await slider.press('Home');
+    await expect.poll(needed).toBeLessThan(before);
+    const context = parseInt((await slider.getAttribute('aria-valuetext'))!.replace(',', ''));
+    await button(/^Load with/).click();
+    await shows(row('tiny'), 'Loaded');
+    const { server } = (await swarm.run('models.list', {})).models[0]!;
+    expect(server!.plan.context).toBe(context);
+    await inspect(page, `${front}-library`);
+    await row('tiny').getByRole('radio', { name: 'Off' }).click();
+    await expect.poll(() => isAlive(server!.pid)).toBe(false);
+    await shows(row('tiny'), 'Runs on the CPU');
+
+    await page.getByRole('radio', { name: 'Catalogue' }).click();
+    await shows(page.getByRole('main'), 'Recommended');
+    await inspect(page, `${front}-catalogue`);
+
+    await page.getByRole('radio', { name: 'Hugging Face' }).click();
+    await page.getByRole('searchbox').fill('nothing');
+    await button('Search').click();
+    await shows(page.getByRole('main'), 'No GGUF model matches');
+    await page.getByRole('searchbox').fill('pico');
+    await button('Search').click();
+    await button(/^acme\/Pico-GGUF/).click();
+    swarm.hub.faults.push({ stallAfter: 200 * 1024 });
+    await button(/^Download .*Q4_K_M/).click();
+    await shows(region('Downloads'), /200 KB of \d+ KB/);
+    await inspect(page, `${front}-download`);
+    await button('Pause the download').click();
+    await shows(region('Downloads'), 'Paused');
+    await button('Resume the download').click();
+    await shows(row('Q4_K_M').last(), 'In your library');
+
+    await page.getByRole('radio', { name: 'Library' }).click();
+    await button(/^pico/i).click();
+    await button('Delete').click();
+    await button('Delete', dialog).click();
+    await row(/pico/i).waitFor({ state: 'detached' });
+    expect((await swarm.run('models.list', {})).models.map(({ name }) => name)).toEqual(['tiny']);
+  });
+});
