@@ -64,7 +64,7 @@ export class Followed<Result> {
       const follower: Follower<Result> = {
         onProgress,
         resolve: (result) => (leave(), resolve(result)),
-        reject: (error) => (leave(), reject(error)),
+        reject: (error: Error) => (leave(), reject(error)),
       };
       const abort = (): void => follower.reject(signal?.reason);
       signal?.addEventListener('abort', abort);
