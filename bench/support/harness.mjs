@@ -1,0 +1,68 @@
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { Client } from '@modelcontextprotocol/sdk/client/index.js';
+import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
+
+export const CLI = resolve('dist/homeswarm.js');
+
+const cleanUps = [];
+process.on('exit', () => cleanUps.reverse().forEach((cleanUp) => cleanUp()));
+
+export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
+export const median = (values) => percentile(values, 0.5);
+
+export async function timed(work) {
+  const start = performance.now();
+  await work();
+  return performance.now() - start;
+}
+
+/** Resident memory in MB (10^6 bytes). */
+export const residentMb = (pid) => (Number(execFileSync('ps', ['-o', 'rss=', '-p', String(pid)])) * 1024) / 1e6;
+
+export function tempFolder() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'homeswarm-bench-')));
+  cleanUps.push(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export async function instantBackend(env = {}) {
+  const child = spawn(process.execPath, [join(import.meta.dirname, 'instant-backend.mjs')], {
+    env,
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  cleanUps.push(() => child.kill());
+  return String(await once(child.stdout, 'data')).trim();
+}
+
+/** The official client, connected and with its tools listed. */
+export async function connect({ node = process.execPath, args, env, cwd }) {
+  const client = new Client({ name: 'bench', version: '1' });
+  const transport = new StdioClientTransport({ command: node, args, env, cwd, stderr: 'ignore' });
+  await client.connect(transport);
+  const listing = await client.listTools();
+  async function call(name, input) {
+    const result = await client.callTool({ name, arguments: input }, undefined, { timeout: 24 * 3600_000 });
+    const text = result.content.map((item) => item.text).join('\n');
+    if (result.isError) throw new Error(`${name}: ${text}`);
+    return text;
+  }
+  return { call, listing, pid: transport.pid, close: () => client.close() };
+}
+
+/** A daemon with a home folder of its own and one host. */
+export function homeswarmOn(url, { node = process.execPath, hostOptions = [] } = {}) {
+  const env = { HOME: tempFolder(), HOMESWARM_DISCOVERY: 'off' };
+  const cli = (...args) => execFileSync(node, [CLI, ...args], { env });
+  cli('hosts', 'add', 'box', url, ...hostOptions);
+  cleanUps.push(() => cli('stop'));
+  const daemonPid = JSON.parse(readFileSync(join(env.HOME, '.homeswarm/daemon.json'), 'utf8')).pid;
+  return { node, args: [CLI, 'mcp'], env, daemonPid, cli };
+}
+
+export function verdict(label, value, met) {
+  console.log(`${met ? 'met   ' : 'MISSED'}  ${label}: ${value}`);
+}
