@@ -77,7 +77,7 @@ describe('files', () => {
     expect(await refusal('a.txt:9-5')).toContain('not a range');
     expect(await refusal('scratch:none')).toContain('no value stored');
     expect(await refusal('huge.log')).toContain('Nothing was cut');
-    expect(await refusal('huge.log:1-2')).toContain('the limit is 10,000 files and 64 MB');
+    expect(await refusal('huge.log:1-2')).toContain('the limit for one file is 64 MB');
     if (!onWindows) {
       execFileSync('mkfifo', [join(project, 'pipe')]);
       expect(await refusal('pipe')).toContain('not a regular file');

@@ -37,7 +37,7 @@ export function startBridge({ toolNames, workspace, patience, dropIn }: BridgeOp
       const folders = await project.folders(context, server);
       if (!Array.isArray(folders)) return folders;
       const patienceSeconds = dropIn ? undefined : (patience ?? patienceFor(client));
-      return { key: randomUUID(), client, folders, patienceSeconds, dropIn };
+      return { key: randomUUID(), client, folders, patienceSeconds, dropIn, searchPath: process.env.PATH };
     },
   };
   // The transport closes on a message over its limit, so leave room to refuse one with a reason.

@@ -7,6 +7,8 @@ export const callerSchema = z.strictObject({
   client: z.string().max(200).optional(),
   /** Where the caller works, most likely first. `chosen` means that the user named the folder. */
   folders: z.array(z.strictObject({ path: z.string(), chosen: z.boolean() })).default([]),
+  /** The caller's PATH, since a daemon that the system started has a bare one. */
+  searchPath: z.string().optional(),
   /** How long a tool may block before it answers with a task id. Without it, tools block until the end. */
   patienceSeconds: z.number().nonnegative().optional(),
   /** Set under `homeswarm as …`: results come whole, and the replaced tool's settings travel with each call. */

@@ -3,8 +3,15 @@ const MIB = 2 ** 20;
 /** Every stated limit on input. docs/limits.md explains each one. */
 export const LIMITS = {
   requestBytes: 32 * MIB,
-  inputBytes: 64 * MIB,
-  inputFiles: 10_000,
+  fileBytes: 64 * MIB,
+  imageBytes: 20 * MIB,
+  /** What one task reads whole. */
+  inputBytes: 256 * MIB,
+  /** What `ask_files` searches for the best-matching parts. */
+  searchedBytes: 2048 * MIB,
+  inputFiles: 200_000,
+  editedFiles: 1000,
+  editedFileBytes: 2 * MIB,
   references: 1000,
   schemaBytes: 64 * 1024,
   scratchKeyLength: 256,

@@ -14,6 +14,8 @@ export const settingsSchema = z.strictObject({
   ignoredHosts: z.array(z.string()).default([]),
   /** Changing it ends the token that remote MCP clients hold. */
   mcpTokenSalt: z.string().default(''),
+  /** The time limit for one run of an edit's `check`. */
+  checkSeconds: z.number().positive().max(86_400).default(600),
   keepTaskDays: z.number().positive().max(3650).default(30),
   ...runtimeSettings,
   ...downloadSettings,

@@ -23,6 +23,42 @@ export interface TaskSummary extends Usage {
   /** What an unfinished task is doing now, in words. */
   progress?: string;
   error?: ErrorData;
+  /** Only for a task that an MCP client started. */
+  ledger?: Ledger;
+}
+
+/** In the caller's tokens. What was saved is `alone - spent`, and can be negative. */
+export interface Ledger {
+  /** What the caller wrote and read about this task, polls included. */
+  spent: number;
+  /** What it would have read and written by itself. Zero for work that failed, is not applied or was undone. */
+  alone: number;
+}
+
+/** A quote that code has found in the source. */
+export interface Citation {
+  path: string;
+  /** In a PDF, the page. */
+  line: number;
+  quote: string;
+  /** In a log: how many lines are like this one, and the last of them. */
+  repeats?: { count: number; lastLine: number };
+}
+
+export interface AgentStep {
+  tool: string;
+  arguments: unknown;
+  result: string;
+  isError?: boolean;
+  at: number;
+}
+
+export interface FileChange {
+  path: string;
+  added: number;
+  removed: number;
+  /** A unified diff. */
+  diff: string;
 }
 
 export interface Task extends TaskSummary {
@@ -32,6 +68,11 @@ export interface Task extends TaskSummary {
   partial?: string;
   /** What the caller should know beside the result, such as files that were skipped. */
   notes: string[];
+  citations?: Citation[];
+  changes?: FileChange[];
+  transcript?: AgentStep[];
+  /** Present when the task has files to its name: `tasks.apply` writes proposed ones, `tasks.undo` restores applied ones. */
+  files?: 'proposed' | 'applied' | 'undone';
 }
 
 export type TaskUpdate =

@@ -20,6 +20,9 @@ export const head = (text: string, length: number): string => text.slice(0, leng
 export const clip = (text: string, length: number): string =>
   text.length <= length ? text : `${head(text, length - 1)}…`;
 
+/** Text as a regular expression that matches only itself. */
+export const literalPattern = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
 /** A word as a user would type it in a command that a message suggests. */
 export function quoteArgument(word: string): string {
   if (/^[\w./:@+-]+$/.test(word)) return word;

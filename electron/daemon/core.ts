@@ -8,8 +8,10 @@ import type { Grants } from './permissions/grants.ts';
 import type { ModelCalls } from './queue/model-calls.ts';
 import type { Sizing } from './queue/sizing.ts';
 import type { Slots } from './queue/slots.ts';
+import type { Speeds } from './queue/speeds.ts';
 import type { Tasks } from './queue/tasks.ts';
 import type { Database } from './store/database.ts';
+import type { PartResults } from './store/part-results.ts';
 import type { SavedResults } from './store/saved-results.ts';
 import type { Scratch } from './store/scratch.ts';
 import type { Sessions } from './store/sessions.ts';
@@ -28,6 +30,7 @@ export interface Core {
   scratch: Scratch;
   sessions: Sessions;
   savedResults: SavedResults;
+  partResults: PartResults;
   taskStore: TaskStore;
   stored: Stored;
   grants: Grants;
@@ -35,6 +38,7 @@ export interface Core {
   hosts: Hosts;
   backends: Backends;
   sizing: Sizing;
+  speeds: Speeds;
   slots: Slots;
   modelCalls: ModelCalls;
   tasks: Tasks;

@@ -26,11 +26,13 @@ import { startProvisioning } from './provisioning/provisioning.ts';
 import { ModelCalls } from './queue/model-calls.ts';
 import { Sizing } from './queue/sizing.ts';
 import { Slots } from './queue/slots.ts';
+import { Speeds } from './queue/speeds.ts';
 import { Tasks } from './queue/tasks.ts';
 import { startRuntime } from './runtime/runtime.ts';
 import { startHttpServer } from './server/http-server.ts';
 import { Database } from './store/database.ts';
 import { takeLock } from './store/lock.ts';
+import { PartResults } from './store/part-results.ts';
 import { SavedResults } from './store/saved-results.ts';
 import { Scratch } from './store/scratch.ts';
 import { Sessions } from './store/sessions.ts';
@@ -146,15 +148,17 @@ function createCore(home: string, events: Events, logger: Logger, database: Data
   const hosts = new Hosts(base, process.env.HOMESWARM_DISCOVERY?.toLowerCase() !== 'off');
   const backends = new Backends(hosts, base.settings);
   const sizing = new Sizing();
+  const speeds = new Speeds();
   const slots = new Slots();
   const scratch = new Scratch(database);
   const taskStore = new TaskStore(database);
   const tasks = new Tasks(taskStore, events, logger);
   return {
     ...base,
-    ...{ hosts, backends, sizing, slots, scratch, taskStore, tasks },
+    ...{ hosts, backends, sizing, speeds, slots, scratch, taskStore, tasks },
     modelCalls: new ModelCalls(backends, sizing, slots, () => base.settings.current.paused),
     sessions: new Sessions(database),
+    partResults: new PartResults(database),
     savedResults: new SavedResults(home),
     stored: { scratch: (key) => scratch.get(key), task: (id) => tasks.get(id) },
     grants: new Grants(database, events, home),

@@ -11,7 +11,7 @@ import { HomeswarmError } from '../contract/errors.ts';
 import { validate } from '../contract/validate.ts';
 import { VERSION } from '../contract/version.ts';
 import type { Core } from './core.ts';
-import { OutsideWorkspace } from './permissions/workspace.ts';
+import { NeedsGrant } from './permissions/needs-grant.ts';
 
 export interface Call<Update = never> {
   caller: Caller;
@@ -44,7 +44,7 @@ export function dispatcher(handlers: Handlers, { grants }: Pick<Core, 'grants'>)
       try {
         return await (handlers[name] as AnyHandler)(validate(commands[name].input, input, name), call);
       } catch (error) {
-        if (error instanceof OutsideWorkspace) grants.request('folder', error.folder, caller.client);
+        if (error instanceof NeedsGrant) grants.request(error.kind, error.value, caller.client);
         throw error;
       }
     };

@@ -28,10 +28,10 @@ export function startUpkeep(core: Core): () => void {
   };
 }
 
-function expire({ settings, taskStore, sessions, savedResults, database, logger }: Core): void {
+function expire({ settings, taskStore, sessions, savedResults, partResults, database, logger }: Core): void {
   const before = Date.now() - settings.current.keepTaskDays * DAY_MS;
   try {
-    for (const store of [taskStore, sessions, savedResults]) store.expire(before);
+    for (const store of [taskStore, sessions, savedResults, partResults]) store.expire(before);
     database.all('PRAGMA incremental_vacuum');
   } catch (error) {
     logger.error({ error: messageOf(error) }, 'old work not removed');

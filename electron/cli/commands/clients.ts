@@ -4,9 +4,6 @@ import type * as actions from '../client-actions.ts';
 import { JSON_OPTION } from '../options.ts';
 
 export function addClientCommands(program: Command): void {
-  // The desktop app's entries run under Electron as Node, where commander would take the script for a command.
-  if ('electron' in process.versions) Object.assign(process, { defaultApp: true });
-
   const clients = program
     .command('clients')
     .description('connect Claude, Cursor and other MCP clients')

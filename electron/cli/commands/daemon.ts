@@ -111,6 +111,10 @@ function describeStatus(status: DaemonStatus): string {
         .join(', '),
     ],
     ['Local tokens', `${formatCount(usage.promptTokens)} read, ${formatCount(usage.completionTokens)} written`],
+    [
+      'Saved',
+      `${formatCount(status.savedTokens)} caller tokens (${formatCount(status.ledger.spent)} spent, against ${formatCount(status.ledger.alone)} alone)`,
+    ],
     ['Default', defaultBackend ?? 'no usable model'],
   ]);
   return `${facts}\n\n${describeHosts(hosts)}`;

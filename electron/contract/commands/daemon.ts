@@ -3,7 +3,7 @@ import { command } from '../command.ts';
 import type { DaemonEvent, LogEntry } from '../events.ts';
 import type { HostStatus } from '../host.ts';
 import type { Settings } from '../settings.ts';
-import type { TaskStatus, Usage } from '../task.ts';
+import type { Ledger, TaskStatus, Usage } from '../task.ts';
 
 /** Who started a daemon. One that was started on `demand` gives way to the others. */
 export type StartedBy = 'user' | 'demand' | 'app';
@@ -21,6 +21,9 @@ export interface DaemonStatus extends DaemonIdentity {
   paused: boolean;
   tasks: Record<TaskStatus, number>;
   usage: Usage;
+  /** Summed over the tasks that are still kept. */
+  ledger: Ledger;
+  savedTokens: number;
   hosts: HostStatus[];
   defaultBackend?: string;
 }

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { command } from '../command.ts';
 
-const grant = { kind: z.enum(['folder']), value: z.string().min(1) };
+/** A `run` grant holds a program and the start of its arguments, such as `npm test`. */
+const grant = { kind: z.enum(['folder', 'run']), value: z.string().min(1) };
 
 export type GrantKind = z.output<typeof grant.kind>;
 

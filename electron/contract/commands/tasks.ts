@@ -33,6 +33,32 @@ export const taskCommands = {
     preserve: z.string().optional(),
     backend: z.string().optional(),
   }),
+  'tasks.ask': command<TaskSummary>()({
+    question: filledText.max(4000),
+    files: references.min(1),
+    perFile: z.boolean().default(false),
+    schema: jsonSchema.optional(),
+    outputPath: filledText.optional(),
+    backend: z.string().optional(),
+    /** Run it whole, however long that takes. */
+    confirm: z.boolean().default(false),
+    /** Read only the best-matching parts that fit in this time. */
+    maxMinutes: z.number().positive().optional(),
+  }),
+  'tasks.edit': command<TaskSummary>()({
+    instruction: filledText.max(4000),
+    files: references.min(1),
+    check: filledText.optional(),
+    apply: z.boolean().default(true),
+    backend: z.string().optional(),
+  }),
+  'tasks.agent': command<TaskSummary>()({
+    prompt: filledText,
+    systemPrompt: z.string().optional(),
+    backend: z.string().optional(),
+    maxIterations: z.int().positive().max(200).default(8),
+    ...sampling,
+  }),
   'tasks.get': command<Task>()({ id }),
   /** What the task was asked to do, as it was stored. */
   'tasks.input': command<unknown>()({ id }),
@@ -52,6 +78,8 @@ export const taskCommands = {
   'tasks.cancel': command()({ id }),
   /** Runs a finished task's input again, as a new task. */
   'tasks.retry': command<TaskSummary>()({ id }),
+  /** Writes the changes that a task proposed, and answers with their paths. */
+  'tasks.apply': command<string[]>()({ id }),
   /** Restores every file that a task wrote, and answers with their paths. */
   'tasks.undo': command<string[]>()({ id }),
 };

@@ -23,13 +23,23 @@ export const delegationTools = {
     { alwaysLoad: true },
   ),
   spawn_task: tool('delegate_task in the background: returns a task id. For batches.', promptParameters),
+  spawn_agent_task: tool(
+    'A local agent lists, searches and reads the workspace, then reports. Returns a task id. For when you cannot name the files.',
+    {
+      prompt: filledText,
+      system_prompt: z.string().optional(),
+      backend,
+      mcp_servers: z.array(z.string()).optional(),
+      max_iterations: z.number().transform(Math.trunc).optional(),
+      ...samplingParameters,
+    },
+  ),
   wait_task: tool(
     'Wait for a task and get its result.',
     { task_id, timeout_seconds: z.number().nonnegative().optional() },
     { readOnly: true, alwaysLoad: true },
   ),
   cancel_task: tool('Stop a task.', { task_id }),
-  undo_task: tool('Restore the files that a task wrote.', { task_id }),
   task_status: tool("A task's state and, once finished, its result. Does not wait.", { task_id }, { readOnly: true }),
   list_tasks: tool(
     'Tasks, newest first, with the start of each result.',

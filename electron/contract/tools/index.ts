@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { HomeswarmError } from '../errors.ts';
 import { delegationTools } from './delegation.ts';
+import { fileTools } from './files.ts';
 import { hostTools } from './hosts.ts';
 import { scratchTools, sessionTools } from './memory.ts';
 import { runtimeTools } from './runtime.ts';
@@ -10,6 +11,7 @@ const localSwarmTools = { ...delegationTools, ...hostTools, ...sessionTools, ...
 
 export const tools = {
   ...localSwarmTools,
+  ...fileTools,
   ...runtimeTools,
   more_tools: tool(
     'Other tools: sessions, scratch, compact_context, hosts, models. No arguments lists them; tool gives its ' +
@@ -24,7 +26,18 @@ export type ToolArguments<Name extends ToolName> = z.output<(typeof tools)[Name]
 const namesOf = <Table extends object>(table: Table): (keyof Table)[] => Object.keys(table) as (keyof Table)[];
 
 export const toolsets = {
-  core: ['delegate_task', 'spawn_task', 'wait_task', 'cancel_task', 'undo_task', 'health_check', 'more_tools'],
+  core: [
+    'delegate_task',
+    'spawn_task',
+    'ask_files',
+    'edit_files',
+    'spawn_agent_task',
+    'wait_task',
+    'cancel_task',
+    'undo_task',
+    'health_check',
+    'more_tools',
+  ],
   'local-swarm': namesOf(localSwarmTools),
   runtime: namesOf(runtimeTools),
   all: namesOf(tools),

@@ -1,39 +1,54 @@
-import { existsSync, mkdirSync, readFileSync, rmSync, statSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { describeError, HomeswarmError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
+import type { Task } from '../../contract/task.ts';
 import { formatBytes } from '../../contract/text.ts';
-import { realPath } from '../permissions/paths.ts';
+import { isInside, realPath } from '../permissions/paths.ts';
 import type { Database } from '../store/database.ts';
 import { sha256 } from '../store/ids.ts';
 
 interface Entry {
   path: string;
   written_hashes: string;
+  /** The outermost folder that had to be made for it. */
+  created_folder: string | null;
   /** Null when the task created the file. */
   original: Uint8Array | null;
+}
+
+/** New content for a file, valid only while the file is the one that it was made from. */
+export interface Proposal {
+  path: string;
+  baseHash: string;
+  content: string;
 }
 
 /** Every write into a workspace goes through here, so that it is atomic and can be undone. */
 export class Journal {
   constructor(private readonly database: Database) {}
 
-  /** The original is stored first, so a crash at any point leaves something that undo can restore. */
-  write(taskId: string, path: string, content: string | Buffer): void {
+  /** The original is on disk in the database first, so a crash at any point leaves something that undo can restore. */
+  write(taskId: string, path: string, content: string): void {
     const original = contentsOf(path);
-    this.database.run(
-      `INSERT INTO writes (task_id, path, written_hashes, original) VALUES (?1, ?2, ?3, unhex(?4))
-       ON CONFLICT DO UPDATE SET written_hashes = written_hashes || ' ' || ?3`,
-      // Bound as hex, because an empty Buffer would be bound as NULL, which means that there was no file.
-      ...[taskId, path, sha256(content), original?.toString('hex')],
-    );
+    let createdFolder: string | undefined;
+    for (let folder = dirname(path); !existsSync(folder); folder = dirname(folder)) createdFolder = folder;
+    this.database.durableTransaction(() => {
+      this.database.run(
+        `INSERT INTO writes VALUES (?1, ?2, ?3, ?4, unhex(?5))
+         ON CONFLICT DO UPDATE SET written_hashes = written_hashes || ' ' || ?3`,
+        // Bound as hex, because an empty Buffer would be bound as NULL, which means that there was no file.
+        ...[taskId, path, sha256(content), createdFolder, original?.toString('hex')],
+      );
+      this.#mark(taskId, 'applied');
+    });
     replace(path, content);
   }
 
   /** Restores all of a task's files, or none when any was changed since. Returns their paths. */
   undo(taskId: string): string[] {
-    const entries = this.database.all<Entry>('SELECT * FROM writes WHERE task_id = ? ORDER BY path', taskId);
+    const entries = this.#entriesOf(taskId);
     if (entries.length === 0) {
       throw new HomeswarmError('not_found', `Task ${taskId} has nothing to undo: it wrote no file, or was undone.`);
     }
@@ -42,28 +57,98 @@ export class Journal {
       const cause = `Nothing was undone, because that would overwrite later changes to: ${changed.join(', ')}.`;
       throw new HomeswarmError('refused', `${cause} Undo or set aside those changes first.`);
     }
-    for (const { path, original } of entries) {
-      if (original) replace(path, Buffer.from(original));
-      else rmSync(path, { force: true });
-    }
-    this.database.run('DELETE FROM writes WHERE task_id = ?', taskId);
+    this.rollBack(taskId);
+    this.#mark(taskId, 'undone');
     return entries.map(({ path }) => path);
+  }
+
+  /** Takes back a running task's writes, or some of them. Returns the files left alone for having changed since. */
+  rollBack(taskId: string, paths?: string[]): string[] {
+    const entries = this.#entriesOf(taskId).filter(({ path }) => paths?.includes(path) ?? true);
+    const changed = entries.filter(changedSince);
+    for (const entry of entries.filter((each) => !changed.includes(each))) {
+      restore(entry);
+      this.database.run('DELETE FROM writes WHERE task_id = ? AND path = ?', taskId, entry.path);
+    }
+    if (entries.length > 0 && this.#entriesOf(taskId).length === 0) this.#mark(taskId, undefined);
+    return changed.map(({ path }) => path);
+  }
+
+  propose(taskId: string, proposals: Proposal[]): void {
+    this.database.transaction(() => {
+      for (const { path, baseHash, content } of proposals) {
+        this.database.run('INSERT OR REPLACE INTO proposals VALUES (?, ?, ?, ?)', taskId, path, baseHash, content);
+      }
+      this.#mark(taskId, 'proposed');
+    });
+  }
+
+  /** Writes all of a task's proposals, or none when any file has changed since they were made. */
+  applyProposals(taskId: string): string[] {
+    const sql = 'SELECT path, base_hash AS baseHash, content FROM proposals WHERE task_id = ? ORDER BY path';
+    const proposals = this.database.all<Proposal>(sql, taskId);
+    if (proposals.length === 0) {
+      throw new HomeswarmError(
+        'not_found',
+        `Task ${taskId} has nothing to apply: it proposed nothing, or was applied.`,
+      );
+    }
+    // A file that already holds its proposal was written by an apply that a crash cut short.
+    const stale = proposals.filter(
+      ({ path, baseHash, content }) => ![baseHash, sha256(content)].includes(hashOf(path) ?? ''),
+    );
+    if (stale.length > 0) {
+      const paths = stale.map(({ path }) => path).join(', ');
+      throw new HomeswarmError(
+        'refused',
+        `Nothing was applied, because these have changed since: ${paths}. Run the edit again.`,
+      );
+    }
+    for (const { path, content } of proposals) this.write(taskId, path, content);
+    this.database.run('DELETE FROM proposals WHERE task_id = ?', taskId);
+    return proposals.map(({ path }) => path);
+  }
+
+  #entriesOf(taskId: string): Entry[] {
+    return this.database.all<Entry>('SELECT * FROM writes WHERE task_id = ? ORDER BY rowid DESC', taskId);
+  }
+
+  #mark(taskId: string, files: Task['files']): void {
+    this.database.run('UPDATE tasks SET files = ? WHERE id = ?', files, taskId);
   }
 }
 
+/** Undefined when the file is gone, or a link now stands in its path. */
+export function hashOf(path: string): string | undefined {
+  const content = realPath(path) === path ? contentsOf(path) : undefined;
+  return content && sha256(content);
+}
+
 function changedSince({ path, written_hashes, original }: Entry): boolean {
-  if (realPath(path) !== path) return true;
-  const current = contentsOf(path);
-  if (!current) return original !== null;
-  const hash = sha256(current);
+  const hash = hashOf(path);
+  if (!hash) return original !== null || realPath(path) !== path;
   return !written_hashes.includes(hash) && !(original && sha256(original) === hash);
+}
+
+function restore({ path, original, created_folder: createdFolder, written_hashes: hashes }: Entry): void {
+  if (original) replace(path, Buffer.from(original));
+  else rmSync(path, { force: true });
+  // A crash between writing and renaming leaves `<name>.<number>` behind, empty or holding what we wrote.
+  for (const name of existsSync(dirname(path)) ? readdirSync(dirname(path)) : []) {
+    const leftover = join(dirname(path), name);
+    const isOurs = name.startsWith(basename(path)) && /^\.\d{6,}$/.test(name.slice(basename(path).length));
+    if (isOurs && `${hashes} ${sha256('')}`.includes(hashOf(leftover) ?? '-')) rmSync(leftover);
+  }
+  for (let folder = dirname(path); createdFolder && isInside(createdFolder, folder); folder = dirname(folder)) {
+    if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
+  }
 }
 
 function contentsOf(path: string): Buffer | undefined {
   if (!existsSync(path)) return undefined;
   const stats = statSync(path);
-  if (stats.isFile() && stats.size <= LIMITS.inputBytes) return readFileSync(path);
-  const cause = `${path} is not a regular file of at most ${formatBytes(LIMITS.inputBytes)}, so no copy can be kept.`;
+  if (stats.isFile() && stats.size <= LIMITS.fileBytes) return readFileSync(path);
+  const cause = `${path} is not a regular file of at most ${formatBytes(LIMITS.fileBytes)}, so no copy can be kept.`;
   throw new HomeswarmError('too_large', `${cause} Choose another path.`);
 }
 

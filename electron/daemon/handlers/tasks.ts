@@ -2,8 +2,12 @@ import type { ParsedInputOf } from '../../contract/commands/index.ts';
 import type { taskCommands } from '../../contract/commands/tasks.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { isFinished, type Task, type TaskUpdate } from '../../contract/task.ts';
+import { prepareAgent, runAgent, type AgentInput } from '../agents/agent.ts';
+import { prepareAsk, runAsk, type AskInput } from '../ask/ask.ts';
 import type { Core } from '../core.ts';
 import type { Call, HandlersOf } from '../dispatch.ts';
+import { prepareEdit, runEdit, type EditInput } from '../edits/edit.ts';
+import { summaryOf } from '../queue/tasks.ts';
 import { prepareCompact, runCompact, type CompactInput } from '../work/compact.ts';
 import { preparePrompt, runPrompt, type PromptInput } from '../work/prompt.ts';
 import { startTask } from '../work/start.ts';
@@ -16,14 +20,25 @@ export function taskHandlers(core: Core): HandlersOf<typeof taskCommands> {
   tasks.define<PromptInput>('prompt', (input, task) => runPrompt(core, input, task));
   tasks.define<CompactInput>('compact', (input, task) => runCompact(core, input, task));
 
+  tasks.define<AgentInput>('agent', (input, task) => runAgent(core, input, task));
+  tasks.define<AskInput>('ask', (input, task) => runAsk(core, input, task));
+  tasks.define<EditInput>('edit', (input, task) => runEdit(core, input, task));
+
   const finished = (id: string): Task => {
     const task = tasks.get(id);
     if (isFinished(task)) return task;
     throw new HomeswarmError('invalid', `Task ${id} is still ${task.status}. Wait for it or cancel it first.`);
   };
+  const announcing = (id: string, paths: string[]): string[] => {
+    core.events.emit({ type: 'task', task: summaryOf(tasks.get(id)) });
+    return paths;
+  };
   return {
     'tasks.prompt': (input, { caller }) => startTask(core, caller, () => preparePrompt(core, input, caller)),
     'tasks.compact': (input, { caller }) => startTask(core, caller, () => prepareCompact(core, input, caller)),
+    'tasks.ask': (input, { caller }) => startTask(core, caller, () => prepareAsk(core, input, caller)),
+    'tasks.edit': (input, { caller }) => startTask(core, caller, () => prepareEdit(core, input, caller)),
+    'tasks.agent': (input, { caller }) => startTask(core, caller, () => prepareAgent(core, input, caller)),
     'tasks.get': ({ id }) => tasks.get(id),
     'tasks.input': ({ id }) => taskStore.input(tasks.get(id).id),
     'tasks.wait': (input, call) => wait(core, input, call),
@@ -36,7 +51,8 @@ export function taskHandlers(core: Core): HandlersOf<typeof taskCommands> {
       const { kind, title, backend } = finished(id);
       return startTask(core, caller, () => ({ kind, title, backend, input: taskStore.input(id) }));
     },
-    'tasks.undo': ({ id }) => journal.undo(finished(id).id),
+    'tasks.apply': ({ id }) => announcing(id, journal.applyProposals(finished(id).id)),
+    'tasks.undo': ({ id }) => announcing(id, journal.undo(finished(id).id)),
   };
 }
 

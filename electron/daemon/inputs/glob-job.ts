@@ -3,13 +3,13 @@ import { relative, resolve } from 'node:path';
 import { globby, isGitIgnored } from 'globby';
 import { isInside, realPath, withSlashes } from '../permissions/paths.ts';
 import { looksSecret } from '../permissions/rules.ts';
-import { contains, type Workspace } from '../permissions/workspace.ts';
-import { looksBinary, SNIFFED_BYTES } from './text-file.ts';
+import { contains, labelOf, type Workspace } from '../permissions/workspace.ts';
+import { formatOf, looksBinary, SNIFFED_BYTES } from './formats.ts';
 
 export type SkipReason = 'ignored' | 'secret-looking' | 'binary' | 'unreadable' | 'outside the workspace';
 
 export interface Matches {
-  files: { path: string; size: number }[];
+  files: { path: string; label: string; size: number }[];
   skipped: { path: string; reason: SkipReason }[];
 }
 
@@ -37,6 +37,8 @@ export async function run({
     isGitIgnored({ cwd: root, suppressErrors: true }),
   ]);
 
+  // A project's logos are not what `src/**` is after.
+  const wantsImages = /png|jpe?g|webp|gif/i.test(pattern) || entries.every((entry) => formatOf(entry) === 'image');
   const matches: Matches = { files: [], skipped: [] };
   for (const entry of entries.sort()) {
     const named = resolve(base, entry);
@@ -49,13 +51,18 @@ export async function run({
       else if (!stats.isFile()) skip('unreadable');
       else if ([named, path].some((name) => looksSecret(withSlashes(relative(root, name))))) skip('secret-looking');
       else if (isIgnored(named)) skip('ignored');
-      else if (looksBinary(startOf(path))) skip('binary');
-      else matches.files.push({ path, size: stats.size });
+      else if (isBinary(path, wantsImages)) skip('binary');
+      else matches.files.push({ path, label: labelOf(workspace, path), size: stats.size });
     } catch {
       skip('unreadable');
     }
   }
   return matches;
+}
+
+function isBinary(path: string, wantsImages: boolean): boolean {
+  const format = formatOf(path);
+  return format === 'text' ? looksBinary(startOf(path)) : format === 'image' && !wantsImages;
 }
 
 const sniffed = Buffer.alloc(SNIFFED_BYTES);

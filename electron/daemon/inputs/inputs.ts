@@ -1,20 +1,23 @@
+import { LIMITS } from '../../contract/limits.ts';
 import type { Workspace } from '../permissions/workspace.ts';
-import {
-  describeSkipped,
-  listSources,
-  readSource,
-  refuseOverLimits,
-  type Document,
-  type Stored,
-} from './references.ts';
+import { runJob } from '../workers/run-job.ts';
+import { gapsIn, run as readHere, type Document } from './document-job.ts';
+import { formatOf } from './formats.ts';
+import { bytesOf, describeSkipped, listSources, refuseOverLimits, type Source, type Stored } from './references.ts';
+import { estimateTokens } from './tokens.ts';
+
+// Below this, starting a worker costs more than reading does.
+const SMALL_FILE_BYTES = 2 ** 20;
 
 export interface Gathered {
   /** Every document, each marked with its name. */
   text: string;
+  images?: string[];
+  tokens: number;
   notes: string[];
 }
 
-/** Reads everything that `references` names. `checkSize` sees the bytes of the whole files first, and may refuse. */
+/** Reads everything that `references` names. `checkSize` first sees the bytes of whole text files, and may refuse. */
 export async function gather(
   references: string[],
   workspace: Workspace,
@@ -22,14 +25,28 @@ export async function gather(
   checkSize?: (bytes: number) => void,
 ): Promise<Gathered> {
   const listing = await listSources(references, workspace, stored);
-  checkSize?.(listing.sources.reduce((total, source) => total + ('lines' in source ? 0 : source.size), 0));
-  refuseOverLimits(listing);
-  const parts: string[] = [];
-  for (const source of listing.sources) parts.push(framed(await readSource(source)));
-  return { text: parts.join('\n\n'), notes: describeSkipped(listing.skipped) };
+  checkSize?.(bytesOf(listing.sources.filter((source) => !('lines' in source) && isPlainText(source))));
+  refuseOverLimits(listing, LIMITS.fileBytes, 10_000);
+  const documents: Document[] = [];
+  for (const source of listing.sources) documents.push(await readSource(source));
+  const text = documents.map(framed).join('\n\n');
+  const images = documents.flatMap(({ image }) => image ?? []);
+  const notes = [...describeSkipped(listing.skipped), ...documents.flatMap(gapsIn)];
+  return { text, images: images.length > 0 ? images : undefined, tokens: estimateTokens(text), notes };
 }
 
-export function framed({ label, text, firstLine }: Document): string {
+export const isPlainText = (source: Source): boolean => 'text' in source || formatOf(source.path) === 'text';
+
+export function readSource(source: Source): Promise<Document> {
+  if (isPlainText(source) && source.size <= SMALL_FILE_BYTES) return readHere(source);
+  return runJob('document', source, {
+    seconds: 60,
+    doing: `Reading ${source.label}`,
+    remedy: 'Split it, or leave it out.',
+  });
+}
+
+export function framed({ label, text, firstLine }: Pick<Document, 'label' | 'text' | 'firstLine'>): string {
   const from = firstLine > 1 ? ` from_line="${firstLine}"` : '';
   return `<file path=${JSON.stringify(label)}${from}>\n${text.replace(/\n$/, '')}\n</file>`;
 }

@@ -8,7 +8,6 @@ import { withSlashes } from '../permissions/paths.ts';
 import { isDirectory, labelOf, locate, type Workspace } from '../permissions/workspace.ts';
 import { runJob } from '../workers/run-job.ts';
 import type { Matches } from './glob-job.ts';
-import { readText } from './text-file.ts';
 
 const GLOB_CHARACTER = /[*?[{]/;
 const LINE_RANGE = /^(.+):(\d+)(?:-(\d+))?$/;
@@ -19,12 +18,6 @@ export type Source = { label: string; size: number } & ({ path: string; lines?: 
 export interface Listing {
   sources: Source[];
   skipped: Matches['skipped'];
-}
-
-export interface Document {
-  label: string;
-  text: string;
-  firstLine: number;
 }
 
 export interface Stored {
@@ -46,28 +39,22 @@ export async function listSources(references: string[], workspace: Workspace, st
   return { sources: [...sources.values()], skipped: [...skipped.values()] };
 }
 
-export function refuseOverLimits({ sources }: Listing): void {
-  const bytes = sources.reduce((total, { size }) => total + size, 0);
-  if (sources.length <= LIMITS.inputFiles && bytes <= LIMITS.inputBytes) return;
-  const limit = `${plural(LIMITS.inputFiles, 'file')} and ${formatBytes(LIMITS.inputBytes)}`;
-  const message = `The input is ${plural(sources.length, 'file')}, ${formatBytes(bytes)}; the limit is ${limit}.`;
-  throw new HomeswarmError('too_large', `${message} Name fewer or smaller files.`);
-}
+export const bytesOf = (sources: Source[]): number => sources.reduce((total, { size }) => total + size, 0);
 
-export async function readSource(source: Source): Promise<Document> {
-  const { label } = source;
-  if ('text' in source) return { label, text: source.text, firstLine: 1 };
-  const text = await readText(source.path, label);
-  if (!source.lines) return { label, text, firstLine: 1 };
-  const [first, last] = source.lines;
-  const lines = text.replace(/\n$/, '').split('\n', last);
-  if (first > lines.length) {
-    throw new HomeswarmError(
-      'invalid',
-      `${label} has ${plural(lines.length, 'line')}, so line ${first} is past its end.`,
-    );
+export function refuseOverLimits(
+  { sources }: Listing,
+  maxBytes: number = LIMITS.inputBytes,
+  maxFiles: number = LIMITS.inputFiles,
+): void {
+  const huge = sources.find(({ size }) => size > LIMITS.fileBytes);
+  if (huge) {
+    const sizes = `${huge.label} is ${formatBytes(huge.size)}, and the limit for one file is ${formatBytes(LIMITS.fileBytes)}.`;
+    throw new HomeswarmError('too_large', `${sizes} Split it, or leave it out.`);
   }
-  return { label, text: lines.slice(first - 1).join('\n'), firstLine: first };
+  if (sources.length <= maxFiles && bytesOf(sources) <= maxBytes) return;
+  const limit = `${plural(maxFiles, 'file')} and ${formatBytes(maxBytes)}`;
+  const message = `The input is ${plural(sources.length, 'file')}, ${formatBytes(bytesOf(sources))}; the limit is ${limit}.`;
+  throw new HomeswarmError('too_large', `${message} Name fewer or smaller files.`);
 }
 
 /** Such as "Skipped 3 files: 2 ignored, 1 binary." */
@@ -124,8 +111,7 @@ async function glob(reference: string, workspace: Workspace, base: string, patte
   }
   const limits = { seconds: 30, doing: `Matching "${reference}"`, remedy: 'Use a narrower pattern.' };
   const { files, skipped } = await runJob('glob', { workspace, base, pattern }, limits);
-  if (files.length > 0)
-    return { sources: files.map((file) => ({ ...file, label: labelOf(workspace, file.path) })), skipped };
+  if (files.length > 0) return { sources: files, skipped };
   const remedy = skipped.length > 0 ? 'A file that is named in full is read all the same.' : 'Check the pattern.';
   throw new HomeswarmError(
     'not_found',

@@ -5,6 +5,8 @@ import type { Grant, GrantKind, GrantRequest } from '../../contract/commands/gra
 import { HomeswarmError } from '../../contract/errors.ts';
 import type { Events } from '../events.ts';
 import type { Database } from '../store/database.ts';
+import { wordsOf } from './command-line.ts';
+import { NeedsGrant } from './needs-grant.ts';
 import { isInside, realPath } from './paths.ts';
 import { canBeProject } from './rules.ts';
 import { isDirectory, type Workspace } from './workspace.ts';
@@ -28,14 +30,22 @@ export class Grants {
     return this.database.all<Grant>('SELECT kind, value, created_at AS createdAt FROM grants ORDER BY rowid');
   }
 
-  add(kind: GrantKind, folder: string): Grant {
-    if (!isAbsolute(folder) || !isDirectory(folder)) {
-      throw new HomeswarmError('invalid', `${folder} is not a folder. Give the full path of one that exists.`);
+  add(kind: GrantKind, given: string): Grant {
+    if (kind === 'folder' && !(isAbsolute(given) && isDirectory(given))) {
+      throw new HomeswarmError('invalid', `${given} is not a folder. Give the full path of one that exists.`);
     }
-    const grant = { kind, value: realPath(folder), createdAt: Date.now() };
+    if (kind === 'run') wordsOf(given);
+    const grant = { kind, value: kind === 'folder' ? realPath(given) : given.trim(), createdAt: Date.now() };
     this.database.run('INSERT OR IGNORE INTO grants VALUES (?, ?, ?)', kind, grant.value, grant.createdAt);
-    this.#keepRequests((request) => !isInside(grant.value, request.value));
+    this.#keepRequests((request) => request.kind !== kind || !covers(grant, request.value));
     return grant;
+  }
+
+  /** The words of a command that the user has allowed. */
+  allowedCommand(command: string): string[] {
+    const words = wordsOf(command);
+    if (this.list().some((grant) => grant.kind === 'run' && covers(grant, command))) return words;
+    throw new NeedsGrant(`Running "${command}" is not allowed yet.`, 'run', command.trim());
   }
 
   revoke(kind: GrantKind, value: string): void {
@@ -55,7 +65,11 @@ export class Grants {
     if (this.#requests.some((request) => request.kind === kind && request.value === value)) return;
     this.#requests = [{ kind, value, client, createdAt: Date.now() }, ...this.#requests].slice(0, KEPT_REQUESTS);
     this.events.emit({ type: 'changed', topic: 'grants' });
-    this.events.emit({ type: 'attention', topic: 'grants', message: `${client ?? 'A client'} wants to use ${value}.` });
+    this.events.emit({
+      type: 'attention',
+      topic: 'grants',
+      message: `${client ?? 'A client'} wants to ${kind === 'run' ? 'run' : 'use'} ${value}.`,
+    });
   }
 
   dismiss(kind: GrantKind, value: string): void {
@@ -77,4 +91,10 @@ export class Grants {
     this.#requests = this.#requests.filter(keep);
     this.events.emit({ type: 'changed', topic: 'grants' });
   }
+}
+
+function covers({ kind, value }: Grant, wanted: string): boolean {
+  if (kind === 'folder') return isInside(value, wanted);
+  const words = wordsOf(wanted);
+  return wordsOf(value).every((word, index) => word === words[index]);
 }

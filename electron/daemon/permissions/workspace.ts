@@ -2,7 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, relative, resolve } from 'node:path';
 import { expandTilde } from '../../api/home.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
-import { quoteArgument } from '../../contract/text.ts';
+import { NeedsGrant } from './needs-grant.ts';
 import { isInside, realPath, withSlashes } from './paths.ts';
 import { whyNeverWritten } from './rules.ts';
 
@@ -11,16 +11,6 @@ export interface Workspace {
   folders: string[];
   /** Homeswarm's own folder, which holds its tokens and is in no workspace. */
   home: string;
-}
-
-export class OutsideWorkspace extends HomeswarmError {
-  constructor(
-    message: string,
-    /** Allowing this would let the call through. */
-    readonly folder: string,
-  ) {
-    super('refused', `${message} The user can allow it with: homeswarm allow folder ${quoteArgument(folder)}`);
-  }
 }
 
 export const contains = ({ folders, home }: Workspace, real: string): boolean =>
@@ -47,7 +37,7 @@ export function locate(workspace: Workspace, path: string): string {
   const how = real === named ? 'is' : `is a link to ${real}, which is`;
   const isFolder = !foreignShare && isDirectory(real);
   const message = `"${path}" ${how} outside the workspace (${folders.join(', ') || 'there is none'}).`;
-  throw new OutsideWorkspace(message, isFolder ? real : dirname(real));
+  throw new NeedsGrant(message, 'folder', isFolder ? real : dirname(real));
 }
 
 /** The real path of a file that may be created or replaced. */

@@ -22,8 +22,12 @@ export class ActiveTask implements Requester {
   readonly watchers = new Set<Watcher>();
   readonly controller = new AbortController();
   admitted = false;
+  /** For the ledger: what the work that has been delivered would have cost the caller. Set last, once it is. */
+  aloneTokens = 0;
   /** What an earlier try wrote, kept in case no later one writes anything. */
   abandonedText?: string;
+  /** When a model first worked for it, after any wait for a slot or a load. */
+  workingSince?: number;
   #heldBy?: string;
   #step?: string;
 
@@ -61,6 +65,7 @@ export class ActiveTask implements Requester {
 
   held(reason?: string): void {
     if (reason === this.#heldBy) return;
+    if (!reason && this.record.completionTokens === 0) this.workingSince &&= Date.now();
     this.#heldBy = reason;
     if (reason) this.update({ type: 'progress', message: reason });
   }
@@ -77,6 +82,7 @@ export class ActiveTask implements Requester {
   }
 
   started({ name }: Pick<Backend, 'name'>): void {
+    this.workingSince ??= Date.now();
     if (this.signal.aborted || (this.record.status === 'running' && this.record.backend === name)) return;
     Object.assign(this.record, { status: 'running', backend: name, startedAt: this.record.startedAt ?? Date.now() });
     this.observer.onStart(this);

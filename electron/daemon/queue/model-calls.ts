@@ -31,6 +31,8 @@ const SILENCE_MS = { beforeFirstToken: 30 * 60_000, betweenTokens: 5 * 60_000 };
 export interface ModelRequest {
   messages: Message[];
   backend?: string;
+  /** Of the backends that `backend` allows, the one to use while it is usable. */
+  preferred?: string;
   /** A limit that the caller chose. */
   maxTokens?: number;
   /** Without `maxTokens`: the room to start with, which grows once if the reply is cut. */
@@ -72,7 +74,8 @@ export class ModelCalls {
   ) {}
 
   /** Prefers a backend that the prompt fits, and one that can see when there are images. */
-  wishFor({ backend, messages }: Pick<ModelRequest, 'backend' | 'messages'>): Wish {
+  wishFor({ backend, preferred, messages }: Pick<ModelRequest, 'backend' | 'preferred' | 'messages'>): Wish {
+    if (preferred) return { name: backend, prefer: ({ name }) => name === preferred };
     const estimate = estimatePrompt(messages);
     const hasImages = messages.some(({ images }) => images);
     const prefer = (candidate: Backend): boolean =>
@@ -133,6 +136,7 @@ export class ModelCalls {
           throw new BadReply(
             `The reply of ${backend.name} ${describeFlaw(verdict, attempt, contextLeft)}`,
             verdict.text,
+            verdict.flaw,
           );
         attempt = next;
         reason = `the reply was ${verdict.flaw}`;

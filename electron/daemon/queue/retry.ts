@@ -1,7 +1,7 @@
 import { HomeswarmError } from '../../contract/errors.ts';
 import { formatCount } from '../../contract/text.ts';
 import type { Message } from '../backends/driver.ts';
-import type { Verdict } from '../replies/judge.ts';
+import type { Flaw, Verdict } from '../replies/judge.ts';
 
 /** What is sent, and what may change from one try to the next. */
 export interface Attempt {
@@ -17,6 +17,7 @@ export class BadReply extends HomeswarmError {
   constructor(
     message: string,
     readonly partial: string,
+    readonly flaw?: Flaw,
   ) {
     super('bad_reply', message);
   }

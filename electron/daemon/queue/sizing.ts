@@ -5,7 +5,7 @@ import type { Message } from '../backends/driver.ts';
 import { estimateTokens } from '../inputs/tokens.ts';
 
 const TEMPLATE_TOKENS_PER_MESSAGE = 8;
-const TOKENS_PER_IMAGE = 600;
+export const TOKENS_PER_IMAGE = 600;
 const LEAST_REPLY_TOKENS = 64;
 const COUNT_TIMEOUT_MS = 2000;
 // The estimate has not been seen to overshoot by this much, so beyond it there is no need to ask the server.
@@ -19,8 +19,8 @@ export class TooLong extends HomeswarmError {
       : `holds ${formatCount(model.context)}`;
     super(
       'too_large',
-      `The input is ${size}, and ${name} ${context} with the reply. Nothing was cut. Pass less (path:10-80, ` +
-        'one task for each file), summarise it with compact_context, or name a backend with more context.',
+      `The input is ${size}, and ${name} ${context} with the reply. Nothing was cut. ask_files and compact_context ` +
+        'take input of any size. Or pass less (path:10-80), or name a backend with more context.',
     );
   }
 }

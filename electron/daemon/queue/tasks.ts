@@ -191,7 +191,7 @@ export class Tasks implements TaskObserver {
 
   /** While the disk is full the result is served from memory, and stored as soon as there is room. */
   #record(task: ActiveTask, commit?: () => void): void {
-    if (this.#tryToSave(() => this.store.finish(task.record, commit))) this.#active.delete(task.id);
+    if (this.#tryToSave(() => this.store.finish(task.record, task.aloneTokens, commit))) this.#active.delete(task.id);
     else setTimeout(() => this.#suspended || this.#record(task, commit), SAVE_RETRY_MS).unref();
   }
 
@@ -210,7 +210,7 @@ const ENDED = new HomeswarmError('cancelled', 'The task has ended.');
 
 export function summaryOf(task: Task): TaskSummary {
   const { id, kind, title, status, backend, client, createdAt, startedAt, finishedAt, progress, error } = task;
-  const { promptTokens, completionTokens } = task;
+  const { promptTokens, completionTokens, ledger } = task;
   return {
     id,
     kind,
@@ -225,5 +225,6 @@ export function summaryOf(task: Task): TaskSummary {
     error,
     promptTokens,
     completionTokens,
+    ledger,
   };
 }

@@ -47,6 +47,16 @@ export class Database {
     }
   }
 
+  /** On the disk when it returns, so that it outlasts a power cut too. */
+  durableTransaction(work: () => void): void {
+    this.#sqlite.exec('PRAGMA synchronous = FULL');
+    try {
+      this.transaction(work);
+    } finally {
+      this.#sqlite.exec('PRAGMA synchronous = NORMAL');
+    }
+  }
+
   close(): void {
     this.#sqlite.close();
   }

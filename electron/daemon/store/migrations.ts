@@ -15,10 +15,14 @@ export const migrations: string[] = [
     crashes INTEGER NOT NULL DEFAULT 0,
     prompt_tokens INTEGER NOT NULL DEFAULT 0,
     completion_tokens INTEGER NOT NULL DEFAULT 0,
+    caller_tokens INTEGER NOT NULL DEFAULT 0,
+    alone_tokens INTEGER NOT NULL DEFAULT 0,
+    files TEXT,
     error_code TEXT,
     error TEXT,
     notes TEXT NOT NULL DEFAULT '[]',
-    output TEXT
+    output TEXT,
+    evidence TEXT
   ) STRICT;
   CREATE TABLE task_inputs (
     task_seq INTEGER PRIMARY KEY REFERENCES tasks (seq) ON DELETE CASCADE,
@@ -28,9 +32,18 @@ export const migrations: string[] = [
     task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
     path TEXT NOT NULL,
     written_hashes TEXT NOT NULL,
+    created_folder TEXT,
     original BLOB,
     PRIMARY KEY (task_id, path)
   ) STRICT;
+  CREATE TABLE proposals (
+    task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    base_hash TEXT NOT NULL,
+    content TEXT NOT NULL,
+    PRIMARY KEY (task_id, path)
+  ) STRICT;
+  CREATE TABLE part_results (key TEXT PRIMARY KEY, created_at INTEGER NOT NULL, json TEXT NOT NULL) STRICT;
   CREATE TABLE sessions (
     id TEXT PRIMARY KEY,
     backend TEXT NOT NULL,

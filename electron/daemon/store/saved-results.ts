@@ -13,14 +13,22 @@ export class SavedResults {
     mkdirSync(this.#folder, { recursive: true });
   }
 
-  save(text: string): { id: string; path: string } {
-    const id = idFor(text);
+  /** The id starts with the task's, so that reading on is counted against that task. */
+  save(text: string, taskId = ''): { id: string; path: string } {
+    const id = taskId + idFor(text).slice(0, taskId ? 6 : 16);
     writeFileAtomic.sync(this.#pathOf(id), text, { mode: 0o600, fsync: false });
     return { id, path: this.#pathOf(id) };
   }
 
+  /** Keeps a task's diff where the caller can open it. */
+  saveDiff(taskId: string, diff: string): string {
+    const path = join(this.#folder, `${taskId}.diff`);
+    writeFileAtomic.sync(path, diff, { mode: 0o600, fsync: false });
+    return path;
+  }
+
   read(id: string): string {
-    if (/^[0-9a-f]{16}$/.test(id) && existsSync(this.#pathOf(id))) return readFileSync(this.#pathOf(id), 'utf8');
+    if (/^[0-9a-f]{16,22}$/.test(id) && existsSync(this.#pathOf(id))) return readFileSync(this.#pathOf(id), 'utf8');
     throw new HomeswarmError('not_found', `unknown result "${id}". It may have expired; make the first call again.`);
   }
 

@@ -1,15 +1,25 @@
 import type { ParsedInputOf } from '../../contract/commands/index.ts';
 import type { ErrorCode } from '../../contract/errors.ts';
-import { TASK_STATUSES, type Task, type TaskStatus, type TaskSummary, type Usage } from '../../contract/task.ts';
+import {
+  TASK_STATUSES,
+  type Ledger,
+  type Task,
+  type TaskStatus,
+  type TaskSummary,
+  type Usage,
+} from '../../contract/task.ts';
 import type { Database } from './database.ts';
 
 const KEPT_TASKS = 50_000;
 
+// Work whose files are not in place has saved the caller nothing.
+const ALONE = `iif(files IN ('proposed', 'undone'), 0, alone_tokens)`;
+
 const SUMMARY = `id, kind, title, status, backend, client, created_at AS createdAt, started_at AS startedAt,
   finished_at AS finishedAt, prompt_tokens AS promptTokens, completion_tokens AS completionTokens,
-  error_code AS errorCode, error`;
+  error_code AS errorCode, error, caller_tokens AS spent, ${ALONE} AS alone`;
 
-interface Row extends Omit<TaskSummary, 'error'> {
+interface Row extends Omit<TaskSummary, 'error' | 'ledger'>, Ledger {
   errorCode: ErrorCode | null;
   error: string | null;
 }
@@ -32,25 +42,42 @@ export class TaskStore {
   }
 
   /** `alongside` is stored with the result or not at all. */
-  finish(task: Task, alongside?: () => void): void {
+  finish(task: Task, aloneTokens: number, alongside?: () => void): void {
+    const { citations, changes, transcript } = task;
+    const evidence = (citations ?? changes ?? transcript) && JSON.stringify({ citations, changes, transcript });
     this.database.transaction(() => {
       this.database.run(
         `UPDATE tasks SET status = ?, backend = ?, started_at = ?, finished_at = ?, prompt_tokens = ?,
-           completion_tokens = ?, error_code = ?, error = ?, notes = ?, output = ? WHERE id = ?`,
+           completion_tokens = ?, error_code = ?, error = ?, notes = ?, output = ?, evidence = ?, alone_tokens = ?
+         WHERE id = ?`,
         ...[task.status, task.backend, task.startedAt, task.finishedAt, task.promptTokens, task.completionTokens],
-        ...[task.error?.code, task.error?.message, JSON.stringify(task.notes), task.result ?? task.partial, task.id],
+        ...[task.error?.code, task.error?.message, JSON.stringify(task.notes), task.result ?? task.partial],
+        ...[evidence, aloneTokens, task.id],
       );
       alongside?.();
     });
   }
 
+  /** Adds to what the caller has spent on a task. Does nothing when there is no such task. */
+  charge(id: string, tokens: number): void {
+    this.database.run('UPDATE tasks SET caller_tokens = caller_tokens + ? WHERE id = ?', tokens, id);
+  }
+
   get(id: string): Task | undefined {
-    const sql = `SELECT ${SUMMARY}, notes, output FROM tasks WHERE id = ?`;
-    const found = this.database.get<Row & { notes: string; output: string | null }>(sql, id);
+    type Details = { notes: string; output: string | null; evidence: string | null; files: Task['files'] | null };
+    const found = this.database.get<Row & Details>(
+      `SELECT ${SUMMARY}, notes, output, evidence, files FROM tasks WHERE id = ?`,
+      id,
+    );
     if (!found) return undefined;
-    const { notes, output, ...row } = found;
-    const text = output === null ? {} : { [row.status === 'completed' ? 'result' : 'partial']: output };
-    return { ...summaryOf(row), notes: JSON.parse(notes) as string[], ...text };
+    const { notes, output, evidence, files, ...row } = found;
+    return {
+      ...summaryOf(row),
+      ...(output !== null && { [row.status === 'completed' ? 'result' : 'partial']: output }),
+      ...(evidence !== null && (JSON.parse(evidence) as Pick<Task, 'citations' | 'changes' | 'transcript'>)),
+      notes: JSON.parse(notes) as string[],
+      files: files ?? undefined,
+    };
   }
 
   input(id: string): unknown {
@@ -69,16 +96,19 @@ export class TaskStore {
     };
   }
 
-  totals(): { tasks: Record<TaskStatus, number>; usage: Usage } {
-    const rows = this.database.all<Usage & { status: TaskStatus; count: number }>(
-      `SELECT status, count(*) AS count, sum(prompt_tokens) AS promptTokens, sum(completion_tokens) AS completionTokens
+  totals(): { tasks: Record<TaskStatus, number>; usage: Usage; ledger: Ledger; savedTokens: number } {
+    const rows = this.database.all<Usage & Ledger & { status: TaskStatus; count: number }>(
+      `SELECT status, count(*) AS count, sum(prompt_tokens) AS promptTokens, sum(completion_tokens) AS completionTokens,
+         sum(caller_tokens) AS spent, sum(iif(caller_tokens > 0, ${ALONE}, 0)) AS alone
        FROM tasks GROUP BY status`,
     );
-    const sum = (field: keyof Usage): number => rows.reduce((total, row) => total + row[field], 0);
+    const sum = (field: keyof (Usage & Ledger)): number => rows.reduce((total, row) => total + row[field], 0);
     const counts = TASK_STATUSES.map((status) => [status, rows.find((row) => row.status === status)?.count ?? 0]);
     return {
       tasks: Object.fromEntries(counts) as Record<TaskStatus, number>,
       usage: { promptTokens: sum('promptTokens'), completionTokens: sum('completionTokens') },
+      ledger: { spent: sum('spent'), alone: sum('alone') },
+      savedTokens: sum('alone') - sum('spent'),
     };
   }
 
@@ -99,12 +129,13 @@ export class TaskStore {
   }
 }
 
-function summaryOf({ errorCode, error, ...row }: Row): TaskSummary {
+function summaryOf({ errorCode, error, spent, alone, ...row }: Row): TaskSummary {
   return {
     ...row,
     client: row.client ?? undefined,
     startedAt: row.startedAt ?? undefined,
     finishedAt: row.finishedAt ?? undefined,
+    ledger: spent > 0 ? { spent, alone } : undefined,
     error: errorCode ? { code: errorCode, message: error ?? '' } : undefined,
   };
 }

@@ -32,6 +32,16 @@ export function delegationHandlers({ savedResults }: Core): ToolHandlers<typeof 
   return {
     delegate_task: (input, call) => answerOf(call, call.run('tasks.prompt', promptOf(input))),
     spawn_task: async (input, { run }) => (await run('tasks.prompt', promptOf(input))).id,
+    async spawn_agent_task({ prompt, backend, system_prompt: systemPrompt, ...input }, { run }) {
+      const [server] = input.mcp_servers ?? [];
+      if (server)
+        throw new HomeswarmError(
+          'not_found',
+          `unknown MCP server "${server}". Leave mcp_servers out: the agent has only its own tools.`,
+        );
+      const maxIterations = Math.max(0, input.max_iterations ?? 0) || undefined;
+      return (await run('tasks.agent', { prompt, backend, systemPrompt, maxIterations, ...samplingOf(input) })).id;
+    },
     compact_context: ({ target_tokens: targetTokens, preserve_instructions: preserve, ...input }, call) =>
       answerOf(call, call.run('tasks.compact', { ...input, targetTokens, preserve })),
     task_status: async ({ task_id: id }, call) => taskJson(await call.run('tasks.get', { id }), call),
@@ -56,10 +66,6 @@ export function delegationHandlers({ savedResults }: Core): ToolHandlers<typeof 
       return page(await Promise.all(listed), offset, total);
     },
     cancel_task: ({ task_id: id }, { run }) => run('tasks.cancel', { id }).then(() => 'cancelled'),
-    async undo_task({ task_id: id }, { run }) {
-      const paths = await run('tasks.undo', { id });
-      return `Restored ${plural(paths.length, 'file')}${paths.length === 1 ? `: ${paths[0]}` : '.'}`;
-    },
     read_result({ result_id: id, offset }) {
       const rest = savedResults.read(id).slice(offset);
       const text = head(rest, RESULT_ROOM);

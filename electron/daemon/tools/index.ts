@@ -7,7 +7,9 @@ import { validate } from '../../contract/validate.ts';
 import type { Core } from '../core.ts';
 import type { HandlersOf } from '../dispatch.ts';
 import { delegationHandlers } from './delegation.ts';
+import { fileToolHandlers } from './files.ts';
 import { hostToolHandlers } from './hosts.ts';
+import { chargeCall, taskConcerned } from './ledger.ts';
 import { scratchToolHandlers, sessionToolHandlers } from './memory.ts';
 import { RESULT_ROOM } from './paging.ts';
 import { runtimeToolHandlers } from './runtime.ts';
@@ -20,6 +22,7 @@ export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
   const openCalls = new Map<string, AbortController>();
   const handlers: ToolHandlers<typeof tools> = {
     ...delegationHandlers(core),
+    ...fileToolHandlers,
     ...hostToolHandlers(core),
     ...sessionToolHandlers,
     ...scratchToolHandlers,
@@ -40,12 +43,12 @@ export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
     return typeof answer === 'string' ? { texts: [answer] } : answer;
   }
 
-  function shorten(text: string, room = RESULT_ROOM): Shortened {
+  function shorten(taskId: string, text: string, room = RESULT_ROOM): Shortened {
     if (text.length <= room) return { text };
     const start = head(text, room);
     const cut = `Only the first ${formatCount(start.length)} of ${formatCount(text.length)} characters are shown.`;
     try {
-      const { id, path } = core.savedResults.save(text);
+      const { id, path } = core.savedResults.save(text, taskId);
       const more = `more_tools read_result {"result_id":"${id}","offset":${start.length}}`;
       return { text: start, note: `${cut} All of it is in ${path}, or read on with ${more}.` };
     } catch (error) {
@@ -53,8 +56,9 @@ export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
     }
   }
 
-  function withinLimit({ texts: [first = '', ...notes], isError }: ToolResult): ToolResult {
-    const { text, note } = first.length > LIMITS.resultCharacters ? shorten(first) : { text: first, note: undefined };
+  function withinLimit({ texts: [first = '', ...notes], isError }: ToolResult, taskId: string): ToolResult {
+    const { text, note } =
+      first.length > LIMITS.resultCharacters ? shorten(taskId, first) : { text: first, note: undefined };
     const beside = [note, ...notes].filter(Boolean).join('\n');
     return { texts: beside ? [text, beside] : [text], isError };
   }
@@ -63,6 +67,7 @@ export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
     async 'tools.call'({ name, arguments: input }, call) {
       const { key, patienceSeconds, client, dropIn } = call.caller;
       const start = performance.now();
+      const taskId = taskConcerned(input, key);
       const controller = new AbortController();
       const { signal } = controller;
       const passOn = (): void => controller.abort(call.signal.reason);
@@ -71,26 +76,30 @@ export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
       const toolCall: ToolCall = {
         ...call,
         signal,
-        shorten: dropIn ? (text) => ({ text }) : shorten,
+        shorten: dropIn ? (text) => ({ text }) : (text, room) => shorten(taskId, text, room),
         run: (command, commandInput, options) => call.run(command, commandInput, { signal, ...options }),
         patienceLeft: () => patienceSeconds && Math.max(0, patienceSeconds - (performance.now() - start) / 1000),
       };
       let failure: string | undefined;
+      let result: ToolResult = { texts: [] };
       try {
-        const result = await runTool(name, input, toolCall);
-        return dropIn ? result : withinLimit(result);
+        const whole = await runTool(name, input, toolCall);
+        return (result = dropIn ? whole : withinLimit(whole, taskId));
       } catch (error) {
         call.signal.throwIfAborted();
         if (!(error instanceof HomeswarmError)) core.logger.error({ err: error, tool: name }, 'tool threw');
         const { code, message } = describeError(error);
         failure = code;
-        return withinLimit({ texts: [message], isError: true });
+        return (result = withinLimit({ texts: [message], isError: true }, taskId));
       } finally {
         call.signal.removeEventListener('abort', passOn);
         if (key && openCalls.get(key) === controller) openCalls.delete(key);
-        // After the answer has gone out, so that the caller does not wait for the log.
+        // After the answer has gone out, so that the caller does not wait for the bookkeeping.
         const ms = Math.round(performance.now() - start);
-        setImmediate(() => core.logger.info({ tool: head(name, 64), client, error: failure, ms }, 'tool call'));
+        setImmediate(() => {
+          core.logger.info({ tool: head(name, 64), client, error: failure, ms }, 'tool call');
+          chargeCall(core, taskId, input, result);
+        });
       }
     },
     'calls.cancel': ({ key }) => openCalls.get(key)?.abort(CANCELLED),

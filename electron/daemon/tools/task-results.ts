@@ -1,10 +1,18 @@
 import type { ToolResult } from '../../contract/commands/daemon.ts';
-import { isFinished, type Task, type TaskSummary } from '../../contract/task.ts';
+import { isFinished, type AgentStep, type Task, type TaskSummary } from '../../contract/task.ts';
+import { clip } from '../../contract/text.ts';
 import { RESULT_ROOM, timeOf } from './paging.ts';
 import type { ToolCall } from './tool-call.ts';
 
 // Enough to judge whether a failed reply is of use, without paying for all of it.
-const PARTIAL_CHARACTERS = 2000;
+const PARTIAL_CHARACTERS = 1500;
+
+const SHOWN_STEPS = 12;
+
+/** Only the start of each result, since the point of an agent is that the caller does not read them. */
+function stepFields({ tool, arguments: input, result, isError, at }: AgentStep): object {
+  return { tool_name: tool, arguments: input, result: clip(result, 80), is_error: isError, timestamp: timeOf(at) };
+}
 
 /** A task in the shape of the tools' contract. */
 export function taskFields(task: TaskSummary): object {
@@ -24,10 +32,13 @@ export function taskJson(task: Task, call: ToolCall): string {
   const { id, result, partial = '', promptTokens, completionTokens } = task;
   const field = result === undefined ? 'partial_result' : 'result';
   const whole = result ?? partial;
+  const transcript = (task.transcript ?? []).slice(-SHOWN_STEPS).map(stepFields);
   // Escaping makes text longer inside JSON.
   const start = whole.slice(0, RESULT_ROOM);
   const room =
-    result === undefined ? PARTIAL_CHARACTERS : (RESULT_ROOM - 500) * (start.length / JSON.stringify(start).length);
+    result === undefined
+      ? PARTIAL_CHARACTERS
+      : (RESULT_ROOM - 500 - JSON.stringify(transcript).length) * (start.length / JSON.stringify(start).length);
   const { text, note } = whole ? call.shorten(whole, Math.max(100, Math.floor(room))) : {};
   const next = isFinished(task)
     ? undefined
@@ -36,6 +47,7 @@ export function taskJson(task: Task, call: ToolCall): string {
   return JSON.stringify({
     ...taskFields(task),
     [field]: text,
+    transcript: transcript.length > 0 ? transcript : undefined,
     notes: notes.length > 0 ? notes : undefined,
     usage: completionTokens > 0 ? { prompt_tokens: promptTokens, completion_tokens: completionTokens } : undefined,
   });

@@ -58,6 +58,7 @@ export class Conversations {
           task.note(`${used.name} answered, as ${session.backend} is not usable.`);
         const commit = (): void =>
           sessions.append({ ...session, backend: used.name }, [turn, { role: 'assistant', content: text }]);
+        task.aloneTokens = estimateTokens(text);
         return { result: text, commit };
       } catch (error) {
         // The refusal has taught us this model's token sizes, so the next fit is tighter.

@@ -1,13 +1,16 @@
 import type { Caller } from '../../contract/caller.ts';
 import type { ParsedInputOf } from '../../contract/commands/index.ts';
+import { HomeswarmError } from '../../contract/errors.ts';
 import type { Message } from '../backends/driver.ts';
 import type { Core } from '../core.ts';
 import { gather, type Gathered } from '../inputs/inputs.ts';
+import { estimateTokens } from '../inputs/tokens.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import type { ModelRequest } from '../queue/model-calls.ts';
 import { TooLong } from '../queue/sizing.ts';
 import type { Outcome } from '../queue/tasks.ts';
 import { refuseBadSchema, schemaInstruction } from '../replies/schema.ts';
+import { costAlone } from './cost-alone.ts';
 import { planOutput, writeOutput, type Output } from './output.ts';
 import type { Prepared } from './start.ts';
 
@@ -21,6 +24,8 @@ export interface PromptInput {
   request: ModelRequest;
   output?: Output;
   notes: string[];
+  /** The size of the files, which the caller did not have to read. */
+  fileTokens?: number;
 }
 
 /** Everything that can be refused is refused here, before the caller is given a task to wait for. */
@@ -40,27 +45,35 @@ export async function preparePrompt(
     .join('\n\n');
   const messages: Message[] = [
     ...(systemPrompt ? [{ role: 'system' as const, content: systemPrompt }] : []),
-    { role: 'user', content },
+    { role: 'user', content, images: gathered?.images },
   ];
   const request = { ...settings, messages, expectedTokens: output && FILE_REPLY_TOKENS };
   const backend = await core.backends.choose(core.modelCalls.wishFor(request));
+  if (gathered?.images && !backend.model.abilities.includes('vision')) {
+    throw new HomeswarmError(
+      'invalid',
+      `${backend.name} cannot see images. Name a backend that can, or leave them out.`,
+    );
+  }
   await core.sizing.measure(backend, messages);
   return {
     kind: 'prompt',
     title: prompt,
     backend: backend.name,
-    input: { request, output, notes: gathered?.notes ?? [] },
+    input: { request, output, notes: gathered?.notes ?? [], fileTokens: gathered?.tokens },
   };
 }
 
 export async function runPrompt(
   core: Core,
-  { request, output, notes }: PromptInput,
+  { request, output, notes, fileTokens = 0 }: PromptInput,
   task: ActiveTask,
 ): Promise<Outcome> {
   task.note(...notes);
   const { text } = await core.modelCalls.complete({ ...request, live: true }, task);
-  return { result: output ? writeOutput(core, task, output, text) : text };
+  const result = output ? writeOutput(core, task, output, text) : text;
+  task.aloneTokens = costAlone(fileTokens, estimateTokens(text));
+  return { result };
 }
 
 /** Refuses by size alone what no backend could hold, so that a huge file is never read. */

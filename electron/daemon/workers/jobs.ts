@@ -4,6 +4,10 @@ import { modelJobs } from '../models/jobs.ts';
 export const jobs = {
   glob: () => import('../inputs/glob-job.ts'),
   schema: () => import('../replies/schema-job.ts'),
+  document: () => import('../inputs/document-job.ts'),
+  plan: () => import('../ask/plan-job.ts'),
+  stage: () => import('../edits/stage-job.ts'),
+  search: () => import('../agents/search-job.ts'),
   ...modelJobs,
 };
 

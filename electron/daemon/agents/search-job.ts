@@ -1,0 +1,20 @@
+import { clip } from '../../contract/text.ts';
+import { run as readDocument } from '../inputs/document-job.ts';
+import type { Source } from '../inputs/references.ts';
+
+const MOST_MATCHES = 200;
+
+/** Lines that match a model's regular expression, as `path:line: text`. */
+export async function run({ sources, pattern }: { sources: Source[]; pattern: string }): Promise<string[]> {
+  const expression = new RegExp(pattern, 'i');
+  const matches: string[] = [];
+  for (const source of sources) {
+    const document = await readDocument(source).catch(() => void matches.push(`${source.label}: could not be read`));
+    for (const [index, line] of document?.text.split('\n').entries() ?? []) {
+      if (expression.test(line))
+        matches.push(`${source.label}:${document!.firstLine + index}: ${clip(line.trim(), 200)}`);
+      if (matches.length >= MOST_MATCHES) return [...matches, 'There are more. Narrow the search.'];
+    }
+  }
+  return matches;
+}

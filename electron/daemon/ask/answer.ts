@@ -1,0 +1,112 @@
+import pMap from 'p-map';
+import type { Citation } from '../../contract/task.ts';
+import { clip, plural } from '../../contract/text.ts';
+import { splitText } from '../inputs/split.ts';
+import { describeCitation, distinct } from './citations.ts';
+import { mergePrompt } from './prompts.ts';
+import type { Reader, Reading } from './reader.ts';
+
+const ASKS_FOR_LIST =
+  /\b(how many|how often|count|number of|list|enumerate|which files|(find|show|name) (me )?(all|every))\b/i;
+const NOTE_CHARACTERS = 400;
+
+export interface Answer {
+  /** What the caller must see. */
+  lead: string;
+  /** Lines of which the caller sees as many as fit. */
+  details: string[];
+  citations: Citation[];
+}
+
+export interface Merging {
+  reader: Reader;
+  question: string;
+  /** How many tokens of notes one call can hold. */
+  room: number;
+}
+
+/** An image has no text to quote, so its answer stands on its own. Any other needs a quote that is really there. */
+const isSupported = ({ answer, citations, part }: Reading): boolean =>
+  Boolean(answer) && (citations.length > 0 || Boolean(part.image));
+
+/** One answer for all files. */
+export async function overallAnswer(readings: Reading[], merging: Merging): Promise<Answer> {
+  const supported = readings.filter(isSupported);
+  const citations = distinct(supported.flatMap((reading) => reading.citations));
+  const unsupported = readings.filter((reading) => reading.answer && !isSupported(reading));
+  const invented = readings.reduce((total, reading) => total + reading.invented, 0);
+  const dropped = invented > 0 ? ` Dropped ${plural(invented, 'quote')} not found in the source.` : '';
+  if (supported.length === 0) {
+    if (unsupported.length === 0)
+      return { lead: 'Not found: the model saw nothing that answers this.', details: [], citations };
+    const details = unsupported.map(({ part, answer }) => `UNCHECKED, ${part.label}: ${clip(answer!, 200)}`);
+    return {
+      lead: `No checked answer: no quote from the source backs what the model said.${dropped}`,
+      details,
+      citations,
+    };
+  }
+
+  const lineCount = citations.reduce((total, { repeats }) => total + (repeats?.count ?? 1), 0);
+  const tally = `${plural(lineCount, 'line')} in ${plural(new Set(citations.map(({ path }) => path)).size, 'file')}`;
+  const heading =
+    citations.length > 0
+      ? `The model picked ${tally}; the quotes are checked against the source.${dropped}`
+      : 'Read from images, so not checked.';
+  // Lists and counts are code's to make. A figure that one part states, as in "how many retries", is an answer like any other.
+  const isTally = ASKS_FOR_LIST.test(merging.question) && lineCount > 1;
+  const lead = isTally ? heading : `${await merged(supported, merging)}\n\n${heading}`;
+  return { lead, details: citations.map(describeCitation), citations };
+}
+
+export interface FileAnswer {
+  file: string;
+  answer: string;
+  citations: Citation[];
+}
+
+export async function answerForFile(file: string, readings: Reading[], merging: Merging): Promise<FileAnswer> {
+  const supported = readings.filter(isSupported);
+  const claim = readings.find(({ answer }) => answer)?.answer;
+  const answer =
+    supported.length > 0
+      ? await merged(supported, merging)
+      : claim
+        ? `${claim} (UNCHECKED: no quote backs this)`
+        : 'not found';
+  return { file, answer, citations: distinct(supported.flatMap((reading) => reading.citations)) };
+}
+
+/** Joins the answers of parts in as many rounds as it takes, and marks any number that the source does not hold. */
+async function merged(readings: Reading[], { reader, question, room }: Merging): Promise<string> {
+  const quotesOf = ({ citations }: Reading): string => citations.slice(0, 3).map(describeCitation).join('\n');
+  let answers = [...new Set(readings.map(({ answer }) => answer!))];
+  let notes = readings.map(
+    (reading) => `${quotesOf(reading) || reading.part.label}\n=> ${clip(reading.answer!, NOTE_CHARACTERS)}`,
+  );
+  while (answers.length > 1) {
+    const groups = [...splitText(notes.join('\n\n'), room)];
+    answers = await pMap(groups, (group) => reader.ask(mergePrompt(group, question)), {
+      concurrency: 2 * reader.backend.model.slots,
+    });
+    // Clipped to a fraction of the room, so that every round has fewer groups than the last.
+    notes = answers.map((answer) => clip(answer, Math.min(2 * NOTE_CHARACTERS, Math.floor(room / 3))));
+  }
+
+  const answer = answers[0]!.trim();
+  if (readings.some(({ part }) => part.image)) return answer;
+  const numbersIn = (text: string): string[] => text.replace(/(?<=\d)[,_](?=\d{3})/g, '').match(/\d+/g) ?? [];
+  const known = new Set(
+    [
+      question,
+      ...readings.flatMap(({ citations }) =>
+        citations.map((citation) => `${describeCitation(citation)} ${citation.quote}`),
+      ),
+    ].flatMap(numbersIn),
+  );
+  const unknown = [...new Set(numbersIn(answer))].filter((number) => !known.has(number));
+  return unknown.length === 0 ? answer : `${answer} (UNCHECKED: no quote holds ${unknown.slice(0, 5).join(', ')})`;
+}
+
+export const describeFileAnswer = ({ file, answer, citations: [first] }: FileAnswer): string =>
+  `${file}: ${answer.replace(/\s+/g, ' ')}${first ? ` [${describeCitation({ ...first, quote: clip(first.quote, 80) })}]` : ''}`;

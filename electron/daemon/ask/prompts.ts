@@ -1,0 +1,74 @@
+import type { JsonSchema, Message } from '../backends/driver.ts';
+import { framed } from '../inputs/inputs.ts';
+import type { Part } from './part.ts';
+
+/** How many quotes or records one reply may hold. A part that fills it is read again in halves. */
+export const MOST_ITEMS = 12;
+
+export interface Prompt {
+  messages: Message[];
+  schema?: JsonSchema;
+}
+
+const object = (properties: Record<string, unknown>): JsonSchema => ({
+  type: 'object',
+  properties,
+  required: Object.keys(properties),
+  additionalProperties: false,
+});
+const quote = { type: 'string', maxLength: 300 };
+
+/** Line numbers stay out of the prompt: code finds them from the quotes, and a moved part stays cached. */
+function about({ label, text, entries, image }: Part, instruction: string): Message[] {
+  const counted = (line: string, place: number): string => {
+    const count = entries?.[place]?.count ?? 1;
+    return count > 1 ? `${line} [×${count}]` : line;
+  };
+  const shown = entries ? text.replace(/\n$/, '').split('\n').map(counted).join('\n') : text;
+  const subject = image ? `The image is the file ${label}.` : framed({ label, text: shown, firstLine: 1 });
+  return [{ role: 'user', content: `${subject}\n\n${instruction}`, images: image ? [image] : undefined }];
+}
+
+/** Evidence comes before the answer, so that the model writes the answer with its quotes in view. */
+export function findingPrompt(part: Part, question: string): Prompt {
+  const instruction =
+    `Question: ${question}\n\n` +
+    'Use only the file above. Reply with JSON. "quotes": the lines of the file that answer the question, each ' +
+    'copied exactly; [] if none does. "answer": the answer in one or two sentences, or "not found".';
+  const schema = object({ quotes: { type: 'array', items: quote, maxItems: MOST_ITEMS }, answer: { type: 'string' } });
+  return { messages: about(part, instruction), schema };
+}
+
+/** Nests a caller's schema in one of ours. Its definitions move to the top, where its references look for them. */
+function around(given: JsonSchema, wrap: (inner: JsonSchema) => JsonSchema): JsonSchema {
+  const { $schema, $defs, definitions, ...inner } = given;
+  return { $schema, $defs, definitions, ...wrap(inner) };
+}
+
+export function recordsPrompt(part: Part, question: string, given: JsonSchema): Prompt {
+  const schema = around(given, (inner) => {
+    const data = inner.type === 'array' ? (inner.items ?? {}) : inner;
+    return object({ records: { type: 'array', items: object({ quote, data }), maxItems: MOST_ITEMS } });
+  });
+  const instruction =
+    `Task: ${question}\n\n` +
+    'Use only the file above. Reply with JSON. "records": one for each item in the file that the task asks for; [] if ' +
+    'there is none. In each, "quote" is its line, copied exactly, and "data" follows this JSON Schema:\n' +
+    JSON.stringify(
+      given.type === 'array' ? { ...given, type: undefined, items: undefined, ...(given.items as object) } : given,
+    );
+  return { messages: about(part, instruction), schema };
+}
+
+export function valuePrompt(part: Part, question: string, schema: JsonSchema): Prompt {
+  const instruction = `Task: ${question}\n\nUse only the file above. Reply with JSON that follows this JSON Schema:\n${JSON.stringify(schema)}`;
+  return { messages: about(part, instruction), schema };
+}
+
+export function mergePrompt(notes: string, question: string): Prompt {
+  const content =
+    `<notes>\n${notes}\n</notes>\n\nQuestion: ${question}\n\n` +
+    'The notes come from different parts of the files, best match first, and some may be beside the point. Answer the ' +
+    'question in at most three sentences, using only the notes. Copy names and numbers exactly. Do not count or add up.';
+  return { messages: [{ role: 'user', content }] };
+}

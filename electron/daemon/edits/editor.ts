@@ -1,0 +1,168 @@
+import { readFile } from 'node:fs/promises';
+import pMap from 'p-map';
+import { HomeswarmError } from '../../contract/errors.ts';
+import type { FileChange } from '../../contract/task.ts';
+import type { Backend } from '../backends/backends.ts';
+import type { JsonSchema } from '../backends/driver.ts';
+import type { Core } from '../core.ts';
+import { looksBinary } from '../inputs/formats.ts';
+import { splitText } from '../inputs/split.ts';
+import { estimateTokens } from '../inputs/tokens.ts';
+import type { ActiveTask } from '../queue/active-task.ts';
+import { TooLong } from '../queue/sizing.ts';
+import { sha256 } from '../store/ids.ts';
+import { runJob } from '../workers/run-job.ts';
+import type { Proposal } from './journal.ts';
+import { applyReplacements, Refusal, type Replacement } from './replacements.ts';
+
+const TRIES = 3;
+// Small models copy a short file more reliably than they describe a change to it.
+const REWRITTEN_TOKENS = 500;
+const LARGEST_PART_TOKENS = 2000;
+
+const text = { type: 'string' };
+const EDITS_SCHEMA: JsonSchema = {
+  type: 'object',
+  properties: {
+    edits: {
+      type: 'array',
+      items: {
+        type: 'object',
+        properties: { find: text, replace: text },
+        required: ['find', 'replace'],
+        additionalProperties: false,
+      },
+    },
+  },
+  required: ['edits'],
+  additionalProperties: false,
+};
+
+export interface Target {
+  path: string;
+  label: string;
+  lines?: [number, number];
+}
+
+export interface Edit extends Proposal {
+  target: Target;
+  original: string;
+  change: FileChange;
+}
+
+/** Has a model edit files, and passes on only what stands up to the checks. Writes nothing. */
+export class Editor {
+  readTokens = 0;
+
+  constructor(
+    private readonly core: Pick<Core, 'modelCalls' | 'partResults'>,
+    private readonly task: ActiveTask,
+    readonly backend: Backend,
+    private readonly job: { instruction: string; backend?: string },
+  ) {}
+
+  /** Undefined when the model left the file as it is. */
+  async edit(target: Target): Promise<Edit | undefined> {
+    const original = decode(await readFile(target.path));
+    this.readTokens += estimateTokens(original);
+    return this.#editChecked(target, original, '');
+  }
+
+  /** Edits the original anew, knowing how the last edit failed the check. */
+  redo({ target, original, change }: Edit, failure: string): Promise<Edit | undefined> {
+    const lesson = `An earlier try made this change:\n${change.diff.slice(0, 1000)}\nIt made a check fail:\n${failure}\nAvoid that.`;
+    return this.#editChecked(target, original, lesson);
+  }
+
+  async #editChecked(target: Target, original: string, lesson: string): Promise<Edit | undefined> {
+    const { path, label } = target;
+    const { instruction } = this.job;
+    const lines = original
+      .replace(/^\uFEFF/, '')
+      .replaceAll('\r\n', '\n')
+      .split(/(?<=\n)/);
+    const [first = 1, last = lines.length] = target.lines ?? [];
+    const [head, body, tail] = [lines.slice(0, first - 1), lines.slice(first - 1, last), lines.slice(last)].map(
+      (some) => some.join(''),
+    );
+    const partTokens = Math.min(LARGEST_PART_TOKENS, Math.floor(this.backend.model.context * 0.35));
+    const parts = [...splitText(body!, partTokens)];
+
+    for (let tries = 1, hint = lesson; ; tries++) {
+      try {
+        const editPart = (part: string): Promise<string> =>
+          this.#editPart(label, part, parts.length === 1 && !target.lines, hint, tries);
+        const edited = (await pMap(parts, editPart, { concurrency: this.backend.model.slots })).join('');
+        if (edited === body) {
+          // After a refusal, giving up must not read as "nothing to change".
+          if (tries === 1) return undefined;
+          throw new Refusal('the model gave no usable edit');
+        }
+        const request = { label, instruction, original, edited: head! + edited + tail! };
+        const staged = await runJob('stage', request, {
+          seconds: 30,
+          doing: `Checking the edit of ${label}`,
+          remedy: 'Edit it yourself.',
+        });
+        if ('refusal' in staged) throw new Refusal(staged.refusal);
+        return staged.content === original
+          ? undefined
+          : { ...staged, path, target, original, baseHash: sha256(original) };
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        if (tries === TRIES) throw new HomeswarmError('bad_reply', `refused: ${error.message}`);
+        hint = `${lesson}\nAn earlier try was refused because ${error.message}.`.trim();
+      }
+    }
+  }
+
+  /** The second try changes method, since a model that fails at one often manages the other. */
+  async #editPart(label: string, part: string, isWhole: boolean, hint: string, tries: number): Promise<string> {
+    if (part.trim() === '') return part;
+    const size = estimateTokens(part);
+    const rewrites = isWhole && !part.includes('```') && size <= REWRITTEN_TOKENS && tries !== 2;
+    const form = rewrites
+      ? 'Reply with the whole file after the change, in one code block, and nothing else. Keep every other line exactly as it is.'
+      : 'Reply with JSON: {"edits":[{"find":"…","replace":"…"}]}. "find" is a line of the text above, copied exactly; every ' +
+        'place where it stands is replaced. If nothing above needs to change, reply {"edits":[]}.';
+    const subject = `${isWhole ? 'The file' : 'A part of the file'} ${label}:\n\`\`\`\n${part.replace(/\n$/, '')}\n\`\`\``;
+    const content = [subject, `Change to make: ${this.job.instruction}`, hint, form].filter(Boolean).join('\n\n');
+    const prompt = { messages: [{ role: 'user' as const, content }], schema: rewrites ? undefined : EDITS_SCHEMA };
+    const request = {
+      ...prompt,
+      backend: this.job.backend,
+      preferred: this.backend.name,
+      temperature: tries === TRIES ? 0.4 : 0,
+    };
+    try {
+      // Remembered for this task alone: it resumes after a restart, and asking again gets a fresh try.
+      const reply = await this.core.partResults.remember(
+        [this.task.id, prompt],
+        async () => (await this.core.modelCalls.complete(request, this.task)).text,
+      );
+      return rewrites
+        ? codeIn(reply, part)
+        : applyReplacements(part, (JSON.parse(reply) as { edits: Replacement[] }).edits);
+    } catch (error) {
+      if (!(error instanceof TooLong) || size < 100) throw error;
+      let edited = '';
+      for (const half of splitText(part, size * 0.55)) edited += await this.#editPart(label, half, false, hint, tries);
+      return edited;
+    }
+  }
+}
+
+/** The one code block of a reply, with the blank lines that the original had around it. */
+function codeIn(reply: string, original: string): string {
+  const blocks = [...reply.matchAll(/^```.*\n([^]*?)^```/gm)];
+  if (blocks.length !== 1) throw new Refusal('the reply was not one code block');
+  const [before] = /^\n*/.exec(original)!;
+  const [after] = /\n*$/.exec(original)!;
+  return before + blocks[0]![1]!.replace(/^\n+|\n+$/g, '') + after;
+}
+
+function decode(bytes: Buffer): string {
+  const content = bytes.toString();
+  if (!looksBinary(bytes) && Buffer.from(content).equals(bytes)) return content;
+  throw new HomeswarmError('invalid', 'it is not UTF-8 text and was left alone; save it as UTF-8 first');
+}

@@ -1,0 +1,49 @@
+import { clip, literalPattern } from '../../contract/text.ts';
+
+export interface Replacement {
+  find: string;
+  replace: string;
+}
+
+/** The model's edit cannot be used, for a reason that it can be told. */
+export class Refusal extends Error {}
+
+/**
+ * Applies each replacement wherever its text stands, all against the text as it was, so that none acts on another's
+ * result. A `find` may differ from the text in its spacing.
+ */
+export function applyReplacements(text: string, replacements: Replacement[]): string {
+  const useful = new Map(
+    replacements.filter(({ find, replace }) => find !== replace).map(({ find, replace }) => [find, replace]),
+  );
+  const spans = [...useful]
+    .flatMap(([find, replace]) => spansOf(text, find, replace))
+    .sort((a, b) => a.start - b.start || b.end - a.end);
+  let result = '';
+  let done = 0;
+  for (const { start, end, replace } of spans) {
+    // A short edit inside a longer one is usually the same change said twice.
+    if (end <= done) continue;
+    if (start < done) throw new Refusal('two edits overlap');
+    result += text.slice(done, start) + replace;
+    done = end;
+  }
+  return result + text.slice(done);
+}
+
+function spansOf(text: string, find: string, replace: string): { start: number; end: number; replace: string }[] {
+  if (find.trim() === '') throw new Refusal('a "find" is empty');
+  const exact = text.includes(find);
+  const body = exact ? literalPattern(find) : find.trim().split(/\s+/).map(literalPattern).join('\\s+');
+  // Renaming `id` must leave `valid` alone.
+  const pattern = `${/^\w/.test(exact ? find : find.trim()) ? '(?<!\\w)' : ''}${body}${/\w$/.test(exact ? find : find.trim()) ? '(?!\\w)' : ''}`;
+  const matches = [...text.matchAll(new RegExp(pattern, 'g'))];
+  if (matches.length === 0) throw new Refusal(`${JSON.stringify(clip(find, 80))} is not in the file`);
+  if (matches.length > 1 && !/\w\w/.test(find))
+    throw new Refusal(`${JSON.stringify(find)} stands in several places; include more of its line`);
+  return matches.map(({ 0: match, index }) => ({
+    start: index,
+    end: index + match.length,
+    replace: exact ? replace : replace.trim(),
+  }));
+}

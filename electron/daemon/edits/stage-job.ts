@@ -1,0 +1,72 @@
+import { createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY } from 'diff';
+import type { FileChange } from '../../contract/task.ts';
+import { newSyntaxError } from './syntax.ts';
+
+const ELISION =
+  /(\.\.\.|…).{0,30}\b(rest|remaining|existing|unchanged|same|other|previous)\b|\b(rest|remainder) of (the )?(code|file|function|class)|^\W*(\.\.\.|…)\W*$|^\s*(```|<\/?file\b)/i;
+const ASKS_TO_SHORTEN = /\b(remove|delete|drop|strip|shorten|simplify|inline|condense|deduplicate|get rid)/i;
+
+export interface StageRequest {
+  label: string;
+  instruction: string;
+  /** The file as it is on disk, with its BOM and line endings. */
+  original: string;
+  /** What the model made of it, with LF alone. */
+  edited: string;
+}
+
+export type Staged = { content: string; change: FileChange } | { refusal: string };
+
+const plainText = (original: string): string => original.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+
+/** Checks an edit, and gives it the file's own BOM and line endings. */
+export async function run({ label, instruction, original, edited }: StageRequest): Promise<Staged> {
+  const before = plainText(original);
+  const after = before.endsWith('\n') ? edited.replace(/(?<=[^\n])$/, '\n') : edited.replace(/\n$/, '');
+  const hunks = diffArrays(before.split('\n'), after.split('\n'));
+  const added = hunks.flatMap((hunk) => (hunk.added ? hunk.value : []));
+  const removed = hunks.flatMap((hunk) => (hunk.removed ? hunk.value : []));
+
+  const loss = lossIn(before, added, removed, instruction);
+  if (loss) return { refusal: loss };
+  const syntaxError = await newSyntaxError(label, before, after);
+  if (syntaxError) return { refusal: `the file would no longer parse: ${syntaxError}` };
+
+  // Untouched lines keep their own ending, so a file with mixed endings changes only where it was edited.
+  const endings = original.match(/\r?\n/g) ?? [];
+  const usual = endings.filter((ending) => ending === '\r\n').length > endings.length / 2 ? '\r\n' : '\n';
+  let line = 0;
+  const pieces = hunks.flatMap(({ value, added, removed }) =>
+    value.flatMap((text) => {
+      const ending = added ? usual : (endings[line++] ?? usual);
+      return removed ? [] : [text, ending];
+    }),
+  );
+  const content = (original.startsWith('\uFEFF') ? '\uFEFF' : '') + pieces.slice(0, -1).join('');
+  const diff = createTwoFilesPatch(`a/${label}`, `b/${label}`, original, content, undefined, undefined, {
+    context: 3,
+    headerOptions: FILE_HEADERS_ONLY,
+  });
+  return { content, change: { path: label, added: added.length, removed: removed.length, diff } };
+}
+
+function lossIn(before: string, added: string[], removed: string[], instruction: string): string | undefined {
+  const placeholder = added.find((line) => ELISION.test(line));
+  if (
+    placeholder &&
+    !before.split('\n').some((line) => line.trim() === placeholder.trim()) &&
+    !instruction.includes(placeholder.trim())
+  ) {
+    return `it holds "${placeholder.trim().slice(0, 60)}", which is not part of the file`;
+  }
+  const sizeOf = (lines: string[]): number => lines.join('').replace(/\s/g, '').length;
+  const linesIn = (lines: string[]): number => lines.filter((line) => line.trim() !== '').length;
+  const [whole, lost] = [sizeOf([before]), sizeOf(removed) - sizeOf(added)];
+  const lostLines = linesIn(removed) - linesIn(added);
+  if (lost === whole && whole > 0) return 'it would leave the file empty';
+  if (ASKS_TO_SHORTEN.test(instruction)) return lost > 0.8 * whole ? 'it would drop nearly all of the file' : undefined;
+  // Replacing a construct may save a few lines. Dropping lines with nothing in their place was not asked for.
+  if (lostLines > linesIn(added) || lost > Math.max(0.3 * whole, 40))
+    return 'it would drop content that the instruction does not ask to remove';
+  return undefined;
+}

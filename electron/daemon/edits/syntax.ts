@@ -1,0 +1,84 @@
+import { parse as parseScript, type ParserPlugin } from '@babel/parser';
+import { parse as parseJson, printParseErrorCode, type ParseError } from 'jsonc-parser/lib/esm/main.js';
+import { parseTOML } from 'toml-eslint-parser';
+import { parseAllDocuments } from 'yaml';
+import { messageOf } from '../../contract/errors.ts';
+import { extensionOf } from '../inputs/formats.ts';
+
+/** The syntax errors in a text. */
+type Checker = (text: string, extension: string) => string[] | Promise<string[]>;
+
+const lineAt = (text: string, offset: number): number => text.slice(0, offset).split('\n').length;
+const firstLineOf = (error: unknown): string => messageOf(error).split('\n')[0]!;
+
+function thrownBy(parse: () => unknown): string[] {
+  try {
+    parse();
+    return [];
+  } catch (error) {
+    return [firstLineOf(error)];
+  }
+}
+
+const script: Checker = (text, extension) => {
+  const dialect: ParserPlugin[] =
+    extension === '.tsx' ? ['typescript', 'jsx'] : extension.includes('t') ? ['typescript'] : ['jsx'];
+  const leniency = { allowReturnOutsideFunction: true, allowUndeclaredExports: true };
+  return thrownBy(() =>
+    parseScript(text, { sourceType: 'unambiguous', ...leniency, plugins: [...dialect, 'decorators-legacy'] }),
+  );
+};
+
+// Strict, so that a file without comments or trailing commas cannot gain one. Those that it has count on both sides.
+const json: Checker = (text) => {
+  const errors: ParseError[] = [];
+  parseJson(text, errors, { disallowComments: true });
+  return errors.map(({ error, offset }) => `${printParseErrorCode(error)} at line ${lineAt(text, offset)}`);
+};
+
+const yaml: Checker = (text) => parseAllDocuments(text).flatMap(({ errors }) => errors.map(firstLineOf));
+
+const toml: Checker = (text) => thrownBy(() => parseTOML(text));
+
+const grammar =
+  (load: () => Promise<typeof import('@lezer/python')>): Checker =>
+  async (text) => {
+    const errors: string[] = [];
+    const enter = ({ type, from }: { type: { isError: boolean }; from: number }): void => {
+      if (type.isError && errors.length < 1000) errors.push(`syntax error at line ${lineAt(text, from)}`);
+    };
+    (await load()).parser.parse(text).iterate({ enter });
+    return errors;
+  };
+
+/** For languages with no parser here. */
+const brackets: Checker = (text) => {
+  const code = text.replace(/"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])'|\/\/.*/g, '');
+  const unbalanced = ['()', '[]', '{}'].filter((pair) => code.split(pair[0]!).length !== code.split(pair[1]!).length);
+  return unbalanced.map((pair) => `unbalanced ${pair}`);
+};
+
+const CHECKERS: [extensions: RegExp, checker: Checker][] = [
+  [/^\.[cm]?[jt]sx?$/, script],
+  [/^\.jsonc?$/, json],
+  [/^\.ya?ml$/, yaml],
+  [/^\.toml$/, toml],
+  [/^\.pyi?$/, grammar(() => import('@lezer/python'))],
+  [/^\.go$/, grammar(() => import('@lezer/go'))],
+  [/^\.rs$/, grammar(() => import('@lezer/rust'))],
+  [/^\.java$/, grammar(() => import('@lezer/java'))],
+  [/^\.(c|h|cc|cpp|cxx|hpp)$/, grammar(() => import('@lezer/cpp'))],
+  [/^\.css$/, grammar(() => import('@lezer/css'))],
+  [/^\.php$/, grammar(() => import('@lezer/php'))],
+  [/^\.(cs|kts?|swift|scala|dart|rb|lua|zig|vue|svelte|scss|less|sql|tf|proto)$/, brackets],
+];
+
+/** A syntax error that an edit brought in. Errors that the file had before are not the edit's. */
+export async function newSyntaxError(path: string, before: string, after: string): Promise<string | undefined> {
+  const extension = extensionOf(path);
+  const check = CHECKERS.find(([extensions]) => extensions.test(extension))?.[1];
+  const errors = (await check?.(after, extension)) ?? [];
+  if (!check || errors.length === 0) return undefined;
+  const earlier = await check(before, extension);
+  return errors.length > earlier.length ? (errors.find((error) => !earlier.includes(error)) ?? errors[0]) : undefined;
+}

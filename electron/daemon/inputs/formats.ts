@@ -1,0 +1,23 @@
+import { extname } from 'node:path';
+
+export type Format = 'text' | 'pdf' | 'word' | 'image';
+
+export const SNIFFED_BYTES = 4096;
+
+export const IMAGE_TYPES: Record<string, string> = {
+  '.png': 'image/png',
+  '.jpg': 'image/jpeg',
+  '.jpeg': 'image/jpeg',
+  '.webp': 'image/webp',
+  '.gif': 'image/gif',
+};
+
+export const extensionOf = (path: string): string => extname(path).toLowerCase();
+
+export function formatOf(path: string): Format {
+  const extension = extensionOf(path);
+  if (extension in IMAGE_TYPES) return 'image';
+  return extension === '.pdf' ? 'pdf' : extension === '.docx' ? 'word' : 'text';
+}
+
+export const looksBinary = (bytes: Uint8Array): boolean => bytes.subarray(0, SNIFFED_BYTES).includes(0);

@@ -1,0 +1,326 @@
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { encode } from 'gpt-tokenizer';
+import { describe, expect, test } from 'vitest';
+import { realLlamaServer, tinyModel } from '../support/real-servers.ts';
+import { lacks } from '../support/rig.ts';
+import { codeFile, serviceLog } from '../support/samples.mjs';
+import { gate, never, type Received } from '../support/scripted-backend.ts';
+import { newSwarm, swarmWithBackend } from '../support/swarm.ts';
+
+const fileIn = ({ prompt }: Received) => /<file path="(.+?)"/.exec(prompt)?.[1];
+const linesIn = ({ prompt }: Received) => /<file.*\n([^]*)\n<\/file>/.exec(prompt)?.[1]?.split('\n') ?? [];
+
+/** A model that quotes the lines which match. */
+const quoting = (pattern: RegExp) => (request: Received) => {
+  if (!request.body.response_format) return 'The merged answer.';
+  const quotes = linesIn(request)
+    .filter((line) => pattern.test(line))
+    .slice(0, 12);
+  return JSON.stringify({ quotes, answer: quotes.length > 0 ? `It says: ${quotes.at(-1)}` : 'not found' });
+};
+
+const codeFiles = (count: number, extras: Record<number, string> = {}) =>
+  Object.fromEntries(Array.from({ length: count }, (_, index) => [`src/m${index}.js`, codeFile(index, extras[index])]));
+const costOf = (input: object, result: string) => encode(JSON.stringify(input) + result).length;
+
+describe('coverage', () => {
+  test('a 2 MB log is covered whole for under 1,000 caller tokens, and the ledger says so', async () => {
+    const log = serviceLog(2 ** 21, ['FATAL disk /dev/sdb1 failed with code 77', 'FATAL replica lost quorum']);
+    const { text, run, backend, cli } = await swarmWithBackend({
+      files: { 'app.log': log.text },
+      script: quoting(/FATAL/),
+    });
+    const input = { question: 'What fatal events happened?', files: ['app.log'] };
+    const result = await text('ask_files', input);
+    const lineCount = (log.text.split('\n').length - 1).toLocaleString('en-US');
+    expect(result).toMatch(new RegExp(`app.log:${log.lines[0]}: .*code 77\napp.log:${log.lines[1]}: .*quorum`));
+    expect(result).toContain(`Coverage: 1 of 1 file, ${lineCount} of ${lineCount} lines (100%).`);
+    expect(costOf(input, result)).toBeLessThan(1000);
+    expect(backend.requests.map(({ prompt }) => prompt).join().length).toBeLessThan(log.text.length / 10);
+
+    await expect
+      .poll(async () => (await run('daemon.status', {})).ledger)
+      .toEqual({ alone: 50_000, spent: expect.toSatisfy((spent) => spent > 100 && spent < 1000) });
+    expect((await cli(['status'])).stdout).toMatch(/Saved +49,\d+ caller tokens/);
+  });
+
+  test('40 files are covered for under 1,000 tokens, and asking again reads only the one that changed', async () => {
+    const { text, backend, project } = await swarmWithBackend({
+      files: codeFiles(40, { 31: 'const MAX_RETRIES = 7;' }),
+      script: quoting(/RETRIES|import/),
+    });
+    const input = { question: 'What is the retry limit?', files: ['src/**'] };
+    const result = await text('ask_files', input);
+    expect(result).toMatch(
+      /^The merged answer[^]*src\/m31.js:2: const MAX_RETRIES = 7;[^]*and \d+ more: all are in[^]*40 of 40 files.*\(100%\)/,
+    );
+    expect(costOf(input, result)).toBeLessThan(1000);
+    expect(fileIn(backend.requests[0]!), 'the best match is read first').toBe('src/m31.js');
+
+    backend.requests = [];
+    writeFileSync(join(project, 'src/m5.js'), codeFile(5, 'const RETRIES = 2;'));
+    expect(await text('ask_files', input)).toContain('src/m5.js:2: const RETRIES = 2;');
+    expect(backend.requests.flatMap((request) => fileIn(request) ?? [])).toEqual(['src/m5.js']);
+  });
+
+  test('CRLF, a BOM, an enormous line, an empty file and odd names all work', async () => {
+    const files = {
+      'my docs/résumé.txt': '\uFEFFone\r\nthe needle is here\r\n',
+      'empty.txt': '',
+      'wide.txt': `${'hay '.repeat(20_000)}a needle too ${'hay '.repeat(20_000)}`,
+    };
+    const script = (request: Received) =>
+      request.body.response_format
+        ? JSON.stringify({ quotes: request.prompt.match(/(the|a) needle \w+/g) ?? [], answer: 'Found.' })
+        : 'Found.';
+    const result = await (
+      await swarmWithBackend({ files, script })
+    ).text('ask_files', { question: 'Where?', files: ['**'] });
+    expect(result).toContain(
+      'my docs/résumé.txt:2: the needle is here\nwide.txt:1: a needle too\nCoverage: 3 of 3 files, 3 of 3 lines (100%).',
+    );
+  });
+
+  test('a failed part makes the whole an error that writes nothing, and a repeat reads only that part', async () => {
+    const good = quoting(/RETRIES/);
+    const files = { ...codeFiles(5, { 1: 'const RETRIES = 7;' }), 'wide.txt': Buffer.from('a', 'utf16le') };
+    const { error, text, run, backend, project } = await swarmWithBackend({
+      files,
+      script: (request) => (fileIn(request) === 'src/m3.js' ? 'Sorry!' : good(request)),
+    });
+    const input = { question: 'Retries?', files: ['src'], output_path: 'out.json' };
+    expect(await error('ask_files', input)).toMatch(
+      /^INCOMPLETE, so nothing was written. Coverage: 4 of 5 files.*\(80%\). 1 failed: src\/m3.js from line 1[^]*m1.js:2/,
+    );
+    expect(existsSync(join(project, 'out.json'))).toBe(false);
+    await expect.poll(async () => (await run('daemon.status', {})).savedTokens).toBeLessThan(0);
+
+    Object.assign(backend, { script: good, requests: [] });
+    expect(await text('ask_files', input)).toContain('(100%)');
+    expect(backend.requests.map(fileIn)).toEqual(['src/m3.js']);
+    expect(await error('ask_files', { question: 'Retries?', files: ['src', 'wide.txt'] })).toMatch(
+      /5 of 6 files.*\(99%\).*UTF-16/,
+    );
+  });
+
+  test('an early look shows findings, and a restart reads only what was left', async () => {
+    const good = quoting(/RETRIES/);
+    const { json, backend, killDaemon } = await swarmWithBackend({
+      files: codeFiles(10, { 8: 'const RETRIES = 7;' }),
+      slots: 1,
+      args: ['--patience', '0'],
+      script: (request) => (request.index === 4 ? never : good(request)),
+    });
+    const { id: task_id } = await json('ask_files', { question: 'Retries?', files: ['src'] });
+    await expect.poll(() => backend.requests).toHaveLength(5);
+    expect(await json('wait_task', { task_id })).toMatchObject({
+      status: 'running',
+      partial_result: 'src/m8.js:2: const RETRIES = 7;\n',
+    });
+    await killDaemon();
+    await expect
+      .poll(() => json('wait_task', { task_id }))
+      .toMatchObject({ result: expect.stringContaining('10 of 10 files') });
+    expect(backend.requests).toHaveLength(11);
+  });
+});
+
+describe('what the model says is checked', () => {
+  test('invented quotes and numbers are dropped or marked, and "not found" is an answer', async () => {
+    const { text, backend } = await swarmWithBackend({ files: { 'a.txt': 'the limit is 7\n' } });
+    const answerTo = (question: string, quotes: string[], answer: string) => {
+      backend.script = () => JSON.stringify({ quotes, answer });
+      return text('ask_files', { question, files: ['a.txt'] });
+    };
+    expect(await answerTo('a?', ['the limit is 9'], 'It is 9.')).toMatch(
+      /^No checked answer.*Dropped 1 quote.*\nUNCHECKED, a.txt: It is 9./,
+    );
+    expect(await answerTo('b?', ['the limit is 7', 'made up'], 'It is 9.')).toMatch(
+      /^It is 9. \(UNCHECKED: no quote holds 9\)[^]*Dropped 1 quote/,
+    );
+    expect(await answerTo('c?', [], 'Not found.')).toMatch(/^Not found[^]*\(100%\)/);
+  });
+
+  test('code does the counting, of folded lines and of more findings than one reply holds', async () => {
+    const { text: log } = serviceLog(300_000);
+    const todos = Array.from({ length: 200 }, (_, index) =>
+      index % 4 ? `step ${index} of the plan` : `TODO item ${index}`,
+    ).join('\n');
+    const { text, backend } = await swarmWithBackend({
+      files: { 'app.log': log, 'plan.txt': todos },
+      script: quoting(/slow query|TODO/),
+    });
+    const slow = log.match(/slow query/g)!.length.toLocaleString('en-US');
+    expect(await text('ask_files', { question: 'How many slow queries?', files: ['app.log'] })).toMatch(
+      `The model picked ${slow} lines in 1 file`,
+    );
+    expect(await text('ask_files', { question: 'List the TODOs', files: ['plan.txt'] })).toMatch(
+      'The model picked 50 lines in 1 file',
+    );
+    expect(backend.requests.every(({ body }) => body.response_format)).toBe(true);
+  });
+
+  test('merging takes as many rounds as the context needs', async () => {
+    const merges: string[] = [];
+    const good = quoting(/function total/);
+    const script = (request: Received) =>
+      request.body.response_format ? good(request) : `Merge x${'1'.repeat(merges.push(request.prompt) + 900)}`;
+    await (
+      await swarmWithBackend({ files: codeFiles(150), context: 1024, script })
+    ).text('ask_files', { question: 'What is summed?', files: ['src'] });
+    for (let index = 0; index < 150; index++) expect(merges.join()).toContain(`total${index}(`);
+    expect(merges.filter((prompt) => prompt.includes('Merge x')).length).toBeGreaterThan(1);
+  });
+});
+
+describe('for each file, and under a schema', () => {
+  const schema = {
+    type: 'object',
+    properties: { name: { $ref: '#/$defs/name' } },
+    required: ['name'],
+    $defs: { name: { type: 'string' } },
+  };
+
+  test('per_file answers each', async () => {
+    const { text } = await swarmWithBackend({
+      files: codeFiles(2, { 1: 'const RETRIES = 7;' }),
+      script: quoting(/RETRIES/),
+    });
+    expect(await text('ask_files', { question: 'Retries?', files: ['src'], per_file: true })).toContain(
+      'src/m0.js: not found\nsrc/m1.js: It says: const RETRIES = 7; [src/m1.js:2: const RETRIES = 7;]\n',
+    );
+  });
+
+  test('records go to JSON, JSONL or CSV with their lines, and an invented one is marked', async () => {
+    const records = [
+      { quote: 'name: =cmd()', data: { name: '=cmd()' } },
+      { quote: 'name: Ghost', data: { name: 'Ghost' } },
+    ];
+    const { text, project } = await swarmWithBackend({
+      files: { 'a.txt': 'x\nname: =cmd()\n' },
+      script: () => JSON.stringify({ records }),
+    });
+    const written = async (output_path: string) => {
+      expect(await text('ask_files', { question: 'Names', files: ['a.txt'], schema, output_path })).toMatch(
+        /^2 records.\n1 with _line null.*\nWrote /,
+      );
+      return readFileSync(join(project, output_path), 'utf8');
+    };
+    const rows = [
+      { name: '=cmd()', _file: 'a.txt', _line: 2 },
+      { name: 'Ghost', _file: 'a.txt', _line: null },
+    ];
+    expect(JSON.parse(await written('out.json'))).toEqual(rows);
+    expect(
+      (await written('out.jsonl'))
+        .trimEnd()
+        .split('\n')
+        .map((line) => JSON.parse(line)),
+    ).toEqual(rows);
+    expect(await written('out.csv')).toBe("name,_file,_line\n'=cmd(),a.txt,2\nGhost,a.txt,\n");
+  });
+
+  test('classification is tallied by code, and a long file whose parts disagree says so', async () => {
+    const files = { a: 'cat', b: 'cat', c: 'dog', long: `${'cat and more\n'.repeat(1500)}dog` };
+    const { text } = await swarmWithBackend({
+      files,
+      script: ({ prompt }) => JSON.stringify({ name: prompt.includes('dog') ? 'dog' : 'cat' }),
+    });
+    const result = await text('ask_files', { question: 'Which pet?', files: ['*'], per_file: true, schema });
+    expect(result).toContain('name: "cat" 3, "dog" 1');
+    expect(result).toContain('{"name":"cat","_file":"long","_conflicts":["name"]}');
+  });
+});
+
+describe('a long job', () => {
+  const slowly = async (request: Received) => sleep(1100, quoting(/RETRIES/)(request));
+
+  test('returns its estimate, runs narrowed on request and says so, and runs whole when confirmed', async () => {
+    const { text, backend } = await swarmWithBackend({
+      files: codeFiles(800, { 700: 'const RETRIES = 7;' }),
+      slots: 1,
+      script: slowly,
+    });
+    const input = { question: 'Retries?', files: ['src'] };
+    expect(await text('ask_files', input)).toMatch(
+      /^Not run yet.*800 files.*about \d+ min on box\/model.\n.*max_minutes: 5.*\n.*confirm: true/,
+    );
+    expect(backend.requests.length).toBeLessThan(10);
+    expect(await text('ask_files', { ...input, max_minutes: 0.02 })).toMatch(
+      /^PARTIAL[^]*m700.js:2[^]*Coverage: \d+ of 800 files.*\([01]%\)/,
+    );
+    backend.script = quoting(/RETRIES/);
+    expect(await text('ask_files', { ...input, confirm: true })).toContain('800 of 800 files');
+  });
+
+  test('fills every slot, and a cancel ends all its calls', async () => {
+    const { json, text, backend } = await swarmWithBackend({
+      files: codeFiles(20),
+      args: ['--patience', '0'],
+      script: () => gate().opened.then(() => ''),
+    });
+    const { id: task_id } = await json('ask_files', { question: 'Retries?', files: ['src'] });
+    await expect.poll(() => backend.running).toBe(4);
+    await text('cancel_task', { task_id });
+    await expect.poll(() => backend.running).toBe(0);
+    expect(backend.requests).toHaveLength(4);
+  });
+});
+
+describe('documents and images', () => {
+  const fixture = (name: string) => readFileSync(`test/fixtures/documents/${name}`);
+  const files = {
+    'terms.pdf': fixture('terms.pdf'),
+    'memo.docx': fixture('memo.docx'),
+    'dot.png': fixture('dot.png'),
+    'bad.pdf': 'no PDF',
+  };
+
+  test('PDF and Word files are read and cited, and a broken one is named', async () => {
+    const { text, error } = await swarmWithBackend({ files, script: quoting(/days/) });
+    const result = await text('ask_files', {
+      question: 'List the deadlines',
+      files: ['terms.pdf', 'memo.docx', 'dot.png'],
+    });
+    expect(result).toMatch(
+      /terms.pdf page 2: Payment is due in 45 days.\nmemo.docx:2: Reply within 10 days.\n.*Skipped 1 image: box\/model cannot see/,
+    );
+    expect(await error('ask_files', { question: 'Q', files: ['bad.pdf'] })).toContain('bad.pdf cannot be read');
+  });
+
+  test('an image goes to a model that can see, and its answer is marked as unchecked', async () => {
+    const { text, error, addBackend } = await swarmWithBackend({ files });
+    expect(await error('delegate_task', { prompt: 'Q', files: ['dot.png'] })).toContain('cannot see images');
+    const seeing = await addBackend({ vision: true, script: () => '{"quotes":[],"answer":"A red dot."}' }, 'eyes');
+    expect(await text('ask_files', { question: 'What is shown?', files: ['*.png'] })).toMatch(
+      /^A red dot.\n\nRead from images, so not checked./,
+    );
+    expect(seeing.requests[0]!.prompt).toContainEqual({
+      type: 'image_url',
+      image_url: { url: `data:image/png;base64,${files['dot.png'].toString('base64')}` },
+    });
+  });
+});
+
+test.skipIf(lacks('llamaServer'))(
+  'on a real llama-server, parts that prove too long are halved until all is read',
+  async () => {
+    const swarm = newSwarm({ 'a.txt': 'a line of plain words\n'.repeat(150), 'b.txt': 'short' });
+    await swarm.run('hosts.add', {
+      name: 'real',
+      url: await realLlamaServer(['-m', tinyModel(), '-c', '4096', '-np', '2']),
+    });
+    const schema = {
+      type: 'object',
+      properties: { kind: { enum: ['prose', 'code'] } },
+      required: ['kind'],
+      additionalProperties: false,
+    };
+    const result = await (
+      await swarm.connect()
+    ).text('ask_files', { question: 'Classify', files: ['*.txt'], per_file: true, schema });
+    expect(result).toMatch(/^2 records[^]*2 of 2 files, 151 of 151 lines \(100%\)/);
+  },
+);

@@ -1,0 +1,126 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { locateQuote } from '../../electron/daemon/ask/citations.ts';
+import { fold } from '../../electron/daemon/ask/fold.ts';
+import { splitPart } from '../../electron/daemon/ask/part.ts';
+import { serialise } from '../../electron/daemon/ask/records.ts';
+import { estimateTokens } from '../../electron/daemon/inputs/tokens.ts';
+import { randomSource, serviceLog } from '../support/samples.mjs';
+
+const partOf = (text: string) => ({ label: 'a.txt', text, firstLine: 1, lineCount: 0, tokens: estimateTokens(text) });
+const someLines = fc.array(fc.oneof(fc.string({ unit: 'grapheme' }), fc.lorem(), fc.constant('long '.repeat(100))), {
+  minLength: 1,
+  maxLength: 40,
+});
+
+test('parts account for every line once, and know the line they start on', () => {
+  fc.assert(
+    fc.property(someLines, fc.integer({ min: 5, max: 100 }), (lines, maxTokens) => {
+      const text = `${lines.join('\n')}\n`;
+      let before = '';
+      const parts = splitPart(partOf(text), maxTokens);
+      for (const part of parts) {
+        expect(part.firstLine).toBe(before.split('\n').length);
+        before += part.text;
+      }
+      expect([before, parts.reduce((total, { lineCount }) => total + lineCount, 0)]).toEqual([text, lines.length]);
+    }),
+    { seed: 2 },
+  );
+});
+
+describe('quotes', () => {
+  test('whatever is cited stands at its line in the source', () => {
+    fc.assert(
+      fc.property(someLines, fc.nat(), fc.string(), (lines, pick, noise) => {
+        const text = lines.join('\n');
+        const real = lines[pick % lines.length]!;
+        for (const part of splitPart(partOf(text), 60)) {
+          for (const { line, quote } of [real, real.toUpperCase(), noise, real + noise].flatMap((claim) =>
+            locateQuote(part, claim),
+          )) {
+            expect(lines[line - 1]).toContain(quote.split('\n')[0]);
+          }
+        }
+      }),
+      { seed: 3 },
+    );
+  });
+
+  test('spacing and case may differ, but words and numbers may not', () => {
+    const part = { ...partOf('a\n  const  PORT = 8080;\nlisten(PORT);\n'), firstLine: 10 };
+    expect(locateQuote(part, 'const port = 8080')).toEqual([{ path: 'a.txt', line: 11, quote: 'const  PORT = 8080;' }]);
+    for (const claim of ['const PORT = 80', 'const PORT = 9090;', '.*.*.*', 'a', ''])
+      expect(locateQuote(part, claim)).toEqual([]);
+  });
+});
+
+describe('folding', () => {
+  const shownAlone = (lines: string[], terms?: string[]) =>
+    fold(lines, terms).flatMap(({ count, text }) => (count === 1 ? text : []));
+
+  test('counts every line once, and keeps every message that occurs once', () => {
+    const messages = fc.uniqueArray(
+      fc.lorem({ maxCount: 6 }).map((words) => `ERROR ${words}`),
+      { minLength: 1, maxLength: 30 },
+    );
+    fc.assert(
+      fc.property(messages, fc.nat(), (rare, seed) => {
+        const log = serviceLog(100_000, rare, seed);
+        const lines = log.text.trimEnd().split('\n');
+        const entries = fold(lines);
+        expect(entries.reduce((total, { count }) => total + count, 0)).toBe(lines.length);
+        expect(entries.filter(({ count }) => count === 1).map(({ line }) => line)).toEqual(
+          expect.arrayContaining(log.lines),
+        );
+        for (const { line, text } of entries) expect(text).toBe(lines[line - 1]);
+      }),
+      { seed: 4, numRuns: 25 },
+    );
+  });
+
+  test('cuts a repetitive log at least tenfold', () => {
+    const { text } = serviceLog(2_000_000);
+    expect(
+      fold(text.split('\n'))
+        .map((entry) => entry.text)
+        .join('\n').length,
+    ).toBeLessThan(text.length / 10);
+  });
+
+  test('keeps a line that differs from thousands only in one rare value', () => {
+    const { between, pick } = randomSource(5);
+    const users = Array.from(
+      { length: 40 },
+      (_, index) => `user${String.fromCharCode(97 + (index % 26), 97 + Math.floor(index / 26))}`,
+    );
+    const line = ({
+      user = pick(users),
+      status = 200,
+      took = between(1, 500),
+      port = pick([80, 443, 8080, 8443]),
+      order = between(1e5, 9e5),
+    } = {}) =>
+      `2026-03-01 10:${between(10, 59)}:00 login user=${user} status=${status} took=${took}ms port=${port} order=${order}`;
+    const rare = [
+      line({ user: 'mallory' }),
+      line({ status: 503 }),
+      line({ took: 91_000 }),
+      line({ port: 22 }),
+      line({ order: 48_213 }),
+    ];
+    const lines = Array.from({ length: 5000 }, () => line()).toSpliced(2500, 0, ...rare);
+    expect(shownAlone(lines, ['48213'])).toEqual(expect.arrayContaining(rare));
+    expect(fold(lines).length).toBeLessThan(50);
+  });
+
+  test('keeps a line that occurs once among exact repeats, though each of its words is common', () => {
+    const lines = Array.from({ length: 4000 }, (_, index) => `disk${index % 20} mounted on node${index % 20}`);
+    expect(shownAlone([...lines, 'disk3 mounted on node7'])).toEqual(['disk3 mounted on node7']);
+  });
+});
+
+test('a CSV cell cannot become a formula', () => {
+  const rows = ['=1+1', '+1', '-1', '@A1', ' =1', '\t1', 'a,"b"\nc', -2, ['x']].map((value) => ({ '=name': value }));
+  expect(serialise(rows, 'out.CSV')).toBe(`'=name\n'=1+1\n'+1\n'-1\n'@A1\n' =1\n'\t1\n"a,""b""\nc"\n-2\n"[""x""]"\n`);
+});

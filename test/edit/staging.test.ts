@@ -1,0 +1,117 @@
+import fc from 'fast-check';
+import { applyPatch } from 'diff';
+import { describe, expect, test } from 'vitest';
+import { newFailure } from '../../electron/daemon/edits/failures.ts';
+import { applyReplacements } from '../../electron/daemon/edits/replacements.ts';
+import { run as stage } from '../../electron/daemon/edits/stage-job.ts';
+import { runJob } from '../../electron/daemon/workers/run-job.ts';
+import { usualProgramFolders } from '../../electron/daemon/programs/search-path.ts';
+
+test('an edit of one line leaves every other byte alone, and its diff applies', async () => {
+  const line = fc.tuple(fc.lorem({ maxCount: 3 }), fc.constantFrom('\n', '\r\n'));
+  await fc.assert(
+    fc.asyncProperty(
+      fc.array(line, { minLength: 1 }),
+      fc.nat(),
+      fc.constantFrom('', '\uFEFF'),
+      fc.constantFrom('', 'end'),
+      async (lines, pick, bom, last) => {
+        const at = pick % lines.length;
+        const texts = lines.map(([text], index) => `${index} ${text}`);
+        const original = bom + lines.map(([, ending], index) => texts[index] + ending).join('') + last;
+        const edited = `${texts.with(at, `${texts[at]} é!`).join('\n')}\n${last}`;
+        const { content, change } = await stage({ label: 'a.txt', instruction: 'add', original, edited });
+        const withoutEnding = (text: string) =>
+          text.replace(new RegExp(`(?<=^\uFEFF?${texts[at]})( é!)?\r?\n`, 'm'), '|');
+        expect(withoutEnding(content)).toBe(withoutEnding(original));
+        expect([
+          change.added,
+          change.removed,
+          applyPatch(original, change.diff, { autoConvertLineEndings: false }),
+        ]).toEqual([1, 1, content]);
+      },
+    ),
+    { seed: 6 },
+  );
+});
+
+describe('an edit is refused', () => {
+  const original = Array.from({ length: 12 }, (_, index) => `const value${index} = ${index};\n`).join('');
+  const without = (count: number) =>
+    original
+      .split(/(?<=\n)/)
+      .slice(count)
+      .join('');
+  test.for([
+    ['Rename value0', without(1), 'drop content'],
+    ['Rename value0', `${without(1)}// ... rest of the code unchanged\n`, 'not part of the file'],
+    ['Remove value0', '', 'leave the file empty'],
+    ['Remove value0', without(11), 'nearly all'],
+    ['Rename value0', original.replace('= 3;', '= (3;'), 'no longer parse'],
+  ])('%s: %j', async ([instruction, edited, reason]) => {
+    expect(await stage({ label: 'a.js', instruction, original, edited })).toEqual({
+      refusal: expect.stringContaining(reason!),
+    });
+  });
+
+  test('but not for a removal that was asked for', async () => {
+    expect(await stage({ label: 'a.js', instruction: 'Remove value0', original, edited: without(1) })).toHaveProperty(
+      'content',
+      without(1),
+    );
+  });
+});
+
+test.for([
+  ['a.ts', 'const a = <T,>(x: T): T => x;', 'const a: = 1;'],
+  ['a.tsx', 'const a = <b>{1 as number}</b>;', 'const a = <b>;'],
+  ['a.json', '{"a": 1}', '{"a": 1,}'],
+  ['a.yml', 'a: [1]', 'a: [1'],
+  ['a.toml', 'a = 1', 'a = '],
+  ['a.py', 'def f(x):\n    return x\n', 'def f(x)\n    return x\n'],
+  ['a.go', 'package a\nfunc f() {}\n', 'package a\nfunc f( {}\n'],
+  ['a.rs', 'fn f() {}', 'fn f() {'],
+  ['A.java', 'class A { int a; }', 'class A { int a }'],
+  ['a.c', 'int f() { return 1; }', 'int f() { return 1;'],
+  ['a.css', 'a { color: red }', 'a { color: red'],
+  ['a.php', '<?php f(1);', '<?php f(1;'],
+  ['A.CS', 'class A { string s = "}"; }', 'class A {'],
+])('a syntax error in %s is caught, unless it was there before', async ([path, good, bad]) => {
+  // Through the built worker, since a parser that fails to load there would pass everything.
+  const staged = (original, edited) =>
+    runJob('stage', { label: path, instruction: 'remove', original, edited }, { seconds: 30, doing: '', remedy: '' });
+  expect(await staged(good, bad)).toEqual({ refusal: expect.stringContaining('no longer parse') });
+  expect(await staged(bad, good)).toHaveProperty('content');
+  expect(await staged(bad, `\n${bad}`)).toHaveProperty('content');
+});
+
+test('replacements take whole words, literal text and loose spacing, and never act on each other', () => {
+  expect(applyReplacements('id valid id', [{ find: 'id', replace: '$&' }])).toBe('$& valid $&');
+  expect(
+    applyReplacements('aa bb', [
+      { find: 'aa', replace: 'bb' },
+      { find: 'bb', replace: 'aa' },
+    ]),
+  ).toBe('bb aa');
+  expect(applyReplacements('\tif (a)\n\t\tgo();', [{ find: '  if (a) go();', replace: '  run();' }])).toBe('\trun();');
+  expect(() => applyReplacements('a', [{ find: 'missing', replace: '' }])).toThrow('is not in the file');
+  expect(() => applyReplacements('}}', [{ find: '}', replace: '' }])).toThrow('several places');
+});
+
+test('a failure is new only when the check did not show it before', () => {
+  const failed = (output: string) => ({ passed: false, timedOut: false, output });
+  const before = failed('a.ts:3:1 error: old\nFound 2 errors in 12ms');
+  expect(newFailure(before, failed('a.ts:9:1 error: old\nFound 1 error in 40ms'))).toBeUndefined();
+  expect(newFailure(before, failed('Found 3 errors'))).toBe('Found 3 errors');
+  expect(newFailure(before, failed('a.ts:3:1 error: old\nb.ts:1:1 error: new'))).toBe('b.ts:1:1 error: new');
+  expect(newFailure(before, failed('a.ts:3:1 error: old\na.ts:8:1 error: old'))).toBe('a.ts:8:1 error: old');
+});
+
+test("npm is looked for where each system's installers put it", () => {
+  expect(usualProgramFolders('win32', 'C:\\Users\\u', {})).toEqual(
+    expect.arrayContaining(['C:\\Program Files\\nodejs', 'C:\\Users\\u\\AppData\\Roaming\\npm']),
+  );
+  expect(usualProgramFolders('darwin', '/Users/u', {})).toEqual(
+    expect.arrayContaining(['/opt/homebrew/bin', '/usr/local/bin', '/Users/u/.volta/bin']),
+  );
+});
