@@ -72,9 +72,9 @@ export function summarize({ link, readings, switchingOn, failure }: TrayState): 
   const loading = library.find(({ state }) => state === 'loading')?.name ?? switchingOn[0]?.replace(/^[^/]*\//, '');
   if (loading) return { mood: 'loading', text: `Loading ${oneLine(loading, 40)}…` };
   if (runningCount > 0) return { mood: 'working', text: `Working on ${plural(runningCount, 'task')}${queued}` };
-  if (failure) return { mood: 'error', text: 'Something went wrong' };
   const failed = library.find(({ name, state }) => state === 'failed' && !isOff(backends, `local/${name}`));
   if (failed) return { mood: 'error', text: `${oneLine(failed.name, 40)} could not load` };
+  if (failure) return { mood: 'error', text: 'Something went wrong' };
   if (downloads.some(({ state }) => state === 'downloading')) return { mood: 'loading', text: 'Downloading a model…' };
   if (backends.some(({ problem }) => !problem)) return { mood: 'idle', text: `Ready${queued}` };
   const chatting = backends.filter(canChat);
@@ -93,7 +93,7 @@ export function menuOf(state: TrayState): Item[] {
     [
       { label: summarize(state).text },
       !!readings?.savedTokens && { label: `About ${shortCount(readings.savedTokens)} tokens saved` },
-      !!problem && { label: oneLine(problem, 80), action: readings && open('/logs') },
+      ...linesOf(problem ?? '').map((label) => ({ label })),
       isDown && { label: 'Start Homeswarm', action: { type: 'start' } },
     ],
     ...(readings ? daemonGroups(readings, state.switchingOn) : []),
@@ -115,6 +115,14 @@ export function menuOf(state: TrayState): Item[] {
     .map((group) => group.filter((row) => row !== false))
     .filter((group) => group.length > 0)
     .flatMap((group, index): Item[] => (index === 0 ? group : ['separator', ...group]));
+}
+
+/** The state without what changes all the time while work is under way. */
+export function withoutProgress(state: TrayState): TrayState {
+  if (!state.readings) return state;
+  const downloads = state.readings.downloads.map((download) => ({ ...download, doneBytes: 0 }));
+  const still = { running: [], runningCount: 0, queuedCount: 0, savedTokens: 0, downloads };
+  return { ...state, readings: { ...state.readings, ...still } };
 }
 
 function daemonGroups(readings: Readings, switchingOn: string[]): Row[][] {
@@ -222,6 +230,9 @@ const canChat = ({ model }: BackendStatus): boolean => model.abilities.includes(
 
 const isOff = (backends: BackendStatus[], name: string): boolean =>
   backends.some((backend) => backend.name === name && backend.switched === 'off');
+
+/** A menu does not wrap its rows, and one long row would make it as wide as the screen. */
+const linesOf = (text: string): string[] => oneLine(text, 200).match(/\S.{0,49}(?= |$)|\S{50}/gu) ?? [];
 
 const shortCount = (count: number): string =>
   count.toLocaleString('en-US', { notation: 'compact', maximumSignificantDigits: 3 });

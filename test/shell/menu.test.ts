@@ -3,7 +3,15 @@ import { describe, expect, test } from 'vitest';
 import type { LibraryModel } from '../../electron/contract/commands/models.ts';
 import type { BackendStatus } from '../../electron/contract/host.ts';
 import type { TaskSummary } from '../../electron/contract/task.ts';
-import { menuOf, summarize, type Item, type Readings, type Row, type TrayState } from '../../electron/shell/menu.ts';
+import {
+  menuOf,
+  summarize,
+  withoutProgress,
+  type Item,
+  type Readings,
+  type Row,
+  type TrayState,
+} from '../../electron/shell/menu.ts';
 import { escapeBody, noticeLimiter, noticeOf } from '../../electron/shell/notices.ts';
 import { NO_READINGS } from '../../electron/shell/readings.ts';
 
@@ -138,6 +146,13 @@ describe('the menu', () => {
     ]);
   });
 
+  test('wraps a failure, so that its remedy can be read', () => {
+    const failure = 'qwen did not load: llama-server exited with code 1. Download it again, or choose another model.';
+    const lines = labels(menuOf(state({}, { failure }))).slice(1, 4);
+    expect(lines.join(' ')).toContain(failure);
+    expect(lines.filter((line) => line.length > 50)).toEqual([]);
+  });
+
   test("offers a downloaded update, and to leave the user's own daemon running", () => {
     const tray = state(
       {},
@@ -148,6 +163,13 @@ describe('the menu', () => {
       'Close the tray, keep the daemon',
       'Quit Homeswarm',
     ]);
+  });
+
+  test('tells progress, which can wait, from a change that cannot', () => {
+    const steady = (readings: Partial<Readings>) => menuOf(withoutProgress(state({ backends: [qwen], ...readings })));
+    expect(steady({ running: [task()], runningCount: 1, queuedCount: 9, savedTokens: 5 })).toEqual(steady({}));
+    expect(steady({ paused: true })).not.toEqual(steady({}));
+    expect(steady({ backends: [off] })).not.toEqual(steady({}));
   });
 
   test('any name stays one short line', () => {
