@@ -4,6 +4,7 @@ import { resolve } from 'node:path';
 import { execa } from 'execa';
 import { _electron } from 'playwright-core';
 import { onTestFinished } from 'vitest';
+import { freePort } from './real-servers.ts';
 import { rig } from './rig.ts';
 
 /** Tests run as root and with no GPU. */
@@ -31,6 +32,12 @@ export async function newDisplay() {
   return { DISPLAY: `:${await firstLine(server)}`, DBUS_SESSION_BUS_ADDRESS: 'disabled:' };
 }
 
+/** The first-run page looks up what it could download. A proxy that is not there keeps that on this machine. */
+export async function offline() {
+  const proxy = `http://127.0.0.1:${await freePort()}`;
+  return { https_proxy: proxy, HTTPS_PROXY: proxy, no_proxy: '127.0.0.1,localhost', NO_PROXY: '127.0.0.1,localhost' };
+}
+
 /**
  * The real app from this checkout, for the user of `newSwarm()`, with its window open. It runs the daemon itself, and
  * takes over from one that the test has already started. Build the page first with `vite build`.
@@ -40,7 +47,7 @@ export async function launchDesktop({ env }: { env: Record<string, string> }) {
   const app = await _electron.launch({
     executablePath: rig.electron,
     args: [resolve('.'), '--open', ...ELECTRON_FLAGS],
-    env: { ...env, ...(await newDisplay()) },
+    env: { ...(await offline()), ...env, ...(await newDisplay()) },
   });
   onTestFinished(() => app.close());
   const page = await app.firstWindow({ timeout: 60_000 });

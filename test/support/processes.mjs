@@ -1,0 +1,40 @@
+// Looks at a running app from outside, through Linux's /proc.
+import { readdirSync, readFileSync } from 'node:fs';
+
+/** Empty for a process that has ended meanwhile. */
+export function readProc(path) {
+  try {
+    return readFileSync(`/proc/${path}`, 'utf8');
+  } catch {
+    return '';
+  }
+}
+
+export const allProcesses = () => readdirSync('/proc').map(Number).filter(Number.isInteger);
+
+/** The fields of `stat` from the third on. The second is the name, which may hold spaces. */
+const statOf = (pid) => readProc(`${pid}/stat`).split(') ').at(-1).split(' ').map(Number);
+
+export function processTree(root) {
+  const parents = allProcesses().map((pid) => [pid, statOf(pid)[1]]);
+  const from = (pid) => [pid, ...parents.filter(([, parent]) => parent === pid).flatMap(([child]) => from(child))];
+  return from(root);
+}
+
+/** With that of the children that it has waited for. */
+export const cpuSeconds = (pid) =>
+  statOf(pid)
+    .slice(11, 15)
+    .reduce((sum, ticks) => sum + ticks, 0) / 100;
+
+/** A renderer can keep the command line of the zygote that forked it, but only a renderer has this thread. */
+export function renderersOf(root) {
+  const hasCompositor = (pid) => {
+    try {
+      return readdirSync(`/proc/${pid}/task`).some((task) => readProc(`${pid}/task/${task}/comm`) === 'Compositor\n');
+    } catch {
+      return false;
+    }
+  };
+  return processTree(root).filter(hasCompositor);
+}
