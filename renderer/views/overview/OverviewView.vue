@@ -23,9 +23,15 @@ const recent = useLive(() => run('tasks.list', { limit: 5 }), ['task']);
 
 const figures = computed(() => {
   if (!status.value) return [];
-  const { usage, tasks } = status.value;
+  const { usage, tasks, ledger, savedTokens } = status.value;
   const { promptTokens, completionTokens } = usage;
+  const others = { running: tasks.running, queued: tasks.pending, failed: tasks.failed, cancelled: tasks.cancelled };
   return [
+    {
+      name: 'Client tokens saved',
+      figure: compact(savedTokens),
+      about: `${compact(ledger.spent)} spent, against about ${compact(ledger.alone)}`,
+    },
     {
       name: 'Local tokens',
       figure: compact(promptTokens + completionTokens),
@@ -34,12 +40,10 @@ const figures = computed(() => {
     {
       name: 'Tasks completed',
       figure: formatCount(tasks.completed),
-      about: facts(
-        `${formatCount(tasks.failed)} failed`,
-        tasks.cancelled && `${formatCount(tasks.cancelled)} cancelled`,
-      ),
+      about:
+        facts(...Object.entries(others).map(([state, count]) => count && `${formatCount(count)} ${state}`)) ||
+        'None failed',
     },
-    { name: 'Running', figure: formatCount(tasks.running), about: `${formatCount(tasks.pending)} queued` },
   ];
 });
 

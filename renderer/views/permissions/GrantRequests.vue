@@ -1,11 +1,11 @@
 <script setup lang="ts">
-import type { GrantRequest } from '../../../electron/contract/commands/grants.ts';
+import type { GrantKind, GrantRequest } from '../../../electron/contract/commands/grants.ts';
 import { run } from '../../api/run.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import PageSection from '../../ui/PageSection.vue';
 import { clientName } from '../tasks/task-text.ts';
 
-const WISHES: Record<string, string> = { folder: 'wants to read and write files in', run: 'wants to run' };
+const WISHES: Record<GrantKind, string> = { folder: 'wants to read and write files in', run: 'wants to run' };
 
 defineProps<{ requests: GrantRequest[] }>();
 </script>

@@ -21,5 +21,15 @@ const requests = useGrantRequests();
         empty="No folder is allowed. Claude Desktop has no project, so it needs one to work with files."
       />
     </PageSection>
+    <PageSection
+      title="Commands"
+      hint="A program and the start of its arguments. It runs with your rights, on code that a model may have changed."
+    >
+      <GrantList
+        kind="run"
+        label="A command, such as npm test"
+        empty="No command is allowed, so an edit cannot be checked by your tests."
+      />
+    </PageSection>
   </ViewPage>
 </template>

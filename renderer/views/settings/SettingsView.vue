@@ -36,6 +36,12 @@ const modelFolders = computed(() => settings.value?.modelFolders ?? []);
 async function setModelFolders(folders: string[]): Promise<void> {
   settings.value = await run('settings.set', { changes: { modelFolders: [...new Set(folders)] } });
 }
+
+async function addModelFolder(folder: string): Promise<void> {
+  if (!/^([a-z]:)?[/\\]/i.test(folder))
+    throw new Error(`${folder} is not a full path. Give one from the root or the drive.`);
+  await setModelFolders([...modelFolders.value, folder]);
+}
 </script>
 
 <template>
@@ -102,7 +108,7 @@ async function setModelFolders(folders: string[]): Promise<void> {
       <PageSection title="Model folders" hint="Homeswarm also looks for GGUF files in these.">
         <ValueList
           :values="modelFolders"
-          :add="(folder) => setModelFolders([...modelFolders, folder])"
+          :add="addModelFolder"
           :remove="(folder) => setModelFolders(modelFolders.filter((other) => other !== folder))"
           label="Full path of a folder"
           verb="Remove"

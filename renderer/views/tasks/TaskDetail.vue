@@ -16,7 +16,9 @@ import ToneBadge from '../../ui/ToneBadge.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 import { useTask } from './follow-task.ts';
 import LongText from './LongText.vue';
-import { clientName, runTime, STATUS_LABELS, waitTime } from './task-text.ts';
+import { clientName, describeLedger, runTime, STATUS_LABELS, waitTime } from './task-text.ts';
+import TaskEvidence from './TaskEvidence.vue';
+import TaskFiles from './TaskFiles.vue';
 import TaskInput from './TaskInput.vue';
 
 const { id } = defineProps<{ id: string }>();
@@ -78,6 +80,7 @@ const retry = async (): Promise<void> => go(`tasks/${(await run('tasks.retry', {
             <dd class="font-medium tabular-nums">{{ figure }}</dd>
           </div>
         </dl>
+        <p v-if="value.ledger && isFinished(value)" class="text-soft">{{ describeLedger(value.ledger) }}</p>
         <NoticeBox v-if="value.error" failed :text="value.error.message" />
         <NoticeBox v-for="note in value.notes" :key="note" :text="note" />
         <div class="flex items-center justify-between">
@@ -90,13 +93,15 @@ const retry = async (): Promise<void> => go(`tasks/${(await run('tasks.retry', {
             {{
               output
                 ? 'This is not a result. It is what the model had written when the task ended.'
-                : 'The model wrote nothing.'
+                : 'There is no result.'
             }}
           </p>
           <LongText v-if="output" :text="output" />
           <p v-if="!isFinished(value)" class="text-soft flex items-center gap-2">
             <LoaderCircle class="animate-spin" />{{ progress }}
           </p>
+          <TaskFiles v-else-if="value.files || value.changes?.length" :task="value" />
+          <TaskEvidence :task="value" />
         </template>
         <p class="hint">{{ facts(MOMENT.format(value.createdAt), value.kind, value.id) }}</p>
       </WhenLoaded>

@@ -4,12 +4,25 @@ import { run } from '../../api/run.ts';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 import LongText from './LongText.vue';
 
+interface StoredInput {
+  request?: { messages?: { role: string; content: string }[] };
+  question?: string;
+  instruction?: string;
+  prompt?: string;
+}
+
 const { id } = defineProps<{ id: string }>();
 
 /** A prompt is shown as the messages that the model got, and any other kind as it was stored. */
 const messages = useLive(async () => {
-  const input = (await run('tasks.input', { id })) as { request?: { messages?: { role: string; content: string }[] } };
-  return input.request?.messages ?? [{ role: 'as stored', content: JSON.stringify(input, null, 2) }];
+  const input = (await run('tasks.input', { id })) as StoredInput;
+  const asked = input.question ?? input.instruction ?? input.prompt;
+  return (
+    input.request?.messages ?? [
+      ...(asked ? [{ role: 'asked', content: asked }] : []),
+      { role: 'as stored', content: JSON.stringify(input, null, 2) },
+    ]
+  );
 });
 </script>
 

@@ -1,6 +1,6 @@
 import { CLIENT_NAMES, isClientId } from '../../../electron/contract/client.ts';
-import type { TaskStatus, TaskSummary } from '../../../electron/contract/task.ts';
-import { formatDuration } from '../../../electron/contract/text.ts';
+import type { Ledger, TaskStatus, TaskSummary } from '../../../electron/contract/task.ts';
+import { formatCount, formatDuration, plural } from '../../../electron/contract/text.ts';
 import type { Label } from '../../ui/format.ts';
 
 export const STATUS_LABELS: Record<TaskStatus, Label> = {
@@ -13,6 +13,12 @@ export const STATUS_LABELS: Record<TaskStatus, Label> = {
 
 export const clientName = (client: string): string =>
   isClientId(client) ? CLIENT_NAMES[client] : client === 'homeswarm-cli' ? 'Terminal' : client;
+
+export function describeLedger({ spent, alone }: Ledger): string {
+  const outcome =
+    alone > spent ? `Saved the client about ${plural(alone - spent, 'token')}` : 'Saved the client nothing';
+  return `${outcome}: it spent ${formatCount(spent)}${alone > 0 ? `, against ${formatCount(alone)} on its own` : ''}.`;
+}
 
 const between = (start: number, end: number): string => formatDuration(Math.max(0, end - start) / 1000);
 
