@@ -52,7 +52,9 @@ export function addModelCommands(program: Command): void {
   planning('fit <model>', 'say what memory a model needs; it need not be downloaded yet')
     .option('--vram <mib>', 'GPU memory to plan for, in place of what is free', numberFrom(0))
     .action(async (model: string, options: PlanOptions) =>
-      report(options, await run('models.fit', { ...planned(model, options), vramMib: options.vram }), describeEstimate),
+      report(options, await run('models.fit', { ...planned(model, options), vramMib: options.vram }), (estimate) =>
+        describeEstimate(estimate, options.slots),
+      ),
     );
   planning('start <model> [flags...]', 'load a model now; tuning flags for llama-server go after --').action(start);
   command('stop [model]', 'unload one model, or all').action(async (model: string | undefined, options: JsonOption) =>
@@ -141,7 +143,7 @@ function describeCatalogue(entries: CatalogueEntry[]): string {
   return `${table([['  ID', 'SIZE', 'FIT', ''], ...rows])}\n\n* is the best for this machine. Fetch one with \`homeswarm models pull ID\`.`;
 }
 
-function describeEstimate({ model, fit, contexts, total_layers, suggested_gpu_layers }: Estimate): string {
+function describeEstimate({ model, fit, contexts }: Estimate, slots = 1): string {
   const places = [...(fit.gpu.totalBytes > 0 ? [{ place: 'GPU', ...fit.gpu }] : []), { place: 'RAM', ...fit.ram }];
   const memory = places.map(({ place, weightsBytes, cacheBytes, overheadBytes, totalBytes }) => [
     place,
@@ -155,7 +157,6 @@ function describeEstimate({ model, fit, contexts, total_layers, suggested_gpu_la
   return [
     [`${model}: ${fit.summary}`, ...fit.advice].join('\n'),
     table([['', 'WEIGHTS', 'CACHE', 'OVERHEAD', 'TOTAL'], ...memory]),
-    table([['CONTEXT', 'MEMORY', 'FIT'], ...sizes]),
-    ...(fit.gpuBudgetBytes ? [`${suggested_gpu_layers} of ${total_layers} whole layers fit on the GPU.`] : []),
+    table([['CONTEXT', slots > 1 ? `MEMORY, ${slots} SLOTS` : 'MEMORY, 1 SLOT', 'FIT'], ...sizes]),
   ].join('\n\n');
 }

@@ -113,9 +113,9 @@ export interface Estimate {
   vram_budget_mb: number;
   fits: boolean;
   suggested_gpu_layers: number;
-  /** The best plan at this context. */
+  /** The plan that `models.start` would use, given the same input. */
   fit: Fit;
-  /** The best plan at each common context size, up to the one that the model was trained for. */
+  /** The best plan with one slot, or those asked for, at each common context size, up to the one that the model was trained for. */
   contexts: { context: number; totalBytes: number; verdict: Verdict }[];
 }
 

@@ -50,8 +50,8 @@ export function fitOf(
   };
 }
 
-/** The figures of `estimate_vram`: one slot and every layer, unless wished otherwise. */
-export function estimateOf(name: string, model: Loadable, budget: Budget, given: Wishes): Estimate {
+/** The figures of `estimate_vram`: one slot and every layer, unless `given` says otherwise. `fit` is for `planned`. */
+export function estimateOf(name: string, model: Loadable, budget: Budget, given: Wishes, planned = given): Estimate {
   const { shape } = model;
   const all = totalLayersOf(shape);
   const { context = DEFAULT_CONTEXT, slots = 1, cacheType = 'f16' } = given;
@@ -80,7 +80,7 @@ export function estimateOf(name: string, model: Loadable, budget: Budget, given:
     vram_budget_mb: inMib(gpuBytesOf(card)),
     fits: asked.fitsGpus,
     suggested_gpu_layers: largest(all, (count) => offloading(count).fitsGpus),
-    fit: fitOf(model, budget, wishes),
+    fit: fitOf(model, budget, planned),
     contexts: COMMON_CONTEXTS.filter((size) => size <= shape.trainedContext).map((size) => {
       const footprint = bestFootprint(model, budget, { ...wishes, context: size });
       const { totalBytes } = together([footprint.ram, ...footprint.gpus]);

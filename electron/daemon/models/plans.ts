@@ -8,6 +8,7 @@ type Size = [context: number, slots: number];
 
 // Best first. Several slots give more tokens a second, and below 8,192 tokens many files no longer fit a prompt.
 const ROOMY: Size[] = [
+  [32_768, 8],
   [32_768, 4],
   [16_384, 4],
   [16_384, 2],

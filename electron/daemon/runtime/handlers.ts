@@ -60,7 +60,8 @@ export function modelHandlers(parts: RuntimeParts): HandlersOf<LibraryCommands> 
       const model = await localOrRemote(name, enter(input, caller), signal);
       const budget = await planner.measure();
       const wishes = given({ context, slots, gpuLayers, cacheType });
-      return estimateOf(model.name, model, vramMib === undefined ? budget : withVram(budget, vramMib), wishes);
+      const machine = vramMib === undefined ? budget : withVram(budget, vramMib);
+      return estimateOf(model.name, model, machine, wishes, planner.wishesFor(model, wishes));
     },
 
     'models.catalogue'(input) {

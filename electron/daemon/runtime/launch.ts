@@ -38,7 +38,8 @@ export function launchOf(request: LaunchRequest, platform: string, variables: La
   if (unknown)
     throw new HomeswarmError('invalid', `llama-server ${program.version} has no flag ${unknown}. Leave it out.`);
 
-  const ids = budget.gpus.flatMap(({ id }) => id ?? []);
+  // A drop-in's own llama-server may have other names for the GPUs than the one that measured them.
+  const ids = budget.gpus.flatMap(({ id }) => (id && program.devices.some((device) => device.id === id) ? id : []));
   const promptCacheMib = Math.min(MOST_PROMPT_CACHE_MIB, Math.max(0, Math.floor(request.spareRamBytes / 4 / MIB)));
   /** Each is left out where this build lacks it, because an unknown flag is fatal. */
   const tuning: (false | string[])[] = [
@@ -53,7 +54,7 @@ export function launchOf(request: LaunchRequest, platform: string, variables: La
   ];
   const planned: (false | undefined | string[])[] = [
     ['-c', String(padded(context) * (sharedCache ? 1 : slots)), '-np', String(slots)],
-    !budget.gpuUnknown && ['-ngl', String(gpuLayers)],
+    (!budget.gpuUnknown || gpuLayers > 0) && ['-ngl', String(gpuLayers)],
     expertLayersInRam > 0 && ['--n-cpu-moe', String(expertLayersInRam)],
     cacheType !== 'f16' && ['-ctk', cacheType, '-ctv', cacheType],
     sharedCache && ['--kv-unified'],

@@ -5,8 +5,9 @@ import { formatBytes } from '../../contract/text.ts';
 import type { Core } from '../core.ts';
 import { describePlan, fitOf } from '../models/advice.ts';
 import { sizeOf } from '../models/library.ts';
-import { budgetWithout, footprintOf, together, type Budget, type Footprint } from '../models/memory.ts';
-import { bestFootprint, smallerFootprint } from '../models/plans.ts';
+import { budgetWithout, footprintOf, together, totalLayersOf, type Budget, type Footprint } from '../models/memory.ts';
+import { bestFootprint, smallerFootprint, type Wishes } from '../models/plans.ts';
+import type { ModelShape } from '../models/shape.ts';
 import type { Provisioning } from '../provisioning/provisioning.ts';
 import type { Orphans } from './orphans.ts';
 import type { Planner } from './planner.ts';
@@ -114,9 +115,10 @@ async function chooseFootprint(
   { model, options }: Tenant,
   say: (note: string) => void,
 ): Promise<Footprint> {
-  const wishes = options.wishes ?? planner.defaultWishes(model);
+  const wishes = planner.wishesFor(model, options.wishes);
   const shown = bestFootprint(model, await planner.measure(Infinity), wishes);
   const budget = await planner.measure(FRESH_ENOUGH_MS);
+  if (budget.gpuUnknown) return { ...shown, plan: { ...shown.plan, ...placementIn(wishes, model.shape) } };
   if (shown.fits && footprintOf(model, shown.plan, budget).fits) return shown;
 
   const now = bestFootprint(model, budget, wishes);
@@ -125,10 +127,16 @@ async function chooseFootprint(
   // Our figures are cautious, so layers that the user insists on get their try.
   const insisted =
     wishes.gpuLayers !== undefined && bestFootprint(model, budget, { ...wishes, gpuLayers: undefined }).fits;
-  if (now.fits || insisted || budget.gpuUnknown) return now;
+  if (now.fits || insisted) return now;
   const { summary, advice } = fitOf(model, budget, wishes, now);
   throw new HomeswarmError('too_large', [`${model.name} was not loaded.`, summary, ...advice].join(' '));
 }
+
+/** On a GPU that we could not measure, what the user asked for is all there is to go by. */
+const placementIn = ({ gpuLayers = 0, expertLayersInRam = 0 }: Wishes, shape: ModelShape): Wishes => ({
+  gpuLayers: Math.min(gpuLayers, totalLayersOf(shape)),
+  expertLayersInRam: Math.min(expertLayersInRam, shape.layers.length),
+});
 
 async function spawnServer(
   { home, orphans }: LoaderParts,

@@ -55,9 +55,11 @@ export class Planner {
     this.#measuredAt = -Infinity;
   }
 
-  defaultWishes({ shape }: Pick<Model, 'shape'>): Wishes {
+  /** Advice and loading both start from this. One who names a context means one slot of it, unless they say more. */
+  wishesFor({ shape }: Pick<Model, 'shape'>, given: Wishes = {}): Wishes {
+    if (given.context) return { slots: 1, ...given };
     const { modelContext, modelSlots: slots } = this.settings.current;
-    return { context: modelContext && Math.min(modelContext, shape.trainedContext), slots };
+    return { context: modelContext && Math.min(modelContext, shape.trainedContext), slots, ...given };
   }
 
   footprint(model: Model): Footprint {
@@ -66,12 +68,12 @@ export class Planner {
 
   fit(model: Model): Fit {
     const planned = this.#planned(model);
-    return (planned.fit ??= fitOf(model, this.budget, this.defaultWishes(model), planned.footprint));
+    return (planned.fit ??= fitOf(model, this.budget, this.wishesFor(model), planned.footprint));
   }
 
   #planned(model: Model): Planned {
     const { budget } = this;
-    const wishes = this.defaultWishes(model);
+    const wishes = this.wishesFor(model);
     const conditions = JSON.stringify([budget, wishes, model.projector]);
     let planned = this.#plans.get(model.shape);
     if (planned?.conditions !== conditions) {
