@@ -10,7 +10,7 @@ import {
   type Footprint,
   type Loadable,
 } from './memory.ts';
-import { bestFootprint, largest, type Wishes } from './plans.ts';
+import { bestFootprint, fitsAtAll, largest, type Wishes } from './plans.ts';
 import { sum } from './shape.ts';
 
 const CONTEXT_STEP = 1024;
@@ -32,9 +32,8 @@ export function fitOf(
 ): Fit {
   const { plan, gpus, ram } = footprint;
   const verdict = verdictOf(model, footprint, budget);
-  const maxContext = mostContext(
-    model,
-    (context) => bestFootprint(model, budget, { ...wishes, slots: plan.slots, context }).fits,
+  const maxContext = mostContext(model, (context) =>
+    fitsAtAll(model, budget, { ...wishes, slots: plan.slots, context }),
   );
   return {
     verdict,

@@ -1,5 +1,6 @@
 import type { CacheType, LaunchPlan } from '../../contract/commands/models.ts';
 import { footprintOf, padded, together, totalLayersOf, type Budget, type Footprint, type Loadable } from './memory.ts';
+import { sum } from './shape.ts';
 
 /** What the user fixed. The rest is chosen. */
 export type Wishes = Partial<Omit<LaunchPlan, 'layersPerGpu'>>;
@@ -7,8 +8,8 @@ export type Wishes = Partial<Omit<LaunchPlan, 'layersPerGpu'>>;
 type Size = [context: number, slots: number];
 
 // Best first. Several slots give more tokens a second, and below 8,192 tokens many files no longer fit a prompt.
+const LAVISH: Size[] = [[32_768, 8]];
 const ROOMY: Size[] = [
-  [32_768, 8],
   [32_768, 4],
   [16_384, 4],
   [16_384, 2],
@@ -35,22 +36,31 @@ export function bestFootprint(model: Loadable, budget: Budget, wishes: Wishes = 
   const cacheTypes: CacheType[] = wishedCache ? [wishedCache] : quantisable ? ['f16', 'q8_0'] : ['f16'];
 
   const candidates = (sizes: Size[], types = cacheTypes): LaunchPlan[] =>
-    sizes.flatMap(([context, slots]) =>
-      types.map((cacheType) => ({
-        ...wishes,
+    sizes
+      .map(([context, slots]) => ({
         context: wishes.context ?? Math.min(context, shape.trainedContext),
         slots: wishes.slots ?? slots,
-        cacheType,
-        gpuLayers: hasGpu ? Math.min(wishes.gpuLayers ?? all, all) : 0,
-        expertLayersInRam: hasGpu ? Math.min(wishes.expertLayersInRam ?? 0, shape.layers.length) : 0,
-      })),
-    );
+      }))
+      .filter(
+        (size, index, sized) =>
+          index === sized.findIndex(({ context, slots }) => context === size.context && slots === size.slots),
+      )
+      .flatMap((size) =>
+        types.map((cacheType) => ({
+          ...wishes,
+          ...size,
+          cacheType,
+          gpuLayers: hasGpu ? Math.min(wishes.gpuLayers ?? all, all) : 0,
+          expertLayersInRam: hasGpu ? Math.min(wishes.expertLayersInRam ?? 0, shape.layers.length) : 0,
+        })),
+      );
   const asItIs = (plan: LaunchPlan): Footprint => footprintOf(model, plan, budget);
   const sparingRam = (footprint: Footprint): Footprint => {
     const inRam = footprint.ram.cacheBytes + (budget.unified ? together(footprint.gpus).cacheBytes : 0);
     return inRam <= budget.ramBytes * ROOMY_SHARE_OF_RAM ? footprint : { ...footprint, fits: false };
   };
-  const canMoveExperts = wishes.expertLayersInRam === undefined && shape.layers.some(({ expertBytes }) => expertBytes);
+  const canMoveExperts =
+    wishes.expertLayersInRam === undefined && hasGpu && shape.layers.some(({ expertBytes }) => expertBytes);
   // Few experts work on each token, so they lose far less speed in RAM than whole layers do.
   const movingExperts = (plan: LaunchPlan): Footprint => {
     const keepingOnGpu = (count: number): Footprint => asItIs({ ...plan, expertLayersInRam: all - 1 - count });
@@ -65,7 +75,7 @@ export function bestFootprint(model: Loadable, budget: Budget, wishes: Wishes = 
   };
 
   const ladder: [LaunchPlan[], (plan: LaunchPlan) => Footprint][] = [
-    [candidates(ROOMY), (plan) => sparingRam(asItIs(plan))],
+    [[...candidates(LAVISH, cacheTypes.slice(0, 1)), ...candidates(ROOMY)], (plan) => sparingRam(asItIs(plan))],
     [candidates(MODEST), asItIs],
     [candidates([[16_384, 2], [16_384, 1], ...MODEST]), (plan) => sparingRam(movingExperts(plan))],
     [candidates(TIGHT.slice(0, 1)), asItIs],
@@ -74,6 +84,21 @@ export function bestFootprint(model: Loadable, budget: Budget, wishes: Wishes = 
   let footprint!: Footprint;
   for (const [plans, place] of ladder) for (const plan of plans) if ((footprint = place(plan)).fits) return footprint;
   return footprint;
+}
+
+/** Whether there is any way to run a model at this size. Far quicker than finding the best. */
+export function fitsAtAll(
+  model: Loadable,
+  budget: Budget,
+  wishes: Wishes & Pick<LaunchPlan, 'context' | 'slots'>,
+): boolean {
+  const plan = { cacheType: 'f16' as const, ...wishes, gpuLayers: 0, expertLayersInRam: 0 };
+  const { fits, ram } = footprintOf(model, plan, budget);
+  if (budget.gpus.length === 0 || (fits && !wishes.gpuLayers)) return fits;
+  // At best, a quantised cache takes half.
+  const least = ram.totalBytes - ram.cacheBytes / 2;
+  const room = budget.ramBytes + (budget.unified ? 0 : sum(budget.gpus.map(({ bytes }) => bytes)));
+  return least <= room && bestFootprint(model, budget, wishes).fits;
 }
 
 /** After a load ran out of memory: a plan that takes clearly less, if there is one. */
