@@ -14,6 +14,7 @@ import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
 import { foldersOfOtherPrograms } from '../../electron/daemon/models/folders.ts';
 import { fakeHub, sha256 } from '../support/fake-hub.ts';
+import { realOllama } from '../support/real-servers.ts';
 import { lacks, rig } from '../support/rig.ts';
 import { tempFolder } from '../support/temp.ts';
 import { machine, sparseModel, tinyBytes, wrappedServer } from './support.ts';
@@ -22,6 +23,13 @@ function put(path: string, content: string | Uint8Array) {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, content);
   return path;
+}
+
+function putInOllama(userHome: string, name: string) {
+  const tiny = tinyBytes();
+  const layers = [{ mediaType: 'application/vnd.ollama.image.model', digest: `sha256:${sha256(tiny)}` }];
+  put(join(userHome, '.ollama/models/manifests/registry.ollama.ai/library', name), JSON.stringify({ layers }));
+  return put(join(userHome, '.ollama/models/blobs', `sha256-${sha256(tiny)}`), tiny);
 }
 
 test.each([
@@ -54,11 +62,7 @@ describe.skipIf(lacks('llamaServer', 'llamaGgufSplit'))('the library', () => {
     const { userHome, models, run, cli, ask } = machine(['alpha']);
     const tiny = tinyBytes();
     const digest = sha256(tiny);
-    const manifest = JSON.stringify({
-      layers: [{ mediaType: 'application/vnd.ollama.image.model', digest: `sha256:${digest}` }],
-    });
-    const blob = put(join(userHome, '.ollama/models/blobs', `sha256-${digest}`), tiny);
-    put(join(userHome, '.ollama/models/manifests/registry.ollama.ai/library/tiny/1b'), manifest);
+    const blob = putInOllama(userHome, 'tiny/1b');
     put(join(userHome, '.ollama/models/manifests/registry.ollama.ai/library/big/cloud'), '{"layers":null}');
     put(join(userHome, '.lmstudio/models/acme/studio/alpha.GGUF'), tiny);
     put(join(userHome, '.cache/llama.cpp/nomic-embed.gguf'), tiny);
@@ -187,5 +191,28 @@ describe.skipIf(lacks('llamaServer', 'llamaGgufSplit'))('the library', () => {
     expect((await cli(['models', 'remove', 'tiny'])).stdout).toMatch(/^Removed tiny-Q8_0/);
     expect(existsSync(join(home, 'models/acme'))).toBe(false);
     expect(await run('models.servers', {})).toMatchObject({ servers: [] });
+  });
+
+  test('a file that is truncated on the hub is refused, and nothing of it is kept', async () => {
+    const hub = await fakeHub({ repos: { 'acme/cut': { 'cut-Q8_0.gguf': tinyBytes().subarray(0, 200_000) } } });
+    const { run } = machine([], wrappedServer(), { HF_ENDPOINT: hub.url });
+    await expect(run('models.pull', { model: 'acme/cut' })).rejects.toThrow(/truncated.*Choose another file/);
+    expect(hub.transfers()).toHaveLength(1);
+    // When the header cannot be fetched beforehand, it is found out after the download.
+    hub.faults.push({ cutAfter: 10 });
+    await expect(run('models.pull', { model: 'acme/cut' })).rejects.toThrow(/truncated.*Choose another file/);
+    expect(hub.transfers().length).toBeGreaterThan(2);
+    expect(await run('models.list', { refresh: true })).toEqual({ models: [], skipped: [] });
+  });
+
+  test.skipIf(lacks('ollama'))('a file that a running Ollama serves is not offered twice', async () => {
+    const { userHome, run } = machine([]);
+    putInOllama(userHome, 'tiny/latest');
+    const backends = async () => (await run('backends.list', { refresh: true })).map(({ name }) => name).sort();
+    expect(await backends()).toEqual(['local/tiny:latest']);
+    await run('hosts.add', { name: 'theirs', url: await realOllama() });
+    expect(await backends()).toEqual(['theirs/tiny:latest']);
+    await run('models.start', { model: 'tiny' });
+    expect(await backends()).toEqual(['local/tiny:latest', 'theirs/tiny:latest']);
   });
 });

@@ -2,8 +2,10 @@ import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { readAddress } from '../../electron/api/home.ts';
 import { identityOf } from '../../electron/daemon/runtime/orphans.ts';
-import { lacks } from '../support/rig.ts';
+import { lacks, rig } from '../support/rig.ts';
+import { CLI } from '../support/swarm.ts';
 import { tempFolder } from '../support/temp.ts';
 import { isRunning, machine, sparseModel, tinyBytes, wrappedServer } from './support.ts';
 
@@ -94,6 +96,16 @@ describe.skipIf(lacks('llamaServer'))('the supervisor', () => {
     process.kill(pid, 'SIGSTOP');
     await killDaemon();
     await expect.poll(() => [pid, watchdog].filter(isRunning), { timeout: 5000 }).toEqual([]);
+  });
+
+  test.skipIf(lacks('electron'))('the watchdog also works when the daemon runs on Electron', async () => {
+    const { run, env, home, killDaemon } = machine();
+    const options = { env: { ...env, ELECTRON_RUN_AS_NODE: '1' }, extendEnv: false, reject: false };
+    const daemon = execa(rig.electron, [CLI, 'serve', '--port', '0'], options);
+    await expect.poll(() => readAddress(home)?.pid).toBe(daemon.pid);
+    const { pid } = await run('models.start', { model: 'alpha' });
+    await killDaemon();
+    await expect.poll(() => isRunning(pid), { timeout: 5000 }).toBe(false);
   });
 
   test('the next daemon ends a server whose watchdog was killed too, and never a reused pid', async () => {

@@ -77,7 +77,7 @@ export class Headers {
           source.start = Buffer.concat([source.start!, await range(parts[index]!, from, to, fetcher, signal)]);
       }
       const shape = await runJob('ggufHeader', sources, LIMITS).catch((error: unknown) => {
-        throw new HomeswarmError('invalid', `${name} cannot be used. ${describeError(error).message}`);
+        throw unusableOnHub(name, describeError(error).message);
       });
       if (shape) this.#remote.set(key, shape);
     }
@@ -92,6 +92,12 @@ export class Headers {
     return new Map(Object.entries((parseJson(text) ?? {}) as Record<string, Reading>));
   }
 }
+
+export const unusableOnHub = (name: string, cause: string): HomeswarmError =>
+  new HomeswarmError(
+    'invalid',
+    `${name} cannot be used. ${cause.replace(/ Download it again\.$/, '')} Choose another file.`,
+  );
 
 const keyOf = (parts: LocalFile[]): string =>
   parts.map(({ path, bytes, modifiedAt }) => `${path}|${bytes}|${modifiedAt}`).join('|');

@@ -19,6 +19,7 @@ import { pull, readRemote, resolveRemote } from './pull.ts';
 
 type LibraryCommands = Pick<typeof modelCommands, Extract<keyof typeof modelCommands, `models.${string}`>>;
 
+const HEADER_PATIENCE_MS = 20_000;
 const HUB_NAME = /^(https?:\/\/|(?!local\/)\w[\w.-]*\/[\w.-]+)/;
 
 export function modelHandlers(parts: RuntimeParts): HandlersOf<LibraryCommands> {
@@ -73,9 +74,12 @@ export function modelHandlers(parts: RuntimeParts): HandlersOf<LibraryCommands> 
       adoptShell(parts, input);
       const remote = await resolveRemote(parts, name, signal);
       // A header that cannot be fetched is left to the download, which knows how to retry and what to say.
-      const header = await readRemote(parts, remote, signal).catch((error: unknown) => {
+      update({ label: `Checking that ${remote.name} fits` });
+      const briefly = AbortSignal.any([signal, AbortSignal.timeout(HEADER_PATIENCE_MS)]);
+      const header = await readRemote(parts, remote, briefly).catch((error: unknown) => {
         if (error instanceof HomeswarmError && error.code === 'invalid') throw error;
       });
+      signal.throwIfAborted();
       const budget = await planner.measure();
       const fit = header && fitOf(header, budget);
       if (fit?.verdict === 'too big' && !force) {

@@ -1,6 +1,9 @@
+import { rm } from 'node:fs/promises';
+import { dirname, join, posix } from 'node:path';
 import type { Progress, RemoteModel } from '../../contract/commands/provisioning.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { catalogueItem } from '../models/catalogue.ts';
+import { unusableOnHub } from '../models/headers.ts';
 import type { Model } from '../models/library.ts';
 import type { Loadable } from '../models/memory.ts';
 import type { RuntimeParts } from './parts.ts';
@@ -35,8 +38,13 @@ export async function pull(
   remote: RemoteModel,
   following: { signal: AbortSignal; onProgress: (progress: Progress) => void },
 ): Promise<Model> {
-  const { path } = await parts.provisioning.pull(remote, following);
+  const { path, downloaded } = await parts.provisioning.pull(remote, following);
   await parts.library.refresh();
   await parts.publish();
-  return parts.library.find(path);
+  const unusable = parts.library.skipped.find((file) => file.path === path);
+  if (!unusable || !downloaded) return parts.library.find(path);
+  // Its hash was right, so the hub's own file is at fault and would only take up room.
+  for (const part of remote.parts) await rm(join(dirname(path), posix.basename(part.path)), { force: true });
+  await parts.library.refresh();
+  throw unusableOnHub(remote.name, unusable.error);
 }

@@ -16,7 +16,7 @@ const OTHER_WAYS = 'Or put a GGUF file in a folder named by HOMESWARM_MODELS, or
 
 /** Another model may still be had after one of these. */
 const concernsOnlyThisModel = (error: unknown): boolean =>
-  ['refused', 'not_found', 'disk_full'].includes(describeError(error).code);
+  ['refused', 'not_found', 'invalid', 'disk_full'].includes(describeError(error).code);
 
 /** From an empty machine to a usable model. */
 export function setupHandlers(parts: RuntimeParts): HandlersOf<Pick<typeof modelCommands, 'setup.plan' | 'setup.run'>> {
