@@ -24,7 +24,7 @@ const server = createServer(async (request, response) => {
   }
   const start = performance.now();
   if (delay) await sleep(delay);
-  const content = body.response_format ? '{"findings":[]}' : 'An answer.';
+  const content = body.response_format ? '{"quotes":[],"answer":"not found"}' : 'An answer.';
   const events = [
     { choices: [{ index: 0, delta: { content } }] },
     { choices: [{ index: 0, delta: {}, finish_reason: 'stop' }], usage },

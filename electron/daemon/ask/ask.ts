@@ -132,7 +132,8 @@ export async function runAsk(core: Core, input: AskInput, task: ActiveTask): Pro
   task.record.citations = composed.citations.slice(0, STORED_CITATIONS);
   if (coverage.failed) {
     const message = `INCOMPLETE${input.output ? ', so nothing was written' : ''}. ${coverage.text} Calling again reads only what failed.`;
-    throw new BadReply(message, `From the parts that were read:\n${brief(core, task, composed, input)}`);
+    const found = composed.details.length > 0;
+    throw new BadReply(message, found ? `From the parts that were read:\n${brief(core, task, composed, input)}` : '');
   }
 
   const result = deliver(core, task, composed, input, coverage);

@@ -1,3 +1,5 @@
+import { hasDigit, LogLines } from './log-lines.ts';
+
 /** One line shown to the model, standing for `count` lines of the log from `line` to `lastLine`. */
 export interface Entry {
   line: number;
@@ -6,149 +8,96 @@ export interface Entry {
   text: string;
 }
 
-const TIME =
-  /\d{4}[-/]\d\d[-/]\d\d(T(?=\d))?|\d\d\/[A-Z][a-z]{2}\/\d{4}:?|\b[A-Z][a-z]{2} +\d\d?(?= \d\d:)|\d\d:\d\d:\d\d([.,]\d+)?(Z| ?[+-]\d\d:?\d\d)?|\b1\d{9}(\d{3}|\.\d+)?\b/g;
-const SEPARATORS = /([\s,;=:"'()[\]{}|/]+)/;
-const LONGEST_FOLDED_LINE = 2000;
-/** Up to this many alike are simply shown, and a value seen no more often than this is rare. */
+/** Up to this many alike are simply shown, and a word seen no more often than this is rare. */
 const FEW = 3;
 /** A word with no more variants than this, such as a level or a method, says what kind of line it is. */
 const KIND_VARIANTS = 12;
-
-interface Row {
-  index: number;
-  /** Ids of its words, then the id of the whole line without its times. */
-  values: Int32Array;
-}
-
-export function looksLikeLog(label: string, lines: string[]): boolean {
-  if (/\.(csv|tsv|sql)$/i.test(label)) return false;
-  const sample = lines.slice(0, 200);
-  return (
-    /\.(log|out)(\.\d+)?$/i.test(label) || sample.filter((line) => line.search(TIME) !== -1).length > sample.length / 2
-  );
-}
+const SAMPLED_AMOUNTS = 1000;
 
 /**
  * Folds lines that differ only in times, ids and other values that change all the time. Every line is counted in
  * exactly one entry, and one with a rare word or value, an extreme number or one of `terms` is not hidden among others.
  */
 export function fold(lines: string[], terms: string[] = []): Entry[] {
-  const vocabulary = new Vocabulary();
-  const shapes = new Map<string, Row[]>();
-  lines.forEach((text, index) => {
-    const timeless = text.replace(TIME, '');
-    const pieces = text.length > LONGEST_FOLDED_LINE ? [text] : timeless.split(SEPARATORS);
-    const words = pieces.filter((_, place) => place % 2 === 0);
-    const punctuation = pieces.filter((_, place) => place % 2 === 1).map((piece) => piece.replace(/\s+/g, ' '));
-    const wanted = terms.filter((term) => words.some((word) => matchesTerm(word, term)));
-    const values = Int32Array.from([...words, words.join(' ')], (word) => vocabulary.idOf(word));
-    append(shapes, `${punctuation.join('\0')}\n${wanted.join()}`, { index, values });
-  });
-  return [...shapes.values()]
-    .flatMap((rows) => partition(rows, vocabulary))
-    .map((rows) => ({
-      line: rows[0]!.index + 1,
-      lastLine: rows.at(-1)!.index + 1,
-      count: rows.length,
-      text: lines[rows[0]!.index]!,
-    }))
+  const log = new LogLines(lines, terms);
+  return [...log.shapes.values()]
+    .flatMap((rows) => partition(log, rows, [...Array(log.width(rows[0]!)).keys()]))
+    .map((rows) => ({ line: rows[0]! + 1, lastLine: rows.at(-1)! + 1, count: rows.length, text: lines[rows[0]!]! }))
     .sort((a, b) => a.line - b.line);
 }
 
-const matchesTerm = (word: string, term: string): boolean =>
-  word.length >= term.length &&
-  (/\d/.test(term)
-    ? word
-        .toLowerCase()
-        .split(/[^a-z\d]+/)
-        .includes(term)
-    : word.toLowerCase().includes(term));
-
-class Vocabulary {
-  readonly #ids = new Map<string, number>();
-  readonly words: string[] = [];
-
-  idOf(word: string): number {
-    let id = this.#ids.get(word);
-    if (id === undefined) this.#ids.set(word, (id = this.words.push(word) - 1));
-    return id;
-  }
-}
-
+/** The words at one place in a group of lines. */
 interface Column {
   place: number;
   counts: Map<number, number>;
-  /** Most of its values hold a digit. */
+  /** Most of its words hold a digit. */
   numeric: boolean;
+  /** Its numbers hardly repeat, as with request ids, so they were not all counted. */
+  scattered: boolean;
 }
 
-/** Splits rows of one shape into groups that each read as one kind of line. */
-function partition(rows: Row[], vocabulary: Vocabulary): Row[][] {
+/** Splits lines of one shape into groups that each read as one kind of line. `places` are where they may differ. */
+function partition(log: LogLines, rows: number[], places: number[]): number[][] {
   if (rows.length <= FEW) return rows.map((row) => [row]);
-  const width = rows[0]!.values.length - 1;
-  const columns = Array.from({ length: width + 1 }, (_, place) => columnOf(rows, place, vocabulary));
-  const varying = columns
-    .slice(0, width)
+  const width = log.width(rows[0]!);
+  const varying = places
+    .map((place) => columnOf(log, rows, place))
     .filter(({ counts }) => counts.size > 1)
     .sort((a, b) => a.counts.size - b.counts.size);
   const wordy = varying.filter(({ numeric }) => !numeric);
   // Many changing words mean different messages, and not one message with a name in it.
-  const telling =
-    varying.find((column) => tellsKind(column, rows.length)) ??
-    (wordy.length > Math.min(2, width / 3) ? wordy[0] : undefined);
+  const mixed = wordy.length > Math.min(2, width / 3);
+  const telling = varying.find((column) => tellsKind(column, rows.length)) ?? (mixed ? wordy[0] : undefined);
   if (telling) {
-    const groups = new Map<number, Row[]>();
-    for (const row of rows) append(groups, row.values[telling.place]!, row);
-    return [...groups.values()].flatMap((group) => partition(group, vocabulary));
+    const groups = new Map<number, number[]>();
+    for (const row of rows) {
+      const word = log.word(row, telling.place);
+      if (!groups.get(word)?.push(row)) groups.set(word, [row]);
+    }
+    const rest = varying.filter((column) => column !== telling).map(({ place }) => place);
+    return [...groups.values()].flatMap((group) => partition(log, group, rest));
   }
 
-  const tests = [...varying, { ...columns[width]!, numeric: true }].map((column) =>
-    rarityTest(column, rows.length, vocabulary),
-  );
-  const rare = new Set(rows.filter((row) => tests.some((isRare) => isRare(row))));
-  const common = rows.filter((row) => !rare.has(row));
-  return [...(common.length > 0 ? [common] : []), ...[...rare].map((row) => [row])];
+  const tests = [...varying, columnOf(log, rows, width)].map((column) => rarityTest(log, rows, column));
+  const [common, rare]: [number[], number[][]] = [[], []];
+  for (const row of rows) {
+    if (tests.some((isRare) => isRare(row))) rare.push([row]);
+    else common.push(row);
+  }
+  return common.length > 0 ? [common, ...rare] : rare;
 }
 
-function columnOf(rows: Row[], place: number, { words }: Vocabulary): Column {
+function columnOf(log: LogLines, rows: number[], place: number): Column {
   const counts = new Map<number, number>();
-  for (const { values } of rows) counts.set(values[place]!, (counts.get(values[place]!) ?? 0) + 1);
-  let withDigits = 0;
-  for (const [id, count] of counts) if (/\d/.test(words[id]!)) withDigits += count;
-  return { place, counts, numeric: withDigits > rows.length / 2 };
+  const mostNumbers = Math.max(KIND_VARIANTS, rows.length / 20);
+  let [withDigits, numbers] = [0, 0];
+  for (const row of rows) {
+    const word = log.word(row, place);
+    if (hasDigit(word)) withDigits++;
+    if (hasDigit(word) && numbers > mostNumbers) continue;
+    const count = counts.get(word) ?? 0;
+    if (count === 0 && hasDigit(word)) numbers++;
+    counts.set(word, count + 1);
+  }
+  return { place, counts, numeric: withDigits > rows.length / 2, scattered: numbers > mostNumbers };
 }
 
 /** Status codes are few and one dominates. Worker numbers are few too, but even, and say nothing. */
 function tellsKind({ counts, numeric }: Column, total: number): boolean {
-  if (counts.size > KIND_VARIANTS) return false;
-  return !numeric || Math.max(...counts.values()) > 0.6 * total;
+  return counts.size <= KIND_VARIANTS && (!numeric || Math.max(...counts.values()) > 0.6 * total);
 }
 
-function rarityTest({ place, counts, numeric }: Column, total: number, { words }: Vocabulary): (row: Row) => boolean {
-  // Among values that are all different, such as request ids, being different means nothing.
-  const repeats = counts.size <= total / 20;
-  const numbers = numeric
-    ? [...counts.keys()]
-        .map((id) => parseFloat(words[id]!))
-        .filter(Number.isFinite)
-        .sort((a, b) => a - b)
-    : [];
-  const usualTop = numbers.length >= 0.99 * counts.size ? numbers[Math.floor(numbers.length * 0.95)] : undefined;
-  return ({ values }) => {
-    const word = words[values[place]!]!;
-    const count = counts.get(values[place]!)!;
-    const isWord = !/\d/.test(word) && !/^[a-f]{6,}$/.test(word);
-    const extreme =
-      usualTop !== undefined &&
-      /^-?[\d.]+[a-z%]{0,2}$/i.test(word) &&
-      (parseFloat(word) > 3 * usualTop + 1 || (parseFloat(word) < 0 && count <= FEW));
-    return extreme || (isWord ? count <= FEW : repeats && count === 1);
+function rarityTest(log: LogLines, rows: number[], { place, counts, scattered }: Column): (row: number) => boolean {
+  const step = Math.ceil(rows.length / SAMPLED_AMOUNTS);
+  const sample = rows.filter((_, index) => index % step === 0).map((row) => log.amount(row, place));
+  const amounts = sample.filter(Number.isFinite).sort((a, b) => a - b);
+  const isMeasure = amounts.length > 0.9 * sample.length;
+  const [low, high] = [0.05, 0.95].map((share) => amounts[Math.floor(amounts.length * share)]!) as [number, number];
+  return (row) => {
+    const word = log.word(row, place);
+    if (!hasDigit(word)) return counts.get(word)! <= FEW;
+    const amount = log.amount(row, place);
+    const extreme = isMeasure && (amount > 3 * Math.abs(high) + 1 || (amount < 0 && low >= 0));
+    return extreme || (!scattered && counts.get(word) === 1);
   };
-}
-
-function append<Key, Value>(map: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = map.get(key);
-  if (list) list.push(value);
-  else map.set(key, [value]);
 }

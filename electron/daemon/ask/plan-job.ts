@@ -2,7 +2,8 @@ import { messageOf } from '../../contract/errors.ts';
 import { gapsIn, run as readDocument, type Document } from '../inputs/document-job.ts';
 import type { Source } from '../inputs/references.ts';
 import { estimateTokens } from '../inputs/tokens.ts';
-import { fold, looksLikeLog } from './fold.ts';
+import { fold } from './fold.ts';
+import { looksLikeLog } from './log-lines.ts';
 import { splitPart, type Part } from './part.ts';
 import { countTerms } from './relevance.ts';
 

@@ -1,7 +1,7 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
-import { relative, resolve } from 'node:path';
+import { closeSync, fstatSync, openSync, readSync, statSync, type Dirent } from 'node:fs';
+import { basename, dirname, join, resolve } from 'node:path';
 import { globby, isGitIgnored } from 'globby';
-import { isInside, realPath, withSlashes } from '../permissions/paths.ts';
+import { isInside, realPath, relativeTo } from '../permissions/paths.ts';
 import { looksSecret } from '../permissions/rules.ts';
 import { contains, labelOf, type Workspace } from '../permissions/workspace.ts';
 import { formatOf, looksBinary, SNIFFED_BYTES } from './formats.ts';
@@ -13,21 +13,20 @@ export interface Matches {
   skipped: { path: string; reason: SkipReason }[];
 }
 
-/** Expands a glob below `base`, a real path in the workspace. */
-export async function run({
-  workspace,
-  base,
-  pattern,
-}: {
+export interface GlobRequest {
   workspace: Workspace;
+  /** A real path in the workspace. */
   base: string;
   pattern: string;
-}): Promise<Matches> {
+}
+
+export async function run({ workspace, base, pattern }: GlobRequest): Promise<Matches> {
   const root = workspace.folders.find((folder) => isInside(folder, base))!;
   const [entries, isIgnored] = await Promise.all([
     globby(pattern, {
       cwd: base,
       dot: true,
+      objectMode: true,
       onlyFiles: false,
       followSymbolicLinks: false,
       expandDirectories: false,
@@ -36,41 +35,53 @@ export async function run({
     }),
     isGitIgnored({ cwd: root, suppressErrors: true }),
   ]);
-
+  const candidates = entries.filter(({ dirent }) => !dirent.isDirectory()).sort((a, b) => (a.path < b.path ? -1 : 1));
   // A project's logos are not what `src/**` is after.
-  const wantsImages = /png|jpe?g|webp|gif/i.test(pattern) || entries.every((entry) => formatOf(entry) === 'image');
-  const matches: Matches = { files: [], skipped: [] };
-  for (const entry of entries.sort()) {
-    const named = resolve(base, entry);
-    const path = realPath(named);
-    const skip = (reason: SkipReason): number => matches.skipped.push({ path: named, reason });
+  const wantsImages = /png|jpe?g|webp|gif/i.test(pattern) || candidates.every(({ path }) => formatOf(path) === 'image');
+
+  // Resolving links for each file would take longer than all the rest.
+  const realFolders = new Map<string, string>();
+  function realPathOf(named: string, dirent: Pick<Dirent, 'isFile'>): string {
+    if (!dirent.isFile()) return realPath(named);
+    const folder = dirname(named);
+    if (!realFolders.has(folder)) realFolders.set(folder, realPath(folder));
+    return realFolders.get(folder) === folder ? named : join(realFolders.get(folder)!, basename(named));
+  }
+
+  /** The file's size, or why it is skipped. */
+  function examine(named: string, path: string, dirent: Pick<Dirent, 'isFile'>): number | SkipReason {
+    if (!isInside(root, named) || !contains(workspace, path)) return 'outside the workspace';
+    if (looksSecret(relativeTo(root, named)) || (path !== named && looksSecret(relativeTo(root, path))))
+      return 'secret-looking';
+    if (isIgnored(named)) return 'ignored';
     try {
-      const stats = statSync(path);
-      if (stats.isDirectory() && path === named) continue;
-      if (!isInside(root, named) || !contains(workspace, path)) skip('outside the workspace');
-      else if (!stats.isFile()) skip('unreadable');
-      else if ([named, path].some((name) => looksSecret(withSlashes(relative(root, name))))) skip('secret-looking');
-      else if (isIgnored(named)) skip('ignored');
-      else if (isBinary(path, wantsImages)) skip('binary');
-      else matches.files.push({ path, label: labelOf(workspace, path), size: stats.size });
+      if (!dirent.isFile() && !statSync(path).isFile()) return 'unreadable';
+      const format = formatOf(path);
+      const { size, start } = peek(path);
+      return (format === 'text' ? looksBinary(start) : format === 'image' && !wantsImages) ? 'binary' : size;
     } catch {
-      skip('unreadable');
+      return 'unreadable';
     }
+  }
+
+  const matches: Matches = { files: [], skipped: [] };
+  for (const { path: entry, dirent } of candidates) {
+    const named = resolve(base, entry);
+    const path = realPathOf(named, dirent);
+    const outcome = examine(named, path, dirent);
+    if (typeof outcome === 'number') matches.files.push({ path, label: labelOf(workspace, path), size: outcome });
+    else matches.skipped.push({ path: named, reason: outcome });
   }
   return matches;
 }
 
-function isBinary(path: string, wantsImages: boolean): boolean {
-  const format = formatOf(path);
-  return format === 'text' ? looksBinary(startOf(path)) : format === 'image' && !wantsImages;
-}
-
 const sniffed = Buffer.alloc(SNIFFED_BYTES);
 
-function startOf(path: string): Buffer {
+function peek(path: string): { size: number; start: Buffer } {
   const file = openSync(path, 'r');
   try {
-    return sniffed.subarray(0, readSync(file, sniffed));
+    const read = readSync(file, sniffed);
+    return { size: read < SNIFFED_BYTES ? read : fstatSync(file).size, start: sniffed.subarray(0, read) };
   } finally {
     closeSync(file);
   }

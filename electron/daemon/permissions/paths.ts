@@ -12,8 +12,14 @@ export function realPath(path: string): string {
 
 /** True for the folder itself too. */
 export function isInside(folder: string, path: string, paths: PlatformPath = nodePath): boolean {
+  // The usual case, in which both are real paths, needs no normalising.
+  if (path.startsWith(folder + paths.sep) && !path.includes('..', folder.length)) return true;
   const relative = paths.relative(folder, path);
   return relative !== '..' && !relative.startsWith(`..${paths.sep}`) && !paths.isAbsolute(relative);
 }
 
 export const withSlashes = (path: string): string => path.replaceAll(nodePath.sep, '/');
+
+/** With forward slashes. */
+export const relativeTo = (folder: string, path: string): string =>
+  withSlashes(path.startsWith(folder + nodePath.sep) ? path.slice(folder.length + 1) : nodePath.relative(folder, path));

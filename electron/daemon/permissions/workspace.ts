@@ -1,9 +1,9 @@
 import { existsSync, statSync } from 'node:fs';
-import { dirname, isAbsolute, relative, resolve } from 'node:path';
+import { dirname, isAbsolute, resolve } from 'node:path';
 import { expandTilde } from '../../api/home.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { NeedsGrant } from './needs-grant.ts';
-import { isInside, realPath, withSlashes } from './paths.ts';
+import { isInside, realPath, relativeTo, withSlashes } from './paths.ts';
 import { whyNeverWritten } from './rules.ts';
 
 /** A plain record, so that a task can keep the workspace that it started with. All paths are real. */
@@ -61,7 +61,7 @@ export function locateForWriting(workspace: Workspace, path: string): string {
 
 /** How a path is shown to models: relative to the first folder where it can be. */
 export function labelOf({ folders: [first] }: Workspace, real: string): string {
-  return withSlashes(first && isInside(first, real) ? relative(first, real) : real);
+  return first && isInside(first, real) ? relativeTo(first, real) : withSlashes(real);
 }
 
 export const isDirectory = (path: string): boolean => existsSync(path) && statSync(path).isDirectory();
