@@ -14,6 +14,8 @@ export interface ModelInfo {
   loaded?: boolean;
   /** Its prompts leave the user's own machines, so it is used only when a call names it. */
   cloud?: boolean;
+  /** Why its host cannot run it, such as that it does not fit. */
+  problem?: string;
 }
 
 export interface HostStatus {

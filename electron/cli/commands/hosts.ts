@@ -52,16 +52,18 @@ export function addHostCommands(program: Command): void {
 }
 
 export function describeHosts(hosts: HostStatus[]): string {
-  if (hosts.length === 0) return 'No hosts. Start Ollama or llama-server, or run `homeswarm hosts add NAME URL`.';
   return hosts.map(describeHost).join('\n\n');
 }
 
 function describeHost({ name, url, kind, up, accepted, lastError, models }: HostStatus): string {
   const lines = [
-    `${name}: ${[kind, url, up ? 'up' : 'down'].filter(Boolean).join(', ')}`,
+    `${name}: ${kind === 'local' ? "Homeswarm's own runtime" : [kind, url, up ? 'up' : 'down'].filter(Boolean).join(', ')}`,
     lastError && `  ${lastError}`,
     !accepted && `  Not accepted. To let prompts go there: homeswarm hosts accept ${quoteArgument(name)}`,
-    models && (models.length > 0 ? table(models.map((model) => modelRow(name, model))) : '  No models.'),
+    models &&
+      (models.length > 0
+        ? table(models.map((model) => modelRow(name, model)))
+        : `  No models.${kind === 'local' ? ' `homeswarm models pull` gets one.' : ''}`),
   ];
   return lines.filter(Boolean).join('\n');
 }

@@ -57,7 +57,7 @@ export class Backends {
     const problem = this.problemWithHost(host);
     if (problem) return problem;
     if (this.settings.current.backendSwitches[name] === 'off') return `The user switched ${name} off.`;
-    return model.abilities.includes('chat') ? undefined : `${name} is not a chat model.`;
+    return model.abilities.includes('chat') ? model.problem : `${name} is not a chat model.`;
   }
 
   problemWithHost(host: Host): string | undefined {
@@ -134,7 +134,7 @@ export class Backends {
     ]);
     if (problems.size > 0) return new NoBackend(`No local model is usable. ${clip([...problems].join(' '), 800)}`);
     return new NoBackend(
-      'no backends configured. The user can start Ollama or llama-server, or run `homeswarm hosts add NAME URL`.',
+      'no backends configured. The user can get a model in the Homeswarm window or with `homeswarm models pull`, start Ollama, or run `homeswarm hosts add NAME URL`.',
     );
   }
 }
