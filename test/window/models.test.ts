@@ -1,11 +1,14 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { assetName, fakeReleases, programs, scriptedServer, TAG, tarball } from '../provisioning/support.ts';
+import { describe as describeShape } from '../support/model-shapes.mjs';
 import { tinyModel } from '../support/real-servers.ts';
 import { lacks } from '../support/rig.ts';
 import { isAlive } from '../support/swarm.ts';
 import { tempFolder } from '../support/temp.ts';
-import { FRONTS, inspect, MARKUP, newUser, openWindow, shows } from './support.ts';
+import { writeGguf } from '../support/tiny-gguf.mjs';
+import { FRONTS, inspect, lacksChromium, MARKUP, newUser, openWindow, shows } from './support.ts';
 
 describe.for(FRONTS)('$front', ({ front, missing }) => {
   test.skipIf(missing || lacks('llamaServer'))('Models fits, loads, searches, downloads and deletes', async () => {
@@ -63,3 +66,36 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     expect((await swarm.run('models.list', {})).models.map(({ name }) => name)).toEqual(['tiny']);
   });
 });
+
+test.skipIf(lacksChromium || process.platform !== 'linux')(
+  'installs llama-server, and shows a model outgrow the GPU as its context grows',
+  async () => {
+    const server = scriptedServer("echo '  CUDA0: Test GPU (12288 MiB, 11800 MiB free)'");
+    const mirror = await fakeReleases({ [TAG]: { [assetName(TAG)]: tarball({ 'llama-server': server }) } });
+    const folder = tempFolder();
+    writeGguf(join(folder, 'gemma-3-12b.gguf'), describeShape('gemma-3-12b'));
+    const variables = { PATH: programs({}), HOMESWARM_LLAMA_SERVER: '', HOMESWARM_LLAMA_MIRROR: mirror.url };
+    const { page, visit, button, dialog } = await openWindow(
+      await newUser({}, { ...variables, HOMESWARM_MODELS: folder }),
+      'browser',
+    );
+    await shows(page.getByRole('main'), `It runs on llama.cpp ${TAG}`);
+    await inspect(page, 'welcome-engine');
+    await visit('models');
+    await button('Install…').click();
+    await shows(dialog, `llama.cpp ${TAG}`);
+    expect(mirror.downloaded).toEqual([]);
+    await button('Install', dialog).click();
+    await shows(page.locator('body'), 'is installed.');
+
+    await button(/^gemma/).click();
+    await page.getByLabel('Requests at once').selectOption('4');
+    await page.getByRole('slider').press('Home');
+    await expect
+      .poll(() => page.getByRole('meter').evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel)))
+      .toEqual(['GPU memory']);
+    await page.getByRole('slider').press('End');
+    await page.getByRole('meter', { name: 'RAM' }).waitFor();
+    await inspect(page, 'library-gpu');
+  },
+);

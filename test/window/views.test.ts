@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { lacks } from '../support/rig.ts';
 import { gate, never, scriptedBackend } from '../support/scripted-backend.ts';
 import { tempFolder } from '../support/temp.ts';
 import { FRONTS, inspect, installClients, MARKUP, newUser, openWindow, shows } from './support.ts';
@@ -227,3 +228,18 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe('rgb(22, 21, 20)');
   });
 });
+
+test.skipIf(lacks('electron'))(
+  'the app says when its daemon was stopped, starts it again and is live once more',
+  async () => {
+    const swarm = await newUser();
+    const { page, visit, button, region } = await openWindow(swarm, 'electron');
+    await visit('hosts');
+    await swarm.cli(['stop']);
+    await shows(page.getByRole('alert'), 'Homeswarm is not running');
+    await button('Start it').click();
+    await page.getByRole('alert').waitFor({ state: 'detached' });
+    await swarm.addBackend();
+    await shows(region('box'), 'Up');
+  },
+);

@@ -80,7 +80,7 @@ const retry = async (): Promise<void> => go(`tasks/${(await run('tasks.retry', {
             <dd class="font-medium tabular-nums">{{ figure }}</dd>
           </div>
         </dl>
-        <p v-if="value.ledger && isFinished(value)" class="text-soft">{{ describeLedger(value.ledger) }}</p>
+        <p v-if="value.ledger && isFinished(value)" class="hint">{{ describeLedger(value.ledger) }}</p>
         <NoticeBox v-if="value.error" failed :text="value.error.message" />
         <NoticeBox v-for="note in value.notes" :key="note" :text="note" />
         <div class="flex items-center justify-between">

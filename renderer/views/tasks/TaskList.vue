@@ -112,7 +112,7 @@ defineExpose({ focus: () => scroller.value?.focus() });
           <div v-else class="bg-well mx-4 mt-5 h-3 w-1/2 rounded" />
         </div>
       </div>
-      <p class="hint -mt-px border-t px-4 py-1.5 tabular-nums">{{ plural(total, 'task') }}</p>
+      <p class="hint relative -mt-px border-t px-4 py-1.5 tabular-nums">{{ plural(total, 'task') }}</p>
     </div>
     <EmptyState
       v-else-if="value.filter.search || value.filter.status"

@@ -6,7 +6,7 @@ import { messageOf } from '../../../electron/contract/errors.ts';
 import type { Task } from '../../../electron/contract/task.ts';
 import { run } from '../../api/run.ts';
 
-export const TEST_QUESTION = 'What is a honeycomb? Answer in one short sentence.';
+export const TEST_QUESTION = 'Which insect makes honey?';
 
 // With a schema the test also proves the checked replies that delegated work relies on, and no model can ramble.
 const TEST_SCHEMA = {
