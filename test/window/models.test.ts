@@ -67,35 +67,43 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
   });
 });
 
-test.skipIf(lacksChromium || process.platform !== 'linux')(
-  'installs llama-server, and shows a model outgrow the GPU as its context grows',
-  async () => {
-    const server = scriptedServer("echo '  CUDA0: Test GPU (12288 MiB, 11800 MiB free)'");
-    const mirror = await fakeReleases({ [TAG]: { [assetName(TAG)]: tarball({ 'llama-server': server }) } });
+describe.skipIf(lacksChromium || process.platform !== 'linux')('with a scripted llama-server', () => {
+  const server = scriptedServer("echo '  CUDA0: Test GPU (12288 MiB, 11800 MiB free)'");
+
+  function folderWithGemma() {
     const folder = tempFolder();
     writeGguf(join(folder, 'gemma-3-12b.gguf'), describeShape('gemma-3-12b'));
+    return folder;
+  }
+
+  test('the engine is installed only after the user has seen what it is', async () => {
+    const mirror = await fakeReleases({ [TAG]: { [assetName(TAG)]: tarball({ 'llama-server': server }) } });
     const variables = { PATH: programs({}), HOMESWARM_LLAMA_SERVER: '', HOMESWARM_LLAMA_MIRROR: mirror.url };
-    const { page, visit, button, dialog } = await openWindow(
-      await newUser({}, { ...variables, HOMESWARM_MODELS: folder }),
-      'browser',
-    );
+    const swarm = await newUser({}, { ...variables, HOMESWARM_MODELS: folderWithGemma() });
+    const { page, visit, button, dialog } = await openWindow(swarm, 'browser');
     await shows(page.getByRole('main'), `It runs on llama.cpp ${TAG}`);
-    await inspect(page, 'welcome-engine');
     await visit('models');
     await button('Install…').click();
     await shows(dialog, `llama.cpp ${TAG}`);
     expect(mirror.downloaded).toEqual([]);
     await button('Install', dialog).click();
-    await shows(page.locator('body'), 'is installed.');
+    await shows(page.locator('body'), `llama-server ${TAG} is installed.`);
+    await button('Install…').waitFor({ state: 'detached' });
+  });
 
+  test('a model outgrows the GPU as its context grows', async () => {
+    const program = join(programs({ 'llama-server': server }), 'llama-server');
+    const swarm = await newUser({}, { HOMESWARM_LLAMA_SERVER: program, HOMESWARM_MODELS: folderWithGemma() });
+    const { page, visit, button } = await openWindow(swarm, 'browser');
+    const meters = () => page.getByRole('meter').evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
+    await shows(page.getByRole('main'), 'Test GPU with 12 GB');
+    await visit('models');
     await button(/^gemma/).click();
-    await page.getByLabel('Requests at once').selectOption('4');
-    await page.getByRole('slider').press('Home');
-    await expect
-      .poll(() => page.getByRole('meter').evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel)))
-      .toEqual(['GPU memory']);
+    await page.getByLabel('Requests at once').selectOption('2');
     await page.getByRole('slider').press('End');
-    await page.getByRole('meter', { name: 'RAM' }).waitFor();
+    await expect.poll(meters).toEqual(['GPU memory', 'RAM']);
     await inspect(page, 'library-gpu');
-  },
-);
+    await page.getByRole('slider').press('Home');
+    await expect.poll(meters).toEqual(['GPU memory']);
+  });
+});

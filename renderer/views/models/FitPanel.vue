@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { computed, ref, watch } from 'vue';
-import type { Fit, LaunchPlan, MemoryUse } from '../../../electron/contract/commands/models.ts';
+import type { CacheType, Fit, LaunchPlan, MemoryUse } from '../../../electron/contract/commands/models.ts';
 import { formatBytes, formatCount, plural } from '../../../electron/contract/text.ts';
 import { useLive } from '../../api/live.ts';
 import { run } from '../../api/run.ts';
@@ -9,6 +9,9 @@ import MemoryBar from '../../ui/MemoryBar.vue';
 import MessageText from '../../ui/MessageText.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 
+// A plan may shrink the cache to stay on the GPU, which is why more context can need less memory.
+const CACHE_NOTES: Record<CacheType, string> = { f16: '', q8_0: ', cached in 8 bits', q4_0: ', cached in 4 bits' };
+
 /** What `model` needs at each context size, starting from `initial`. */
 const { model, initial } = defineProps<{ model: string; initial?: LaunchPlan }>();
 defineSlots<{ default?(props: { fit: Fit }): unknown }>();
@@ -16,7 +19,7 @@ defineSlots<{ default?(props: { fit: Fit }): unknown }>();
 const chosen = ref(initial?.context);
 const slots = ref(initial?.slots ?? 1);
 const slotChoices = [...new Set([1, 2, 4, 8, slots.value])].sort((a, b) => a - b);
-const estimate = useLive(() => run('models.fit', { model, context: chosen.value, slots: slots.value }));
+const estimate = useLive(() => run('models.fit', { model, context: chosen.value, slots: slots.value }), ['runtime']);
 watch([chosen, slots], estimate.reload);
 
 const stops = computed(() => estimate.value?.contexts ?? []);
@@ -42,7 +45,9 @@ const partsOf = ({ weightsBytes, cacheBytes, overheadBytes }: MemoryUse): { name
     <div>
       <div class="flex items-center gap-2">
         <span class="font-medium">Context</span>
-        <span class="text-soft flex-1 tabular-nums">{{ formatCount(context) }} tokens</span>
+        <span class="text-soft flex-1 tabular-nums"
+          >{{ formatCount(context) }} tokens{{ CACHE_NOTES[fit.plan.cacheType] }}</span
+        >
         <select v-model="slots" aria-label="Requests at once" class="field h-7 text-xs">
           <option v-for="count in slotChoices" :key="count" :value="count">
             {{ plural(count, 'request') }} at once
