@@ -21,15 +21,13 @@ await build({
   minifySyntax: true,
   legalComments: 'linked',
   external: ['@photostructure/sqlite', 'electron'],
-  define: {
-    // Bundled CommonJS packages expect these.
-    __filename: 'import.meta.filename',
-    __dirname: 'import.meta.dirname',
-    // Without it, commander takes the script's path for a command when Electron runs as Node.
-    'process.defaultApp': 'true',
-  },
+  // Bundled CommonJS packages expect these.
+  define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
   banner: {
-    js: "import{createRequire as $createRequire}from'node:module';const require=$createRequire(import.meta.url);",
+    js:
+      "import{createRequire as $createRequire}from'node:module';const require=$createRequire(import.meta.url);" +
+      // Without it, commander takes the script's path for a command when Electron runs as Node.
+      'if(process.versions.electron&&!process.type)process.defaultApp=true;',
   },
   logLevel: 'warning',
 });
