@@ -29,6 +29,15 @@ test('ask carries on after a retry that starts alike, and fails when what it pri
   });
 });
 
+test('ask reads files in parts when they do not fit in one prompt', async () => {
+  const { cli, addBackend } = newSwarm({ 'long.txt': 'some words here\n'.repeat(5000) });
+  await addBackend({ script: () => '{"quotes":[],"answer":"not found"}' });
+  expect(await cli(['ask', 'Is there a cat?', 'long.txt'])).toMatchObject({
+    exitCode: 0,
+    stdout: expect.stringMatching(/^Not found[^]*5,000 of 5,000 lines/),
+  });
+});
+
 test('ask --output writes the file', async () => {
   const { cli, addBackend, project } = newSwarm();
   await addBackend();

@@ -1,6 +1,5 @@
-import { randomUUID } from 'node:crypto';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
-import { Connection } from '../api/connection.ts';
+import type { Connection } from '../api/connection.ts';
 import { homeFolder } from '../api/home.ts';
 import type { Caller } from '../contract/caller.ts';
 import { LIMITS } from '../contract/limits.ts';
@@ -25,19 +24,21 @@ export interface BridgeOptions {
 
 /** Serves MCP on stdio. Starting has no side effects: the daemon is first needed by a tool call. */
 export function startBridge({ toolNames, workspace, patience, dropIn }: BridgeOptions): void {
-  const connection = new Connection(homeFolder());
+  let connection: Promise<Connection> | undefined;
+  const connect = async (): Promise<Connection> => new (await import('../api/connection.ts')).Connection(homeFolder());
   const project = new Project(workspace);
   if (process.env.CLAUDE_CODE_ENTRYPOINT?.includes('desktop')) patience ??= DESKTOP_PATIENCE_SECONDS;
 
   const front: McpFront = {
     toolNames,
     onListed: () => announceConnection(homeFolder()),
-    runAs: (caller) => connection.runAs(caller),
+    runAs: (caller) => async (name, input, options) =>
+      (await (connection ??= connect())).runAs(caller)(name, input, options),
     async identify(client, context, server) {
       const folders = await project.folders(context, server);
       if (!Array.isArray(folders)) return folders;
       const patienceSeconds = dropIn ? undefined : (patience ?? patienceFor(client));
-      return { key: randomUUID(), client, folders, patienceSeconds, dropIn, searchPath: process.env.PATH };
+      return { key: crypto.randomUUID(), client, folders, patienceSeconds, dropIn, searchPath: process.env.PATH };
     },
   };
   // The transport closes on a message over its limit, so leave room to refuse one with a reason.

@@ -1,6 +1,11 @@
-import { setFlagsFromString } from 'node:v8';
+// A changed flag voids V8's code cache, so it waits until the start is over.
+const AFTER_START_MS = 1500;
 
-/** V8 grows its young generation to 48 MB under steady small garbage, which a process that stays running never needs. */
+/** Left alone, V8 lets garbage pile up to several times the live heap, which a process that stays running never needs. */
 export function keepHeapSmall(): void {
-  setFlagsFromString('--semi-space-growth-factor=1');
+  setTimeout(() => {
+    const { setFlagsFromString } = process.getBuiltinModule('node:v8');
+    setFlagsFromString('--semi-space-growth-factor=1');
+    setFlagsFromString('--heap-growing-percent=30');
+  }, AFTER_START_MS).unref();
 }

@@ -11,6 +11,8 @@ interface AskOptions extends JsonOption {
   backend?: string;
   maxTokens?: number;
   output?: string;
+  confirm?: boolean;
+  maxMinutes?: number;
   yes?: boolean;
 }
 
@@ -23,24 +25,35 @@ export function addAskCommand(program: Command): void {
     .option('--backend <name>', '<host>/<model>, a host or a model')
     .option('--max-tokens <n>', 'the longest reply to accept', numberFrom(1))
     .option('--output <path>', 'write the reply to this file')
+    .option('--confirm', 'read all the files even if that takes over ten minutes')
+    .option(
+      '--max-minutes <n>',
+      'of long files, read only the best-matching parts that fit in this time',
+      numberFrom(0.01),
+    )
     .option('-y, --yes', 'agree to first-run downloads')
     .option(...JSON_OPTION)
     .action(ask);
 }
 
 async function ask(prompt: string, files: string[], options: AskOptions): Promise<void> {
-  const { backend, maxTokens, output, json, yes = false } = options;
+  const { backend, maxTokens, output, json, confirm, maxMinutes, yes = false } = options;
+  const common = { files, backend, outputPath: output };
   const submit = (): Promise<TaskSummary> =>
-    run('tasks.prompt', { prompt, files, backend, maxTokens, outputPath: output });
+    run('tasks.prompt', { ...common, prompt, maxTokens }).catch((error: unknown) => {
+      if (!(error instanceof HomeswarmError) || error.code !== 'too_large' || files.length === 0) throw error;
+      console.error('The files do not fit in one prompt, so they are read in parts.');
+      return run('tasks.ask', { ...common, question: prompt, confirm, maxMinutes });
+    });
   // Set-up comes second, so that a mistyped file name is heard of before any download.
-  const { id } = await submit().catch(async (error: unknown) => {
+  const { id, kind } = await submit().catch(async (error: unknown) => {
     if (!(error instanceof HomeswarmError) || !['unavailable', 'not_found'].includes(error.code)) throw error;
     if (error.code === 'not_found' && !error.message.startsWith('unknown backend')) throw error;
     if (backend === undefined || backend === 'local') await setUpIfNeeded(yes);
     else await run('models.list', { refresh: true, ...thisShell() });
     return submit();
   });
-  if (!json) return streamTask(id, output === undefined);
+  if (!json) return streamTask(id, kind === 'prompt' && output === undefined);
   const task = await followTask(id);
   console.log(JSON.stringify(task, null, 2));
   refuseUnlessCompleted(task);

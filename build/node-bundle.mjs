@@ -1,0 +1,20 @@
+// Two savings on the start of every client's bridge, each worth tens of milliseconds.
+import { fileURLToPath } from 'node:url';
+
+/** Importing a built-in module runs all of its lazy getters. For node:http on Node 22 and later that loads all of fetch. */
+export const lazyBuiltins = {
+  name: 'lazy-builtins',
+  setup(build) {
+    build.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace: 'builtin' } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
+/** The MCP SDK validates only elicitation forms, which we never send, so its small validator does in place of Ajv. */
+export const smallValidator = {
+  '@modelcontextprotocol/server/_shims': fileURLToPath(new URL('mcp-shims.mjs', import.meta.url)),
+};
