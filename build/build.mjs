@@ -27,10 +27,7 @@ await build({
   // Bundled CommonJS packages expect these.
   define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
   banner: {
-    js:
-      "import{createRequire as $createRequire}from'node:module';const require=$createRequire(import.meta.url);" +
-      // Without it, commander takes the script's path for a command when Electron runs as Node.
-      'if(process.versions.electron&&!process.type)process.defaultApp=true;',
+    js: "import{createRequire as $createRequire}from'node:module';const require=$createRequire(import.meta.url);",
   },
   logLevel: 'warning',
 });
