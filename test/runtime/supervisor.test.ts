@@ -183,7 +183,7 @@ describe.skipIf(lacks('llamaServer'))('the supervisor', () => {
     const { run, cli, models, launches } = machine([]);
     sparseModel(join(models, 'big.gguf'), 'llama-3.1-8b');
     await run('settings.set', { changes: { ramLimitMib: 2048 } });
-    const refusal = /big was not loaded. Too big: .* needs [\d.]+ GB, and there is 2.0 GB of RAM.*smaller model/;
+    const refusal = /big does not fit in memory. Too big: .* needs [\d.]+ GB, and there is 2.0 GB of RAM.*smaller model/;
     expect(await cli(['ask', 'hi', '--backend', 'local/big'])).toMatchObject({
       exitCode: 1,
       stderr: expect.stringMatching(refusal),
@@ -192,6 +192,20 @@ describe.skipIf(lacks('llamaServer'))('the supervisor', () => {
     writeFileSync(join(models, 'small.gguf'), tinyBytes());
     await run('models.list', { refresh: true });
     await expect.poll(async () => (await run('daemon.status', {})).defaultBackend).toBe('local/small');
+    expect((await cli(['ask', 'hi', '--backend', 'local/big'])).stderr).toMatch(refusal);
+  });
+
+  test('a model that failed to load gives way to one that works, until it is started again', async () => {
+    const before = 'case "$*" in *alpha*) [ -e mended ] || { echo "bad tensor" >&2; exit 1; };; esac';
+    const { run, ask, models } = machine(['alpha', 'beta'], wrappedServer({ before }));
+    const defaultBackend = async () => (await run('daemon.status', {})).defaultBackend;
+    await expect.poll(defaultBackend).toBe('local/alpha');
+    expect((await ask('alpha')).error!.message).toContain('alpha did not load');
+    await expect.poll(defaultBackend).toBe('local/beta');
+    await expect(ask('alpha')).rejects.toThrow(/^alpha did not load[^\n]*models start alpha/);
+    writeFileSync(join(models, 'mended'), '');
+    await run('models.start', { model: 'alpha' });
+    expect(await defaultBackend()).toBe('local/alpha');
   });
 
   test('nothing loads a model while Homeswarm is paused or the model is off', async () => {

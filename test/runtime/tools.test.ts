@@ -74,7 +74,9 @@ describe.skipIf(lacks('llamaServer'))('with a real llama-server', () => {
     expect(started).toMatchObject({ model: 'beta', port, ctx_size: 4096, already_running: false });
     expect(existsSync(started.log_file) && started.log_file.startsWith(files.LLM_MCP_LOG_DIR)).toBe(true);
     expect(await json('start_server', start)).toMatchObject({ pid: started.pid, already_running: true });
-    expect(await json('chat', hello)).toMatchObject({
+    expect(JSON.parse(await error('chat', hello))).toMatchObject({
+      ok: false,
+      error: expect.stringContaining('was cut off'),
       content: expect.stringMatching(/\S/),
       finish_reason: 'length',
       usage: { completion_tokens: 12 },

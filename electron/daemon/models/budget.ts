@@ -33,6 +33,7 @@ export function budgetOf(
       .sort((a, b) => a.bytes - b.bytes),
     ramBytes: Math.floor(Math.min(ramBytes, limit(limits.ramLimitMib))),
     unified,
+    weakGpu: unified && !['apple', 'nvidia'].includes(gpus[0]!.vendor),
     gpuUnknown: measured.length === 0 && (gpus.length > 0 || gpuSource === 'unknown'),
   };
 }

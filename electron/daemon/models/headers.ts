@@ -29,6 +29,8 @@ export class Headers {
   readonly #file: string;
   #stored?: Promise<Map<string, Reading>>;
   #changed = false;
+  /** Readings that failed for lack of time or memory, which the next daemon tries again. */
+  readonly #doubtful = new Set<string>();
   readonly #remote = new Map<string, ModelShape>();
 
   constructor(home: string) {
@@ -45,6 +47,7 @@ export class Headers {
         const { code, message } = describeError(error);
         // Permissions can be put right without the file changing.
         if (code === 'unavailable') return { error: message };
+        if (code !== 'invalid') this.#doubtful.add(key);
         stored.set(key, { error: message });
       }
       this.#changed = true;
@@ -60,7 +63,8 @@ export class Headers {
     const kept = new Set(present.map(keyOf));
     for (const key of stored.keys()) if (!kept.has(key)) stored.delete(key);
     await mkdir(dirname(this.#file), { recursive: true });
-    await writeFileAtomic(this.#file, JSON.stringify(Object.fromEntries(stored)), { fsync: false });
+    const lasting = [...stored].filter(([key]) => !this.#doubtful.has(key));
+    await writeFileAtomic(this.#file, JSON.stringify(Object.fromEntries(lasting)), { fsync: false });
   }
 
   /** Before a download: takes only as much of each part as its header fills. */

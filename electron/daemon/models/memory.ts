@@ -34,6 +34,8 @@ export interface Budget {
   ramBytes: number;
   /** The GPU's memory is the RAM, so what it holds counts against both. */
   unified?: boolean;
+  /** The GPU is a laptop's built-in one, which writes tokens hardly faster than its CPU. */
+  weakGpu?: boolean;
   /** There may be a GPU whose memory we could not learn. */
   gpuUnknown?: boolean;
 }

@@ -39,6 +39,7 @@ export interface Provisioning {
   installOffer(choice?: InstallChoice): Promise<InstallOffer>;
   /** Callers at the same time share one install. Emits the `runtime` topic. */
   install(options?: InstallChoice & Following): Promise<Installed>;
+  isInstalling(): boolean;
 
   /** `<home>/models`. A pull goes to `<org>/<repo>/` in it, and no file there is called `*.gguf` until all are whole. */
   modelsFolder: string;
@@ -132,6 +133,7 @@ export function startProvisioning(core: Core): Provisioning {
     llamaServerAt: (path) => servers.at(path, 'variable'),
     installOffer: (choice = {}) => installer.offer(choice),
     install: (options = {}) => installer.install(options, options),
+    isInstalling: () => installer.progress !== undefined,
     modelsFolder,
     resolve: async (name, signal) => resolveModel(environment.network, name, signal),
     async pull(model, following = {}) {

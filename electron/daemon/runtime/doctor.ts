@@ -10,6 +10,7 @@ import { DO_IT_YOURSELF } from '../backends/backends.ts';
 import type { Call } from '../dispatch.ts';
 import { isChatModel } from './local-driver.ts';
 import type { RuntimeParts } from './parts.ts';
+import { howToRetry } from './supervisor.ts';
 
 const LOW_DISK_BYTES = 2 * 2 ** 30;
 const REPLY_TIMEOUT_MS = 180_000;
@@ -108,7 +109,7 @@ async function models({ library, planner, supervisor }: RuntimeParts): Promise<F
     ...library.skipped.map(({ path, error }) => warning(`${path} is skipped.`, error)),
     ...chat.flatMap(({ name }) => {
       const failure = supervisor.failureOf(name);
-      return failure ? warning(failure, `\`homeswarm models start ${quoteArgument(name)}\` tries again.`) : [];
+      return failure ? warning(failure, howToRetry(name)) : [];
     }),
   ];
 }

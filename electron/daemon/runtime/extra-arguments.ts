@@ -49,8 +49,11 @@ export function readExtraArguments(given: string[]): ExtraArguments {
     else if (is('--n-cpu-moe -ncmoe')) wishes.expertLayersInRam = count();
     else if (is('--gpu-layers --n-gpu-layers -ngl')) wishes.gpuLayers = count();
     else if (is('--parallel -np')) wishes.slots = Math.max(count(), 1);
-    else if (is('--ctx-size -c')) wishes.context = Math.max(count(), 256);
-    else if (is('--kv-unified -kvu')) wishes.sharedCache = true;
+    else if (is('--ctx-size -c')) {
+      // To llama-server, 0 means that the size is not given.
+      const tokens = count();
+      if (tokens > 0) wishes.context = Math.max(tokens, 256);
+    } else if (is('--kv-unified -kvu')) wishes.sharedCache = true;
     else if (is('--flash-attn -fa'))
       wishes.noFlashAttention = /^(on|off|auto)$/.test(words[0] ?? '') && value() === 'off';
     else if (is('--cache-type-k -ctk --cache-type-v -ctv')) {

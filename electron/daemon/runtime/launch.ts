@@ -47,6 +47,8 @@ export function launchOf(request: LaunchRequest, platform: string, variables: La
     !budget.gpuUnknown && ['--fit', 'off'],
     ids.length > 0 && ['--device', gpuLayers > 0 ? ids.join() : 'none'],
     gpuLayers > 0 && layersPerGpu !== undefined && ['--tensor-split', layersPerGpu.join()],
+    // A vision part goes to the GPU by default, even when the plan has no room for it there.
+    projectorPath !== undefined && gpuLayers === 0 && !budget.gpuUnknown && ['--no-mmproj-offload'],
     // Its default is 8 GB of old prompts, on top of the model.
     ['--cache-ram', String(promptCacheMib)],
     ['--no-webui'],

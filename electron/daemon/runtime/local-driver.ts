@@ -37,7 +37,18 @@ export class LocalDriver implements Driver {
     if (models.length === 0) return [];
     if (loaded.length === 0 && !(await provisioning.llamaServer())) throw new Fault('unreachable', NO_LLAMA_SERVER);
     await planner.measure(Infinity);
-    return this.#offered(models).map((model) => this.#describe(model));
+    // The program that held the memory may have ended since.
+    if (!models.some((model) => isChatModel(model) && !this.#sizeProblem(model))) await planner.measure();
+
+    const offered = this.#offered(models);
+    const works = (model: Model): boolean =>
+      isChatModel(model) && this.#switchOf(model) !== 'off' && !this.#sizeProblem(model) && !supervisor.setbackOf(model.name);
+    // With nothing else to use, one that failed may as well be tried again.
+    const isChoice = offered.some(works) || this.#othersCanWork();
+    return offered.map((model) => ({
+      ...this.#describe(model),
+      problem: this.#sizeProblem(model) ?? (isChoice ? supervisor.setbackOf(model.name) : undefined),
+    }));
   }
 
   async chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
@@ -83,22 +94,28 @@ export class LocalDriver implements Driver {
     return this.parts.supervisor.stopAll('unloaded', name);
   }
 
-  /** Leaves out what a call that names no backend must not land on. A model that the user started is always there. */
+  /** While Ollama serves its own file, a second copy would take the memory twice, so only the user can choose that. */
   #offered(models: Model[]): Model[] {
-    const { core, supervisor, planner } = this.parts;
-    const chosen = ({ name }: Model): boolean =>
-      Boolean(supervisor.tenantOf(name) ?? core.settings.current.backendSwitches[`${LOCAL_HOST}/${name}`]);
+    const { core, supervisor } = this.parts;
+    const chosen = (model: Model): boolean => Boolean(supervisor.tenantOf(model.name) ?? this.#switchOf(model));
     const inOllama = core.backends
       .all()
       .filter(
         ({ host }) => host.up && host.record.accepted && host.place === 'this machine' && host.driver.kind === 'ollama',
       )
       .map(({ model }) => model.name);
-    // While Ollama serves its own file, a second copy would only take the memory twice.
-    const ours = models.filter((model) => chosen(model) || model.source !== 'ollama' || !inOllama.includes(model.name));
-    const fitting = ours.filter((model) => chosen(model) || planner.footprint(model).fits || planner.budget.gpuUnknown);
-    // With nothing else to use, a call is better told that the model is too big than that there is none.
-    return fitting.some(isChatModel) || this.#othersCanWork() ? fitting : ours;
+    return models.filter((model) => chosen(model) || model.source !== 'ollama' || !inOllama.includes(model.name));
+  }
+
+  #switchOf({ name }: Model): 'on' | 'off' | undefined {
+    return this.parts.core.settings.current.backendSwitches[`${LOCAL_HOST}/${name}`];
+  }
+
+  #sizeProblem(model: Model): string | undefined {
+    const { supervisor, planner } = this.parts;
+    if (supervisor.tenantOf(model.name) || planner.budget.gpuUnknown || planner.footprint(model).fits) return undefined;
+    const { summary, advice } = planner.fit(model);
+    return [`${model.name} does not fit in memory.`, summary, ...advice].join(' ');
   }
 
   #othersCanWork(): boolean {

@@ -38,7 +38,7 @@ export class Planner {
 
   /** What is free is read only while none of our models is loaded. What they take is then known from their plans. */
   async measure(maxAgeMs = MEASUREMENT_LASTS_MS): Promise<Budget> {
-    if (!this.hardware || (performance.now() - this.#measuredAt > maxAgeMs && !this.anyLoaded())) {
+    if (!this.hardware || (performance.now() - this.#measuredAt >= maxAgeMs && !this.anyLoaded())) {
       await (this.#measuring ??= this.provisioning
         .hardware({ fresh: this.hardware !== undefined })
         .then((hardware) => {

@@ -46,6 +46,8 @@ export function startRuntime(core: Core, provisioning: Provisioning): Runtime {
 
   const stopListening = events.on((event) => {
     if (event.type !== 'changed' || announcing) return;
+    // An install reports its progress five times a second, and changes nothing until it ends.
+    if (event.topic === 'runtime' && provisioning.isInstalling()) return;
     if (event.topic === 'settings') supervisor.settingsChanged();
     if (event.topic === 'runtime') {
       planner.invalidate();

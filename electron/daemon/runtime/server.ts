@@ -116,6 +116,8 @@ export class Server {
   }
 }
 
+export const withoutLogEnd = (message: string): string => message.replace(/ The end of .*:\n[^]*/, '');
+
 export const describeExit = ({ error, signal, code }: Exit): string =>
   error ? `could not be started (${error})` : signal ? `was ended by ${signal}` : `exited with code ${code}`;
 

@@ -5,7 +5,7 @@ import { LOCAL_HOST } from '../backends/hosts.ts';
 import type { Core } from '../core.ts';
 import type { Model } from '../models/library.ts';
 import { load, type LoaderParts } from './loader.ts';
-import { describeExit, LoadFailed } from './server.ts';
+import { describeExit, LoadFailed, withoutLogEnd } from './server.ts';
 import { recordState } from './state-file.ts';
 import { Tenant, type StartOptions } from './tenant.ts';
 
@@ -13,9 +13,11 @@ const MOST_CRASHES = 3;
 const CRASHES_COUNT_FOR_MS = 5 * 60_000;
 // Long enough that a queue of calls for a broken model does not load it once for each.
 const REST_AFTER_FAILED_LOAD_MS = 30_000;
+const SETBACK_LASTS_MS = 10 * 60_000;
 
 interface Failure {
   error: unknown;
+  at: number;
   /** Until then, only an explicit start tries again. */
   restsUntil: number;
 }
@@ -52,6 +54,14 @@ export class Supervisor {
   failureOf(name: string): string | undefined {
     const failure = this.#failures.get(name);
     return failure && messageOf(failure.error);
+  }
+
+  /** Why a model that failed a moment ago should be passed over, in one line. */
+  setbackOf(name: string): string | undefined {
+    const failure = this.#failures.get(name);
+    if (!failure || Date.now() > failure.at + SETBACK_LASTS_MS) return undefined;
+    const reason = withoutLogEnd(messageOf(failure.error));
+    return failure.error instanceof LoadFailed ? `${reason} ${howToRetry(name)}` : reason;
   }
 
   get defaultIdleSeconds(): number {
@@ -158,7 +168,7 @@ export class Supervisor {
     } catch (error) {
       tenant.footprint = undefined;
       if (error instanceof LoadFailed)
-        this.#failures.set(name, { error, restsUntil: Date.now() + REST_AFTER_FAILED_LOAD_MS });
+        this.#failures.set(name, { error, at: Date.now(), restsUntil: Date.now() + REST_AFTER_FAILED_LOAD_MS });
       if (!tenant.loading.signal.aborted)
         this.parts.logger.error({ model: name, error: messageOf(error) }, 'model not loaded');
       void this.stop(tenant, 'not loaded', true);
@@ -197,10 +207,10 @@ export class Supervisor {
     ];
     this.#crashTimes.set(model.name, times);
     if (times.length >= MOST_CRASHES) {
-      const remedy = `\`homeswarm models start ${quoteArgument(model.name)}\` tries again.`;
-      const message = `${what} It has crashed ${times.length} times, so it is not restarted; ${remedy} ${logEnd}`;
+      const message = `${what} It has crashed ${times.length} times, so it is not restarted; ${howToRetry(model.name)} ${logEnd}`;
       this.#failures.set(model.name, {
         error: new HomeswarmError('failed', message),
+        at: now,
         restsUntil: now + CRASHES_COUNT_FOR_MS,
       });
     }
@@ -209,6 +219,8 @@ export class Supervisor {
       this.#admit(model, options).notes.push(`It was restarted: ${tenant.crash}`);
   }
 }
+
+export const howToRetry = (name: string): string => `\`homeswarm models start ${quoteArgument(name)}\` tries again.`;
 
 /** Idle ones first, and of those the one that has been idle longest. */
 const byEvictionOrder = (a: Tenant, b: Tenant): number => Number(a.busy) - Number(b.busy) || a.lastUsed - b.lastUsed;

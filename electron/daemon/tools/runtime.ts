@@ -224,6 +224,5 @@ async function chat(core: Core, input: ToolArguments<'chat'>, call: ToolCall): P
   const message = error?.message ?? 'The call was cancelled.';
   if (!partial || error?.code !== 'bad_reply' || !message.includes('was cut off'))
     throw new HomeswarmError(error?.code ?? 'cancelled', message);
-  // The replaced tool's callers read `finish_reason`. To any other caller, a cut reply is a failure.
-  return { ...answer(partial, 'length'), ...(caller.dropIn ? { warning: message } : { ok: false, error: message }) };
+  return { ...answer(partial, 'length'), ok: false, error: message, code: error.code };
 }
