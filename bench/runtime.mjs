@@ -2,14 +2,15 @@
 // Tokens a second of one batch through Homeswarm, the best hand-set llama-server and Ollama's defaults, all on the same
 // file and llama.cpp build. Then the time for advice and for a list of 100 models.
 import { once } from 'node:events';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
-import { cpus, homedir, tmpdir } from 'node:os';
+import { cpus, homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { describe, SHAPES } from '../test/support/model-shapes.mjs';
 import { writeGguf } from '../test/support/tiny-gguf.mjs';
+import { CLI, median, tempFolder, timed, verdict } from './support/harness.mjs';
 
 const RUNS = 5;
 const REQUESTS = 8;
@@ -23,13 +24,11 @@ const rig = process.env.HOMESWARM_RIG ?? join(homedir(), '.cache', 'homeswarm-ri
 const [llamaServer, ollama] = ['llama/bin/llama-server', 'ollama/bin/ollama'].map((path) => join(rig, path));
 if (![llamaServer, ollama].every(existsSync)) throw new Error('Run .ci/install-rig first.');
 
-const scratch = mkdtempSync(join(tmpdir(), 'homeswarm-bench-'));
+const scratch = tempFolder();
 const endings = [];
 const folder = (name) => mkdirSync(join(scratch, name), { recursive: true }) ?? join(scratch, name);
-const middle = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const spread = (values, digits = 1) =>
-  `${middle(values).toFixed(digits)} [${Math.min(...values).toFixed(digits)}-${Math.max(...values).toFixed(digits)}]`;
-const judge = (met, text) => console.log(`${met ? 'met   ' : 'MISSED'}  ${text}`);
+  `${median(values).toFixed(digits)} [${Math.min(...values).toFixed(digits)}-${Math.max(...values).toFixed(digits)}]`;
 const post = (url, body, headers) =>
   fetch(url, {
     method: 'POST',
@@ -86,7 +85,7 @@ async function daemonOn(models) {
     HOMESWARM_MODELS: models,
     HOMESWARM_LLAMA_SERVER: llamaServer,
   };
-  const cli = (...args) => execa(process.execPath, ['dist/homeswarm.js', ...args], { env, extendEnv: false });
+  const cli = (...args) => execa(process.execPath, [CLI, ...args], { env, extendEnv: false });
   await cli('settings');
   endings.push(() => cli('stop'));
   const { url, token } = JSON.parse(readFileSync(join(env.HOME, '.homeswarm/daemon.json'), 'utf8'));
@@ -151,9 +150,9 @@ async function throughput() {
   );
   for (const { label, rates } of contenders) console.log(`  ${label.padEnd(32)}${spread(rates)}`);
   const [baseline, ours] = contenders.map(({ rates }) => rates);
-  const share = middle(ours) / middle(baseline);
-  const met = share >= 0.97 || middle(ours) >= Math.min(...baseline);
-  judge(met, `At least 97% of the best hand-set server, or within its spread: ${(100 * share).toFixed(1)}%`);
+  const share = median(ours) / median(baseline);
+  const met = share >= 0.97 || median(ours) >= Math.min(...baseline);
+  verdict('At least 97% of the best hand-set server, or within its spread', `${(100 * share).toFixed(1)}%`, met);
 }
 
 async function advice() {
@@ -177,12 +176,8 @@ async function advice() {
   console.log('\nAfter a restart, with headers cached on disk. Milliseconds, median [range] of 11:');
   for (const [label, command] of Object.entries(commands)) {
     const times = [];
-    for (let round = 0; round < 11; round++) {
-      const start = performance.now();
-      await command(round);
-      times.push(performance.now() - start);
-    }
-    judge(Math.max(...times) < 200, `${label}, under 200 ms: ${spread(times, 0)}`);
+    for (let round = 0; round < 11; round++) times.push(await timed(() => command(round)));
+    verdict(`${label}, under 200 ms`, spread(times, 0), Math.max(...times) < 200);
   }
 }
 
@@ -192,5 +187,4 @@ try {
   await advice();
 } finally {
   for (const end of endings.reverse()) await end();
-  rmSync(scratch, { recursive: true, force: true });
 }

@@ -203,6 +203,7 @@ test.each([
   ['a fast CPU', hardware(32), 16, 'qwen3.5-4b'],
   ['8 GB', hardware(16, [gpu(8)]), 8, 'qwen3.5-9b'],
   ['12 GB', hardware(32, [gpu(12)]), 8, 'gemma-4-12b'],
+  ['a laptop with built-in graphics', hardware(32, [{ ...gpu(24), vendor: 'intel', unified: true }]), 8, 'qwen3.5-4b'],
   ['24 GB', hardware(32, [gpu(24)]), 8, 'qwen3.8-27b'],
   ['48 GB', hardware(64, [gpu(48)]), 8, 'qwen3.8-27b-q8'],
 ])('the catalogue has one recommendation for %s', (_, machine, threads, id) => {

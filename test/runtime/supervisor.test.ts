@@ -4,6 +4,7 @@ import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readAddress } from '../../electron/api/home.ts';
 import { identityOf } from '../../electron/daemon/runtime/orphans.ts';
+import { describe as describeShape } from '../support/model-shapes.mjs';
 import { lacks, rig } from '../support/rig.ts';
 import { CLI } from '../support/swarm.ts';
 import { tempFolder } from '../support/temp.ts';
@@ -49,6 +50,20 @@ describe.skipIf(lacks('llamaServer'))('the supervisor', () => {
       const [{ context, slots }] = (await run('hosts.list', {})).find(({ name }) => name === 'local')!.models!;
       expect(fit.plan).toMatchObject({ context, slots });
     }
+  });
+
+  test('a cache estimate that a real load shows to be wrong is corrected, once and for later daemons too', async () => {
+    const { run, cli, models } = machine(['alpha'], wrappedServer({ build: 9222 }));
+    // llama.cpp ignores this key in this architecture, so the cache is twice what the header says.
+    const metadata = { ...describeShape('tiny').metadata, 'llama.attention.shared_kv_layers': 1 };
+    sparseModel(join(models, 'odd.gguf'), 'tiny', { metadata });
+    const cacheOf = async (model: string) => (await run('models.fit', { model, context: 4096 })).fit.ram.cacheBytes;
+    const truth = await cacheOf('alpha');
+    expect(await cacheOf('odd')).toBe(truth / 2);
+    await run('models.start', { model: 'alpha' });
+    for (const context of [2048, 8192]) await run('models.start', { model: 'odd', context });
+    await cli(['stop']);
+    expect([await cacheOf('alpha'), await cacheOf('odd')]).toEqual([truth, truth]);
   });
 
   test('40 calls for two models with room for one are all answered with at most 3 swaps', async () => {
@@ -183,7 +198,8 @@ describe.skipIf(lacks('llamaServer'))('the supervisor', () => {
     const { run, cli, models, launches } = machine([]);
     sparseModel(join(models, 'big.gguf'), 'llama-3.1-8b');
     await run('settings.set', { changes: { ramLimitMib: 2048 } });
-    const refusal = /big does not fit in memory. Too big: .* needs [\d.]+ GB, and there is 2.0 GB of RAM.*smaller model/;
+    const refusal =
+      /big does not fit in memory. Too big: .* needs [\d.]+ GB, and there is 2.0 GB of RAM.*smaller model/;
     expect(await cli(['ask', 'hi', '--backend', 'local/big'])).toMatchObject({
       exitCode: 1,
       stderr: expect.stringMatching(refusal),

@@ -39,7 +39,7 @@ export const SHORT_ANSWER = {
  * The real llama-server behind a shell script that records each launch and then runs `before`. With `gpuMib` it claims
  * GPUs of those sizes, and drops the flags that name them.
  */
-export function wrappedServer({ before = '', gpuMib = [] as number[] } = {}) {
+export function wrappedServer({ before = '', gpuMib = [] as number[], build = 0 } = {}) {
   const folder = tempFolder({ launches: '' });
   const path = join(folder, 'llama-server');
   const devices = gpuMib.map((mib, index) => `  CUDA${index}: NVIDIA Test (${mib} MiB, ${mib} MiB free)`);
@@ -48,6 +48,7 @@ export function wrappedServer({ before = '', gpuMib = [] as number[] } = {}) {
     `#!/bin/sh
 case "$*" in
   *--list-devices*) echo "${['Available devices:', ...devices].join('\n')}"; exit;;
+  ${build > 0 ? `*--version*) echo 'version: ${build} (abc1234)'; exit;;` : ''}
   *--help*|*--version*) exec "${rig.llamaServer}" "$@";;
 esac
 echo "$*" >> "${folder}/launches"

@@ -23,7 +23,8 @@ export function catalogueFor(budget: Budget, cpuThreads: number): CatalogueEntry
   const fitting = judged.filter(({ fit }) => fit.verdict !== 'too big');
   const comfortable = fitting.find(
     ({ item, fit }) =>
-      fit.plan.context >= USEFUL_CONTEXT && ((fit.verdict === 'gpu' && !budget.weakGpu) || item.parameters <= cpuParameters),
+      fit.plan.context >= USEFUL_CONTEXT &&
+      ((fit.verdict === 'gpu' && !budget.weakGpu) || item.parameters <= cpuParameters),
   );
   const best = (comfortable ?? fitting.at(-1))?.item;
   return judged.map(({ item, fit: { verdict, summary } }) => {

@@ -55,6 +55,12 @@ export class Headers {
     return stored.get(key)!;
   }
 
+  /** Scales a shape's cache from now on. It is stored with the header, so it lasts until the file changes. */
+  correctCache(shape: ModelShape, ratio: number): void {
+    shape.cacheFactor = (shape.cacheFactor ?? 1) * ratio;
+    this.#changed = true;
+  }
+
   /** Stores what is new, and forgets all files but these. */
   async save(present: LocalFile[][]): Promise<void> {
     if (!this.#changed) return;

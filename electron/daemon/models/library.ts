@@ -111,6 +111,11 @@ export class ModelLibrary {
     throw new HomeswarmError('not_found', `There is no model "${given}". ${remedy}`);
   }
 
+  async correctCache({ shape }: Model, ratio: number): Promise<void> {
+    this.headers.correctCache(shape, ratio);
+    await this.refresh();
+  }
+
   async refuseUnlessOurs({ name, path, source }: Model): Promise<void> {
     const [own, folder] = await Promise.all(
       [this.ownFolder, dirname(path)].map((each) => realpath(each).catch(() => '')),

@@ -56,7 +56,7 @@ export const padded = (cells: number): number => Math.ceil(cells / 256) * 256;
 export const totalLayersOf = ({ layers }: ModelShape): number => layers.length + 1;
 
 /** The attention cache and recurrent state of each layer. */
-export function cacheBytesByLayer({ layers, window }: ModelShape, choices: CacheChoices): number[] {
+export function cacheBytesByLayer({ layers, window, cacheFactor = 1 }: ModelShape, choices: CacheChoices): number[] {
   const { slots, cacheType, sharedCache, noFlashAttention } = choices;
   const [pools, slotsPerPool] = sharedCache ? [1, slots] : [slots, 1];
   const context = padded(choices.context);
@@ -65,7 +65,8 @@ export function cacheBytesByLayer({ layers, window }: ModelShape, choices: Cache
   const leastValueWidth = noFlashAttention ? Math.max(...layers.map(({ valueWidth }) => valueWidth)) : 0;
   return layers.map(({ keyWidth, valueWidth, windowed, stateBytes }) => {
     const width = keyWidth + (valueWidth && Math.max(valueWidth, leastValueWidth));
-    return pools * (windowed ? windowCells : context) * width * ELEMENT_BYTES[cacheType] + slots * stateBytes;
+    const cells = pools * (windowed ? windowCells : context);
+    return cacheFactor * (cells * width * ELEMENT_BYTES[cacheType] + slots * stateBytes);
   });
 }
 

@@ -1,6 +1,8 @@
 /** What a GGUF header says about a model, reduced to what memory advice and the library need. */
 export interface ModelShape {
   architecture: string;
+  /** The cache of a real load over the one that the header led us to expect, where they differed. */
+  cacheFactor?: number;
   quantization: string;
   parameters: number;
   trainedContext: number;

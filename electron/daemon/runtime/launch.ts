@@ -5,6 +5,8 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import { MIB, padded, type Budget } from '../models/memory.ts';
 
 const MOST_PROMPT_CACHE_MIB = 8192;
+/** From here on, buffer sizes are logged only at level 4. Older builds always log them, and their level 4 logs prompts. */
+const BUILD_WITH_TRACE_LEVEL = 9222;
 
 export interface LaunchRequest {
   program: LlamaServer;
@@ -51,6 +53,7 @@ export function launchOf(request: LaunchRequest, platform: string, variables: La
     projectorPath !== undefined && gpuLayers === 0 && !budget.gpuUnknown && ['--no-mmproj-offload'],
     // Its default is 8 GB of old prompts, on top of the model.
     ['--cache-ram', String(promptCacheMib)],
+    Number(/^b(\d+)$/.exec(program.version)?.[1]) >= BUILD_WITH_TRACE_LEVEL && ['--verbosity', '4'],
     ['--no-webui'],
     ['--jinja'],
   ];

@@ -4,13 +4,14 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import { formatBytes } from '../../contract/text.ts';
 import type { Core } from '../core.ts';
 import { describePlan, fitOf } from '../models/advice.ts';
-import { sizeOf } from '../models/library.ts';
+import { sizeOf, type ModelLibrary } from '../models/library.ts';
 import { budgetWithout, footprintOf, together, totalLayersOf, type Budget, type Footprint } from '../models/memory.ts';
 import { bestFootprint, smallerFootprint, type Wishes } from '../models/plans.ts';
 import type { ModelShape } from '../models/shape.ts';
 import type { Provisioning } from '../provisioning/provisioning.ts';
 import type { Orphans } from './orphans.ts';
 import type { Planner } from './planner.ts';
+import { cacheRatio } from './real-cache.ts';
 import { freePort, LoadFailed, Server } from './server.ts';
 import type { StartOptions, Tenant } from './tenant.ts';
 
@@ -22,6 +23,7 @@ const FRESH_ENOUGH_MS = 2000;
 
 export interface LoaderParts extends Pick<Core, 'home' | 'logger'> {
   provisioning: Pick<Provisioning, 'llamaServer' | 'llamaServerAt'>;
+  library: Pick<ModelLibrary, 'correctCache'>;
   planner: Planner;
   orphans: Orphans;
 }
@@ -34,7 +36,7 @@ export interface Neighbours {
 
 /** Makes room for a model and starts its server. Only one load runs at a time. */
 export async function load(parts: LoaderParts, tenant: Tenant, neighbours: Neighbours): Promise<void> {
-  const { planner, provisioning, orphans, logger } = parts;
+  const { library, planner, provisioning, orphans, logger } = parts;
   const { options } = tenant;
   const { signal } = tenant.loading;
   let { model } = tenant;
@@ -77,7 +79,8 @@ export async function load(parts: LoaderParts, tenant: Tenant, neighbours: Neigh
         budget: room(),
         projectorPath: model.projector?.path,
       });
-      return await tenant.server.untilReady(options.startSeconds ?? START_SECONDS, signal);
+      await tenant.server.untilReady(options.startSeconds ?? START_SECONDS, signal);
+      break;
     } catch (error) {
       if (!(error instanceof LoadFailed) || tries === MOST_TRIES) throw error;
       if (error.reason === 'projector' && model.projector) {
@@ -98,6 +101,12 @@ export async function load(parts: LoaderParts, tenant: Tenant, neighbours: Neigh
       }
     }
   }
+
+  const ratio = cacheRatio(model, tenant.server.request, tenant.server.startLog);
+  if (!ratio) return;
+  logger.info({ model: model.name, ratio }, 'cache estimate corrected');
+  await library.correctCache(model, ratio);
+  tenant.footprint = footprintOf(model, plan, room());
 }
 
 export async function programFor(

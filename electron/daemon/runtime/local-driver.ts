@@ -42,7 +42,10 @@ export class LocalDriver implements Driver {
 
     const offered = this.#offered(models);
     const works = (model: Model): boolean =>
-      isChatModel(model) && this.#switchOf(model) !== 'off' && !this.#sizeProblem(model) && !supervisor.setbackOf(model.name);
+      isChatModel(model) &&
+      this.#switchOf(model) !== 'off' &&
+      !this.#sizeProblem(model) &&
+      !supervisor.setbackOf(model.name);
     // With nothing else to use, one that failed may as well be tried again.
     const isChoice = offered.some(works) || this.#othersCanWork();
     return offered.map((model) => ({

@@ -74,7 +74,7 @@ export class Planner {
   #planned(model: Model): Planned {
     const { budget } = this;
     const wishes = this.wishesFor(model);
-    const conditions = JSON.stringify([budget, wishes, model.projector]);
+    const conditions = JSON.stringify([budget, wishes, model.projector, model.shape.cacheFactor]);
     let planned = this.#plans.get(model.shape);
     if (planned?.conditions !== conditions) {
       this.#plans.set(model.shape, (planned = { conditions, footprint: bestFootprint(model, budget, wishes) }));

@@ -34,13 +34,13 @@ export function startRuntime(core: Core, provisioning: Provisioning): Runtime {
     void publish();
   };
 
-  const library = new ModelLibrary(core, provisioning.modelsFolder, () => {
+  const library: ModelLibrary = new ModelLibrary(core, provisioning.modelsFolder, () => {
     supervisor.forgetFailures();
     announce();
   });
   const planner: Planner = new Planner(provisioning, settings, () => supervisor.holdsMemory);
   const orphans = new Orphans(home, logger);
-  const supervisor = new Supervisor({ home, logger, settings, provisioning, planner, orphans }, announce);
+  const supervisor = new Supervisor({ home, logger, settings, provisioning, library, planner, orphans }, announce);
   const parts: RuntimeParts = { core, provisioning, library, planner, supervisor, publish };
   const host = core.hosts.addBuiltin(new LocalDriver(parts));
 

@@ -15,6 +15,7 @@ import { startWatched, type Exit, type Watched } from './watchdog.ts';
 const POLL_MS = 50;
 const PROBE_TIMEOUT_MS = 2000;
 const KEPT_LOG_CHARACTERS = 16_000;
+const MOST_START_LOG_CHARACTERS = 2 ** 20;
 const SHOWN_LOG_LINES = 8;
 const OUT_OF_MEMORY =
   /out of memory|(failed|unable) to allocate|cannot allocate memory|OutOf(Device|Host)Memory|bad_alloc|insufficient memory|not enough memory/i;
@@ -37,6 +38,8 @@ export class Server {
   pid = 0;
   /** As the server itself describes it, once it is ready. */
   info?: ModelInfo;
+  /** What it wrote until it was ready. */
+  startLog = '';
   readonly #process: Watched;
   #log = '';
   #exit?: Exit;
@@ -55,6 +58,7 @@ export class Server {
     this.#process = startWatched(launch, (output) => {
       const text = output.replaceAll(apiKey, '[key]');
       log.write(text);
+      if (!this.info && this.startLog.length < MOST_START_LOG_CHARACTERS) this.startLog += text;
       this.#log = (this.#log + text).slice(-KEPT_LOG_CHARACTERS);
     });
     this.exited = this.#process.exited.then((exit) => {
