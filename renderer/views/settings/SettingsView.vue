@@ -118,13 +118,23 @@ async function addModelFolder(folder: string): Promise<void> {
       <PageSection title="Downloads" hint="HTTPS_PROXY, NO_PROXY and HF_ENDPOINT go before these when they are set.">
         <div class="rows">
           <HubTokenRow />
-          <StoredField name="proxy" label="Proxy" hint="For downloads only." placeholder="http://proxy:3128" />
-          <StoredField name="noProxy" label="No proxy for" hint="Host names, with commas between them." />
+          <StoredField
+            name="proxy"
+            label="Proxy"
+            hint="Such as `http://proxy:3128`. For downloads only."
+            placeholder="None"
+          />
+          <StoredField
+            name="noProxy"
+            label="No proxy for"
+            hint="Host names, with commas between them."
+            placeholder="None"
+          />
           <StoredField
             name="hfEndpoint"
             label="Hugging Face mirror"
             hint="Used in place of huggingface.co."
-            placeholder="https://hub.example"
+            placeholder="None"
           />
         </div>
       </PageSection>

@@ -6,7 +6,7 @@ import { messageOf } from '../../../electron/contract/errors.ts';
 import type { Task } from '../../../electron/contract/task.ts';
 import { run } from '../../api/run.ts';
 
-export const TEST_QUESTION = 'Which insect makes honey?';
+export const TEST_QUESTION = 'What is the capital of France?';
 
 // With a schema the test also proves the checked replies that delegated work relies on, and no model can ramble.
 const TEST_SCHEMA = {
