@@ -15,7 +15,8 @@ const SHOWN_REQUESTS = 3;
 /** What the tray has read from the daemon. */
 export interface Readings {
   paused: boolean;
-  savedTokens?: number;
+  /** Negative when delegating has cost more than it saved. */
+  savedTokens: number;
   backends: BackendStatus[];
   library: LibraryModel[];
   /** The newest few of `runningCount`. */
@@ -88,11 +89,12 @@ export function menuOf(state: TrayState): Item[] {
   const { link, update, startAtLogin } = state;
   const readings = link.status === 'running' ? state.readings : undefined;
   const problem = link.status === 'failed' ? link.reason : state.failure;
+  const saved = readings?.savedTokens ?? 0;
   const isDown = link.status === 'stopped' || link.status === 'failed';
   const groups: (Row | false)[][] = [
     [
       { label: summarize(state).text },
-      !!readings?.savedTokens && { label: `About ${shortCount(readings.savedTokens)} tokens saved` },
+      saved > 0 && { label: `About ${shortCount(saved)} tokens saved` },
       ...linesOf(problem ?? '').map((label) => ({ label })),
       isDown && { label: 'Start Homeswarm', action: { type: 'start' } },
     ],

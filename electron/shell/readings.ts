@@ -6,8 +6,7 @@ const REST_MS = 250;
 
 const PARTS = {
   async status(run) {
-    const status = await run('daemon.status', {});
-    const { paused, tasks, savedTokens } = status as typeof status & { savedTokens?: number };
+    const { paused, tasks, savedTokens } = await run('daemon.status', {});
     const running = tasks.running > 0 ? (await run('tasks.list', { status: 'running', limit: 5 })).tasks : [];
     return { paused, savedTokens, running, runningCount: tasks.running, queuedCount: tasks.pending };
   },
@@ -34,6 +33,7 @@ const PARTS_OF_TOPIC: Partial<Record<Topic, Part[]>> = {
 
 export const NO_READINGS: Readings = {
   paused: false,
+  savedTokens: 0,
   backends: [],
   library: [],
   running: [],

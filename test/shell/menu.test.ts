@@ -111,6 +111,10 @@ describe('the menu', () => {
     expect(row(state({ backends }), /^Get a model/)?.action).toEqual({ type: 'open', route: '/models' });
   });
 
+  test.each([0, -500])('claims no saving when it is %d', (savedTokens) => {
+    expect(row(state({ savedTokens }), /saved/)).toBeUndefined();
+  });
+
   test('folds a long list, but never a ticked model', () => {
     const backends = Array.from({ length: 30 }, (_, index) => backend(`ollama/m${index}`, { loaded: index === 29 }));
     expect(row(state({ backends }), /^m29/)?.checked).toBe(true);
