@@ -4,7 +4,7 @@ import { ConnectionLost, readFrames } from '../../electron/contract/wire.ts';
 
 // Storage belongs to one origin, port included. A cookie would be sent to every server on localhost.
 const TOKEN_KEY = 'homeswarm.token';
-const CALLER = { client: 'Homeswarm' };
+const CALLER = { client: 'homeswarm-window' };
 
 export class SignedOut extends HomeswarmError {
   constructor() {

@@ -30,7 +30,10 @@ const figures = computed(() => {
     {
       name: 'Client tokens saved',
       figure: compact(savedTokens),
-      about: `${compact(ledger.spent)} spent, against about ${compact(ledger.alone)}`,
+      about:
+        ledger.spent === 0
+          ? 'No client work yet'
+          : `${compact(ledger.spent)} spent, against about ${compact(ledger.alone)}`,
     },
     {
       name: 'Local tokens',

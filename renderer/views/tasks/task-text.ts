@@ -11,8 +11,13 @@ export const STATUS_LABELS: Record<TaskStatus, Label> = {
   cancelled: { text: 'Cancelled', tone: 'plain' },
 };
 
+const OUR_FRONTS = new Map([
+  ['homeswarm-cli', 'Terminal'],
+  ['homeswarm-window', 'Window'],
+]);
+
 export const clientName = (client: string): string =>
-  isClientId(client) ? CLIENT_NAMES[client] : client === 'homeswarm-cli' ? 'Terminal' : client;
+  isClientId(client) ? CLIENT_NAMES[client] : (OUR_FRONTS.get(client) ?? client);
 
 export function describeLedger({ spent, alone }: Ledger): string {
   const outcome =
