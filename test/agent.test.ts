@@ -6,7 +6,11 @@ import { tempFolder } from './support/temp.ts';
 const files = { 'src/a.ts': 'one\nconst port = 8080;\n', '123': 'digits\nmore\n', '.env': 'KEY=private' };
 
 async function agentTask(replies: (string | Scripted)[], input = {}) {
-  const swarm = await swarmWithBackend({ files, script: ({ index }) => replies[Math.min(index, replies.length - 1)]! });
+  const swarm = await swarmWithBackend({
+    files,
+    tools: replies.some((reply) => typeof reply !== 'string'),
+    script: ({ index }) => replies[Math.min(index, replies.length - 1)]!,
+  });
   const task_id = await swarm.text('spawn_agent_task', { prompt: 'Which port?', ...input });
   return { ...swarm, task: await swarm.json('wait_task', { task_id }) };
 }
@@ -16,7 +20,7 @@ const printed = (name: string, input: object) => JSON.stringify({ name, argument
 test('native calls and calls printed as JSON are run, and the transcript records them', async () => {
   const native = { toolCalls: [{ name: 'search', arguments: '{"pattern":"port"}' }] };
   const { task } = await agentTask([
-    printed('list_files', { glob: 'src' }),
+    `I will look first.\n\`\`\`json\n${printed('list_files', { glob: 'src' })}\n\`\`\``,
     native,
     `<tool_call>${printed('read_file', { path: 'src/a.ts' })}</tool_call>`,
     '8080',

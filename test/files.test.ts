@@ -243,6 +243,18 @@ describe('output_path', () => {
     expect([readFileSync(path, 'utf8'), existsSync(join(project, 'new/deep.sh'))]).toEqual(['', false]);
   });
 
+  test('a file that changes meanwhile, or is not UTF-8, is left alone', async () => {
+    const { error, project, backend } = await swarmWithBackend({
+      files: { 'a.txt': 'old', 'latin.txt': Buffer.from('café', 'latin1') },
+    });
+    backend.script = () => (writeFileSync(join(project, 'a.txt'), 'mine'), 'the reply');
+    expect(await error('delegate_task', { prompt: 'Q', output_path: 'a.txt' })).toMatch(
+      /changed meanwhile[^]*the reply/,
+    );
+    expect(readFileSync(join(project, 'a.txt'), 'utf8')).toBe('mine');
+    expect(await error('delegate_task', { prompt: 'Q', output_path: 'latin.txt' })).toContain('not UTF-8');
+  });
+
   test('undo refuses to overwrite a later change', async () => {
     const { text, error, project } = await swarmWithBackend();
     const task_id = /task (\w+)/.exec(await text('delegate_task', { prompt: 'Q', output_path: 'a.txt' }))![1];

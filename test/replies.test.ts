@@ -56,6 +56,8 @@ describe('a bad reply', () => {
     ],
     ['looping', { text: 'again and '.repeat(200), finish: 'length' }, /repeated itself[^]*again and/, 3],
     ['empty', { text: ' \n' }, /was empty/, 3],
+    ['cut, in other words', { text: 'half', finish: 'model_length' }, /cut off/, 2],
+    ['a call of a tool that was not offered', { toolCalls: [{ name: 'a', arguments: '{}' }] }, /was empty/, 3],
     ['all reasoning', { reasoning: 'hmm', finish: 'length' }, /all reasoning/, 2],
     ['unclosed reasoning', { text: '<think>hmm', finish: 'length' }, /all reasoning/, 2],
     ['ended without a reason', { text: 'half', finish: null }, /broke off[^]*half/, 3],

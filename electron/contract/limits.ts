@@ -13,6 +13,7 @@ export const LIMITS = {
   editedFiles: 1000,
   editedFileBytes: 2 * MIB,
   references: 1000,
+  pathLength: 1024,
   schemaBytes: 64 * 1024,
   scratchKeyLength: 256,
   unfinishedTasks: 20_000,

@@ -17,7 +17,7 @@ const quoting = (pattern: RegExp) => (request: Received) => {
   if (!request.body.response_format) return 'The merged answer.';
   const quotes = linesIn(request)
     .filter((line) => pattern.test(line))
-    .slice(0, 12);
+    .slice(0, request.body.response_format.json_schema.schema.properties.quotes.maxItems);
   return JSON.stringify({ quotes, answer: quotes.length > 0 ? `It says: ${quotes.at(-1)}` : 'not found' });
 };
 
@@ -140,6 +140,8 @@ describe('what the model says is checked', () => {
     expect(await answerTo('b?', ['the limit is 7', 'made up'], 'It is 9.')).toMatch(
       /^It is 9. \(UNCHECKED: no quote holds 9\)[^]*Dropped 1 quote/,
     );
+    for (const answer of ['Семь.', 'None is the default.'])
+      expect(await answerTo(answer, ['the limit is 7'], answer)).toMatch(`${answer}\n`);
     expect(await answerTo('c?', [], 'Not found.')).toMatch(/^Not found[^]*\(100%\)/);
   });
 
@@ -160,6 +162,17 @@ describe('what the model says is checked', () => {
       'The model picked 50 lines in 1 file',
     );
     expect(backend.requests.every(({ body }) => body.response_format)).toBe(true);
+  });
+
+  test('a context with no room for merging still gives the findings', async () => {
+    const { text } = await swarmWithBackend({
+      files: { a: 'alpha one', b: 'alpha two' },
+      context: 512,
+      script: quoting(/alpha/),
+    });
+    expect(await text('ask_files', { question: 'What?', files: ['*'] })).toMatch(
+      /too small to merge[^]*a:1: alpha one\nb:1: alpha two/,
+    );
   });
 
   test('merging takes as many rounds as the context needs', async () => {
@@ -220,6 +233,20 @@ describe('for each file, and under a schema', () => {
         .map((line) => JSON.parse(line)),
     ).toEqual(rows);
     expect(await written('out.csv')).toBe("name,_file,_line\n'=cmd(),a.txt,2\nGhost,a.txt,\n");
+  });
+
+  test('more records than one reply holds are all found, equal ones and ones on a single line too', async () => {
+    const items = Array.from({ length: 30 }, (_, index) => `{"name":"user ${Math.min(index, 27)} of the shop"}`);
+    const script = ({ prompt }: Received) => {
+      const quotes = prompt.split('</file>')[0]!.match(/\{"name":"user .*?"\}/g) ?? [];
+      return JSON.stringify({ records: quotes.slice(0, 12).map((quote) => ({ quote, data: JSON.parse(quote) })) });
+    };
+    const { text } = await swarmWithBackend({
+      files: { lines: items.join('\n'), flat: `[${items.slice(0, 28)}]` },
+      script,
+    });
+    expect(await text('ask_files', { question: 'Names', files: ['lines'], schema })).toMatch(/^30 records.\n\{/);
+    expect(await text('ask_files', { question: 'Names', files: ['flat'], schema })).toMatch(/^28 records.\n\{/);
   });
 
   test('classification is tallied by code, and a long file whose parts disagree says so', async () => {

@@ -3,6 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { locateQuote } from '../../electron/daemon/ask/citations.ts';
 import { fold } from '../../electron/daemon/ask/fold.ts';
 import { splitPart } from '../../electron/daemon/ask/part.ts';
+import { focusOf } from '../../electron/daemon/ask/question.ts';
 import { serialise } from '../../electron/daemon/ask/records.ts';
 import { estimateTokens } from '../../electron/daemon/inputs/tokens.ts';
 import { randomSource, serviceLog } from '../support/samples.mjs';
@@ -56,8 +57,8 @@ describe('quotes', () => {
 });
 
 describe('folding', () => {
-  const shownAlone = (lines: string[], terms?: string[]) =>
-    fold(lines, terms).flatMap(({ count, text }) => (count === 1 ? text : []));
+  const shownAlone = (lines: string[], question = '') =>
+    fold(lines, focusOf(question)).flatMap(({ count, text }) => (count === 1 ? text : []));
 
   test('counts every line once, and keeps every message that occurs once', () => {
     const messages = fc.uniqueArray(
@@ -110,8 +111,19 @@ describe('folding', () => {
       line({ order: 48_213 }),
     ];
     const lines = Array.from({ length: 5000 }, () => line()).toSpliced(2500, 0, ...rare);
-    expect(shownAlone(lines, ['48213'])).toEqual(expect.arrayContaining(rare));
+    expect(shownAlone(lines, 'What became of 48213?')).toEqual(expect.arrayContaining(rare));
     expect(fold(lines).length).toBeLessThan(50);
+  });
+
+  test('keeps apart what the question asks about: a day, an hour, a short id, the extreme', () => {
+    const line = (index: number) =>
+      `${new Date(Date.UTC(2026, 2, 1) + index * 600_000).toISOString()} done order=${index} took=${index === 99 ? 700 : 100 + index}ms`;
+    const lines = Array.from({ length: 432 }, (_, index) => line(index));
+    const countsFor = (question: string) => fold(lines, focusOf(question)).map(({ count }) => count);
+    expect(countsFor('How many on March 2nd?')).toEqual([144, 144, 144]);
+    expect(countsFor('What happened in the morning?')).toEqual(Array(72).fill(6));
+    expect(shownAlone(lines, 'What became of 42?')).toEqual([line(42)]);
+    expect(shownAlone(lines, 'Which was slowest?')).toContain(line(99));
   });
 
   test('keeps a line that occurs once among exact repeats, though each of its words is common', () => {

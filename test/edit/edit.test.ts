@@ -222,6 +222,26 @@ describe('check', () => {
     expect([read('src/a.js'), backend.requests.length]).toEqual(['oldLog(1);\n', 2]);
   });
 
+  test('a file that the user changed after a crash is neither edited twice nor undone', async () => {
+    const {
+      json,
+      error,
+      read,
+      killDaemon,
+      project: folder,
+    } = await allowed({ 'check.cjs': hanging }, renaming, ['--patience', '0']);
+    const { id: task_id } = await json('edit_files', input);
+    const pids = await pidsIn(folder);
+    await killDaemon();
+    for (const pid of pids.filter(isAlive)) process.kill(pid);
+    for (const name of ['go', 'src/a.js']) writeFileSync(join(folder, name), 'oldLog(mine);\n');
+    await expect
+      .poll(() => json('wait_task', { task_id }))
+      .toMatchObject({ error: expect.stringContaining('src/a.js: it was edited before a crash') });
+    await error('undo_task', { task_id });
+    expect(read('src/a.js')).toBe('oldLog(mine);\n');
+  });
+
   test('npm test runs from a daemon and a client with a bare PATH', async () => {
     const swarm = newSwarm(
       { ...project, 'package.json': '{"scripts":{"test":"node check.cjs"}}' },

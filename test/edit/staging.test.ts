@@ -45,6 +45,7 @@ describe('an edit is refused', () => {
   test.for([
     ['Rename value0', without(1), 'drop content'],
     ['Rename value0', `${without(1)}// ... rest of the code unchanged\n`, 'not part of the file'],
+    ['Rename deleteUser', without(6), 'drop content'],
     ['Remove value0', '', 'leave the file empty'],
     ['Remove value0', without(11), 'nearly all'],
     ['Rename value0', original.replace('= 3;', '= (3;'), 'no longer parse'],
@@ -65,6 +66,7 @@ describe('an edit is refused', () => {
 test.for([
   ['a.ts', 'const a = <T,>(x: T): T => x;', 'const a: = 1;'],
   ['a.tsx', 'const a = <b>{1 as number}</b>;', 'const a = <b>;'],
+  ['flow.js', 'function f(a: number) {}', 'function f(a: number) {{'],
   ['a.json', '{"a": 1}', '{"a": 1,}'],
   ['a.yml', 'a: [1]', 'a: [1'],
   ['a.toml', 'a = 1', 'a = '],
@@ -94,6 +96,15 @@ test('replacements take whole words, literal text and loose spacing, and never a
     ]),
   ).toBe('bb aa');
   expect(applyReplacements('\tif (a)\n\t\tgo();', [{ find: '  if (a) go();', replace: '  run();' }])).toBe('\trun();');
+  expect(applyReplacements('  rate = 1\nthis.rate = 1.5', [{ find: 'rate = 1', replace: 'rate = 2' }])).toBe(
+    '  rate = 2\nthis.rate = 1.5',
+  );
+  expect(() =>
+    applyReplacements('aa aa', [
+      { find: 'aa', replace: 'b' },
+      { find: 'aa', replace: 'c' },
+    ]),
+  ).toThrow('two replacements');
   expect(() => applyReplacements('a', [{ find: 'missing', replace: '' }])).toThrow('is not in the file');
   expect(() => applyReplacements('}}', [{ find: '}', replace: '' }])).toThrow('several places');
 });

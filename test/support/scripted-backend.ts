@@ -47,13 +47,14 @@ export interface BackendOptions {
   slots?: number;
   context?: number;
   vision?: boolean;
+  tools?: boolean;
   apiKey?: string;
   port?: number;
 }
 
 /** A stand-in for a model server, for faults and timing that a real one cannot be made to show. */
 export async function scriptedBackend(options: BackendOptions = {}) {
-  const { kind = 'llama-server', models = ['model'], slots = 4, context = 8192, vision, apiKey } = options;
+  const { kind = 'llama-server', models = ['model'], slots = 4, context = 8192, vision, tools, apiKey } = options;
   const backend = {
     url: '',
     script: options.script ?? (() => 'ok'),
@@ -79,7 +80,12 @@ export async function scriptedBackend(options: BackendOptions = {}) {
       return send(401, { error: { message: 'bad key' } });
     if (request.url === '/v1/models') return send(200, { data: models.map((id) => ({ id })) });
     if (request.url === '/props' && kind === 'llama-server') {
-      return send(200, { total_slots: slots, default_generation_settings: { n_ctx: context }, modalities: { vision } });
+      return send(200, {
+        total_slots: slots,
+        default_generation_settings: { n_ctx: context },
+        modalities: { vision },
+        chat_template_caps: { supports_tools: tools },
+      });
     }
     if (request.url !== '/v1/chat/completions') return send(404, { error: { message: 'not found' } });
 

@@ -4,7 +4,7 @@ import { LIMITS } from '../limits.ts';
 import { TASK_STATUSES, type Task, type TaskSummary, type TaskUpdate } from '../task.ts';
 
 export const filledText = z.string().regex(/\S/, 'must not be empty');
-export const references = z.array(filledText).max(LIMITS.references);
+export const references = z.array(filledText.max(LIMITS.pathLength)).max(LIMITS.references);
 export const jsonSchema = z.record(z.string(), z.unknown());
 
 export const sampling = {

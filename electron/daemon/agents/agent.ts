@@ -60,13 +60,17 @@ export async function runAgent({ modelCalls, sizing }: Core, input: AgentInput, 
     { role: 'user', content: prompt },
   ];
   const transcript: AgentStep[] = (task.record.transcript = []);
-  const results: Message[] = [];
+  const results: { message: Message; call: string }[] = [];
   const timesCalled = new Map<string, number>();
   let readTokens = 0;
 
   for (let round = 1; round <= maxIterations; round++) {
     const room = sizing.promptRoom(backend, Math.min(1024, backend.model.context / 4)) - estimateTokens(inWords);
-    for (const old of results.slice(0, -1)) if (estimatePrompt(messages) > room) old.content = DROPPED;
+    while (results.length > 1 && estimatePrompt(messages) > room) {
+      const dropped = results.shift()!;
+      dropped.message.content = DROPPED;
+      timesCalled.delete(dropped.call);
+    }
     const reply = await modelCalls.complete(
       { ...settings, messages, preferred: backend.name, tools: native ? specs : undefined },
       task,
@@ -96,12 +100,12 @@ export async function runAgent({ modelCalls, sizing }: Core, input: AgentInput, 
         times === 2 ? { result: NUDGE, isError: true } : await perform(call, tools, room / (2 + calls.length));
       if (!step.isError) readTokens += estimateTokens(step.result);
       transcript.push({ tool: call.name, arguments: parseJson(call.arguments), ...step, at: Date.now() });
-      results.push(
+      messages.push(
         native
           ? { role: 'tool', content: step.result, toolCallId: call.id }
           : { role: 'user', content: `Result of ${call.name}:\n${step.result}` },
       );
-      messages.push(results.at(-1)!);
+      results.push({ message: messages.at(-1)!, call: call.name + call.arguments });
     }
   }
   throw new HomeswarmError(

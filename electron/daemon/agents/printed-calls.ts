@@ -1,6 +1,5 @@
 import { fromJsonText, parseJson } from '../../contract/json.ts';
 import type { ToolCall, ToolSpec } from '../backends/driver.ts';
-import { unfenced } from '../replies/fences.ts';
 
 type Candidate = { name?: unknown; arguments?: unknown; parameters?: unknown };
 type Properties = Record<string, { type?: string }>;
@@ -23,8 +22,12 @@ export function printedCalls(
 }
 
 function fromJson(text: string): Candidate[] {
-  const tagged = [...text.matchAll(/<tool_call>([^]*?)(?:<\/tool_call>|$)/g)].map((match) => match[1]!);
-  const values = (tagged.length > 0 ? tagged : [unfenced(text)]).flatMap(parseJson);
+  const marked = [...text.matchAll(/<tool_call>([^]*?)(?:<\/tool_call>|$)|```\w*\n([^]*?)```/g)].map(
+    (match) => match[1] ?? match[2]!,
+  );
+  const values = (marked.length > 0 ? marked : [text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)]).flatMap(
+    parseJson,
+  );
   return values.filter((value): value is Candidate => typeof value === 'object' && value !== null);
 }
 

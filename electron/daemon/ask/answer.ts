@@ -4,11 +4,11 @@ import { clip, plural } from '../../contract/text.ts';
 import { splitText } from '../inputs/split.ts';
 import { describeCitation, distinct } from './citations.ts';
 import { mergePrompt } from './prompts.ts';
+import { asksForList } from './question.ts';
 import type { Reader, Reading } from './reader.ts';
 
-const ASKS_FOR_LIST =
-  /\b(how many|how often|count|number of|list|enumerate|which files|(find|show|name) (me )?(all|every))\b/i;
 const NOTE_CHARACTERS = 400;
+const LEAST_ROOM = 100;
 
 export interface Answer {
   /** What the caller must see. */
@@ -54,7 +54,7 @@ export async function overallAnswer(readings: Reading[], merging: Merging): Prom
       ? `The model picked ${tally}; the quotes are checked against the source.${dropped}`
       : 'Read from images, so not checked.';
   // Lists and counts are code's to make. A figure that one part states, as in "how many retries", is an answer like any other.
-  const isTally = ASKS_FOR_LIST.test(merging.question) && lineCount > 1;
+  const isTally = asksForList(merging.question) && (supported.length > 1 || lineCount > citations.length);
   const lead = isTally ? heading : `${await merged(supported, merging)}\n\n${heading}`;
   return { lead, details: citations.map(describeCitation), citations };
 }
@@ -84,11 +84,12 @@ async function merged(readings: Reading[], { reader, question, room }: Merging):
   let notes = readings.map(
     (reading) => `${quotesOf(reading) || reading.part.label}\n=> ${clip(reading.answer!, NOTE_CHARACTERS)}`,
   );
-  while (answers.length > 1) {
+  for (let groupsBefore = Infinity; answers.length > 1; groupsBefore = answers.length) {
     const groups = [...splitText(notes.join('\n\n'), room)];
-    answers = await pMap(groups, (group) => reader.ask(mergePrompt(group, question)), {
-      concurrency: 2 * reader.backend.model.slots,
-    });
+    if (room < LEAST_ROOM || groups.length >= groupsBefore)
+      return 'The context is too small to merge the findings into one answer.';
+    const concurrency = 2 * reader.backend.model.slots;
+    answers = await pMap(groups, (group) => reader.ask(mergePrompt(group, question)), { concurrency });
     // Clipped to a fraction of the room, so that every round has fewer groups than the last.
     notes = answers.map((answer) => clip(answer, Math.min(2 * NOTE_CHARACTERS, Math.floor(room / 3))));
   }

@@ -20,9 +20,9 @@ import { compose, type Composed } from './compose.ts';
 import { coverageOf, type Coverage } from './coverage.ts';
 import { describeForecast, secondsOf, UNCONFIRMED_SECONDS, workOf, type Forecast } from './pace.ts';
 import { planParts } from './plan.ts';
+import { focusOf } from './question.ts';
 import { Reader } from './reader.ts';
 import { isTabular, serialise } from './records.ts';
-import { termsOf } from './relevance.ts';
 import { sweep } from './sweep.ts';
 
 // A small model overlooks more the more it is shown, whatever its context holds.
@@ -104,7 +104,7 @@ export async function runAsk(core: Core, input: AskInput, task: ActiveTask): Pro
   const backend = await core.modelCalls.backendFor(wishFor(input), task);
   const partTokens = partTokensFor(backend, input);
   // Extraction wants every record, and folding would show one of each kind.
-  const plan = await planParts({ sources, partTokens, terms: termsOf(question), mayFold: !schema || perFile }, task);
+  const plan = await planParts({ sources, partTokens, focus: focusOf(question), mayFold: !schema || perFile }, task);
   const reader = new Reader(core, task, backend, input);
   const giveUpSeconds = confirm || maxMinutes ? undefined : UNCONFIRMED_SECONDS;
   const swept = await sweep(plan.parts, reader, task, core.speeds, {

@@ -1,4 +1,5 @@
 import { hasDigit, LogLines } from './log-lines.ts';
+import type { Focus } from './question.ts';
 
 /** One line shown to the model, standing for `count` lines of the log from `line` to `lastLine`. */
 export interface Entry {
@@ -16,10 +17,10 @@ const SAMPLED_AMOUNTS = 1000;
 
 /**
  * Folds lines that differ only in times, ids and other values that change all the time. Every line is counted in
- * exactly one entry, and one with a rare word or value, an extreme number or one of `terms` is not hidden among others.
+ * exactly one entry, and one with a rare word or value, an extreme number or what `focus` asks about is not hidden among others.
  */
-export function fold(lines: string[], terms: string[] = []): Entry[] {
-  const log = new LogLines(lines, terms);
+export function fold(lines: string[], focus: Focus = { terms: [] }): Entry[] {
+  const log = new LogLines(lines, focus);
   return [...log.shapes.values()]
     .flatMap((rows) => partition(log, rows, [...Array(log.width(rows[0]!)).keys()]))
     .map((rows) => ({ line: rows[0]! + 1, lastLine: rows.at(-1)! + 1, count: rows.length, text: lines[rows[0]!]! }))
@@ -93,11 +94,24 @@ function rarityTest(log: LogLines, rows: number[], { place, counts, scattered }:
   const amounts = sample.filter(Number.isFinite).sort((a, b) => a - b);
   const isMeasure = amounts.length > 0.9 * sample.length;
   const [low, high] = [0.05, 0.95].map((share) => amounts[Math.floor(amounts.length * share)]!) as [number, number];
+  const edges = isMeasure && log.focus.extremes ? edgesOf(log, rows, place) : [];
   return (row) => {
+    if (edges.includes(row)) return true;
     const word = log.word(row, place);
     if (!hasDigit(word)) return counts.get(word)! <= FEW;
     const amount = log.amount(row, place);
     const extreme = isMeasure && (amount > 3 * Math.abs(high) + 1 || (amount < 0 && low >= 0));
     return extreme || (!scattered && counts.get(word) === 1);
   };
+}
+
+/** The rows with the highest and the lowest amount. */
+function edgesOf(log: LogLines, rows: number[], place: number): number[] {
+  const furthest = (sign: number): number =>
+    rows.reduce((best, row) =>
+      sign * log.amount(row, place) > sign * log.amount(best, place) || Number.isNaN(log.amount(best, place))
+        ? row
+        : best,
+    );
+  return [furthest(1), furthest(-1)];
 }

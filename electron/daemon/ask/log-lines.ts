@@ -1,3 +1,5 @@
+import type { Focus } from './question.ts';
+
 const TIME =
   /\d{4}[-/]\d\d[-/]\d\d(T(?=\d))?|\d\d\/[A-Z][a-z]{2}\/\d{4}:?|\b[A-Z][a-z]{2} +\d\d?(?= \d\d:)|\d\d:\d\d:\d\d([.,]\d+)?(Z| ?[+-]\d\d:?\d\d)?|\b1\d{9}(\d{3}|\.\d+)?\b/g;
 const LONGEST_SPLIT_LINE = 2000;
@@ -16,6 +18,17 @@ export function looksLikeLog(label: string, firstLines: string[]): boolean {
 const mix = (hash: number, code: number): number => Math.imul(hash ^ code, 16777619);
 const SEED = 0x811c9dc5;
 
+const wordsBefore = (text: string, end: number): number =>
+  end === -1 ? 0 : text.slice(0, end).split(/[\s=:,/]+/).length;
+
+/** A line's first time, down to its day or hour. */
+function periodOf(line: string, period: 'day' | 'hour'): string {
+  const [date = '', clock = ''] = line.match(TIME) ?? [];
+  if (/^\d{10}/.test(date)) return String(Math.floor(Number(date.slice(0, 10)) / (period === 'day' ? 86_400 : 3600)));
+  const hasDate = !/^\d\d:/.test(date);
+  return (hasDate ? date : '') + (period === 'hour' ? (hasDate ? clock : date).slice(0, 2) : '');
+}
+
 export const hasDigit = (word: number): boolean => (word & 1) === 1;
 
 /**
@@ -30,13 +43,22 @@ export class LogLines {
   #amounts = new Float32Array(1024);
   #size = 0;
 
-  /** Lines that hold different `terms` never share a shape. */
-  constructor(lines: string[], terms: string[]) {
-    const wanted = terms.map((term) => new RegExp(/\d/.test(term) ? `(?<![a-z\\d])${term}(?![a-z\\d])` : term, 'i'));
+  /** Lines that differ in what `focus` asks about never share a shape. */
+  constructor(
+    lines: string[],
+    readonly focus: Focus,
+  ) {
+    const wanted = focus.terms.map(
+      (term) => new RegExp(/\d/.test(term) ? `(?<![a-z\\d])${term}(?![a-z\\d])` : term, 'i'),
+    );
     this.#starts = new Int32Array(lines.length + 1);
     lines.forEach((line, index) => {
       const timeless = line.replace(TIME, '');
-      const shape = wanted.reduce((hash, term) => mix(hash, Number(term.test(timeless))), this.#scan(timeless));
+      let shape = this.#scan(timeless);
+      // Where a term stands matters too: order=42 is not rows=42.
+      for (const term of wanted) shape = mix(shape, wordsBefore(timeless, timeless.search(term)));
+      for (const character of focus.period ? periodOf(line, focus.period) : '')
+        shape = mix(shape, character.charCodeAt(0));
       this.#starts[index + 1] = this.#size;
       const key = (mix(shape, this.width(index)) >>> 0) + this.width(index) * 2 ** 32;
       if (!this.shapes.get(key)?.push(index)) this.shapes.set(key, [index]);

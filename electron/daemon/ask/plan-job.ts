@@ -5,6 +5,7 @@ import { estimateTokens } from '../inputs/tokens.ts';
 import { fold } from './fold.ts';
 import { looksLikeLog } from './log-lines.ts';
 import { splitPart, type Part } from './part.ts';
+import type { Focus } from './question.ts';
 import { countTerms } from './relevance.ts';
 
 export interface PlannedPart extends Part {
@@ -27,7 +28,7 @@ export interface PlannedFile {
 export interface PlanRequest {
   sources: Source[];
   partTokens: number;
-  terms: string[];
+  focus: Focus;
   mayFold: boolean;
 }
 
@@ -48,27 +49,27 @@ export async function run(request: PlanRequest): Promise<PlannedFile[]> {
   return files;
 }
 
-function plan(document: Document, { partTokens, terms, mayFold }: PlanRequest): PlannedFile {
+function plan(document: Document, { partTokens, focus, mayFold }: PlanRequest): PlannedFile {
   const { label, text, firstLine, pageStarts, image } = document;
   const tokens = estimateTokens(text);
   const plain: Part = { label, text, firstLine, lineCount: 0, tokens, pageStarts, image };
-  const whole = (mayFold && tokens > partTokens && !pageStarts && folded(plain, terms)) || plain;
+  const whole = (mayFold && tokens > partTokens && !pageStarts && folded(plain, focus)) || plain;
   const parts = image ? [plain] : text.trim() === '' ? [] : splitPart(whole, partTokens);
   return {
     label,
     tokens,
     lineCount: parts.reduce((total, { lineCount }) => total + lineCount, 0),
-    parts: parts.map((part) => ({ ...part, termCounts: countTerms(terms, `${label} ${label}\n${part.text}`) })),
+    parts: parts.map((part) => ({ ...part, termCounts: countTerms(focus.terms, `${label} ${label}\n${part.text}`) })),
     foldedTo: whole.entries?.length,
     gaps: gapsIn(document),
   };
 }
 
 /** Undefined when the file is no log, or when folding would hide its values for little gain. */
-function folded(part: Part, terms: string[]): Part | undefined {
+function folded(part: Part, focus: Focus): Part | undefined {
   if (!looksLikeLog(part.label, part.text.split('\n', 200))) return undefined;
   const lines = part.text.replace(/\n$/, '').split('\n');
-  const entries = fold(lines, terms);
+  const entries = fold(lines, focus);
   if (entries.length > lines.length / 2) return undefined;
   const shift = part.firstLine - 1;
   return {

@@ -1,9 +1,11 @@
 import type { JsonSchema, Message } from '../backends/driver.ts';
 import { framed } from '../inputs/inputs.ts';
 import type { Part } from './part.ts';
+import { asksForList } from './question.ts';
 
 /** How many quotes or records one reply may hold. A part that fills it is read again in halves. */
 export const MOST_ITEMS = 12;
+const QUOTES_FOR_AN_ANSWER = 4;
 
 export interface Prompt {
   messages: Message[];
@@ -35,7 +37,10 @@ export function findingPrompt(part: Part, question: string): Prompt {
     `Question: ${question}\n\n` +
     'Use only the file above. Reply with JSON. "quotes": the lines of the file that answer the question, each ' +
     'copied exactly; [] if none does. "answer": the answer in one or two sentences, or "not found".';
-  const schema = object({ quotes: { type: 'array', items: quote, maxItems: MOST_ITEMS }, answer: { type: 'string' } });
+  const schema = object({
+    quotes: { type: 'array', items: quote, maxItems: asksForList(question) ? MOST_ITEMS : QUOTES_FOR_AN_ANSWER },
+    answer: { type: 'string' },
+  });
   return { messages: about(part, instruction), schema };
 }
 

@@ -10,7 +10,7 @@ import { splitPart, type Part } from './part.ts';
 import { findingPrompt, MOST_ITEMS, recordsPrompt, valuePrompt, type Prompt } from './prompts.ts';
 
 const SMALLEST_PART_TOKENS = 60;
-const NOT_FOUND = /^\W*(not found|none\b|n\/a|no (information|answer|mention))|^\W*$/i;
+const NOT_FOUND = /^[^\p{L}\p{N}]*(not found|none|n\/a|no answer)?[^\p{L}\p{N}]*$/iu;
 
 export interface Question {
   question: string;
@@ -28,6 +28,8 @@ export interface Reading {
   invented: number;
   /** Under a schema. `citation` is absent when the record's quote is not in the source. */
   records: { data: unknown; citation?: Citation }[];
+  /** The reply held as many items as it may, so the part may hold more. */
+  full: boolean;
 }
 
 /** Puts a job's prompts to one backend, and remembers the replies. */
@@ -45,17 +47,15 @@ export class Reader {
 
   /** One reading, or several when the part proves too long or too rich for one reply. */
   async read(part: Part): Promise<Reading[]> {
-    const canSplit = part.tokens >= 2 * SMALLEST_PART_TOKENS;
+    const canSplit = part.tokens >= 2 * SMALLEST_PART_TOKENS || part.text.trimEnd().includes('\n');
     try {
       const reading = await this.#readWhole(part);
-      const found = this.job.schema
-        ? distinct(reading.records.flatMap(({ citation }) => citation ?? []))
-        : reading.citations;
-      if (this.job.perFile || found.length < MOST_ITEMS || part.text.trimEnd().split('\n').length <= MOST_ITEMS)
-        return [reading];
+      if (!reading.full) return [reading];
+      if (!canSplit)
+        throw new BadReply(`One line holds more than ${MOST_ITEMS} items. Put them on lines of their own.`, '');
     } catch (error) {
       const outOfRoom = error instanceof TooLong || (error instanceof BadReply && error.flaw === 'cut');
-      if (!outOfRoom || !canSplit) throw error;
+      if (!outOfRoom || part.tokens < 2 * SMALLEST_PART_TOKENS) throw error;
     }
     const readings: Reading[] = [];
     for (const half of splitPart(part, Math.ceil(part.tokens * 0.55))) readings.push(...(await this.read(half)));
@@ -80,25 +80,40 @@ export class Reader {
       this.freshCalls++;
     };
     const reply = async <Shape>(prompt: Prompt): Promise<Shape> => JSON.parse(await this.ask(prompt, count)) as Shape;
-    const nothing = { part, citations: [], invented: 0, records: [] };
+    const nothing = { part, citations: [], invented: 0, records: [], full: false };
+    // A model that fills its reply with one line said again, or with inventions, has not run out of room.
+    const isFull = (items: unknown[], real: number): boolean => items.length >= MOST_ITEMS && real >= MOST_ITEMS / 3;
     if (schema && perFile) return { ...nothing, records: [{ data: await reply(valuePrompt(part, question, schema)) }] };
     if (schema) {
-      const { records } = await reply<{ records: { quote: string; data: unknown }[] }>(
-        recordsPrompt(part, question, schema),
-      );
-      const once = new Map(records.map((record) => [JSON.stringify(record), record]));
-      return {
-        ...nothing,
-        records: [...once.values()].map(({ quote, data }) => ({ data, citation: locateQuote(part, quote)[0] })),
-      };
+      const given = (await reply<{ records: QuotedRecord[] }>(recordsPrompt(part, question, schema))).records;
+      const records = placeRecords(part, given);
+      return { ...nothing, records, full: isFull(given, records.filter(({ citation }) => citation).length) };
     }
 
     const { quotes, answer } = await reply<{ quotes: string[]; answer: string }>(findingPrompt(part, question));
-    const located = [...new Set(quotes)]
-      .filter((quote) => !NOT_FOUND.test(quote))
-      .map((quote) => locateQuote(part, quote));
     if (NOT_FOUND.test(answer)) return nothing;
-    const invented = part.image ? 0 : located.filter((places) => places.length === 0).length;
-    return { ...nothing, answer: answer.trim(), citations: distinct(located.flat()), invented };
+    const located = [...new Set(quotes)].map((quote) => ({ quote, places: locateQuote(part, quote) }));
+    const real = located.filter(({ places }) => places.length > 0);
+    const invented = part.image
+      ? 0
+      : located.filter(({ quote, places }) => places.length === 0 && !NOT_FOUND.test(quote)).length;
+    const citations = distinct(real.flatMap(({ places }) => places));
+    return { ...nothing, answer: answer.trim(), citations, invented, full: isFull(quotes, real.length) };
   }
+}
+
+interface QuotedRecord {
+  quote: string;
+  data: unknown;
+}
+
+/** A record that is given again counts again only as often as its line stands in the source. */
+function placeRecords(part: Part, records: QuotedRecord[]): Reading['records'] {
+  const timesSeen = new Map<string, number>();
+  return records.flatMap((record) => {
+    const earlier = timesSeen.get(JSON.stringify(record)) ?? 0;
+    timesSeen.set(JSON.stringify(record), earlier + 1);
+    const citation = locateQuote(part, record.quote)[earlier];
+    return citation || earlier === 0 ? { data: record.data, citation } : [];
+  });
 }

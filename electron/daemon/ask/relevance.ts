@@ -10,7 +10,7 @@ export function termsOf(question: string): string[] {
     question
       .replace(/(?<=[a-z])(?=[A-Z])/g, ' ')
       .toLowerCase()
-      .match(/[\p{L}\p{N}]{3,}/gu) ?? [];
+      .match(/[\p{L}\p{N}]{3,}|\d+/gu) ?? [];
   const stems = words
     .filter((word) => !COMMON_WORDS.has(word))
     .map((word) => word.replace(/(?<=\p{L}{4})(ies|ing|ed|es|s|y|e)$/u, ''));

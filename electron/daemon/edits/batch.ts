@@ -20,6 +20,8 @@ export class Batch {
   readonly unchanged: string[] = [];
   /** What we last wrote to each path. */
   readonly #written = new Map<string, string>();
+  /** How many files changed after we wrote them, and so could not be rolled back. */
+  #stuck = 0;
 
   constructor(
     private readonly journal: Journal,
@@ -77,6 +79,7 @@ export class Batch {
       if (newFailure(before, after)) this.#rollBack([...this.edits.values()]);
     }
     const broke = failure ? `The edits broke the check:\n${clip(failure, 500)}\n` : '';
+    if (this.#stuck > 0) return `${broke}Not all could be rolled back, so the check may still fail.`;
     if (this.edits.size === 0) return `${broke}No edit was kept.`;
     if (after.passed) return `${broke}The check passes${failure ? ' with the edits that were kept' : ''}.`;
     return `${broke}The check failed before the edits and still fails, with no new failure in its output, so it does not vouch for them.`;
@@ -113,6 +116,7 @@ export class Batch {
       this.task.id,
       edits.map(({ path }) => path),
     );
+    this.#stuck += kept.length;
     for (const { path, target } of edits) {
       this.#fail(
         target.label,

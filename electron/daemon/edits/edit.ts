@@ -89,10 +89,14 @@ function targetOf(source: Source, workspace: Workspace): Target {
 export async function runEdit(core: Core, input: EditInput, task: ActiveTask): Promise<Outcome> {
   const { journal } = core;
   // After a crash, start from the originals again. The model's replies are remembered.
-  journal.rollBack(task.id);
+  const changedSince = journal.rollBack(task.id);
   const editor = new Editor(core, task, await core.modelCalls.backendFor({ name: input.backend }, task), input);
   const batch = new Batch(journal, task, editor);
-  await batch.stage(input.targets);
+  for (const { path, label } of input.targets) {
+    if (changedSince.includes(path))
+      batch.failures.set(label, 'it was edited before a crash and changed after it, so it was left as it is');
+  }
+  await batch.stage(input.targets.filter(({ label }) => !batch.failures.has(label)));
   task.signal.throwIfAborted();
 
   let verdict: string | undefined;
@@ -120,7 +124,7 @@ export async function runEdit(core: Core, input: EditInput, task: ActiveTask): P
         '\n',
       )}`,
     verdict,
-    changes.length > 0 && `Diff: ${core.savedResults.saveDiff(task.id, diff)}\n${next} with task_id ${task.id}`,
+    changes.length > 0 && `Diff: ${savedDiff(core, task, diff)}\n${next} with task_id ${task.id}`,
   ]
     .filter(Boolean)
     .join('\n');
@@ -156,6 +160,15 @@ async function writeOrTakeBack(
     throw error;
   } finally {
     task.signal.removeEventListener('abort', takeBack);
+  }
+}
+
+/** The files are written by now, so a diff that cannot be saved must not fail the task. */
+function savedDiff({ savedResults }: Core, task: ActiveTask, diff: string): string {
+  try {
+    return savedResults.saveDiff(task.id, diff);
+  } catch (error) {
+    return messageOf(error);
   }
 }
 

@@ -82,6 +82,7 @@ export class Editor {
       .replaceAll('\r\n', '\n')
       .split(/(?<=\n)/);
     const [first = 1, last = lines.length] = target.lines ?? [];
+    if (first > lines.length) throw new HomeswarmError('invalid', `it ends before line ${first}`);
     const [head, body, tail] = [lines.slice(0, first - 1), lines.slice(first - 1, last), lines.slice(last)].map(
       (some) => some.join(''),
     );
@@ -137,12 +138,13 @@ export class Editor {
     try {
       // Remembered for this task alone: it resumes after a restart, and asking again gets a fresh try.
       const reply = await this.core.partResults.remember(
-        [this.task.id, prompt],
+        [this.task.id, tries, prompt],
         async () => (await this.core.modelCalls.complete(request, this.task)).text,
       );
-      return rewrites
-        ? codeIn(reply, part)
-        : applyReplacements(part, (JSON.parse(reply) as { edits: Replacement[] }).edits);
+      if (rewrites) return codeIn(reply, part);
+      const edited = applyReplacements(part, (JSON.parse(reply) as { edits: Replacement[] }).edits);
+      // Without its last line break, the part would run into the next.
+      return part.endsWith('\n') ? edited.replace(/(?<=[^\n])$/, '\n') : edited;
     } catch (error) {
       if (!(error instanceof TooLong) || size < 100) throw error;
       let edited = '';

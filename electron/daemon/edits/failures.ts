@@ -9,7 +9,11 @@ const EXCERPT_CHARACTERS = 1200;
 const essenceOf = (line: string): string =>
   line.replace(/:\d+(:\d+)?|\(\d+,\d+\)|\bline \d+|(?<=ok )\d+|[\d.]+ ?m?s\b|\d{4}-\d\d-\d\dT[\w:.]+/g, '').trim();
 
-const failureLines = (output: string): string[] => output.split(/\r?\n/).filter((line) => FAILURE.test(line));
+const failureLines = (output: string): string[] =>
+  output
+    .split(/\r?\n/)
+    .filter((line) => FAILURE.test(line))
+    .map((line) => line.slice(-500));
 
 const failuresCounted = (output: string): number =>
   [...output.matchAll(COUNT)].reduce((total, [, before, after]) => total + Number(before ?? after), 0);

@@ -13,9 +13,15 @@ export class Refusal extends Error {}
  * result. A `find` may differ from the text in its spacing.
  */
 export function applyReplacements(text: string, replacements: Replacement[]): string {
-  const useful = new Map(
-    replacements.filter(({ find, replace }) => find !== replace).map(({ find, replace }) => [find, replace]),
-  );
+  const useful = new Map<string, string>();
+  for (const { find, replace } of replacements.filter((each) => each.find !== each.replace)) {
+    if ((useful.get(find) ?? replace) !== replace) {
+      throw new Refusal(
+        `${JSON.stringify(clip(find, 80))} has two replacements; include more lines to tell the places apart`,
+      );
+    }
+    useful.set(find, replace);
+  }
   const spans = [...useful]
     .flatMap(([find, replace]) => spansOf(text, find, replace))
     .sort((a, b) => a.start - b.start || b.end - a.end);
@@ -37,7 +43,10 @@ function spansOf(text: string, find: string, replace: string): { start: number; 
   const body = exact ? literalPattern(find) : find.trim().split(/\s+/).map(literalPattern).join('\\s+');
   // Renaming `id` must leave `valid` alone.
   const pattern = `${/^\w/.test(exact ? find : find.trim()) ? '(?<!\\w)' : ''}${body}${/\w$/.test(exact ? find : find.trim()) ? '(?!\\w)' : ''}`;
-  const matches = [...text.matchAll(new RegExp(pattern, 'g'))];
+  const matchesOf = (source: string): RegExpExecArray[] => [...text.matchAll(new RegExp(source, 'gm'))];
+  // `rate = 1` means that line, and not the start of `rate = 1.5`. A bare name means every use of it.
+  const wholeLines = /^\s*\w+\s*$/.test(find) ? [] : matchesOf(`(?<=^[ \\t]{0,200})${pattern}(?=[ \\t]*$)`);
+  const matches = wholeLines.length > 0 ? wholeLines : matchesOf(`${pattern}(?<!\\d(?=\\.\\d))`);
   if (matches.length === 0) throw new Refusal(`${JSON.stringify(clip(find, 80))} is not in the file`);
   if (matches.length > 1 && !/\w\w/.test(find))
     throw new Refusal(`${JSON.stringify(find)} stands in several places; include more of its line`);

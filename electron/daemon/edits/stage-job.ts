@@ -4,7 +4,8 @@ import { newSyntaxError } from './syntax.ts';
 
 const ELISION =
   /(\.\.\.|…).{0,30}\b(rest|remaining|existing|unchanged|same|other|previous)\b|\b(rest|remainder) of (the )?(code|file|function|class)|^\W*(\.\.\.|…)\W*$|^\s*(```|<\/?file\b)/i;
-const ASKS_TO_SHORTEN = /\b(remove|delete|drop|strip|shorten|simplify|inline|condense|deduplicate|get rid)/i;
+const ASKS_TO_SHORTEN =
+  /\b(remove|delete|drop|strip|shorten|simplify|inline|condense|deduplicate|get rid)(s|d|ed|ing)?\b/i;
 
 export interface StageRequest {
   label: string;

@@ -77,8 +77,14 @@ const CHECKERS: [extensions: RegExp, checker: Checker][] = [
 export async function newSyntaxError(path: string, before: string, after: string): Promise<string | undefined> {
   const extension = extensionOf(path);
   const check = CHECKERS.find(([extensions]) => extensions.test(extension))?.[1];
-  const errors = (await check?.(after, extension)) ?? [];
-  if (!check || errors.length === 0) return undefined;
+  return check && newError(check, extension, before, after);
+}
+
+async function newError(check: Checker, extension: string, before: string, after: string): Promise<string | undefined> {
+  const errors = await check(after, extension);
+  if (errors.length === 0) return undefined;
   const earlier = await check(before, extension);
+  // These stop at their first error, so of a file that they already rejected they can tell nothing more.
+  if (earlier.length > 0 && (check === script || check === toml)) return newError(brackets, extension, before, after);
   return errors.length > earlier.length ? (errors.find((error) => !earlier.includes(error)) ?? errors[0]) : undefined;
 }

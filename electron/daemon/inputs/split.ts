@@ -3,8 +3,8 @@ import { tokenCost } from './tokens.ts';
 // A boundary that would leave a piece emptier than this is not worth the extra model call.
 const LEAST_FILL = 0.6;
 
-/** Best first: before an unindented line that follows a blank one, after a blank line, a line, a sentence, a word. */
-const BOUNDARIES = [/\n\n(?=\S)/g, /\n[ \t]*\n/g, /\n/g, /[.!?。] ?/g, /[ ,;]/g];
+/** Best first: before an unindented line that follows a blank one, after a blank line, a line, a sentence or JSON record, a word. */
+const BOUNDARIES = [/\n\n(?=\S)/g, /\n[ \t]*\n/g, /\n/g, /[.!?。] |。|\}, ?/g, /[ ,;]/g];
 
 /** Cuts text into pieces of at most `maxTokens` estimated tokens. Joined, they are the text again. */
 export function* splitText(text: string, maxTokens: number): Generator<string> {

@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { dirname, isAbsolute, resolve } from 'node:path';
 import { expandTilde } from '../../api/home.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
+import { LIMITS } from '../../contract/limits.ts';
 import { NeedsGrant } from './needs-grant.ts';
 import { isInside, realPath, relativeTo, withSlashes } from './paths.ts';
 import { whyNeverWritten } from './rules.ts';
@@ -20,6 +21,12 @@ export const contains = ({ folders, home }: Workspace, real: string): boolean =>
 export function locate(workspace: Workspace, path: string): string {
   const { folders, home } = workspace;
   const given = expandTilde(path);
+  if (given.length > LIMITS.pathLength) {
+    throw new HomeswarmError(
+      'too_large',
+      `A path is over ${LIMITS.pathLength} characters. Pass paths, not the text of files.`,
+    );
+  }
   if (given.includes('\0')) throw new HomeswarmError('invalid', 'A path holds a NUL character. Remove it.');
   if (!isAbsolute(given) && folders.length === 0) {
     const remedy = 'Give a full path in a folder that the user has allowed with `homeswarm allow folder DIR`.';

@@ -127,7 +127,12 @@ export class ModelCalls {
           received,
         );
         this.#account(reply, attempt, backend, requester);
-        const verdict = await judge(reply, attempt.messages.map(({ content }) => content).join('\n'), request.schema);
+        // A call of a tool that was never offered is no answer.
+        const verdict = await judge(
+          request.tools ? reply : { ...reply, toolCalls: [] },
+          attempt.messages.map(({ content }) => content).join('\n'),
+          request.schema,
+        );
         if (!verdict.flaw) return { text: verdict.text, toolCalls: verdict.toolCalls, backend };
 
         const contextLeft = backend.model.context - (reply.usage?.promptTokens || promptTokens);

@@ -28,7 +28,7 @@ export async function judge(reply: Reply, prompt: string, schema?: JsonSchema): 
   if (finish === 'content_filter') return flawed('filtered');
   if (text.trim() === '' && toolCalls.length === 0)
     return flawed(reply.reasoned || answer.reasoned ? 'all reasoning' : 'empty');
-  if (finish === 'length') return flawed(isLooping(text) ? 'looping' : 'cut');
+  if (/length|max_?tokens|limit/i.test(finish)) return flawed(isLooping(text) ? 'looping' : 'cut');
   if (!schema || toolCalls.length > 0) return { text, toolCalls };
 
   const json = unfenced(text).trim();

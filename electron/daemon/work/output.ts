@@ -1,7 +1,10 @@
+import { isUtf8 } from 'node:buffer';
+import { readFileSync } from 'node:fs';
 import { extname } from 'node:path';
-import { messageOf } from '../../contract/errors.ts';
+import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { clip, formatBytes, plural } from '../../contract/text.ts';
 import type { Core } from '../core.ts';
+import { hashOf } from '../edits/journal.ts';
 import { labelOf, locateForWriting, type Workspace } from '../permissions/workspace.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import { BadReply } from '../queue/retry.ts';
@@ -12,13 +15,20 @@ const PREVIEW_CHARACTERS = 200;
 export interface Output {
   path: string;
   workspace: Workspace;
+  /** What was there when the task was submitted. Absent when there was no file. */
+  baseHash?: string;
 }
 
 /** Checked when the task is submitted, so that a bad path costs no generation. */
-export const planOutput = (workspace: Workspace, path: string): Output => ({
-  path: locateForWriting(workspace, path),
-  workspace,
-});
+export function planOutput(workspace: Workspace, given: string): Output {
+  const path = locateForWriting(workspace, given);
+  const baseHash = hashOf(path);
+  // It may be an input too, and what a model saw of it would not be its real characters.
+  if (baseHash && !isUtf8(readFileSync(path))) {
+    throw new HomeswarmError('refused', `${given} is not UTF-8 text, so it is not overwritten. Choose another path.`);
+  }
+  return { path, workspace, baseHash };
+}
 
 /** Writes a model's reply to its file, and returns the short receipt that the caller gets in its place. */
 export function writeOutput(core: Pick<Core, 'journal'>, task: ActiveTask, output: Output, answer: string): string {
@@ -31,11 +41,15 @@ export function writeOutput(core: Pick<Core, 'journal'>, task: ActiveTask, outpu
 export function saveOutput(
   { journal }: Pick<Core, 'journal'>,
   task: ActiveTask,
-  { path, workspace }: Output,
+  { path, workspace, baseHash }: Output,
   content: string,
 ): string {
   task.signal.throwIfAborted();
   try {
+    // A write that a crash cut off from its task's result is taken back first.
+    journal.rollBack(task.id);
+    if (hashOf(path) !== baseHash)
+      throw new HomeswarmError('refused', `${labelOf(workspace, path)} changed meanwhile and was left alone.`);
     // A link may have appeared since the path was first checked.
     journal.write(task.id, locateForWriting(workspace, path), content);
   } catch (error) {
