@@ -94,7 +94,7 @@ const withPlainPrompt = (job) =>
     };
     const task = job.instruction
       ? `${job.instruction} Give the whole new content of each file.`
-      : `${job.question}${job.perFile ? ' Answer for each file.' : ''}`;
+      : `${job.question}${job.perFile ? ' Answer for each file.' : structured ? '' : ' Answer in one sentence.'}`;
     const all = Object.entries(job.files)
       .map(([name, content]) => `File ${name}:\n${content}`)
       .join('\n');
@@ -103,7 +103,7 @@ const withPlainPrompt = (job) =>
     // Shrink until the prompt leaves the reply its share, by the server's own count.
     for (
       let length = backend.context * (1 - replyShare) * 3.3;
-      !reply || /Nothing was cut|end of the context/.test(reply);
+      !reply || reply.includes('Nothing was cut') || (structured && reply.includes('end of the context'));
       length *= 0.8
     ) {
       if (length < backend.context / 2) break;
@@ -114,7 +114,8 @@ const withPlainPrompt = (job) =>
         temperature: 0,
       });
     }
-    if (!job.instruction) return job.score(schema ? saved() : succeeded(reply));
+    // Here a reply that was cut off still counts, as it would on a server that does not check.
+    if (!job.instruction) return job.score(schema ? saved() : reply);
     for (const { _file, content } of saved()) if (_file in job.files) writeFileSync(join(folder, _file), content);
     return job.score(folder);
   });

@@ -40,11 +40,10 @@ export function launchDaemon(home: string): Launch {
   const logFile = join(home, 'logs', 'launch.log');
   mkdirSync(join(home, 'logs'), { recursive: true, mode: 0o700 });
   const log = openSync(logFile, 'w', 0o600);
-  const appImage = ownAppImage();
-  // An AppImage's mount ends with this process, so the daemon needs its own, by the shim that started this one.
-  const script = appImage
-    ? [join(home, 'clients', 'appimage.mjs'), '--no-sandbox']
-    : [createRequire(import.meta.url).resolve('#cli')];
+  // An AppImage's mount ends with this process, so the daemon gets its own through the shim that starts our entries.
+  const shim = join(home, 'clients', 'appimage.mjs');
+  const appImage = existsSync(shim) ? ownAppImage() : undefined;
+  const script = appImage ? [shim, '--no-sandbox'] : [createRequire(import.meta.url).resolve('#cli')];
   const child = spawn(appImage ?? process.execPath, [...script, 'serve', '--on-demand'], {
     cwd: home,
     env: { ...process.env, HOMESWARM_HOME: home },

@@ -100,7 +100,7 @@ export async function startDaemon({ home, startedBy, host = '127.0.0.1', port }:
       stop: (replace) => (stopping ??= shutDown(replace)),
     };
 
-    const provisioning = startProvisioning(core);
+    const provisioning = startProvisioning(core, startedBy);
     const runtime = startRuntime(core, provisioning);
     closers.push(
       () => provisioning.close(),

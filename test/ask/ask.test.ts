@@ -145,6 +145,15 @@ describe('what the model says is checked', () => {
     expect(await answerTo('c?', [], 'Not found.')).toMatch(/^Not found[^]*\(100%\)/);
   });
 
+  test('a figure that a part made up does not reach the answer when another part has the real one', async () => {
+    const script = (request: Received) =>
+      JSON.stringify({ quotes: linesIn(request), answer: `Port ${fileIn(request) === 'b' ? 311 : 8080}.` });
+    const { text } = await swarmWithBackend({ files: { a: 'page size 38', b: 'PORT = 311' }, script });
+    expect(await text('ask_files', { question: 'Which port?', files: ['*'] })).toMatch(
+      /^Port 311.\n\n.*\nb:1: PORT = 311\nCoverage/,
+    );
+  });
+
   test('code does the counting, of folded lines and of more findings than one reply holds', async () => {
     const { text: log } = serviceLog(300_000);
     const todos = Array.from({ length: 200 }, (_, index) =>
@@ -207,10 +216,7 @@ describe('for each file, and under a schema', () => {
   });
 
   test('records go to JSON, JSONL or CSV with their lines, and an invented one is marked', async () => {
-    const records = [
-      { quote: 'name: =cmd()', data: { name: '=cmd()' } },
-      { quote: 'name: Ghost', data: { name: 'Ghost' } },
-    ];
+    const records = [{ name: '=cmd()' }, { name: 'Ghost' }];
     const { text, project } = await swarmWithBackend({
       files: { 'a.txt': 'x\nname: =cmd()\n' },
       script: () => JSON.stringify({ records }),
@@ -239,7 +245,7 @@ describe('for each file, and under a schema', () => {
     const items = Array.from({ length: 30 }, (_, index) => `{"name":"user ${Math.min(index, 27)} of the shop"}`);
     const script = ({ prompt }: Received) => {
       const quotes = prompt.split('</file>')[0]!.match(/\{"name":"user .*?"\}/g) ?? [];
-      return JSON.stringify({ records: quotes.slice(0, 12).map((quote) => ({ quote, data: JSON.parse(quote) })) });
+      return JSON.stringify({ records: quotes.slice(0, 12).map((quote) => JSON.parse(quote)) });
     };
     const { text } = await swarmWithBackend({
       files: { lines: items.join('\n'), flat: `[${items.slice(0, 28)}]` },

@@ -4,6 +4,7 @@ import { locateQuote } from '../../electron/daemon/ask/citations.ts';
 import { fold } from '../../electron/daemon/ask/fold.ts';
 import { splitPart } from '../../electron/daemon/ask/part.ts';
 import { focusOf } from '../../electron/daemon/ask/question.ts';
+import { checkRecords } from '../../electron/daemon/ask/record-check.ts';
 import { serialise } from '../../electron/daemon/ask/records.ts';
 import { estimateTokens } from '../../electron/daemon/inputs/tokens.ts';
 import { randomSource, serviceLog } from '../support/samples.mjs';
@@ -130,6 +131,22 @@ describe('folding', () => {
     const lines = Array.from({ length: 4000 }, (_, index) => `disk${index % 20} mounted on node${index % 20}`);
     expect(shownAlone([...lines, 'disk3 mounted on node7'])).toEqual(['disk3 mounted on node7']);
   });
+});
+
+test('a record is placed by its values, and a value that is not near them is named', () => {
+  const part = partOf('Annual report\nAnn paid $1,200.50\nBob paid 350\n');
+  const records = [
+    { who: 'ann', sum: 1200.5, kind: 'payment' },
+    { who: 'Bob', sum: 35 },
+    { who: 'Bob', sum: 35 },
+    { who: 'Cy' },
+  ];
+  const checked = checkRecords(part, records, { properties: { kind: { enum: ['payment'] } } });
+  expect(checked.map(({ citation, unchecked }) => [citation?.line, unchecked])).toEqual([
+    [2, []],
+    [3, ['sum']],
+    [undefined, []],
+  ]);
 });
 
 test('a CSV cell cannot become a formula', () => {

@@ -21,6 +21,13 @@ export function isAlive(pid: number) {
   }
 }
 
+// No test may probe default ports or ask the real Hugging Face and GitHub, so by default both are a closed port.
+const LOOPBACK_ONLY = {
+  HOMESWARM_DISCOVERY: 'off',
+  HF_ENDPOINT: 'http://127.0.0.1:2',
+  HOMESWARM_LLAMA_MIRROR: 'http://127.0.0.1:2',
+};
+
 type Files = Record<string, string | Uint8Array>;
 
 /** One user's machine: an empty home folder, a project holding `files`, and the built command. */
@@ -29,7 +36,7 @@ export function newSwarm(files: Files = {}, variables: Record<string, string> = 
   const project = tempFolder(files);
   const home = variables.HOMESWARM_HOME ?? join(userHome, '.homeswarm');
   const { PATH = '', SystemRoot = '' } = process.env;
-  const env = { PATH, SystemRoot, HOME: userHome, USERPROFILE: userHome, HOMESWARM_DISCOVERY: 'off', ...variables };
+  const env = { PATH, SystemRoot, HOME: userHome, USERPROFILE: userHome, ...LOOPBACK_ONLY, ...variables };
   onTestFinished(async () => {
     const daemon = await findDaemon(home);
     if (daemon) await stopDaemon(daemon);

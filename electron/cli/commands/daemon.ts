@@ -2,6 +2,7 @@ import { Option, type Command } from 'commander';
 import { findDaemon, givesWay, stopDaemon } from '../../api/connection.ts';
 import { homeFolder } from '../../api/home.ts';
 import { runOverHttp } from '../../api/http-client.ts';
+import { quitHold } from '../../api/installed-app.ts';
 import { EXIT_ALREADY_RUNNING } from '../../api/launch.ts';
 import type { DaemonStatus } from '../../contract/commands/daemon.ts';
 import type { OutputOf } from '../../contract/commands/index.ts';
@@ -70,6 +71,7 @@ export function addDaemonCommands(program: Command): void {
 async function serve({ port, host, onDemand }: ServeOptions): Promise<void> {
   keepHeapSmall();
   const home = homeFolder();
+  if (!onDemand) quitHold.end(home);
   const running = onDemand ? undefined : await findDaemon(home);
   if (running && !givesWay(running)) {
     const where = `Homeswarm ${running.version} is already running at ${running.address.url} (process ${running.pid}).`;

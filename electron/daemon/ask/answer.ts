@@ -29,9 +29,23 @@ export interface Merging {
 const isSupported = ({ answer, citations, part }: Reading): boolean =>
   Boolean(answer) && (citations.length > 0 || Boolean(part.image));
 
+const numbersIn = (text: string): string[] => text.replace(/(?<=\d)[,_](?=\d{3})/g, '').match(/\d+/g) ?? [];
+
+/** A small model makes up a figure for a part that has none, and quotes whatever is there. Better answers displace it. */
+function bestSupported(readings: Reading[], question: string): Reading[] {
+  const supported = readings.filter(isSupported);
+  const sound = supported.filter(({ answer, citations, part }) => {
+    const claimed = numbersIn(answer!).filter((number) => !numbersIn(question).includes(number));
+    const quoted = citations.flatMap(({ quote }) => numbersIn(quote));
+    return Boolean(part.image) || claimed.length === 0 || claimed.some((number) => quoted.includes(number));
+  });
+  // In a list the findings are the answer, and a part's own count of them may well be in no quote.
+  return sound.length > 0 && !asksForList(question) ? sound : supported;
+}
+
 /** One answer for all files. */
 export async function overallAnswer(readings: Reading[], merging: Merging): Promise<Answer> {
-  const supported = readings.filter(isSupported);
+  const supported = bestSupported(readings, merging.question);
   const citations = distinct(supported.flatMap((reading) => reading.citations));
   const unsupported = readings.filter((reading) => reading.answer && !isSupported(reading));
   const invented = readings.reduce((total, reading) => total + reading.invented, 0);
@@ -66,7 +80,7 @@ export interface FileAnswer {
 }
 
 export async function answerForFile(file: string, readings: Reading[], merging: Merging): Promise<FileAnswer> {
-  const supported = readings.filter(isSupported);
+  const supported = bestSupported(readings, merging.question);
   const claim = readings.find(({ answer }) => answer)?.answer;
   const answer =
     supported.length > 0
@@ -96,7 +110,6 @@ async function merged(readings: Reading[], { reader, question, room }: Merging):
 
   const answer = answers[0]!.trim();
   if (readings.some(({ part }) => part.image)) return answer;
-  const numbersIn = (text: string): string[] => text.replace(/(?<=\d)[,_](?=\d{3})/g, '').match(/\d+/g) ?? [];
   const known = new Set(
     [
       question,

@@ -42,7 +42,11 @@ function occurrences(part: Part, quote: string): Citation[] {
   return [...byLine.values()];
 }
 
-function citationAt({ label: path, firstLine, entries, pageStarts }: Part, place: number, quote: string): Citation {
+export function citationAt(
+  { label: path, firstLine, entries, pageStarts }: Part,
+  place: number,
+  quote: string,
+): Citation {
   const entry = entries?.[place];
   const line = entry?.line ?? firstLine + place;
   if (pageStarts) return { path, line: pageStarts.findLastIndex((start) => start <= line) + 1, quote };

@@ -56,10 +56,12 @@ export async function compose(
     ? finished.map(([file, own]) => rowForFile(file, own))
     : extractedRows([...byFile.values()].flat());
   const unchecked = rows.filter((row) => row._line === null).length;
+  const doubtful = rows.filter((row) => row._unchecked).length;
   const conflicting = rows.filter((row) => row._conflicts).length;
   const lead = [
     `${plural(rows.length, 'record')}.`,
-    unchecked > 0 && `${unchecked} with _line null: their quote is not in the source, so they may be invented.`,
+    unchecked > 0 && `${unchecked} with _line null: none of their values is in the source, so they may be invented.`,
+    doubtful > 0 && `${doubtful} with _unchecked: those fields are not in the source word for word.`,
     conflicting > 0 && `${conflicting} with _conflicts: the parts of a long file disagreed.`,
     ...tallies(rows),
   ];

@@ -53,12 +53,12 @@ function around(given: JsonSchema, wrap: (inner: JsonSchema) => JsonSchema): Jso
 export function recordsPrompt(part: Part, question: string, given: JsonSchema): Prompt {
   const schema = around(given, (inner) => {
     const data = inner.type === 'array' ? (inner.items ?? {}) : inner;
-    return object({ records: { type: 'array', items: object({ quote, data }), maxItems: MOST_ITEMS } });
+    return object({ records: { type: 'array', items: data, maxItems: MOST_ITEMS } });
   });
   const instruction =
     `Task: ${question}\n\n` +
-    'Use only the file above. Reply with JSON. "records": one for each item in the file that the task asks for; [] if ' +
-    'there is none. In each, "quote" is its line, copied exactly, and "data" follows this JSON Schema:\n' +
+    'Use only the file above, and leave out whatever the task does not ask for. Reply with JSON. "records": [] if ' +
+    'there is nothing to extract. Each record follows this JSON Schema:\n' +
     JSON.stringify(
       given.type === 'array' ? { ...given, type: undefined, items: undefined, ...(given.items as object) } : given,
     );

@@ -8,6 +8,7 @@ import { TooLong } from '../queue/sizing.ts';
 import { distinct, locateQuote } from './citations.ts';
 import { splitPart, type Part } from './part.ts';
 import { findingPrompt, MOST_ITEMS, recordsPrompt, valuePrompt, type Prompt } from './prompts.ts';
+import { checkRecords, type CheckedRecord } from './record-check.ts';
 
 const SMALLEST_PART_TOKENS = 60;
 const NOT_FOUND = /^[^\p{L}\p{N}]*(not found|none|n\/a|no answer)?[^\p{L}\p{N}]*$/iu;
@@ -26,8 +27,8 @@ export interface Reading {
   citations: Citation[];
   /** Quotes that are not in the source. */
   invented: number;
-  /** Under a schema. `citation` is absent when the record's quote is not in the source. */
-  records: { data: unknown; citation?: Citation }[];
+  /** Under a schema. */
+  records: CheckedRecord[];
   /** The reply held as many items as it may, so the part may hold more. */
   full: boolean;
 }
@@ -83,10 +84,11 @@ export class Reader {
     const nothing = { part, citations: [], invented: 0, records: [], full: false };
     // A model that fills its reply with one line said again, or with inventions, has not run out of room.
     const isFull = (items: unknown[], real: number): boolean => items.length >= MOST_ITEMS && real >= MOST_ITEMS / 3;
-    if (schema && perFile) return { ...nothing, records: [{ data: await reply(valuePrompt(part, question, schema)) }] };
+    if (schema && perFile)
+      return { ...nothing, records: [{ data: await reply(valuePrompt(part, question, schema)), unchecked: [] }] };
     if (schema) {
-      const given = (await reply<{ records: QuotedRecord[] }>(recordsPrompt(part, question, schema))).records;
-      const records = placeRecords(part, given);
+      const given = (await reply<{ records: unknown[] }>(recordsPrompt(part, question, schema))).records;
+      const records = checkRecords(part, given, schema);
       return { ...nothing, records, full: isFull(given, records.filter(({ citation }) => citation).length) };
     }
 
@@ -100,20 +102,4 @@ export class Reader {
     const citations = distinct(real.flatMap(({ places }) => places));
     return { ...nothing, answer: answer.trim(), citations, invented, full: isFull(quotes, real.length) };
   }
-}
-
-interface QuotedRecord {
-  quote: string;
-  data: unknown;
-}
-
-/** A record that is given again counts again only as often as its line stands in the source. */
-function placeRecords(part: Part, records: QuotedRecord[]): Reading['records'] {
-  const timesSeen = new Map<string, number>();
-  return records.flatMap((record) => {
-    const earlier = timesSeen.get(JSON.stringify(record)) ?? 0;
-    timesSeen.set(JSON.stringify(record), earlier + 1);
-    const citation = locateQuote(part, record.quote)[earlier];
-    return citation || earlier === 0 ? { data: record.data, citation } : [];
-  });
 }

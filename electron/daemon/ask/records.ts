@@ -7,10 +7,15 @@ export type Row = Record<string, unknown>;
 const isObject = (value: unknown): value is Row => typeof value === 'object' && value !== null && !Array.isArray(value);
 const fieldsOf = (data: unknown): Row => (isObject(data) ? data : { value: data });
 
-/** Every record in source order. `_line` is null where the record's quote is not in the source. */
+/** Every record in source order. `_line` is null where the source holds none of its values. */
 export function extractedRows(readings: Reading[]): Row[] {
   return readings.flatMap(({ part, records }) =>
-    records.map(({ data, citation }) => ({ ...fieldsOf(data), _file: part.label, _line: citation?.line ?? null })),
+    records.map(({ data, citation, unchecked }) => ({
+      ...fieldsOf(data),
+      _file: part.label,
+      _line: citation?.line ?? null,
+      ...(unchecked.length > 0 && { _unchecked: unchecked }),
+    })),
   );
 }
 

@@ -1,3 +1,4 @@
+import type { StartedBy } from '../../contract/commands/daemon.ts';
 import { join } from 'node:path';
 import type {
   Download,
@@ -58,9 +59,9 @@ export interface Provisioning {
   close(): Promise<void>;
 }
 
-export function startProvisioning(core: Core): Provisioning {
+export function startProvisioning(core: Core, startedBy: StartedBy): Provisioning {
   const modelsFolder = join(core.home, 'models');
-  const environment = new Environment(core, process.argv.includes('--on-demand'));
+  const environment = new Environment(core, startedBy === 'demand');
   const builds = new Builds(core.home);
   const servers = new Servers(environment, builds);
   const hardware = new HardwareReader(environment);

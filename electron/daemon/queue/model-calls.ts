@@ -235,9 +235,10 @@ export class ModelCalls {
   #tooLong({ sizes }: Overflow, backend: Backend, { messages }: Attempt): TooLong {
     const estimate = estimatePrompt(messages);
     if (sizes.context) Object.assign(backend.model, { context: sizes.context, contextAssumed: undefined });
-    const atLeast = Math.max(this.sizing.scaled(backend, estimate), backend.model.context);
-    this.sizing.learn(backend, estimate, sizes.promptTokens ?? atLeast * 1.2);
-    return new TooLong(backend, sizes.promptTokens ?? atLeast, sizes.promptTokens !== undefined);
+    // A server that gives no count has still shown that the prompt is larger than its context.
+    const tokens = sizes.promptTokens ?? Math.max(this.sizing.scaled(backend, estimate), 1.1 * backend.model.context);
+    this.sizing.learn(backend, estimate, tokens);
+    return new TooLong(backend, tokens, sizes.promptTokens !== undefined);
   }
 
   /** Returns when the call should be sent again. */

@@ -22,6 +22,7 @@ interface Planned {
 export class Planner {
   hardware?: Hardware;
   #measuredAt = -Infinity;
+  #invalidations = 0;
   #measuring?: Promise<void>;
   readonly #plans = new WeakMap<ModelShape, Planned>();
 
@@ -39,13 +40,7 @@ export class Planner {
   /** What is free is read only while none of our models is loaded. What they take is then known from their plans. */
   async measure(maxAgeMs = MEASUREMENT_LASTS_MS): Promise<Budget> {
     if (!this.hardware || (performance.now() - this.#measuredAt >= maxAgeMs && !this.anyLoaded())) {
-      await (this.#measuring ??= this.provisioning
-        .hardware({ fresh: this.hardware !== undefined })
-        .then((hardware) => {
-          this.hardware = hardware;
-          this.#measuredAt = performance.now();
-        })
-        .finally(() => (this.#measuring = undefined)));
+      await (this.#measuring ??= this.#read().finally(() => (this.#measuring = undefined)));
     }
     return this.budget;
   }
@@ -53,6 +48,7 @@ export class Planner {
   /** Another llama-server may see other GPUs. */
   invalidate(): void {
     this.#measuredAt = -Infinity;
+    this.#invalidations++;
   }
 
   /** Advice and loading both start from this. One who names a context means one slot of it, unless they say more. */
@@ -69,6 +65,15 @@ export class Planner {
   fit(model: Model): Fit {
     const planned = this.#planned(model);
     return (planned.fit ??= fitOf(model, this.budget, this.wishesFor(model), planned.footprint));
+  }
+
+  /** A reading that was invalidated while it was taken is taken again. */
+  async #read(): Promise<void> {
+    for (let seen; seen !== this.#invalidations;) {
+      seen = this.#invalidations;
+      this.hardware = await this.provisioning.hardware({ fresh: this.hardware !== undefined });
+    }
+    this.#measuredAt = performance.now();
   }
 
   #planned(model: Model): Planned {

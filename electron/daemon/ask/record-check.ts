@@ -1,0 +1,66 @@
+import type { Citation } from '../../contract/task.ts';
+import { literalPattern } from '../../contract/text.ts';
+import type { JsonSchema } from '../backends/driver.ts';
+import { citationAt } from './citations.ts';
+import type { Part } from './part.ts';
+
+// How far from its line a record's other values may stand.
+const NEARBY_LINES = 8;
+
+export interface CheckedRecord {
+  data: unknown;
+  /** The line that holds most of its values. Absent when the source holds none. */
+  citation?: Citation;
+  /** Fields whose values do not stand near that line. */
+  unchecked: string[];
+}
+
+/**
+ * Finds each record in the source by its own values. Small models extract well, but pick a wrong line when asked to
+ * quote one too. A record that is given again counts again only as often as the source holds it.
+ */
+export function checkRecords(part: Part, records: unknown[], schema: JsonSchema): CheckedRecord[] {
+  const lines = part.text.split('\n');
+  const plainLines = lines.map(plain);
+  const schemaText = JSON.stringify(schema);
+  const timesSeen = new Map<string, number>();
+  return records.flatMap((data) => {
+    const earlier = timesSeen.get(JSON.stringify(data)) ?? 0;
+    timesSeen.set(JSON.stringify(data), earlier + 1);
+    const values = valuesOf(data, 'value').map(([field, value]) => ({
+      field,
+      pattern: patternOf(value),
+      // One of the schema's own choices is the model's judgement, and need not stand in the text.
+      isChoice: typeof value === 'string' && schemaText.includes(JSON.stringify(value)),
+    }));
+    const scores = plainLines.map((line) => values.filter(({ pattern }) => pattern.test(line)).length);
+    const best = Math.max(1, ...scores);
+    const place = scores.flatMap((score, index) => (score === best ? index : []))[earlier];
+    if (place === undefined) return earlier === 0 ? { data, unchecked: [] } : [];
+
+    const nearby = plainLines.slice(Math.max(0, place - NEARBY_LINES), place + NEARBY_LINES + 1).join(' ');
+    const missing = values.filter(({ pattern, isChoice }) => !isChoice && !pattern.test(nearby));
+    return {
+      data,
+      citation: citationAt(part, place, lines[place]!.trim()),
+      unchecked: [...new Set(missing.map(({ field }) => field))],
+    };
+  });
+}
+
+const plain = (text: string): string => text.replace(/(?<=\d)[,_](?=\d{3})/g, '').replace(/\s+/g, ' ');
+
+function valuesOf(data: unknown, field: string): [field: string, value: string | number][] {
+  if (typeof data === 'number' || (typeof data === 'string' && data.trim() !== '')) return [[field, data]];
+  if (typeof data !== 'object' || data === null) return [];
+  return Object.entries(data).flatMap(([key, value]) => valuesOf(value, Array.isArray(data) ? field : key));
+}
+
+/** 3.5 matches `3.50`, but 35 does not match `350`, nor Ann `Annual`. */
+function patternOf(value: string | number): RegExp {
+  if (typeof value === 'string')
+    return new RegExp(`(?<![a-z\\d])${literalPattern(plain(value).trim())}(?![a-z\\d])`, 'i');
+  return new RegExp(
+    `(?<!\\d\\.?)0*${literalPattern(String(Math.abs(value)))}${Number.isInteger(value) ? '(\\.0+)?' : '0*'}(?!\\.?\\d)`,
+  );
+}
