@@ -6,22 +6,16 @@ import { lazyBuiltins, smallValidator } from './node-bundle.mjs';
 // dist/renderer is Vite's.
 const stale = (await readdir('dist').catch(() => [])).filter((name) => name !== 'renderer');
 await Promise.all(stale.map((name) => rm(`dist/${name}`, { recursive: true })));
-await build({
-  entryPoints: {
-    homeswarm: 'electron/cli/main.ts',
-    main: 'electron/main.ts',
-    worker: 'electron/daemon/workers/worker.ts',
-  },
+const forNode = {
   outdir: 'dist',
   bundle: true,
-  splitting: true,
   format: 'esm',
   platform: 'node',
   target: 'node20.19',
   minifyWhitespace: true,
   minifySyntax: true,
   legalComments: 'linked',
-  external: ['@photostructure/sqlite', 'electron'],
+  external: ['@photostructure/sqlite', 'electron', '#stdio'],
   plugins: [lazyBuiltins],
   alias: smallValidator,
   // Bundled CommonJS packages expect these.
@@ -30,7 +24,18 @@ await build({
     js: "import{createRequire as $createRequire}from'node:module';const require=$createRequire(import.meta.url);",
   },
   logLevel: 'warning',
+};
+await build({
+  ...forNode,
+  splitting: true,
+  entryPoints: {
+    homeswarm: 'electron/cli/main.ts',
+    main: 'electron/main.ts',
+    worker: 'electron/daemon/workers/worker.ts',
+  },
 });
+// One file that shares nothing loads faster than the bridge's share of the chunks.
+await build({ ...forNode, entryPoints: { stdio: 'electron/cli/serve-stdio.ts' } });
 // A sandboxed preload is one CommonJS file.
 await build({
   entryPoints: ['electron/preload.ts'],

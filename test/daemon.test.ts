@@ -230,7 +230,7 @@ describe('stored data', () => {
     expect(await json('wait_task', { task_id: toFile })).toMatchObject({
       status: 'failed',
       error: expect.stringContaining('disk is full'),
-      partial_result: 'kept',
+      partial_result: 'kept\n',
     });
     expect(readFileSync(join(disk, 'project/a.txt'), 'utf8')).toBe('original');
 

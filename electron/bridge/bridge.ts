@@ -9,8 +9,6 @@ import type { ToolName } from '../contract/tools/index.ts';
 import { announceConnection } from './announce.ts';
 import { Project } from './project.ts';
 
-export { toolsOf } from '../contract/tools/index.ts';
-
 // Claude Code's desktop app gives up on a call at about a minute, well before its terminal does.
 const DESKTOP_PATIENCE_SECONDS = 50;
 

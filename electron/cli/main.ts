@@ -3,5 +3,7 @@ import * as nodeModule from 'node:module';
 
 // This file stays tiny, because only what loads after this line is cached. Node 20 has no such cache.
 (nodeModule as { enableCompileCache?: () => void }).enableCompileCache?.();
-const { runProgram } = await import('./program.ts');
-await runProgram(process.argv);
+
+// What every client's entry runs needs no parsing, and some clients hide a server that is slow to answer.
+if (process.argv.slice(2).join(' ') === 'mcp') (await import('#stdio')).serveStdio();
+else await (await import('./program.ts')).runProgram(process.argv);

@@ -8,7 +8,7 @@ export async function runProgram(argv: string[]): Promise<void> {
     .description('Hand bulk work from Claude, Cursor and other MCP clients to models on your own machines.')
     .version(VERSION)
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'homeswarm:')) });
-  // Every client starts the bridge this way, and some hide a server that is slow to answer.
+  // The bridge should not pay for loading the others.
   if (argv[2] !== 'mcp') (await import('./commands/index.ts')).addCommands(program);
   addMcpCommand(program);
 

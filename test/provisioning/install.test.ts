@@ -168,7 +168,7 @@ describe.skipIf(process.platform !== 'linux')('from a package manager', () => {
       actions: { FETCH: [{ size: 2 ** 20 }, { size: 2 ** 21 }], LINK: [{ name: 'llama.cpp', version: '9222' }] },
     };
     const micromamba = `case "$*" in *--dry-run*) echo '${JSON.stringify(plan)}' ;; *) /bin/cp -r '${serverFolder()}' "$4"; echo "$https_proxy $*" > "$4/call" ;; esac`;
-    const swarm = newSwarm({}, { PATH: programs({}) });
+    const swarm = newSwarm({}, { PATH: programs({}), HOMESWARM_LLAMA_MIRROR: '' });
     await swarm.run('settings.set', { changes: { llamaMirror: down.url, proxy: down.url } });
     const env = { ...swarm.env, PATH: programs({ micromamba }) };
     const offer = await swarm.cli(['runtime', 'install', '--cpu', '--dry-run'], { env });

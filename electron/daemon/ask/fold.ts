@@ -94,6 +94,7 @@ function rarityTest(log: LogLines, rows: number[], { place, counts, scattered }:
   const amounts = sample.filter(Number.isFinite).sort((a, b) => a - b);
   const isMeasure = amounts.length > 0.9 * sample.length;
   const [low, high] = [0.05, 0.95].map((share) => amounts[Math.floor(amounts.length * share)]!) as [number, number];
+  const repeats = !scattered && counts.size <= rows.length / 3;
   const edges = isMeasure && log.focus.extremes ? edgesOf(log, rows, place) : [];
   return (row) => {
     if (edges.includes(row)) return true;
@@ -101,7 +102,7 @@ function rarityTest(log: LogLines, rows: number[], { place, counts, scattered }:
     if (!hasDigit(word)) return counts.get(word)! <= FEW;
     const amount = log.amount(row, place);
     const extreme = isMeasure && (amount > 3 * Math.abs(high) + 1 || (amount < 0 && low >= 0));
-    return extreme || (!scattered && counts.get(word) === 1);
+    return extreme || (repeats && counts.get(word) === 1);
   };
 }
 

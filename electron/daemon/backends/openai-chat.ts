@@ -2,7 +2,7 @@ import type { OpenAI } from 'openai';
 import type { ChatCompletionCreateParamsStreaming, ChatCompletionMessageParam } from 'openai/resources';
 import { Fault, type ChatListener, type ChatRequest, type Endpoint, type Message, type Reply } from './driver.ts';
 import { toFault } from './faults.ts';
-import { patientFetch } from './transport.ts';
+import { patientStreamingFetch } from './transport.ts';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
@@ -48,7 +48,7 @@ export class OpenAiChat {
       organization: null,
       project: null,
       defaultHeaders: apiKey ? {} : { Authorization: null },
-      fetch: patientFetch,
+      fetch: patientStreamingFetch,
       maxRetries: 0,
       timeout: LONGEST_TIMER_MS,
       logLevel: 'off',

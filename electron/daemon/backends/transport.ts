@@ -45,14 +45,27 @@ async function send(url: string, { method, headers, body, signal }: Outgoing): P
   });
 }
 
-/** What the OpenAI and Ollama clients use in place of the global fetch. */
-export async function patientFetch(url: string | URL | Request, init: RequestInit = {}): Promise<Response> {
+function sendAsFetchWould(url: string | URL | Request, init: RequestInit = {}): Promise<http.IncomingMessage> {
   const headers = Object.fromEntries(init.headers instanceof Headers ? init.headers : new Headers(init.headers));
-  const response = await send(url as string, { ...init, headers, body: init.body as string | undefined });
-  const status = response.statusCode!;
-  const body = [204, 205, 304].includes(status) ? null : (Readable.toWeb(response) as ReadableStream);
-  return new Response(body, { status, headers: response.headers as Record<string, string> });
+  return send(url as string, { ...init, headers, body: init.body as string | undefined });
 }
+
+function asResponse(message: http.IncomingMessage): Response {
+  const status = message.statusCode!;
+  const body = [204, 205, 304].includes(status) ? null : (Readable.toWeb(message) as ReadableStream);
+  return new Response(body, { status, headers: message.headers as Record<string, string> });
+}
+
+/** What the Ollama client uses in place of the global fetch. */
+export const patientFetch: typeof fetch = (url, init) => sendAsFetchWould(url, init).then(asResponse);
+
+/** The same for the OpenAI client. It can iterate a Node stream, which is much cheaper than a web one. */
+export const patientStreamingFetch: typeof fetch = async (url, init) => {
+  const message = await sendAsFetchWould(url, init);
+  if (message.statusCode !== 200) return asResponse(message);
+  const headers = new Headers(message.headers as Record<string, string>);
+  return { ok: true, status: 200, url, headers, body: message } as unknown as Response;
+};
 
 export const authorization = ({ apiKey }: Endpoint): Record<string, string> =>
   apiKey ? { authorization: `Bearer ${apiKey}` } : {};

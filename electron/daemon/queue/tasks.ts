@@ -123,8 +123,9 @@ export class Tasks implements TaskObserver {
     }
   }
 
-  onStart({ record }: ActiveTask): void {
-    this.#tryToSave(() => this.store.setState(record));
+  onStart({ record, signal }: ActiveTask): void {
+    // The request goes out first, and the state is stored while the model works.
+    setImmediate(() => signal.aborted || this.#tryToSave(() => this.store.setState(record)));
     this.events.emit({ type: 'task', task: summaryOf(record) });
   }
 
@@ -186,7 +187,10 @@ export class Tasks implements TaskObserver {
     for (const watcher of task.watchers) watcher.onFinish();
     this.events.emit({ type: 'task', task: summaryOf(record) });
     const { id, kind, backend, status, error, createdAt, finishedAt } = record;
-    this.logger.info({ task: id, kind, backend, error: error?.code, ms: finishedAt! - createdAt }, `task ${status}`);
+    // After the answer has gone out.
+    setImmediate(() =>
+      this.logger.info({ task: id, kind, backend, error: error?.code, ms: finishedAt! - createdAt }, `task ${status}`),
+    );
   }
 
   /** While the disk is full the result is served from memory, and stored as soon as there is room. */

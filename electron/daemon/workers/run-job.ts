@@ -8,6 +8,8 @@ import type { JobReply } from './worker.ts';
 
 const MAX_WORKERS = 3;
 const HEAP_LIMIT_MB = 512;
+// Ending a worker is the only sure way to give back what a large job took.
+const KEPT_HEAP_BYTES = 48 * 2 ** 20;
 const IDLE_MS = 3000;
 
 export interface JobLimits {
@@ -39,7 +41,8 @@ async function ask(worker: Worker, request: object, { seconds, doing, remedy }: 
   try {
     worker.postMessage(request);
     const [reply] = (await once(worker, 'message', { signal })) as [JobReply];
-    park(worker);
+    if (reply.heapBytes > KEPT_HEAP_BYTES) void worker.terminate();
+    else park(worker);
     return reply;
   } catch (error) {
     void worker.terminate();

@@ -1,10 +1,12 @@
+import { getHeapStatistics } from 'node:v8';
 import { parentPort } from 'node:worker_threads';
 import { describeError, type ErrorData } from '../../contract/errors.ts';
 import { jobs, type JobName } from './jobs.ts';
 
-export type JobReply = { output: unknown } | { error: ErrorData };
+type Outcome = { output: unknown } | { error: ErrorData };
+export type JobReply = Outcome & { heapBytes: number };
 
-async function answer(name: JobName, input: never): Promise<JobReply> {
+async function answer(name: JobName, input: never): Promise<Outcome> {
   try {
     const job = await jobs[name]();
     return { output: await job.run(input) };
@@ -14,5 +16,7 @@ async function answer(name: JobName, input: never): Promise<JobReply> {
 }
 
 parentPort?.on('message', ({ name, input }: { name: JobName; input: never }) => {
-  void answer(name, input).then((reply) => parentPort?.postMessage(reply));
+  void answer(name, input).then((outcome) =>
+    parentPort?.postMessage({ ...outcome, heapBytes: getHeapStatistics().total_heap_size }),
+  );
 });
