@@ -8,7 +8,18 @@ export interface LogEntry {
 }
 
 /** Something that a front shows, and reads again when it changes. */
-export type Topic = 'hosts' | 'grants' | 'settings' | 'models' | 'runtime' | 'downloads' | 'clients';
+export type Topic =
+  | 'hosts'
+  | 'grants'
+  | 'settings'
+  | 'models'
+  | 'runtime'
+  | 'downloads'
+  | 'clients'
+  | 'fleet'
+  | 'servers'
+  | 'colonies'
+  | 'teams';
 
 export type DaemonEvent =
   /** The first event of every stream: read all state now, and nothing can be missed. */

@@ -18,6 +18,7 @@ import type { Sessions } from './store/sessions.ts';
 import type { SettingsStore } from './store/settings.ts';
 import type { TaskStore } from './store/tasks.ts';
 import type { Vault } from './store/vault.ts';
+import type { Downstream } from './downstream/downstream.ts';
 
 /** The parts that features are built from. daemon.ts makes them; a feature picks those that it needs. */
 export interface Core {
@@ -34,6 +35,7 @@ export interface Core {
   taskStore: TaskStore;
   stored: Stored;
   grants: Grants;
+  downstream: Downstream;
   journal: Journal;
   hosts: Hosts;
   backends: Backends;

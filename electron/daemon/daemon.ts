@@ -41,6 +41,12 @@ import { TaskStore } from './store/tasks.ts';
 import { Vault } from './store/vault.ts';
 import { toolHandlers } from './tools/index.ts';
 import { startUpkeep } from './upkeep.ts';
+import { startFleet } from './fleet/start.ts';
+import { startDownstream } from './downstream/start.ts';
+import { startDropIns } from './drop-ins/start.ts';
+import { startColonies } from './colonies/start.ts';
+import { startTeams } from './teams/start.ts';
+import { Downstream } from './downstream/downstream.ts';
 
 export { AlreadyRunning } from './store/lock.ts';
 
@@ -102,10 +108,14 @@ export async function startDaemon({ home, startedBy, host = '127.0.0.1', port }:
 
     const provisioning = startProvisioning(core, startedBy);
     const runtime = startRuntime(core, provisioning);
-    closers.push(
-      () => provisioning.close(),
-      () => runtime.close(),
-    );
+    const fleet = startFleet(core, runtime);
+    const downstream = startDownstream(core);
+    const dropIns = startDropIns(core);
+    const colonies = startColonies(core);
+    const teams = startTeams(core);
+    for (const feature of [provisioning, runtime, fleet, downstream, dropIns, colonies, teams]) {
+      closers.push(() => feature.close?.());
+    }
 
     const handlers: Handlers = {
       ...daemonHandlers(core, control),
@@ -118,6 +128,11 @@ export async function startDaemon({ home, startedBy, host = '127.0.0.1', port }:
       ...clientHandlers(core),
       ...provisioning.handlers,
       ...runtime.handlers,
+      ...fleet.handlers,
+      ...downstream.handlers,
+      ...dropIns.handlers,
+      ...colonies.handlers,
+      ...teams.handlers,
     };
     const runAs = dispatcher(handlers, core);
     const token = randomBytes(32).toString('base64url');
@@ -153,6 +168,7 @@ function createCore(home: string, events: Events, logger: Logger, database: Data
   const scratch = new Scratch(database);
   const taskStore = new TaskStore(database);
   const tasks = new Tasks(taskStore, events, logger);
+  const grants = new Grants(database, events, home);
   return {
     ...base,
     ...{ hosts, backends, sizing, speeds, slots, scratch, taskStore, tasks },
@@ -161,7 +177,8 @@ function createCore(home: string, events: Events, logger: Logger, database: Data
     partResults: new PartResults(database),
     savedResults: new SavedResults(home),
     stored: { scratch: (key) => scratch.get(key), task: (id) => tasks.get(id) },
-    grants: new Grants(database, events, home),
+    grants,
+    downstream: new Downstream({ ...base, grants }),
     journal: new Journal(database),
   };
 }

@@ -29,6 +29,12 @@ export type Handlers<Names extends CommandName = CommandName> = {
 /** The handlers of one table of commands, such as `HandlersOf<typeof hostCommands>`. */
 export type HandlersOf<Table> = Handlers<keyof Table & CommandName>;
 
+/** A part of the daemon that has commands, and may have something to stop. */
+export interface Feature<Table> {
+  handlers: HandlersOf<Table>;
+  close?(): unknown;
+}
+
 type AnyHandler = (input: unknown, call: Call<unknown>) => unknown;
 
 /** Every command passes through here, whichever front it came from. */

@@ -1,4 +1,16 @@
-import { Boxes, LayoutDashboard, ListChecks, Plug, ScrollText, Server, Settings, ShieldCheck } from '@lucide/vue';
+import {
+  Boxes,
+  Wrench,
+  Network,
+  Hexagon,
+  LayoutDashboard,
+  ListChecks,
+  Plug,
+  ScrollText,
+  Server,
+  Settings,
+  ShieldCheck,
+} from '@lucide/vue';
 import type { Component } from 'vue';
 import ClientsView from '../views/clients/ClientsView.vue';
 import HostsView from '../views/hosts/HostsView.vue';
@@ -8,6 +20,9 @@ import OverviewView from '../views/overview/OverviewView.vue';
 import PermissionsView from '../views/permissions/PermissionsView.vue';
 import SettingsView from '../views/settings/SettingsView.vue';
 import TasksView from '../views/tasks/TasksView.vue';
+import ColoniesView from '../views/colonies/ColoniesView.vue';
+import TeamsView from '../views/teams/TeamsView.vue';
+import ServersView from '../views/servers/ServersView.vue';
 
 export interface View {
   /** Its address is `#/<name>`. */
@@ -22,8 +37,11 @@ export const VIEWS: View[] = [
   { name: 'overview', title: 'Overview', icon: LayoutDashboard, component: OverviewView },
   { name: 'models', title: 'Models', icon: Boxes, component: ModelsView },
   { name: 'tasks', title: 'Tasks', icon: ListChecks, component: TasksView },
+  { name: 'colonies', title: 'Colonies', icon: Hexagon, component: ColoniesView },
+  { name: 'teams', title: 'Teams', icon: Network, component: TeamsView },
   { name: 'hosts', title: 'Hosts', icon: Server, component: HostsView },
   { name: 'clients', title: 'Clients', icon: Plug, component: ClientsView },
+  { name: 'servers', title: 'Tool servers', icon: Wrench, component: ServersView },
   { name: 'permissions', title: 'Permissions', icon: ShieldCheck, component: PermissionsView },
   { name: 'logs', title: 'Logs', icon: ScrollText, component: LogsView },
   { name: 'settings', title: 'Settings', icon: Settings, component: SettingsView },

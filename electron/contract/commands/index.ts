@@ -7,6 +7,11 @@ import { modelCommands } from './models.ts';
 import { provisioningCommands } from './provisioning.ts';
 import { clientCommands } from './clients.ts';
 import { taskCommands } from './tasks.ts';
+import { fleetCommands } from './fleet.ts';
+import { downstreamCommands } from './downstream.ts';
+import { dropInCommands } from './drop-ins.ts';
+import { colonyCommands } from './colonies.ts';
+import { teamCommands } from './teams.ts';
 
 /** The daemon's whole API. MCP tools, HTTP routes, the CLI, the tray and the window are fronts over it. */
 export const commands = {
@@ -20,6 +25,11 @@ export const commands = {
   ...clientCommands,
   ...provisioningCommands,
   ...modelCommands,
+  ...teamCommands,
+  ...colonyCommands,
+  ...dropInCommands,
+  ...downstreamCommands,
+  ...fleetCommands,
 };
 
 export type CommandName = keyof typeof commands;

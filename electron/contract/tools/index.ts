@@ -6,15 +6,20 @@ import { hostTools } from './hosts.ts';
 import { scratchTools, sessionTools } from './memory.ts';
 import { runtimeTools } from './runtime.ts';
 import { objectParameter, tool, type Tool } from './tool.ts';
+import { downstreamTools } from './downstream.ts';
+import { colonyTools } from './colonies.ts';
+import { teamTools } from './teams.ts';
 
-const localSwarmTools = { ...delegationTools, ...hostTools, ...sessionTools, ...scratchTools };
+const localSwarmTools = { ...delegationTools, ...hostTools, ...sessionTools, ...scratchTools, ...downstreamTools };
 
 export const tools = {
   ...localSwarmTools,
   ...fileTools,
   ...runtimeTools,
+  ...colonyTools,
+  ...teamTools,
   more_tools: tool(
-    'Other tools: sessions, scratch, compact_context, hosts, models. No arguments lists them; tool gives its ' +
+    'Other tools: sessions, scratch, compact_context, hosts, models, swarms, teams. No arguments lists them; tool gives its ' +
       'schema; tool and arguments runs it.',
     { tool: z.string().optional(), arguments: objectParameter.optional() },
   ),
@@ -40,6 +45,8 @@ export const toolsets = {
   ],
   'local-swarm': namesOf(localSwarmTools),
   runtime: namesOf(runtimeTools),
+  colonies: namesOf(colonyTools),
+  teams: namesOf(teamTools),
   all: namesOf(tools),
 } satisfies Record<string, ToolName[]>;
 

@@ -1,3 +1,8 @@
+import { teamTables } from '../teams/tables.ts';
+import { colonyTables } from '../colonies/tables.ts';
+import { dropInTables } from '../drop-ins/tables.ts';
+import { downstreamTables } from '../downstream/tables.ts';
+import { fleetTables } from '../fleet/tables.ts';
 /** Entry N takes the database from version N to N + 1. A released entry is never edited. */
 export const migrations: string[] = [
   `
@@ -78,5 +83,10 @@ export const migrations: string[] = [
     PRIMARY KEY (kind, value)
   ) STRICT;
   CREATE TABLE settings (name TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;
+  ${fleetTables}
+  ${downstreamTables}
+  ${dropInTables}
+  ${colonyTables}
+  ${teamTables}
   `,
 ];

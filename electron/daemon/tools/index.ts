@@ -14,6 +14,9 @@ import { scratchToolHandlers, sessionToolHandlers } from './memory.ts';
 import { RESULT_ROOM } from './paging.ts';
 import { runtimeToolHandlers } from './runtime.ts';
 import type { Shortened, ToolCall, ToolHandlers } from './tool-call.ts';
+import { downstreamToolHandlers } from './downstream.ts';
+import { colonyToolHandlers } from './colonies.ts';
+import { teamToolHandlers } from './teams.ts';
 
 const CANCELLED = new HomeswarmError('cancelled', 'The call was cancelled.');
 
@@ -27,6 +30,9 @@ export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
     ...sessionToolHandlers,
     ...scratchToolHandlers,
     ...runtimeToolHandlers(core),
+    ...teamToolHandlers(core),
+    ...colonyToolHandlers(core),
+    ...downstreamToolHandlers(core),
     more_tools({ tool, arguments: input }, call) {
       if (tool)
         return input ? runTool(tool, input, call) : JSON.stringify({ ...listingOf(known(tool)), _meta: undefined });

@@ -1,4 +1,9 @@
 import { modelJobs } from '../models/jobs.ts';
+import { fleetJobs } from '../fleet/jobs.ts';
+import { downstreamJobs } from '../downstream/jobs.ts';
+import { dropInJobs } from '../drop-ins/jobs.ts';
+import { colonyJobs } from '../colonies/jobs.ts';
+import { teamJobs } from '../teams/jobs.ts';
 
 /** Work whose cost the input decides. Each module exports `run`, and loads only inside a worker. */
 export const jobs = {
@@ -9,6 +14,11 @@ export const jobs = {
   stage: () => import('../edits/stage-job.ts'),
   search: () => import('../agents/search-job.ts'),
   ...modelJobs,
+  ...teamJobs,
+  ...colonyJobs,
+  ...dropInJobs,
+  ...downstreamJobs,
+  ...fleetJobs,
 };
 
 export type JobName = keyof typeof jobs;

@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function addAgentFarm(dropIns: Command): void {
+  void dropIns;
+}

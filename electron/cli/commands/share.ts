@@ -1,0 +1,5 @@
+import type { Command } from 'commander';
+
+export function addShareCommands(program: Command): void {
+  void program;
+}

@@ -1,0 +1,9 @@
+import type { dropInCommands } from '../../contract/commands/drop-ins.ts';
+import type { Core } from '../core.ts';
+import type { Feature } from '../dispatch.ts';
+
+export function startDropIns(core: Core): Feature<typeof dropInCommands> {
+  void core;
+
+  return { handlers: {} };
+}

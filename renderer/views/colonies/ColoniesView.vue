@@ -1,0 +1,3 @@
+<template>
+  <h1>Colonies</h1>
+</template>

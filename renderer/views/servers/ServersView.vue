@@ -1,0 +1,3 @@
+<template>
+  <h1>Tool servers</h1>
+</template>

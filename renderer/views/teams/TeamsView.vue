@@ -1,0 +1,3 @@
+<template>
+  <h1>Teams</h1>
+</template>
