@@ -29,6 +29,7 @@ export function startBridge({ toolNames, workspace, patience, dropIn }: BridgeOp
 
   const front: McpFront = {
     toolNames,
+    standsInFor: dropIn?.name,
     onListed: () => announceConnection(homeFolder()),
     runAs: (caller) => async (name, input, options) =>
       (await (connection ??= connect())).runAs(caller)(name, input, options),

@@ -23,6 +23,8 @@ const INSTRUCTIONS =
 
 export interface McpFront {
   toolNames: ToolName[];
+  /** The tool that it stands in for. It then has that name, and no tool but those that it lists. */
+  standsInFor?: string;
   /** A client has listed the tools, which shows that it is really connected. */
   onListed?(): void;
   /** Over HTTP in the 2026 protocol, closing the stream is how a client cancels. */
@@ -34,17 +36,19 @@ export interface McpFront {
 
 /** The MCP face of the command table, the same over stdio and HTTP and in both protocol eras. */
 export function createMcpServer(front: McpFront): Server {
+  const { toolNames, standsInFor } = front;
   const server = new Server(
-    { name: 'homeswarm', version: VERSION },
-    { capabilities: { tools: {} }, instructions: INSTRUCTIONS },
+    { name: standsInFor ?? 'homeswarm', version: VERSION },
+    { capabilities: { tools: {} }, instructions: standsInFor ? undefined : INSTRUCTIONS },
   );
   server.setRequestHandler('tools/list', () => {
     front.onListed?.();
-    return { tools: front.toolNames.map(listingOf) };
+    return { tools: toolNames.map(listingOf) };
   });
   server.setRequestHandler('tools/call', async ({ params }, context) => {
-    if (!isToolName(params.name)) {
-      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool "${params.name}". more_tools lists them.`);
+    if (!isToolName(params.name) || (standsInFor && !toolNames.includes(params.name))) {
+      const remedy = `${standsInFor ? 'tools/list' : 'more_tools'} lists them.`;
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool "${params.name}". ${remedy}`);
     }
     const envelope = context.mcpReq.envelope as Record<string, Implementation | undefined> | undefined;
     const client = (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name.slice(0, 200);
