@@ -37,8 +37,10 @@ export function hostToolHandlers({ backends }: Core): ToolHandlers<typeof hostTo
       ];
       return { texts: [json, notes.filter(Boolean).join('\n')] };
     },
-    list_backends: async ({ offset }, { run }) => pageOf((await run('backends.list', {})).map(backendFields), offset),
-    list_backend_hosts: async ({ offset }, { run }) => pageOf((await run('hosts.list', {})).map(hostFields), offset),
+    list_backends: async ({ offset }, call) =>
+      pageOf((await call.run('backends.list', {})).map(backendFields), offset, call),
+    list_backend_hosts: async ({ offset }, call) =>
+      pageOf((await call.run('hosts.list', {})).map(hostFields), offset, call),
     async register_backend_host({ name, base_url: url, api_key: apiKey }, { run }) {
       const host = await run('hosts.register', { name, url, apiKey });
       const state = host.up ? `${plural(host.models!.length, 'model')}.` : `not answering. ${host.lastError}`;
@@ -50,7 +52,7 @@ export function hostToolHandlers({ backends }: Core): ToolHandlers<typeof hostTo
   };
 }
 
-function healthOf({ name, problem, model, isDefault }: BackendStatus): Health {
+export function healthOf({ name, problem, model, isDefault }: BackendStatus): Health {
   const facts = problem ? { detail: problem } : { context: model.context, slots: model.slots };
   return { name, healthy: !problem, ...facts, ...(isDefault && { default: true }) };
 }

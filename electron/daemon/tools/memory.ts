@@ -19,14 +19,15 @@ export const sessionToolHandlers: ToolHandlers<typeof sessionTools> = {
         return { role, content: text, note };
       },
     }));
-    return pageOf(turns, offset);
+    return pageOf(turns, offset, call);
   },
   close_session: ({ session_id: id }, { run }) => run('sessions.close', { id }).then(() => 'closed'),
-  async list_sessions({ offset }, { run }) {
-    const sessions = await run('sessions.list', {});
+  async list_sessions({ offset }, call) {
+    const sessions = await call.run('sessions.list', {});
     return pageOf(
       sessions.map(({ id, backend, messageCount }) => ({ id, backend, message_count: messageCount })),
       offset,
+      call,
     );
   },
 };
@@ -35,6 +36,6 @@ export const scratchToolHandlers: ToolHandlers<typeof scratchTools> = {
   scratch_set: ({ key, value }, { run }) =>
     run('scratch.set', { key, value }).then(() => `stored "${key}" (${Buffer.byteLength(value)} bytes)`),
   scratch_get: ({ key }, { run }) => run('scratch.get', { key }),
-  scratch_list: async ({ offset }, { run }) => pageOf(await run('scratch.list', {}), offset),
+  scratch_list: async ({ offset }, call) => pageOf(await call.run('scratch.list', {}), offset, call),
   scratch_delete: ({ key }, { run }) => run('scratch.delete', { key }).then(() => `deleted "${key}"`),
 };

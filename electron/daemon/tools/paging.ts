@@ -1,17 +1,23 @@
 import type { ToolResult } from '../../contract/commands/daemon.ts';
 import { LIMITS } from '../../contract/limits.ts';
+import type { ToolCall } from './tool-call.ts';
 
 // Leaves room for the notes that go with a result.
 export const RESULT_ROOM = LIMITS.resultCharacters - 500;
+// The tools that `homeswarm as …` replaces have no pages, so their callers meet one only when a list is huge.
+const DROP_IN_ROOM = 200_000;
+
+type Reader = Pick<ToolCall, 'caller'>;
 
 /** As many of `items` as a result holds, as a JSON array. `items` starts at `offset` in a list of `total`. */
-export function page(items: unknown[], offset: number, total: number): ToolResult {
+export function page(items: unknown[], offset: number, total: number, reader?: Reader): ToolResult {
+  const room = reader?.caller.dropIn ? DROP_IN_ROOM : RESULT_ROOM;
   const shown: string[] = [];
   let size = 0;
   for (const item of items) {
     const json = JSON.stringify(item);
     size += json.length + 1;
-    if (size > RESULT_ROOM && shown.length > 0) break;
+    if (size > room && shown.length > 0) break;
     shown.push(json);
   }
   const end = offset + shown.length;
@@ -20,7 +26,8 @@ export function page(items: unknown[], offset: number, total: number): ToolResul
   return { texts: [`[${shown.join(',')}]`, ...more] };
 }
 
-export const pageOf = (all: unknown[], offset: number): ToolResult => page(all.slice(offset), offset, all.length);
+export const pageOf = (all: unknown[], offset: number, reader?: Reader): ToolResult =>
+  page(all.slice(offset), offset, all.length, reader);
 
 export const timeOf = (milliseconds?: number): string | undefined =>
   milliseconds === undefined ? undefined : new Date(milliseconds).toISOString();

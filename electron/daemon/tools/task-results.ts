@@ -9,10 +9,13 @@ const PARTIAL_CHARACTERS = 1500;
 
 const SHOWN_STEPS = 12;
 
-/** Only the start of each result, since the point of an agent is that the caller does not read them. */
 function stepFields({ tool, arguments: input, result, isError, at }: AgentStep): object {
-  return { tool_name: tool, arguments: input, result: clip(result, 80), is_error: isError, timestamp: timeOf(at) };
+  return { tool_name: tool, arguments: input, result, is_error: isError, timestamp: timeOf(at) };
 }
+
+/** Only the start of each result, since the point of an agent is that the caller does not read them. */
+const inBrief = (steps: AgentStep[]): AgentStep[] =>
+  steps.slice(-SHOWN_STEPS).map((step) => ({ ...step, result: clip(step.result, 80) }));
 
 /** A task in the shape of the tools' contract. */
 export function taskFields(task: TaskSummary): object {
@@ -32,7 +35,8 @@ export function taskJson(task: Task, call: ToolCall): string {
   const { id, result, partial = '', promptTokens, completionTokens } = task;
   const field = result === undefined ? 'partial_result' : 'result';
   const whole = result ?? partial;
-  const transcript = (task.transcript ?? []).slice(-SHOWN_STEPS).map(stepFields);
+  const steps = task.transcript ?? [];
+  const transcript = (call.caller.dropIn ? steps : inBrief(steps)).map(stepFields);
   // Escaping makes text longer inside JSON.
   const start = whole.slice(0, RESULT_ROOM);
   const room =
