@@ -78,6 +78,8 @@ export interface Task extends TaskSummary {
 export type TaskUpdate =
   | { type: 'progress'; message: string }
   | { type: 'text'; text: string }
+  /** An agent's step has ended. `index` is its place in the transcript. */
+  | { type: 'step'; index: number; step: AgentStep }
   /** The text so far is void: the model is being asked again. */
   | { type: 'restart'; reason: string };
 

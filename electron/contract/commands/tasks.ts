@@ -56,6 +56,9 @@ export const taskCommands = {
     prompt: filledText,
     systemPrompt: z.string().optional(),
     backend: z.string().optional(),
+    /** Only the tools of these MCP servers. Without any: the built-in tools and those of every server. */
+    servers: z.array(z.string()).max(100).default([]),
+    readOnly: z.boolean().default(false),
     maxIterations: z.int().positive().max(200).default(8),
     ...sampling,
   }),

@@ -24,12 +24,13 @@ export const delegationTools = {
   ),
   spawn_task: tool('delegate_task in the background: returns a task id. For batches.', promptParameters),
   spawn_agent_task: tool(
-    'A local agent lists, searches and reads the workspace, then reports. Returns a task id. For when you cannot name the files.',
+    'A local agent searches, reads and edits the workspace (undoable), then reports. Returns a task id. For when you cannot name the files.',
     {
       prompt: filledText,
       system_prompt: z.string().optional(),
       backend,
       mcp_servers: z.array(z.string()).optional(),
+      read_only: z.boolean().optional(),
       max_iterations: z.number().transform(Math.trunc).optional(),
       ...samplingParameters,
     },

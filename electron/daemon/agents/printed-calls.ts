@@ -1,43 +1,44 @@
-import { fromJsonText, parseJson } from '../../contract/json.ts';
 import type { ToolCall, ToolSpec } from '../backends/driver.ts';
+import { isRecord, parseLoosely, toolNamed } from './arguments.ts';
 
-type Candidate = { name?: unknown; arguments?: unknown; parameters?: unknown };
-type Properties = Record<string, { type?: string }>;
+type Printed = Omit<ToolCall, 'id'>;
+
+const TAGGED = /<tool_call>([^]*?)(?:<\/tool_call>|$)|\[TOOL_CALLS\]([^]*)/g;
+const FENCED = /```\w*\n([^]*?)```/g;
+
+/** Where a printed call may begin. Text from there on is not shown until the reply is known to be an answer. */
+export const CALL_START = /<tool_call|<function=|\[TOOL_CALLS|(```\w*\s*)?\[?\s*\{\s*["']?(name|tool|function)\b/;
 
 /**
- * Tool calls that a model printed as text, in JSON or in Qwen's XML. Only a call of an offered tool with valid
- * arguments counts, so that an answer which happens to be JSON stays an answer.
+ * Tool calls that a model printed as text, in JSON or in Qwen's XML. Without a call's tags only one that names an
+ * offered tool and has arguments counts, so that an answer which happens to be JSON stays an answer.
  */
-export function printedCalls(
-  text: string,
-  tools: ToolSpec[],
-  isValid: (name: string, input: unknown) => boolean,
-): ToolCall[] {
-  const candidates = text.includes('<function=') ? fromXml(text, tools) : fromJson(text);
-  return candidates.flatMap(({ name, ...call }, index) => {
-    const input = fromJsonText(call.arguments ?? call.parameters ?? {});
-    const offered = typeof name === 'string' && tools.some((tool) => tool.name === name);
-    return offered && isValid(name, input) ? { id: `printed_${index}`, name, arguments: JSON.stringify(input) } : [];
+export function printedCalls(text: string, tools: ToolSpec[]): Printed[] {
+  if (text.includes('<function=')) return fromXml(text);
+  const tagged = [...text.matchAll(TAGGED)].flatMap((match) => fromJson(match[1] ?? match[2]!));
+  if (tagged.length > 0) return tagged.map((call) => ({ ...call, arguments: call.arguments || '{}' }));
+  const fenced = [...text.matchAll(FENCED)].map((match) => match[1]!);
+  return (fenced.length > 0 ? fenced : [text])
+    .flatMap(fromJson)
+    .filter((call) => call.arguments !== '' && toolNamed(tools, call.name));
+}
+
+function fromJson(text: string): Printed[] {
+  const [start, end] = [text.indexOf('{'), text.lastIndexOf('}')];
+  // As a list, since there may be several.
+  const values = start < 0 ? [] : parseLoosely(`[${text.slice(start, end + 1)}]`);
+  return (Array.isArray(values) ? values : []).filter(isRecord).flatMap((value) => {
+    const call = isRecord(value.function) ? value.function : value;
+    const [name, input] = [call.name ?? call.tool, call.arguments ?? call.parameters ?? call.args];
+    return typeof name === 'string' ? { name, arguments: input === undefined ? '' : JSON.stringify(input) } : [];
   });
 }
 
-function fromJson(text: string): Candidate[] {
-  const marked = [...text.matchAll(/<tool_call>([^]*?)(?:<\/tool_call>|$)|```\w*\n([^]*?)```/g)].map(
-    (match) => match[1] ?? match[2]!,
-  );
-  const values = (marked.length > 0 ? marked : [text.slice(text.indexOf('{'), text.lastIndexOf('}') + 1)]).flatMap(
-    parseJson,
-  );
-  return values.filter((value): value is Candidate => typeof value === 'object' && value !== null);
-}
-
-/** XML has only text, so each value takes its type from the tool's schema. */
-function fromXml(text: string, tools: ToolSpec[]): Candidate[] {
+/** XML has only text. Each value gets its type when the arguments are repaired. */
+function fromXml(text: string): Printed[] {
   return [...text.matchAll(/<function=([\w.-]+)>([^]*?)(?:<\/function>|$)/g)].map(([, name, body]) => {
-    const properties = (tools.find((tool) => tool.name === name)?.parameters.properties ?? {}) as Properties;
-    const values = [...body!.matchAll(/<parameter=([\w.-]+)>\n?([^]*?)\n?(?=<\/parameter>|<parameter=|$)/g)].map(
-      ([, key, value]) => [key, properties[key!]?.type === 'string' ? value : fromJsonText(value)],
-    );
-    return { name, arguments: Object.fromEntries(values) as unknown };
+    const values = [...body!.matchAll(/<parameter=([\w.-]+)>\n?([^]*?)\n?(?=<\/parameter>|<parameter=|$)/g)];
+    const input = Object.fromEntries(values.map(([, key, value]) => [key!, value]));
+    return { name: name!, arguments: JSON.stringify(input) };
   });
 }

@@ -48,6 +48,15 @@ export const migrations: string[] = [
     content TEXT NOT NULL,
     PRIMARY KEY (task_id, path)
   ) STRICT;
+  CREATE TABLE checkpoints (
+    task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    json TEXT NOT NULL,
+    PRIMARY KEY (task_id, name)
+  ) STRICT;
+  CREATE TRIGGER checkpoints_end_with_their_task AFTER UPDATE OF finished_at ON tasks BEGIN
+    DELETE FROM checkpoints WHERE task_id = NEW.id;
+  END;
   CREATE TABLE part_results (key TEXT PRIMARY KEY, created_at INTEGER NOT NULL, json TEXT NOT NULL) STRICT;
   CREATE TABLE sessions (
     id TEXT PRIMARY KEY,

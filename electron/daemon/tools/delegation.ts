@@ -33,14 +33,19 @@ export function delegationHandlers({ savedResults }: Core): ToolHandlers<typeof 
     delegate_task: (input, call) => answerOf(call, call.run('tasks.prompt', promptOf(input))),
     spawn_task: async (input, { run }) => (await run('tasks.prompt', promptOf(input))).id,
     async spawn_agent_task({ prompt, backend, system_prompt: systemPrompt, ...input }, { run }) {
-      const [server] = input.mcp_servers ?? [];
-      if (server)
-        throw new HomeswarmError(
-          'not_found',
-          `unknown MCP server "${server}". Leave mcp_servers out: the agent has only its own tools.`,
-        );
+      const { mcp_servers: servers, read_only: readOnly } = input;
       const maxIterations = Math.max(0, input.max_iterations ?? 0) || undefined;
-      return (await run('tasks.agent', { prompt, backend, systemPrompt, maxIterations, ...samplingOf(input) })).id;
+      return (
+        await run('tasks.agent', {
+          prompt,
+          backend,
+          systemPrompt,
+          servers,
+          readOnly,
+          maxIterations,
+          ...samplingOf(input),
+        })
+      ).id;
     },
     compact_context: ({ target_tokens: targetTokens, preserve_instructions: preserve, ...input }, call) =>
       answerOf(call, call.run('tasks.compact', { ...input, targetTokens, preserve })),

@@ -1,0 +1,78 @@
+import * as z from 'zod';
+import { HomeswarmError } from '../../contract/errors.ts';
+import { readSource } from '../inputs/inputs.ts';
+import { listSources, refuseOverLimits, type Source, type Stored } from '../inputs/references.ts';
+import { withSlashes } from '../permissions/paths.ts';
+import { looksSecret } from '../permissions/rules.ts';
+import type { Workspace } from '../permissions/workspace.ts';
+import { runJob } from '../workers/run-job.ts';
+import { agentTool, type AgentTool, type ToolContext } from './tool.ts';
+
+const SEARCH_LIMITS = { seconds: 20, doing: 'The search', remedy: 'Use a simpler pattern or a narrower glob.' };
+
+export interface FileAccess {
+  workspace: Workspace;
+  /** Resolves when the user allows an agent this sensitive file, by its real path. Without it, none is allowed. */
+  allow?: (path: string, why: string, context: ToolContext) => Promise<void>;
+}
+
+export async function allowSensitive(
+  { allow }: FileAccess,
+  path: string,
+  why: string,
+  context: ToolContext,
+): Promise<void> {
+  if (!allow) throw new HomeswarmError('refused', `${why} This agent may not use it.`);
+  await allow(path, why, context);
+}
+
+const refuseStored = (): never => {
+  throw new HomeswarmError('refused', 'Only files of the workspace can be read.');
+};
+const NOTHING_STORED: Stored = { scratch: refuseStored, task: refuseStored };
+
+export async function sourcesOf(access: FileAccess, reference: string, context: ToolContext): Promise<Source[]> {
+  const listing = await listSources([reference], access.workspace, NOTHING_STORED);
+  refuseOverLimits(listing);
+  // A caller may name such a file on purpose. A model may only have been told to by another file.
+  for (const source of listing.sources) {
+    if ('path' in source && looksSecret(withSlashes(source.path)))
+      await allowSensitive(access, source.path, `${source.label} looks secret.`, context);
+  }
+  return listing.sources;
+}
+
+/** `list_files`, `search` and `read_file`. They change nothing, and stay inside the workspace. */
+export function readingTools(access: FileAccess): AgentTool[] {
+  const glob = z.string().default('**');
+  return [
+    agentTool(
+      { name: 'list_files', description: 'List the files that match a glob.' },
+      { glob },
+      async (input, context) =>
+        (await sourcesOf(access, input.glob || '**', context)).map(({ label }) => label).join('\n'),
+    ),
+    agentTool(
+      { name: 'search', description: 'Find the lines that hold a word or match a regular expression.' },
+      { pattern: z.string(), glob },
+      async ({ pattern, glob }, context) => {
+        const sources = await sourcesOf(access, glob || '**', context);
+        return (await runJob('search', { sources, pattern }, SEARCH_LIMITS)).join('\n') || 'No line matches.';
+      },
+    ),
+    agentTool(
+      { name: 'read_file', description: 'Read a file.' },
+      { path: z.string(), from_line: z.number().default(1) },
+      async (input, context) => {
+        const [source, another] = await sourcesOf(access, input.path, context);
+        if (another) throw new HomeswarmError('invalid', `${input.path} is more than one file. Use list_files.`);
+        const { text, firstLine } = await readSource(source!);
+        const lines = text
+          .replace(/\n$/, '')
+          .split('\n')
+          .map((line, index) => `${firstLine + index}: ${line}`);
+        return lines.slice(Math.max(0, input.from_line - 1)).join('\n') || 'The file ends before that line.';
+      },
+    ),
+  ];
+}

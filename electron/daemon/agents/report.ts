@@ -1,0 +1,53 @@
+import type { AgentStep } from '../../contract/task.ts';
+import { describeCitation } from '../ask/citations.ts';
+import type { Document } from '../inputs/document-job.ts';
+import { readSource } from '../inputs/inputs.ts';
+import type { Workspace } from '../permissions/workspace.ts';
+import type { ActiveTask } from '../queue/active-task.ts';
+import { evidenceFor } from './evidence.ts';
+import { sourcesOf } from './reading-tools.ts';
+
+const MOST_FILES = 30;
+const LARGEST_FILE_BYTES = 2 ** 20;
+
+/** Puts beside an agent's answer what code could confirm of it, and what the caller should doubt. */
+export async function checkReport(
+  answer: string,
+  prompt: string,
+  workspace: Workspace,
+  task: ActiveTask,
+): Promise<void> {
+  const steps = task.record.transcript ?? [];
+  if (steps.every(({ isError }) => isError)) {
+    return task.note('No tool call of the agent succeeded, so its answer rests on nothing that it looked up or did.');
+  }
+  const failed = steps.filter(
+    (step, index) => step.isError && !steps.slice(index).some((later) => later.tool === step.tool && !later.isError),
+  );
+  for (const { tool, result } of new Map(failed.toReversed().map((step) => [step.tool, step])).values())
+    task.note(`${tool} failed, and did not succeed later: ${result.slice(0, 300)}`);
+
+  const read = pathsRead(steps);
+  if (read.length === 0) return;
+  const documents: Document[] = [];
+  for (const path of read.slice(-MOST_FILES)) {
+    const [source] = await sourcesOf({ workspace }, path, task).catch(() => []);
+    if (source && source.size <= LARGEST_FILE_BYTES)
+      documents.push(...[await readSource(source).catch(() => [])].flat());
+  }
+  const { citations, unconfirmed } = evidenceFor(answer, prompt, documents);
+  task.record.citations = citations;
+  task.note(...citations.map((citation) => `Checked: ${describeCitation(citation)}`));
+  if (unconfirmed.length > 0) task.note(`Cited, but not confirmed by the source: ${unconfirmed.join(', ')}.`);
+  else if (citations.length === 0 && !task.record.changes)
+    task.note('Nothing in the answer could be checked against the files.');
+}
+
+function pathsRead(steps: AgentStep[]): string[] {
+  const paths = steps.flatMap(({ tool, arguments: input, result, isError }) => {
+    if (isError) return [];
+    if (tool === 'read_file') return (input as { path: string }).path;
+    return tool === 'search' ? result.split('\n').flatMap((line) => /^(.+?):\d+: /.exec(line)?.[1] ?? []) : [];
+  });
+  return [...new Set(paths)];
+}
