@@ -29,7 +29,7 @@ export interface Merging {
 const isSupported = ({ answer, citations, part }: Reading): boolean =>
   Boolean(answer) && (citations.length > 0 || Boolean(part.image));
 
-const numbersIn = (text: string): string[] => text.replace(/(?<=\d)[,_](?=\d{3})/g, '').match(/\d+/g) ?? [];
+export const numbersIn = (text: string): string[] => text.replace(/(?<=\d)[,_](?=\d{3})/g, '').match(/\d+/g) ?? [];
 
 /** A small model makes up a figure for a part that has none, and quotes whatever is there. Better answers displace it. */
 function bestSupported(readings: Reading[], question: string): Reading[] {

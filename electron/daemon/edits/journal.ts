@@ -9,6 +9,9 @@ import { isInside, realPath } from '../permissions/paths.ts';
 import type { Database } from '../store/database.ts';
 import { sha256 } from '../store/ids.ts';
 
+/** Stands among a file's written hashes when the task deleted it. */
+const REMOVED = 'removed';
+
 interface Entry {
   path: string;
   written_hashes: string;
@@ -29,8 +32,18 @@ export interface Proposal {
 export class Journal {
   constructor(private readonly database: Database) {}
 
-  /** The original is on disk in the database first, so a crash at any point leaves something that undo can restore. */
   write(taskId: string, path: string, content: string): void {
+    this.#keepOriginal(taskId, path, sha256(content));
+    replace(path, content);
+  }
+
+  remove(taskId: string, path: string): void {
+    this.#keepOriginal(taskId, path, REMOVED);
+    rmSync(path);
+  }
+
+  /** The original is on disk in the database first, so a crash at any point leaves something that undo can restore. */
+  #keepOriginal(taskId: string, path: string, writtenHash: string): void {
     const original = contentsOf(path);
     let createdFolder: string | undefined;
     for (let folder = dirname(path); !existsSync(folder); folder = dirname(folder)) createdFolder = folder;
@@ -39,11 +52,10 @@ export class Journal {
         `INSERT INTO writes VALUES (?1, ?2, ?3, ?4, unhex(?5))
          ON CONFLICT DO UPDATE SET written_hashes = written_hashes || ' ' || ?3`,
         // Bound as hex, because an empty Buffer would be bound as NULL, which means that there was no file.
-        ...[taskId, path, sha256(content), createdFolder, original?.toString('hex')],
+        ...[taskId, path, writtenHash, createdFolder, original?.toString('hex')],
       );
       this.#mark(taskId, 'applied');
     });
-    replace(path, content);
   }
 
   /** Restores all of a task's files, or none when any was changed since. Returns their paths. */
@@ -126,7 +138,7 @@ export function hashOf(path: string): string | undefined {
 
 function changedSince({ path, written_hashes, original }: Entry): boolean {
   const hash = hashOf(path);
-  if (!hash) return original !== null || realPath(path) !== path;
+  if (!hash) return (original !== null && !written_hashes.includes(REMOVED)) || realPath(path) !== path;
   return !written_hashes.includes(hash) && !(original && sha256(original) === hash);
 }
 
