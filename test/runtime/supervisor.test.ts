@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { readAddress } from '../../electron/api/home.ts';
-import { identityOf } from '../../electron/daemon/runtime/orphans.ts';
+import { identityOf } from '../../electron/daemon/programs/orphans.ts';
 import { describe as describeShape } from '../support/model-shapes.mjs';
 import { lacks, rig } from '../support/rig.ts';
 import { CLI } from '../support/swarm.ts';

@@ -1,81 +1,65 @@
-import { homedir } from 'node:os';
-import { delimiter, dirname, isAbsolute, resolve } from 'node:path';
 import { stripVTControlCharacters } from 'node:util';
 import { HomeswarmError } from '../../contract/errors.ts';
-import { usualProgramFolders } from './search-path.ts';
+import { startProgram, type Program } from './start-program.ts';
+import { describeExit } from './watchdog.ts';
+
+export type { Program };
 
 const KEPT_CHARACTERS = 200_000;
+const STREAMS = ['stdout', 'stderr'] as const;
 
-export interface Program {
-  words: string[];
-  folder: string;
-  /** The caller's PATH. */
-  searchPath?: string;
-}
-
+/** Of long output, the end is kept. */
 export interface ProgramResult {
   passed: boolean;
   timedOut: boolean;
-  /** The end of both streams. */
+  /** Undefined when a signal ended it. */
+  exitCode?: number;
+  stdout: string;
+  stderr: string;
+  /** Both streams, in the order in which they came. */
   output: string;
+  /** The start of the output was dropped. */
+  truncated: boolean;
 }
 
 /** Runs a program without a shell, and ends all that it started when it is done, late or cancelled. */
 export async function runProgram(
-  { words: [name = '', ...args], folder, searchPath }: Program,
+  { stdin, ...program }: Program & { stdin?: string },
   seconds: number,
   signal: AbortSignal,
 ): Promise<ProgramResult> {
-  const [{ execa }, { default: which }] = await Promise.all([import('execa'), import('which')]);
-  const given = [searchPath, process.env.PATH].flatMap((list) => list?.split(delimiter) ?? []);
-  const folders = [
-    ...new Set([...given, dirname(process.execPath), ...usualProgramFolders(process.platform, homedir(), process.env)]),
-  ];
-  // Resolved here, because Windows would look in the project first, and a model can write there.
-  const PATH = folders.filter((entry) => isAbsolute(entry)).join(delimiter);
-  const file = await which(/[/\\]/.test(name) ? resolve(folder, name) : name, { path: PATH, nothrow: true });
-  if (!file)
-    throw new HomeswarmError('not_found', `The program ${name} was not found. Install it, or give its full path.`);
   signal.throwIfAborted();
+  const child = await startProgram({ ...program, env: { CI: 'true', NO_COLOR: '1', ...program.env } });
+  child.stdin.end(stdin);
+  const texts = { stdout: '', stderr: '', output: '' };
+  let characters = 0;
+  for (const stream of STREAMS) {
+    child[stream].setEncoding('utf8').on('data', (chunk: string) => {
+      characters += chunk.length;
+      for (const kept of [stream, 'output'] as const) texts[kept] = (texts[kept] + chunk).slice(-KEPT_CHARACTERS);
+    });
+  }
 
-  const inherited = Object.entries(process.env).filter(([key]) => !/^(path|electron_run_as_node)$/i.test(key));
-  const env = { ...Object.fromEntries(inherited), PATH, CI: 'true', NO_COLOR: '1' };
-  const detached = process.platform !== 'win32';
-  const child = execa(file, args, {
-    cwd: folder,
-    env,
-    extendEnv: false,
-    stdin: 'ignore',
-    all: true,
-    buffer: false,
-    reject: false,
-    detached,
-  });
-  let output = '';
-  child.all.setEncoding('utf8').on('data', (chunk: string) => (output = (output + chunk).slice(-KEPT_CHARACTERS)));
-
-  const endTree = (): void => {
-    if (child.pid === undefined) return;
-    try {
-      if (detached) process.kill(-child.pid, 'SIGKILL');
-      else if (child.exitCode === null)
-        void execa('taskkill', ['/pid', String(child.pid), '/t', '/f'], { reject: false });
-    } catch {
-      // All of it has ended already.
-    }
-    // Something that left the tree may still hold the pipes open.
-    setTimeout(() => [child.stdout, child.stderr].forEach((stream) => stream.destroy()), 1000).unref();
-  };
+  const kill = (): void => child.stop(0);
   let timedOut = false;
   const timer = setTimeout(() => {
     timedOut = true;
-    endTree();
+    kill();
   }, seconds * 1000);
-  signal.addEventListener('abort', endTree);
-  child.once('exit', endTree);
-  const { exitCode } = await child;
+  if (signal.aborted) kill();
+  signal.addEventListener('abort', kill);
+  const exit = await child.exited;
   clearTimeout(timer);
-  signal.removeEventListener('abort', endTree);
+  signal.removeEventListener('abort', kill);
   signal.throwIfAborted();
-  return { passed: exitCode === 0 && !timedOut, timedOut, output: stripVTControlCharacters(output) };
+  if (exit.error) throw new HomeswarmError('failed', `${program.words[0]} ${describeExit(exit)}. Check the command.`);
+  return {
+    passed: exit.code === 0 && !timedOut,
+    timedOut,
+    exitCode: exit.code ?? undefined,
+    stdout: stripVTControlCharacters(texts.stdout),
+    stderr: stripVTControlCharacters(texts.stderr),
+    output: stripVTControlCharacters(texts.output),
+    truncated: characters > KEPT_CHARACTERS,
+  };
 }

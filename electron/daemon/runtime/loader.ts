@@ -9,7 +9,7 @@ import { budgetWithout, footprintOf, together, totalLayersOf, type Budget, type 
 import { bestFootprint, smallerFootprint, type Wishes } from '../models/plans.ts';
 import type { ModelShape } from '../models/shape.ts';
 import type { Provisioning } from '../provisioning/provisioning.ts';
-import type { Orphans } from './orphans.ts';
+import type { Orphans } from '../programs/orphans.ts';
 import type { Planner } from './planner.ts';
 import { cacheRatio } from './real-cache.ts';
 import { freePort, LoadFailed, Server } from './server.ts';

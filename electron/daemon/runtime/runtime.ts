@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import type { modelCommands } from '../../contract/commands/models.ts';
 import type { Core } from '../core.ts';
 import type { HandlersOf } from '../dispatch.ts';
@@ -6,7 +7,7 @@ import type { Provisioning } from '../provisioning/provisioning.ts';
 import { examine } from './doctor.ts';
 import { modelHandlers } from './handlers.ts';
 import { LocalDriver } from './local-driver.ts';
-import { Orphans } from './orphans.ts';
+import { Orphans } from '../programs/orphans.ts';
 import { adoptShell, type RuntimeParts } from './parts.ts';
 import { Planner } from './planner.ts';
 import { setupHandlers } from './setup.ts';
@@ -39,7 +40,7 @@ export function startRuntime(core: Core, provisioning: Provisioning): Runtime {
     announce();
   });
   const planner: Planner = new Planner(provisioning, settings, () => supervisor.holdsMemory);
-  const orphans = new Orphans(home, logger);
+  const orphans = new Orphans(join(home, 'llama-servers.json'), logger);
   const supervisor = new Supervisor({ home, logger, settings, provisioning, library, planner, orphans }, announce);
   const parts: RuntimeParts = { core, provisioning, library, planner, supervisor, publish };
   const host = core.hosts.addBuiltin(new LocalDriver(parts));

@@ -7,10 +7,10 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import type { ModelInfo } from '../../contract/host.ts';
 import { clip, formatDuration } from '../../contract/text.ts';
 import { LlamaDriver } from '../backends/llama-driver.ts';
+import type { Orphans } from '../programs/orphans.ts';
+import { describeExit, startWatched, type Exit, type Watched } from '../programs/watchdog.ts';
 import { RotatingFile } from '../store/rotating-file.ts';
 import { launchOf, type LaunchRequest } from './launch.ts';
-import type { Orphans } from './orphans.ts';
-import { startWatched, type Exit, type Watched } from './watchdog.ts';
 
 const POLL_MS = 50;
 const PROBE_TIMEOUT_MS = 2000;
@@ -55,12 +55,15 @@ export class Server {
     log.write(`\n${new Date().toISOString()} ${[launch.command, ...launch.args].join(' ')}\n`);
     this.url = `http://127.0.0.1:${request.port}`;
     this.driver = new LlamaDriver({ url: this.url, apiKey });
-    this.#process = startWatched(launch, (output) => {
+    const onOutput = (output: string): void => {
       const text = output.replaceAll(apiKey, '[key]');
       log.write(text);
       if (!this.info && this.startLog.length < MOST_START_LOG_CHARACTERS) this.startLog += text;
       this.#log = (this.#log + text).slice(-KEPT_LOG_CHARACTERS);
-    });
+    };
+    this.#process = startWatched(launch);
+    this.#process.stdin.end();
+    for (const stream of [this.#process.stdout, this.#process.stderr]) stream.setEncoding('utf8').on('data', onOutput);
     this.exited = this.#process.exited.then((exit) => {
       log.close();
       orphans.forget(this.pid);
@@ -121,9 +124,6 @@ export class Server {
 }
 
 export const withoutLogEnd = (message: string): string => message.replace(/ The end of .*:\n[^]*/, '');
-
-export const describeExit = ({ error, signal, code }: Exit): string =>
-  error ? `could not be started (${error})` : signal ? `was ended by ${signal}` : `exited with code ${code}`;
 
 /** `wanted` if it is free, or any free port without it. */
 export async function freePort(wanted = 0): Promise<number | undefined> {

@@ -4,8 +4,9 @@ import { quoteArgument } from '../../contract/text.ts';
 import { LOCAL_HOST } from '../backends/hosts.ts';
 import type { Core } from '../core.ts';
 import type { Model } from '../models/library.ts';
+import { describeExit } from '../programs/watchdog.ts';
 import { load, type LoaderParts } from './loader.ts';
-import { describeExit, LoadFailed, withoutLogEnd } from './server.ts';
+import { LoadFailed, withoutLogEnd } from './server.ts';
 import { recordState } from './state-file.ts';
 import { Tenant, type StartOptions } from './tenant.ts';
 
