@@ -50,7 +50,8 @@ export function dispatcher(handlers: Handlers, { grants }: Pick<Core, 'grants'>)
       try {
         return await (handlers[name] as AnyHandler)(validate(commands[name].input, input, name), call);
       } catch (error) {
-        if (error instanceof NeedsGrant) grants.request(error.kind, error.value, caller.client);
+        if (error instanceof NeedsGrant)
+          grants.refused({ kind: error.kind, value: error.value, client: caller.client });
         throw error;
       }
     };

@@ -49,5 +49,5 @@ function follow(): void {
     connection.value = error instanceof SignedOut ? 'signed out' : 'lost';
     if (connection.value === 'lost') setTimeout(() => signal.aborted || follow(), RETRY_MS);
   };
-  run('events.follow', {}, { onUpdate, signal }).then(onEnd, onEnd);
+  run('events.follow', { window: true }, { onUpdate, signal }).then(onEnd, onEnd);
 }

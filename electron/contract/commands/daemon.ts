@@ -47,7 +47,8 @@ export const daemonCommands = {
   'daemon.signInLink': command<{ url: string; minutes: number }>()({}),
   /** Uses up the code of a sign-in link, or refuses it. */
   'daemon.spendSignInCode': command()({ code: z.string() }),
-  'events.follow': command<void, DaemonEvent>()({}),
+  /** While a `window` follows, work that needs a grant waits for the user. */
+  'events.follow': command<void, DaemonEvent>()({ window: z.boolean().default(false) }),
   'logs.recent': command<LogEntry[]>()({}),
   'settings.get': command<Settings>()({}),
   'settings.set': command<Settings>()({ changes: z.record(z.string(), z.unknown()) }),

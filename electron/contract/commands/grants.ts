@@ -1,10 +1,17 @@
 import * as z from 'zod';
 import { command } from '../command.ts';
 
-/** A `run` grant holds a program and the start of its arguments, such as `npm test`. */
-const grant = { kind: z.enum(['folder', 'run']), value: z.string().min(1) };
+/**
+ * `run` holds a program and the start of its arguments, such as `npm test`, and `server` a whole command line. `fetch`
+ * holds a host. `file` opens a secret-looking file, or one that makes other programs run code, to agents.
+ */
+export const GRANT_KINDS = ['folder', 'run', 'fetch', 'server', 'file'] as const;
+export type GrantKind = (typeof GRANT_KINDS)[number];
 
-export type GrantKind = z.output<typeof grant.kind>;
+export const GRANT_LENGTH = 8000;
+export const KEPT_AUDIT_ENTRIES = 5000;
+
+const grant = { kind: z.enum(GRANT_KINDS), value: z.string().min(1).max(GRANT_LENGTH) };
 
 export interface Grant {
   kind: GrantKind;
@@ -12,17 +19,47 @@ export interface Grant {
   createdAt: number;
 }
 
-/** Something that was refused for want of a grant, which the user can allow with one click. */
+/** Something that needs a grant, which the user can allow with one click. */
 export interface GrantRequest extends Grant {
   client?: string;
+  taskId?: string;
+  /** Work is held up until the user answers. Otherwise it has been refused already. */
+  waiting?: boolean;
 }
+
+/** The user `granted`, `revoked` or `denied` it. Work `used` a grant, was `allowed once`, or was `refused` for want of one. */
+export type AuditOutcome = 'granted' | 'revoked' | 'denied' | 'used' | 'allowed once' | 'refused';
+
+export interface AuditEntry {
+  seq: number;
+  at: number;
+  kind: GrantKind;
+  value: string;
+  outcome: AuditOutcome;
+  client?: string;
+  taskId?: string;
+}
+
+/** What follows "wants to". */
+export const WISHES: Record<GrantKind, string> = {
+  folder: 'read and write files in',
+  run: 'run',
+  fetch: 'fetch from',
+  server: 'start the tool server',
+  file: 'use the protected file',
+};
 
 export const grantCommands = {
   'grants.add': command<Grant>()(grant),
   'grants.revoke': command()(grant),
   'grants.list': command<Grant[]>()({}),
   'grants.requests': command<GrantRequest[]>()({}),
+  /** Lets the work that waits for this go on, and stores no grant. */
+  'grants.allowOnce': command()(grant),
+  /** Work that waits for this is refused. */
   'grants.dismiss': command()(grant),
+  /** Newest first. */
+  'grants.audit': command<AuditEntry[]>()({ limit: z.int().min(1).max(KEPT_AUDIT_ENTRIES).default(50) }),
   /** The folders that this caller's files may be in. Relative paths start at the first. */
   'workspace.get': command<string[]>()({}),
 };

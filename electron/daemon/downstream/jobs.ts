@@ -1,1 +1,3 @@
-export const downstreamJobs = {};
+export const downstreamJobs = {
+  pageText: () => import('./page-text-job.ts'),
+};

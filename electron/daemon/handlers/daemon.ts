@@ -41,11 +41,13 @@ export function daemonHandlers(core: Core, control: DaemonControl): HandlersOf<t
     // A browser sends no fragment to a server, so the code stays out of logs and referrers.
     'daemon.signInLink': () => ({ url: `${control.url()}/#/sign-in/${signInCodes.issue()}`, minutes: SIGN_IN_MINUTES }),
     'daemon.spendSignInCode': ({ code }) => signInCodes.spend(code),
-    async 'events.follow'(_, { signal, update }) {
+    async 'events.follow'({ window }, { signal, update }) {
       const stopListening = events.on(update);
+      const leave = window ? core.grants.requests.attend() : undefined;
       update({ type: 'connected' });
       if (!signal.aborted) await once(signal, 'abort');
       stopListening();
+      leave?.();
     },
     'logs.recent': () => control.recentLog(),
     'settings.get': () => settings.current,

@@ -1,28 +1,46 @@
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import type { Caller } from '../../contract/caller.ts';
-import type { Grant, GrantKind, GrantRequest } from '../../contract/commands/grants.ts';
+import { GRANT_LENGTH, WISHES, type Grant, type GrantKind } from '../../contract/commands/grants.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
+import { clip, formatCount } from '../../contract/text.ts';
 import type { Events } from '../events.ts';
 import type { Database } from '../store/database.ts';
+import { Audit } from './audit.ts';
 import { wordsOf } from './command-line.ts';
+import { KINDS } from './kinds.ts';
 import { NeedsGrant } from './needs-grant.ts';
-import { isInside, realPath } from './paths.ts';
+import { realPath } from './paths.ts';
+import { Requests, type Wish } from './requests.ts';
 import { canBeProject } from './rules.ts';
 import { isDirectory, type Workspace } from './workspace.ts';
 
-const KEPT_REQUESTS = 20;
+const WAIT_SECONDS = 300;
 
-/** What the user has allowed, and what callers were refused for want of it. */
+/** Who wants something, and how it waits. A tool's context and an active task each give part of it. */
+export interface Asker {
+  client?: string;
+  taskId?: string;
+  signal?: AbortSignal;
+  /** Told why the work is held up, and called with nothing when it goes on. */
+  held?(reason?: string): void;
+  /** For a caller that cannot wait the usual five minutes. */
+  waitSeconds?: number;
+}
+
+/** What the user has allowed, and the gate through which all that needs it passes. */
 export class Grants {
-  #requests: GrantRequest[] = [];
+  readonly audit: Audit;
+  readonly requests: Requests;
   readonly #home: string;
 
   constructor(
     private readonly database: Database,
-    private readonly events: Events,
+    events: Events,
     home: string,
   ) {
+    this.audit = new Audit(database, events);
+    this.requests = new Requests(events);
     this.#home = realPath(home);
   }
 
@@ -30,50 +48,66 @@ export class Grants {
     return this.database.all<Grant>('SELECT kind, value, created_at AS createdAt FROM grants ORDER BY rowid');
   }
 
-  add(kind: GrantKind, given: string): Grant {
-    if (kind === 'folder' && !(isAbsolute(given) && isDirectory(given))) {
-      throw new HomeswarmError('invalid', `${given} is not a folder. Give the full path of one that exists.`);
-    }
-    if (kind === 'run') wordsOf(given);
-    const grant = { kind, value: kind === 'folder' ? realPath(given) : given.trim(), createdAt: Date.now() };
-    this.database.run('INSERT OR IGNORE INTO grants VALUES (?, ?, ?)', kind, grant.value, grant.createdAt);
-    this.#keepRequests((request) => request.kind !== kind || !covers(grant, request.value));
-    return grant;
+  add(kind: GrantKind, given: string, client?: string): Grant {
+    const value = KINDS[kind].normalise(given);
+    const createdAt = Date.now();
+    if (this.database.run('INSERT OR IGNORE INTO grants VALUES (?, ?, ?)', kind, value, createdAt) > 0)
+      this.audit.record({ kind, value, outcome: 'granted', client });
+    this.requests.answer('allowed', (request) => request.kind === kind && KINDS[kind].covers(value, request.value));
+    return { kind, value, createdAt };
   }
 
-  /** The words of a command that the user has allowed. */
+  revoke(kind: GrantKind, given: string, client?: string): void {
+    // A folder that is gone can still be revoked.
+    const value = kind === 'folder' ? realPath(given) : KINDS[kind].normalise(given);
+    if (this.database.run('DELETE FROM grants WHERE kind = ? AND value IN (?, ?)', kind, given, value) === 0)
+      throw new HomeswarmError('not_found', `${given} is not allowed now. \`homeswarm allow list\` shows what is.`);
+    this.audit.record({ kind, value, outcome: 'revoked', client });
+  }
+
+  covering(kind: GrantKind, wanted: string): Grant[] {
+    return this.list().filter((grant) => grant.kind === kind && KINDS[kind].covers(grant.value, wanted));
+  }
+
+  has(kind: GrantKind, wanted: string): boolean {
+    return this.covering(kind, wanted).length > 0;
+  }
+
+  /** Resolves when it is allowed. While a window is open it waits for the user, and otherwise it fails at once. */
+  async require(kind: GrantKind, value: string, asker: Asker, why = ''): Promise<void> {
+    refuseTooLong(value);
+    const wish = { kind, value, client: asker.client, taskId: asker.taskId };
+    if (this.has(kind, value)) return this.audit.record({ ...wish, outcome: 'used' });
+
+    if (this.requests.attended) asker.held?.(`Waiting for the user's leave to ${WISHES[kind]} ${clip(value, 200)}`);
+    const answer = await this.requests.ask(wish, Math.min(asker.waitSeconds ?? Infinity, WAIT_SECONDS), asker.signal);
+    asker.held?.();
+    asker.signal?.throwIfAborted();
+    const outcomes = {
+      allowed: 'used',
+      'allowed once': 'allowed once',
+      denied: 'denied',
+      unanswered: 'refused',
+    } as const;
+    this.audit.record({ ...wish, outcome: outcomes[answer] });
+    const doing = KINDS[kind].doing(value);
+    if (answer === 'denied') throw new HomeswarmError('refused', `${doing} was denied by the user. Do without it.`);
+    if (answer === 'unanswered') throw new NeedsGrant(`${why && `${why} `}${doing} is not allowed yet.`, kind, value);
+  }
+
+  /** The words of a command that the user has allowed. It never waits. */
   allowedCommand(command: string): string[] {
+    refuseTooLong(command);
     const words = wordsOf(command);
-    if (this.list().some((grant) => grant.kind === 'run' && covers(grant, command))) return words;
-    throw new NeedsGrant(`Running "${command}" is not allowed yet.`, 'run', command.trim());
+    if (this.has('run', command)) return words;
+    throw new NeedsGrant(`${KINDS.run.doing(command)} is not allowed yet.`, 'run', command.trim());
   }
 
-  revoke(kind: GrantKind, value: string): void {
-    if (
-      this.database.run('DELETE FROM grants WHERE kind = ? AND value IN (?, ?)', kind, value, realPath(value)) === 0
-    ) {
-      throw new HomeswarmError('not_found', `${value} is not allowed now. \`homeswarm allow list\` shows what is.`);
-    }
-    this.events.emit({ type: 'changed', topic: 'grants' });
-  }
-
-  requests(): GrantRequest[] {
-    return this.#requests;
-  }
-
-  request(kind: GrantKind, value: string, client?: string): void {
-    if (this.#requests.some((request) => request.kind === kind && request.value === value)) return;
-    this.#requests = [{ kind, value, client, createdAt: Date.now() }, ...this.#requests].slice(0, KEPT_REQUESTS);
-    this.events.emit({ type: 'changed', topic: 'grants' });
-    this.events.emit({
-      type: 'attention',
-      topic: 'grants',
-      message: `${client ?? 'A client'} wants to ${kind === 'run' ? 'run' : 'use'} ${value}.`,
-    });
-  }
-
-  dismiss(kind: GrantKind, value: string): void {
-    this.#keepRequests((request) => request.kind !== kind || request.value !== value);
+  /** Shows the user a refusal that did not come from `require`. */
+  refused(wish: Wish): void {
+    if (this.requests.has(wish)) return;
+    this.requests.raise(wish);
+    this.audit.record({ ...wish, outcome: 'refused' });
   }
 
   workspaceOf(caller: Caller): Workspace {
@@ -86,15 +120,9 @@ export class Grants {
     const allowed = this.list().flatMap(({ kind, value }) => (kind === 'folder' ? value : []));
     return { folders: [...new Set([...own, ...allowed])], home: this.#home };
   }
-
-  #keepRequests(keep: (request: GrantRequest) => boolean): void {
-    this.#requests = this.#requests.filter(keep);
-    this.events.emit({ type: 'changed', topic: 'grants' });
-  }
 }
 
-function covers({ kind, value }: Grant, wanted: string): boolean {
-  if (kind === 'folder') return isInside(value, wanted);
-  const words = wordsOf(wanted);
-  return wordsOf(value).every((word, index) => word === words[index]);
+function refuseTooLong(value: string): void {
+  if (value.length <= GRANT_LENGTH) return;
+  throw new HomeswarmError('too_large', `A command may have ${formatCount(GRANT_LENGTH)} characters. Use a script.`);
 }

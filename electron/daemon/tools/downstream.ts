@@ -1,8 +1,34 @@
+import { HomeswarmError } from '../../contract/errors.ts';
+import { plural } from '../../contract/text.ts';
+import type { ServerStatus } from '../../contract/tool-server.ts';
 import type { downstreamTools } from '../../contract/tools/downstream.ts';
-import type { Core } from '../core.ts';
+import { pageOf } from './paging.ts';
 import type { ToolHandlers } from './tool-call.ts';
 
-export function downstreamToolHandlers(core: Core): ToolHandlers<typeof downstreamTools> {
-  void core;
-  return {};
+export const downstreamToolHandlers: ToolHandlers<typeof downstreamTools> = {
+  async list_available_agent_tools({ mcp_servers: names, offset }, call) {
+    const { tools, notes } = await call.run('servers.tools', { names });
+    const listed = tools.map((tool) => ({ ...tool, description: tool.description || undefined }));
+    return { texts: [...pageOf(listed, offset, call).texts, ...notes] };
+  },
+  async register_downstream_mcp_server(spec, { run }) {
+    const { name, state, tools = [], problem } = await run('servers.register', spec);
+    if (state === 'connected') return `registered and connected ${name}: ${plural(tools.length, 'tool')}`;
+    throw new HomeswarmError('unavailable', `registered but failed to connect: ${problem}`);
+  },
+  unregister_downstream_mcp_server: ({ name }, { run }) =>
+    run('servers.remove', { name }).then(() => `unregistered ${name}`),
+  list_downstream_mcp_servers: async ({ offset }, call) =>
+    pageOf((await call.run('servers.list', { connect: true })).map(serverFields), offset, call),
+};
+
+export function serverFields({ name, command = '', args, url, state, problem }: ServerStatus): object {
+  return {
+    name,
+    command,
+    args: args?.length ? args : undefined,
+    url,
+    connected: state === 'connected',
+    error: problem,
+  };
 }

@@ -32,7 +32,7 @@ export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
     ...runtimeToolHandlers(core),
     ...teamToolHandlers(core),
     ...colonyToolHandlers(core),
-    ...downstreamToolHandlers(core),
+    ...downstreamToolHandlers,
     more_tools({ tool, arguments: input }, call) {
       if (tool)
         return input ? runTool(tool, input, call) : JSON.stringify({ ...listingOf(known(tool)), _meta: undefined });

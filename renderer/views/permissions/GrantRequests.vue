@@ -1,11 +1,9 @@
 <script setup lang="ts">
-import type { GrantKind, GrantRequest } from '../../../electron/contract/commands/grants.ts';
+import { WISHES, type GrantRequest } from '../../../electron/contract/commands/grants.ts';
 import { run } from '../../api/run.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import PageSection from '../../ui/PageSection.vue';
 import { clientName } from '../tasks/task-text.ts';
-
-const WISHES: Record<GrantKind, string> = { folder: 'wants to read and write files in', run: 'wants to run' };
 
 defineProps<{ requests: GrantRequest[] }>();
 </script>
@@ -15,7 +13,7 @@ defineProps<{ requests: GrantRequest[] }>();
     <ul class="rows border-honey">
       <li v-for="{ kind, value, client } in requests" :key="kind + value" class="row">
         <div class="min-w-0 flex-1">
-          <p class="hint">{{ client ? clientName(client) : 'A client' }} {{ WISHES[kind] }}</p>
+          <p class="hint">{{ client ? clientName(client) : 'A client' }} wants to {{ WISHES[kind] }}</p>
           <p class="font-mono">{{ value }}</p>
         </div>
         <ActionButton class="button-quiet" :action="() => run('grants.dismiss', { kind, value })">Dismiss</ActionButton>

@@ -1,0 +1,63 @@
+import * as z from 'zod';
+
+export const SERVER_LIMITS = {
+  servers: 100,
+  toolsOfOneServer: 1000,
+  messageBytes: 8 * 2 ** 20,
+  callSeconds: 120,
+  startSeconds: 60,
+} as const;
+
+/** Its tools are called `<server>__<tool>`, so the name itself has no double underscore. */
+export const serverName = z
+  .string()
+  .regex(/^(?!.*__)[a-z\d][\w.-]{0,63}$/i, 'use up to 64 letters, digits, dots, dashes and single underscores');
+
+const variables = z.record(z.string(), z.string());
+const seconds = z.number().positive().max(86_400);
+
+/** Either `command` or `url`. */
+export const serverFields = {
+  name: serverName,
+  command: z.string().min(1).optional(),
+  args: z.array(z.string()).max(1000).optional(),
+  env: variables.optional(),
+  /** The user's home folder if left out. */
+  cwd: z.string().optional(),
+  url: z.string().optional(),
+  /** If left out, Streamable HTTP is tried and then SSE. */
+  transport: z.enum(['http', 'sse']).optional(),
+  headers: variables.optional(),
+  /** For one tool call. */
+  timeoutSeconds: seconds.optional(),
+  startSeconds: seconds.optional(),
+};
+
+/** How to reach a downstream MCP server. */
+export type ServerSpec = z.output<z.ZodObject<typeof serverFields>> & {
+  /** The PATH of whoever named it. */
+  searchPath?: string;
+};
+
+/** It holds no key: of variables and headers it has the names alone. */
+export interface ServerStatus {
+  name: string;
+  /** One that a client registered through a `tool` runs only while its grant lasts. */
+  source: 'user' | 'tool';
+  transport: 'stdio' | 'http' | 'sse';
+  command?: string;
+  args?: string[];
+  cwd?: string;
+  url?: string;
+  variableNames: string[];
+  headerNames: string[];
+  timeoutSeconds: number;
+  /** An `idle` one starts when a task needs it. */
+  state: 'idle' | 'starting' | 'connected' | 'failed';
+  pid?: number;
+  problem?: string;
+  /** The end of what it wrote to stderr. */
+  log?: string;
+  /** As of its last connection. */
+  tools?: { name: string; description?: string }[];
+}

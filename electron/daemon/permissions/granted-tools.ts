@@ -1,0 +1,82 @@
+import { existsSync } from 'node:fs';
+import { dirname, parse, resolve } from 'node:path';
+import * as z from 'zod';
+import { HomeswarmError } from '../../contract/errors.ts';
+import { formatDuration } from '../../contract/text.ts';
+import { agentTool, type AgentTool } from '../agents/tool.ts';
+import type { Core } from '../core.ts';
+import { allowedRun } from '../programs/allowed-run.ts';
+import { runJob } from '../workers/run-job.ts';
+import { agentPath, type ToolUser } from './agent-paths.ts';
+import { allowedFetch } from './allowed-fetch.ts';
+import { wordsOf } from './command-line.ts';
+import type { Grants } from './grants.ts';
+
+const NAMED_GRANTS = 10;
+const TEXT_TYPE = /^$|^text\/|json|xml|yaml|javascript/i;
+
+/** `run_program`, in the first folder of the workspace. */
+export function runProgramTool({ grants, settings }: Pick<Core, 'grants' | 'settings'>, user: ToolUser): AgentTool {
+  const { workspace, searchPath, client, taskId } = user;
+  const description = `Run one program with its arguments. There is no shell.${allowedSoFar(grants, 'run')}`;
+  return agentTool(
+    { name: 'run_program', description, hasEffects: true },
+    { command: z.string() },
+    async ({ command }, context) => {
+      const [folder] = workspace.folders;
+      if (!folder) throw new HomeswarmError('refused', 'There is no workspace for a program to run in.');
+      const asker = { ...context, client, taskId };
+      for (const path of pathsAmong(addedWords(grants, command), folder))
+        await agentPath(grants, workspace, path, 'read', asker);
+
+      const seconds = settings.current.checkSeconds;
+      const ran = await allowedRun(grants, { command, folder, searchPath, seconds }, asker);
+      const output = ran.truncated ? `[The start of the output is left out.]\n${ran.output}` : ran.output;
+      if (ran.timedOut)
+        throw new HomeswarmError('failed', `It was stopped after ${formatDuration(seconds)}.\n${output}`);
+      return `${ran.exitCode === undefined ? 'It was killed.' : `Exit code ${ran.exitCode}.`}\n${output}`.trimEnd();
+    },
+  );
+}
+
+/** `fetch_url`, which only reads. */
+export function fetchUrlTool(
+  { grants }: Pick<Core, 'grants'>,
+  { client, taskId }: Omit<ToolUser, 'workspace'>,
+): AgentTool {
+  const description = `Get the text of a web page or an API's answer.${allowedSoFar(grants, 'fetch')}`;
+  return agentTool({ name: 'fetch_url', description }, { url: z.string() }, async ({ url }, context) => {
+    const { status, headers, text, truncated } = await allowedFetch(grants, { url }, { ...context, client, taskId });
+    const type = headers['content-type'] ?? '';
+    if (!TEXT_TYPE.test(type)) throw new HomeswarmError('invalid', `${url} gives ${type}, which is not text.`);
+    const limits = { seconds: 20, doing: 'Reading the page', remedy: 'Fetch a simpler page.' };
+    const content = /html/i.test(type) ? await runJob('pageText', { html: text }, limits) : text;
+    if (status >= 400) throw new HomeswarmError('failed', `${url} answered with status ${status}.\n${content}`);
+    return truncated ? `[Only the start of a very long answer was read.]\n${content}` : content || `Status ${status}.`;
+  });
+}
+
+function allowedSoFar(grants: Grants, kind: 'run' | 'fetch'): string {
+  const values = grants.list().flatMap((grant) => (grant.kind === kind ? grant.value : []));
+  return values.length > 0 ? ` Allowed: ${values.slice(0, NAMED_GRANTS).join(', ')}` : '';
+}
+
+/** The arguments that the model chose, after those that the user wrote into a grant. */
+function addedWords(grants: Grants, command: string): string[] {
+  const lengths = grants.covering('run', command).map(({ value }) => wordsOf(value).length);
+  return wordsOf(command).slice(Math.max(1, ...lengths));
+}
+
+/** The arguments that name a file, or a place for a new one, also as `--in=FILE`, `-oFILE`, `@FILE` or `file://FILE`. */
+function pathsAmong(words: string[], folder: string): string[] {
+  const candidates = words.flatMap((word) => [word, word.replace(/^(-[^=]*=|-\w)?(@|file:\/\/)?/, '')]);
+  return [...new Set(candidates)].filter((word) => {
+    // Merely looking at a Windows share sends the user's credentials to its server.
+    if (process.platform === 'win32' && /^[/\\]{2}/.test(word)) return true;
+    // A pattern such as /api/users is no path, since no part of it exists.
+    let path = resolve(folder, word);
+    if (!/^[/\\]|\.\./.test(word)) return word !== '' && existsSync(path);
+    while (!existsSync(path) && path !== dirname(path)) path = dirname(path);
+    return path === resolve(folder, word) || path !== parse(path).root;
+  });
+}

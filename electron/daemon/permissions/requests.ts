@@ -1,0 +1,96 @@
+import { WISHES, type GrantRequest } from '../../contract/commands/grants.ts';
+import { clip } from '../../contract/text.ts';
+import type { Events } from '../events.ts';
+import { withoutKeys } from './redact.ts';
+
+const KEPT_REQUESTS = 20;
+// Long enough for a page to reload.
+const WINDOW_RETURN_MS = 3000;
+
+export type Wish = Omit<GrantRequest, 'createdAt' | 'waiting'>;
+export type Answer = 'allowed' | 'allowed once' | 'denied' | 'unanswered';
+
+interface Entry {
+  request: GrantRequest;
+  waiters: Set<(answer: Answer) => void>;
+}
+
+/** What the user is being asked, and the work that waits for the answer. */
+export class Requests {
+  /** Newest first. */
+  #entries: Entry[] = [];
+  #windows = 0;
+
+  constructor(private readonly events: Events) {}
+
+  list(): GrantRequest[] {
+    return this.#entries.map(({ request, waiters }) => ({ ...request, waiting: waiters.size > 0 }));
+  }
+
+  has(wish: Wish): boolean {
+    return this.#find(wish) !== undefined;
+  }
+
+  /** Shows a request, and waits for the answer for as long as a window is there to give one. */
+  async ask(wish: Wish, seconds: number, signal?: AbortSignal): Promise<Answer> {
+    const { waiters } = this.raise(wish);
+    if (!this.attended || signal?.aborted) return 'unanswered';
+    let settle!: (answer: Answer) => void;
+    const answered = new Promise<Answer>((resolve) => (settle = resolve));
+    const giveUp = (): void => settle('unanswered');
+    const timer = setTimeout(giveUp, seconds * 1000).unref();
+    signal?.addEventListener('abort', giveUp);
+    waiters.add(settle);
+    this.#changed();
+    const answer = await answered;
+    clearTimeout(timer);
+    signal?.removeEventListener('abort', giveUp);
+    waiters.delete(settle);
+    this.#changed();
+    return answer;
+  }
+
+  raise(wish: Wish): Entry {
+    const known = this.#find(wish);
+    if (known) return known;
+    const entry: Entry = { request: { ...wish, createdAt: Date.now() }, waiters: new Set() };
+    this.#entries = [entry, ...this.#entries].filter(({ waiters }, index) => index < KEPT_REQUESTS || waiters.size > 0);
+    this.#changed();
+    const what = clip(withoutKeys(wish.value), 200);
+    const message = `${wish.client ?? 'A client'} wants to ${WISHES[wish.kind]} ${what}.`;
+    this.events.emit({ type: 'attention', topic: 'grants', message });
+    return entry;
+  }
+
+  /** Takes the matching requests off the list. */
+  answer(answer: Answer, matches: (request: GrantRequest) => boolean): void {
+    const answered = this.#entries.filter(({ request }) => matches(request));
+    this.#entries = this.#entries.filter((entry) => !answered.includes(entry));
+    for (const { waiters } of answered) waiters.forEach((settle) => settle(answer));
+    this.#changed();
+  }
+
+  get attended(): boolean {
+    return this.#windows > 0;
+  }
+
+  /** A window is open. Returns the function that says it has closed. */
+  attend(): () => void {
+    this.#windows++;
+    const stopWaiting = (): void => {
+      if (!this.attended) for (const { waiters } of this.#entries) waiters.forEach((settle) => settle('unanswered'));
+    };
+    return () => {
+      this.#windows--;
+      setTimeout(stopWaiting, WINDOW_RETURN_MS).unref();
+    };
+  }
+
+  #find({ kind, value }: Wish): Entry | undefined {
+    return this.#entries.find(({ request }) => request.kind === kind && request.value === value);
+  }
+
+  #changed(): void {
+    this.events.emit({ type: 'changed', topic: 'grants' });
+  }
+}
