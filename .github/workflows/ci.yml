@@ -66,18 +66,50 @@ jobs:
         if: runner.os != 'Linux'
         run: npx vitest run
 
+  # The npm tarball and a git URL, installed outside the checkout.
+  headless:
+    strategy:
+      fail-fast: false
+      matrix:
+        node: [20, 24]
+    runs-on: ubuntu-24.04
+    timeout-minutes: 30
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0
+      - uses: actions/setup-node@v4
+        with:
+          node-version: ${{ matrix.node }}
+          cache: npm
+      - run: npm ci
+      - run: npm run check-install
+
   # A draft: installed apps see the update once someone publishes it.
   release:
     if: startsWith(github.ref, 'refs/tags/v')
-    needs: [test, installers]
+    needs: [test, installers, headless]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
     steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+      - run: npm ci
       - uses: actions/download-artifact@v4
         with:
           path: release
           merge-multiple: true
-      - run: gh release create "$GITHUB_REF_NAME" release/* --repo "$GITHUB_REPOSITORY" --draft --generate-notes
+      - name: Add the npm tarball, the headless archives, install.sh and the checksums
+        run: node build/release.mjs release
+      - name: Install from these files, with the Node that they carry
+        run: |
+          export HOME=$RUNNER_TEMP/user HOMESWARM_DISCOVERY=off
+          HOMESWARM_RELEASE_URL=file://$PWD/release sh release/install.sh
+          ~/.local/bin/homeswarm settings list
+          ~/.local/bin/homeswarm stop
+      - run: gh release create "$GITHUB_REF_NAME" release/* --repo "$GITHUB_REPOSITORY" --draft --verify-tag --generate-notes
         env:
           GH_TOKEN: ${{ github.token }}
