@@ -7,6 +7,7 @@ import { promptIndex, type AgentState } from './state.ts';
 
 const REQUEST =
   'Pause here. Write short notes for yourself on all of the above: the facts, figures and paths found, what has been done, and what remains. Use no tool.';
+export const NOTES_REQUEST_TOKENS = 60;
 const LISTED_CALLS = 20;
 
 /** The history as the model reads it, with the notes in place of the turns that they stand for. */

@@ -2,7 +2,7 @@ import { clip } from '../../contract/text.ts';
 import type { Message, ToolSpec } from '../backends/driver.ts';
 import { estimateTokens } from '../inputs/tokens.ts';
 import { estimatePrompt, TooLong } from '../queue/sizing.ts';
-import { compact, historyOf } from './compaction.ts';
+import { compact, historyOf, NOTES_REQUEST_TOKENS } from './compaction.ts';
 import { constrained, native, type Dialect, type Move } from './dialects.ts';
 import type { AgentListener } from './model.ts';
 import { offerTools, specOf } from './offer.ts';
@@ -41,7 +41,7 @@ export class AgentContext {
     const { model, system, state, live, needsTool } = this.run;
     // The work may have moved to a backend without tool support.
     if (!model.usesTools) this.holdToSchema();
-    if (this.#sizeOf(this.offered, historyOf(state)) > model.room()) await this.#compact();
+    if (this.#sizeOf(this.offered, historyOf(state)) + NOTES_REQUEST_TOKENS > model.room()) await this.#compact();
     const choices = [...this.offered, ...(state.savedOutputs.length > 0 ? [this.outputReader] : [])];
     const round = {
       system,
@@ -63,14 +63,15 @@ export class AgentContext {
   #speak(dialect: Dialect): void {
     const { tools, model } = this.run;
     this.#dialect = dialect;
-    const costOf = (specs: ToolSpec[]): number => this.#sizeOf(specs, []) - this.#sizeOf([], []);
-    this.offered = offerTools(tools, this.#prompt, TOOLS_SHARE * model.room(), costOf);
-    if (this.offered.length < tools.length) {
-      const message = `The model's context had room for only ${this.offered.length} of the ${tools.length} tools.`;
+    // Under a schema, the notice of a cut is enough to introduce it.
+    const reader = dialect === native ? [specOf(this.outputReader)] : [];
+    const costOf = (specs: ToolSpec[]): number => this.#sizeOf([...specs, ...reader], []) - this.#sizeOf([], []);
+    const fitting = offerTools(tools, this.#prompt, TOOLS_SHARE * model.room(), costOf);
+    if (fitting.length < tools.length) {
+      const message = `The model's context had room for only ${fitting.length} of the ${tools.length} tools.`;
       this.run.onEvent?.({ type: 'note', message });
     }
-    // Under a schema, the notice of a cut is enough to introduce it.
-    if (dialect === native) this.offered.push(specOf(this.outputReader));
+    this.offered = [...fitting, ...reader];
   }
 
   #sizeOf(tools: ToolSpec[], messages: Message[]): number {

@@ -1,4 +1,4 @@
-import { clip } from '../../contract/text.ts';
+import { clip, literalPattern } from '../../contract/text.ts';
 import { run as readDocument } from '../inputs/document-job.ts';
 import type { Source } from '../inputs/references.ts';
 
@@ -6,7 +6,7 @@ const MOST_MATCHES = 200;
 
 /** Lines that match a model's regular expression, as `path:line: text`. */
 export async function run({ sources, pattern }: { sources: Source[]; pattern: string }): Promise<string[]> {
-  const expression = new RegExp(pattern, 'i');
+  const expression = expressionOf(pattern);
   const matches: string[] = [];
   for (const source of sources) {
     const document = await readDocument(source).catch(() => void matches.push(`${source.label}: could not be read`));
@@ -17,4 +17,13 @@ export async function run({ sources, pattern }: { sources: Source[]; pattern: st
     }
   }
   return matches;
+}
+
+/** A model that searches for `wait(` means those characters. */
+function expressionOf(pattern: string): RegExp {
+  try {
+    return new RegExp(pattern, 'i');
+  } catch {
+    return new RegExp(literalPattern(pattern), 'i');
+  }
 }
