@@ -105,7 +105,8 @@ export async function fakeHub({ repos = {}, gated = [], forbidden = [], token, p
       const from = Number(query.get('cursor'));
       const entries = Object.entries(files);
       const page = entries.slice(from, from + pageSize).map(([name, content]) => {
-        return { type: 'file', path: name, size: content.length, lfs: { oid: sha256(content), size: content.length } };
+        const oid = gated.includes(repo) && !signedIn ? '*'.repeat(64) : sha256(content);
+        return { type: 'file', path: name, size: content.length, lfs: { oid, size: content.length } };
       });
       const next = `<${hub.url}${path}?recursive=true&cursor=${from + pageSize}>; rel="next"`;
       return json(page, from + pageSize < entries.length ? { link: next } : {});

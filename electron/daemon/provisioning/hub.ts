@@ -5,6 +5,7 @@ import { chooseModel, groupModels, isSafePath, parseModelName } from './model-na
 import { serverTrouble, type Network } from './network.ts';
 
 const MAX_PAGES = 50;
+const GIVE_TOKEN = 'set HF_TOKEN or run "homeswarm downloads token"';
 
 const treeSchema = z.array(
   z.object({ path: z.string(), lfs: z.object({ oid: z.string(), size: z.int().nonnegative() }).nullish() }),
@@ -65,6 +66,8 @@ async function listFiles(network: Network, repo: string, signal?: AbortSignal): 
     const entries = treeSchema.safeParse(body).data;
     if (!entries) throw isRefusal(response) ? hubRefusal(network, repo, response) : serverTrouble(response);
     for (const { path, lfs } of entries) {
+      // The hub lists a gated repository's files to anyone, with stars in place of their hashes.
+      if (lfs?.oid.startsWith('*')) throw gatedRefusal(network, repo);
       if (!/\.gguf$/i.test(path) || !isSafePath(path) || !lfs || !/^[0-9a-f]{64}$/.test(lfs.oid)) continue;
       const url = `${hub}/${repo}/resolve/main/${path.split('/').map(encodeURIComponent).join('/')}`;
       files.push({ path, bytes: lfs.size, sha256: lfs.oid, url });
@@ -77,24 +80,25 @@ async function listFiles(network: Network, repo: string, signal?: AbortSignal): 
 
 const isRefusal = ({ status }: Response): boolean => [401, 403, 404, 451].includes(status);
 
-export function hubRefusal({ route }: Network, repo: string, { status, headers, url }: Response): HomeswarmError {
+function gatedRefusal({ route }: Network, repo: string): HomeswarmError {
+  const then = route.token ? 'with the account that your token belongs to' : `and ${GIVE_TOKEN}`;
+  return new HomeswarmError('refused', `${repo} is gated. Accept its licence at ${route.hub}/${repo} ${then}.`);
+}
+
+export function hubRefusal(network: Network, repo: string, { status, headers, url }: Response): HomeswarmError {
   const { host } = new URL(url);
-  const giveToken = 'set HF_TOKEN or run "homeswarm downloads token"';
-  if (headers.get('x-error-code') === 'GatedRepo') {
-    const then = route.token ? 'with the account that your token belongs to' : `and ${giveToken}`;
-    return new HomeswarmError('refused', `${repo} is gated. Accept its licence at ${route.hub}/${repo} ${then}.`);
-  }
-  if (status === 401 && route.token) {
+  if (headers.get('x-error-code') === 'GatedRepo') return gatedRefusal(network, repo);
+  if (status === 401 && network.route.token) {
     return new HomeswarmError(
       'refused',
-      `${host} did not accept the token for ${repo}. Check the name, and for another token ${giveToken}.`,
+      `${host} did not accept the token for ${repo}. Check the name, and for another token ${GIVE_TOKEN}.`,
     );
   }
   // The hub answers 401 to a stranger whether a repository is private or missing.
   if (status === 401 || status === 404) {
     return new HomeswarmError(
       'not_found',
-      `${repo} was not found on ${host}. Check the name; if it is private, ${giveToken}.`,
+      `${repo} was not found on ${host}. Check the name; if it is private, ${GIVE_TOKEN}.`,
     );
   }
   return new HomeswarmError(
