@@ -86,7 +86,9 @@ describe('calls that a model prints', () => {
   );
 
   test('no text makes the reader throw', () => {
-    const piece = fc.constantFrom(...'{ } [ ] " , : <tool_call> <function=a> <parameter=b> ``` name look_up'.split(' '));
+    const piece = fc.constantFrom(
+      ...'{ } [ ] " , : <tool_call> <function=a> <parameter=b> ``` name look_up'.split(' '),
+    );
     const isList = (pieces: string[]) => expect(printedCalls(pieces.join(''), [lookUp()])).toBeInstanceOf(Array);
     fc.assert(
       fc.property(fc.array(piece, { maxLength: 30 }), (pieces) => void isList(pieces)),
@@ -245,7 +247,11 @@ describe('the context', () => {
 
   test('of too many tools, those that suit the prompt are offered, and the caller is told', async () => {
     const tools = Array.from({ length: 200 }, (_, index) =>
-      agentTool({ name: `s__tool_${index}`, description: index === 150 ? 'Gives the weather.' : 'Other.' }, {}, () => ''),
+      agentTool(
+        { name: `s__tool_${index}`, description: index === 150 ? 'Gives the weather.' : 'Other.' },
+        {},
+        () => '',
+      ),
     );
     const { answer, requests, events } = agent(['Done.'], { tools, room: 1500, state: startTurn('The weather?') });
     await answer;

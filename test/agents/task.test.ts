@@ -1,74 +1,118 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Scripted } from './support/scripted-backend.ts';
-import { swarmWithBackend } from './support/swarm.ts';
-import { tempFolder } from './support/temp.ts';
+import type { Scripted } from '../support/scripted-backend.ts';
+import { swarmWithBackend } from '../support/swarm.ts';
+import { tempFolder } from '../support/temp.ts';
 
-const files = { 'src/a.ts': 'one\nconst port = 8080;\n', '123': 'digits\nmore\n', '.env': 'KEY=private' };
+const SOURCE = 'function wait() {}\r\nconst port = 8080;\r\n';
+const files = { 'src/a.ts': SOURCE, '.env': 'KEY=private' };
 
-async function agentTask(replies: (string | Scripted)[], input = {}) {
+const call = (name: string, input: object): Scripted => ({ toolCalls: [{ name, arguments: JSON.stringify(input) }] });
+
+/** An agent whose model gives `replies` in turn, also across a restart. */
+async function startAgent(replies: (string | Scripted)[], input = {}, more = {}) {
   const swarm = await swarmWithBackend({
-    files,
-    tools: replies.some((reply) => typeof reply !== 'string'),
-    script: ({ index }) => replies[Math.min(index, replies.length - 1)]!,
+    files: { ...files, ...more },
+    tools: true,
+    script: ({ body }) => replies[body.messages.filter(({ role }) => role === 'assistant').length]!,
   });
-  const task_id = await swarm.text('spawn_agent_task', { prompt: 'Which port?', ...input });
-  return { ...swarm, task: await swarm.json('wait_task', { task_id }) };
+  const spawn = () => swarm.text('spawn_agent_task', { prompt: 'Which port?', ...input });
+  const finish = async (task_id?: string) => swarm.json('wait_task', { task_id: task_id ?? (await spawn()) });
+  const read = (path: string) => readFileSync(join(swarm.project, path), 'utf8');
+  return { ...swarm, spawn, finish, read };
 }
 
-const printed = (name: string, input: object) => JSON.stringify({ name, arguments: input });
-
-test('native calls and calls printed as JSON are run, and the transcript records them', async () => {
-  const native = { toolCalls: [{ name: 'search', arguments: '{"pattern":"port"}' }] };
-  const { task } = await agentTask([
-    `I will look first.\n\`\`\`json\n${printed('list_files', { glob: 'src' })}\n\`\`\``,
-    native,
-    `<tool_call>${printed('read_file', { path: 'src/a.ts' })}</tool_call>`,
-    '8080',
+test('with no set-up it explores the workspace, and its citations are checked and corrected', async () => {
+  const { finish, run } = await startAgent([
+    call('list_files', { glob: 'src' }),
+    call('search', { pattern: 'wait(' }),
+    call('read_file', { path: 'src/a.ts' }),
+    'It is 8080 (src/a.ts:1), and see src/b.ts:7.',
   ]);
-  expect(task).toMatchObject({ status: 'completed', result: '8080' });
-  expect(task.transcript.map(({ result }: { result: string }) => result)).toEqual([
-    'src/a.ts',
-    'src/a.ts:2: const port = 8080;',
-    '1: one\n2: const port = 8080;',
-  ]);
+  const task = await finish();
+  expect(task).toMatchObject({
+    status: 'completed',
+    transcript: [
+      { tool_name: 'list_files', result: 'src/a.ts' },
+      { result: 'src/a.ts:1: function wait() {}' },
+      { result: '1: function wait() {}\n2: const port = 8080;' },
+    ],
+    notes: [
+      expect.stringMatching(/^Checked: src\/a.ts:2.*const port = 8080;/),
+      expect.stringMatching(/not conf.*b.ts:7/),
+    ],
+  });
+  expect((await run('tasks.get', { id: task.id })).ledger!.alone).toBeGreaterThan(10);
 });
 
-test.for([printed('launch', {}), printed('read_file', {})])(
-  '%s is no call of an offered tool, so it stays the answer, with a warning',
-  async (text) => {
-    expect((await agentTask([text])).task).toMatchObject({
-      result: text,
-      notes: [expect.stringContaining('read no file')],
-    });
-  },
-);
-
-test("Qwen's XML calls take their types from the schema", async () => {
-  const call =
-    '<tool_call>\n<function=read_file>\n<parameter=path>\n123\n</parameter>\n<parameter=from_line>\n2\n</parameter>\n</function>\n</tool_call>';
-  const { task } = await agentTask([call, 'done']);
-  expect(task.transcript).toMatchObject([
-    { tool_name: 'read_file', arguments: { path: '123', from_line: 2 }, result: '2: more' },
-  ]);
+test('an answer that rests on no call says so, and an unknown server is refused at once', async () => {
+  const { finish, error } = await startAgent(['8080']);
+  expect(await finish()).toMatchObject({ result: '8080', notes: [expect.stringContaining('rests on nothing')] });
+  expect(await error('spawn_agent_task', { prompt: 'Go', mcp_servers: ['nope'] })).toMatch(/unknown MCP server "nope"/);
 });
 
-test('a repeated call is nudged once, then stopped with the reason', async () => {
-  const { task, backend } = await agentTask([printed('list_files', {})]);
-  expect(task).toMatchObject({ status: 'failed', error: expect.stringContaining('kept repeating list_files') });
-  expect(backend.requests.map(({ prompt }) => prompt.includes('made this call already'))).toEqual([false, false, true]);
-});
-
-test('secrets and files outside the workspace stay unread, and rounds are limited', async () => {
-  const outside = `${tempFolder({ 'a.txt': 'private' })}/a.txt`;
-  const calls = [
-    printed('read_file', { path: '.env' }),
-    printed('read_file', { path: outside }),
-    printed('search', { pattern: 'private' }),
-  ];
-  const { task, backend } = await agentTask(calls, { max_iterations: 3 });
+test('edits keep line endings, must parse, and can be undone though the task then failed', async () => {
+  const { finish, read, text, project } = await startAgent(
+    [
+      call('edit_file', { path: 'src/a.ts', find: '8080', replace: '(' }),
+      call('edit_file', { path: 'src/a.ts', find: '8080', replace: '9090' }),
+      call('write_file', { path: 'notes/new.md', content: 'Moved.\n' }),
+    ],
+    { max_iterations: 3 },
+  );
+  const task = await finish();
   expect(task).toMatchObject({
     error: expect.stringMatching(/^reached max_iterations \(3\)/),
-    transcript: [{ is_error: true }, { is_error: true }, { result: 'No line matches.' }],
+    transcript: [{ is_error: true, result: expect.stringContaining('no longer parse') }, {}, {}],
+    notes: ['The agent changed src/a.ts, notes/new.md. undo_task restores what it wrote.'],
+  });
+  expect([read('src/a.ts'), read('notes/new.md')]).toEqual([SOURCE.replace('8080', '9090'), 'Moved.\n']);
+  await text('undo_task', { task_id: task.id });
+  expect([read('src/a.ts'), existsSync(join(project, 'notes'))]).toEqual([SOURCE, false]);
+});
+
+test('read_only offers nothing with effects, and secrets and other folders stay unread', async () => {
+  const { finish, backend, read } = await startAgent(
+    [
+      call('read_file', { path: '.env' }),
+      call('read_file', { path: `${tempFolder({ 'a.txt': 'KEY=private' })}/a.txt` }),
+      call('search', { pattern: 'private' }),
+      call('write_file', { path: 'src/a.ts', content: 'const port = 1;' }),
+      'Done.',
+    ],
+    { read_only: true },
+  );
+  expect(await finish()).toMatchObject({
+    transcript: [{ is_error: true }, { is_error: true }, { result: 'No line matches.' }, { is_error: true }],
+    notes: expect.arrayContaining([expect.stringMatching(/^write_file failed/)]),
   });
   expect(JSON.stringify(backend.requests.map(({ body }) => body))).not.toContain('KEY=');
+  expect(read('src/a.ts')).toBe(SOURCE);
+});
+
+test('after kill -9 it goes on from its last step, and a program that was cut off is not run again', async () => {
+  const slow = "require('fs').appendFileSync('runs.txt', 'x'); setInterval(() => {}, 1000);";
+  const { spawn, finish, read, run, killDaemon, project, backend } = await startAgent(
+    [
+      call('write_file', { path: 'one.txt', content: 'one' }),
+      call('run_program', { command: 'node slow.cjs' }),
+      'Done.',
+    ],
+    {},
+    { 'slow.cjs': slow },
+  );
+  await run('grants.add', { kind: 'run', value: 'node slow.cjs' });
+  const id = await spawn();
+  await expect.poll(() => existsSync(join(project, 'runs.txt'))).toBe(true);
+  await killDaemon();
+  expect(await finish(id)).toMatchObject({
+    result: 'Done.',
+    transcript: [{ tool_name: 'write_file' }, { is_error: true, result: expect.stringContaining('cut off') }],
+    notes: expect.arrayContaining([
+      expect.stringContaining('changed one.txt'),
+      expect.stringContaining('not run again'),
+    ]),
+  });
+  expect([read('runs.txt'), backend.requests.length]).toEqual(['x', 3]);
 });

@@ -1,8 +1,10 @@
 import type { Caller } from '../../contract/caller.ts';
 import type { ParsedInputOf } from '../../contract/commands/index.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
+import type { FileChange } from '../../contract/task.ts';
 import type { Core } from '../core.ts';
-import { estimateTokens } from '../inputs/tokens.ts';
+import { grantedFiles } from '../permissions/agent-paths.ts';
+import { fetchUrlTool, runProgramTool } from '../permissions/granted-tools.ts';
 import type { Workspace } from '../permissions/workspace.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import type { Outcome } from '../queue/tasks.ts';
@@ -12,23 +14,31 @@ import { checkpointOf } from './checkpoints.ts';
 import { runAgentLoop } from './loop.ts';
 import { fleetModel } from './model.ts';
 import { readingTools } from './reading-tools.ts';
-import { checkReport } from './report.ts';
-import { startTurn } from './state.ts';
+import { checkReport, showChanges } from './report.ts';
+import { startTurn, type AgentState } from './state.ts';
+import type { AgentTool } from './tool.ts';
 import { followedBy } from './transcript.ts';
 import { writingTools } from './writing-tools.ts';
 
 const BRIEF = 'Do the task with the tools, one step at a time. Never guess what a file holds. End with a brief report.';
 const LIMITS = { seconds: 3600, tokens: 2_000_000 };
 
-export type AgentInput = ParsedInputOf<'tasks.agent'> & { workspace: Workspace };
+export type AgentInput = ParsedInputOf<'tasks.agent'> & {
+  workspace: Workspace;
+  searchPath?: string;
+  /** Under a drop-in, whose users expect no tools but their own, the built-in ones only read the workspace. */
+  onlyExplores?: boolean;
+};
 
 export async function prepareAgent(
   core: Core,
   given: ParsedInputOf<'tasks.agent'>,
   caller: Caller,
 ): Promise<Prepared<AgentInput>> {
+  const { registered } = core.downstream;
+  for (const name of given.servers) registered.get(name);
   const workspace = core.grants.workspaceOf(caller);
-  if (workspace.folders.length === 0) {
+  if (workspace.folders.length === 0 && registered.names.length === 0) {
     throw new HomeswarmError(
       'refused',
       'There is no workspace to explore. The user can add one with `homeswarm allow folder DIR`.',
@@ -38,39 +48,56 @@ export async function prepareAgent(
     name: given.backend,
     prefer: ({ model }) => model.abilities.includes('tools'),
   });
-  return { kind: 'agent', title: given.prompt, backend: name, input: { ...given, workspace } };
+  const input = { ...given, workspace, searchPath: caller.searchPath, onlyExplores: Boolean(caller.dropIn) };
+  return { kind: 'agent', title: given.prompt, backend: name, input };
 }
 
 /** The task of `spawn_agent_task`. After a restart it goes on from its last step. */
 export async function runAgent(core: Core, input: AgentInput, task: ActiveTask): Promise<Outcome> {
-  const { prompt, systemPrompt, maxIterations: rounds, workspace, servers, readOnly, ...settings } = input;
+  const { prompt, backend, maxTokens, temperature, topP } = input;
   const { stored, save } = checkpointOf(core.database, task.id);
-  const state = stored ?? startTurn(prompt);
-  const downstream = await core.downstream.tools(servers);
+  const state: AgentState & { changes?: FileChange[] } = stored ?? startTurn(prompt);
+  if (state.changes) showChanges(task, state.changes);
+  const downstream = await core.downstream.tools(input.servers);
   task.note(...downstream.notes);
-  const writing = writingTools({
-    workspace,
-    journal: core.journal,
-    taskId: task.id,
-    instruction: prompt,
-    onChange: (change) => (task.record.changes ??= []).push(change),
-  });
-  const own = servers.length > 0 ? [] : [...readingTools({ workspace }), ...writing];
+  const own = builtInTools(core, input, task, (change) =>
+    showChanges(task, (state.changes = [...(state.changes ?? []), change])),
+  );
+  const tools = [...own, ...downstream.tools].filter((tool) => !(input.readOnly && tool.hasEffects));
+  if (tools.length === 0) {
+    const remedy = 'Check `homeswarm servers list`, or leave out mcp_servers and read_only.';
+    throw new HomeswarmError('unavailable', `The agent has no tool to work with. ${remedy}`);
+  }
+
   const answer = await runAgentLoop(core, {
-    model: await fleetModel(core, { ...settings, preferred: task.record.backend }, task),
-    system: [systemPrompt, BRIEF].filter(Boolean).join('\n\n'),
-    tools: [...own, ...downstream.tools].filter((tool) => !(readOnly && tool.hasEffects)),
-    limits: { rounds, ...LIMITS },
+    model: await fleetModel(core, { backend, maxTokens, temperature, topP, preferred: task.record.backend }, task),
+    system: [input.systemPrompt, BRIEF].filter(Boolean).join('\n\n'),
+    tools,
+    limits: { rounds: input.maxIterations, ...LIMITS },
     needsTool: true,
     state,
     save,
     ...followedBy(task, state.steps),
   });
-  await checkReport(answer, prompt, workspace, task);
-  const read = state.steps.filter(({ isError }) => !isError).map(({ result }) => estimateTokens(result));
-  task.aloneTokens = costAlone(
-    read.reduce((total, tokens) => total + tokens, 0),
-    0,
-  );
+  await checkReport(answer, prompt, input.workspace, task);
+  task.aloneTokens = costAlone(state.readTokens, 0);
   return { result: answer };
+}
+
+function builtInTools(
+  core: Core,
+  { workspace, searchPath, servers, onlyExplores, prompt }: AgentInput,
+  task: ActiveTask,
+  onChange: (change: FileChange) => void,
+): AgentTool[] {
+  if (servers.length > 0 || workspace.folders.length === 0) return [];
+  const user = { workspace, searchPath, client: task.record.client, taskId: task.id };
+  const files = grantedFiles(core.grants, user);
+  if (onlyExplores) return readingTools(files);
+  return [
+    ...readingTools(files),
+    ...writingTools({ ...files, journal: core.journal, taskId: task.id, instruction: prompt, onChange }),
+    runProgramTool(core, user),
+    fetchUrlTool(core, user),
+  ];
 }

@@ -2,8 +2,7 @@ import * as z from 'zod';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { readSource } from '../inputs/inputs.ts';
 import { listSources, refuseOverLimits, type Source, type Stored } from '../inputs/references.ts';
-import { withSlashes } from '../permissions/paths.ts';
-import { looksSecret } from '../permissions/rules.ts';
+import { whyProtected } from '../permissions/agent-paths.ts';
 import type { Workspace } from '../permissions/workspace.ts';
 import { runJob } from '../workers/run-job.ts';
 import { agentTool, type AgentTool, type ToolContext } from './tool.ts';
@@ -16,12 +15,14 @@ export interface FileAccess {
   allow?: (path: string, why: string, context: ToolContext) => Promise<void>;
 }
 
-export async function allowSensitive(
-  { allow }: FileAccess,
+export async function allowProtected(
+  { workspace, allow }: FileAccess,
   path: string,
-  why: string,
+  use: 'read' | 'write',
   context: ToolContext,
 ): Promise<void> {
+  const why = whyProtected(workspace, path, use);
+  if (!why) return;
   if (!allow) throw new HomeswarmError('refused', `${why} This agent may not use it.`);
   await allow(path, why, context);
 }
@@ -32,14 +33,9 @@ const refuseStored = (): never => {
 const NOTHING_STORED: Stored = { scratch: refuseStored, task: refuseStored };
 
 export async function sourcesOf(access: FileAccess, reference: string, context: ToolContext): Promise<Source[]> {
-  const listing = await listSources([reference], access.workspace, NOTHING_STORED);
-  refuseOverLimits(listing);
-  // A caller may name such a file on purpose. A model may only have been told to by another file.
-  for (const source of listing.sources) {
-    if ('path' in source && looksSecret(withSlashes(source.path)))
-      await allowSensitive(access, source.path, `${source.label} looks secret.`, context);
-  }
-  return listing.sources;
+  const { sources } = await listSources([reference], access.workspace, NOTHING_STORED);
+  for (const source of sources) if ('path' in source) await allowProtected(access, source.path, 'read', context);
+  return sources;
 }
 
 /** `list_files`, `search` and `read_file`. They change nothing, and stay inside the workspace. */
@@ -66,6 +62,7 @@ export function readingTools(access: FileAccess): AgentTool[] {
       async (input, context) => {
         const [source, another] = await sourcesOf(access, input.path, context);
         if (another) throw new HomeswarmError('invalid', `${input.path} is more than one file. Use list_files.`);
+        refuseOverLimits({ sources: [source!], skipped: [] });
         const { text, firstLine } = await readSource(source!);
         const lines = text
           .replace(/\n$/, '')

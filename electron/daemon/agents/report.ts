@@ -1,4 +1,5 @@
-import type { AgentStep } from '../../contract/task.ts';
+import type { AgentStep, FileChange } from '../../contract/task.ts';
+import { clip } from '../../contract/text.ts';
 import { describeCitation } from '../ask/citations.ts';
 import type { Document } from '../inputs/document-job.ts';
 import { readSource } from '../inputs/inputs.ts';
@@ -7,6 +8,7 @@ import type { ActiveTask } from '../queue/active-task.ts';
 import { evidenceFor } from './evidence.ts';
 import { sourcesOf } from './reading-tools.ts';
 
+const CHANGED = 'The agent changed';
 const MOST_FILES = 30;
 const LARGEST_FILE_BYTES = 2 ** 20;
 
@@ -41,6 +43,14 @@ export async function checkReport(
   if (unconfirmed.length > 0) task.note(`Cited, but not confirmed by the source: ${unconfirmed.join(', ')}.`);
   else if (citations.length === 0 && !task.record.changes)
     task.note('Nothing in the answer could be checked against the files.');
+}
+
+/** Tells the caller what was written as it happens, since the task may yet fail or be cancelled. */
+export function showChanges({ record }: ActiveTask, changes: FileChange[]): void {
+  const paths = [...new Set(changes.map(({ path }) => path))].join(', ');
+  const others = record.notes.filter((note) => !note.startsWith(CHANGED));
+  record.changes = changes;
+  record.notes = [`${CHANGED} ${clip(paths, 600)}. undo_task restores what it wrote.`, ...others];
 }
 
 function pathsRead(steps: AgentStep[]): string[] {

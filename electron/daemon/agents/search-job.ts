@@ -1,3 +1,4 @@
+import { LIMITS } from '../../contract/limits.ts';
 import { clip, literalPattern } from '../../contract/text.ts';
 import { run as readDocument } from '../inputs/document-job.ts';
 import type { Source } from '../inputs/references.ts';
@@ -9,7 +10,8 @@ export async function run({ sources, pattern }: { sources: Source[]; pattern: st
   const expression = expressionOf(pattern);
   const matches: string[] = [];
   for (const source of sources) {
-    const document = await readDocument(source).catch(() => void matches.push(`${source.label}: could not be read`));
+    const document = source.size > LIMITS.fileBytes ? undefined : await readDocument(source).catch(() => undefined);
+    if (!document) matches.push(`${source.label}: could not be read`);
     for (const [index, line] of document?.text.split('\n').entries() ?? []) {
       if (expression.test(line))
         matches.push(`${source.label}:${document!.firstLine + index}: ${clip(line.trim(), 200)}`);

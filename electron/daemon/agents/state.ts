@@ -13,6 +13,8 @@ export interface AgentState {
   rounds: number;
   tokens: number;
   seconds: number;
+  /** The results of its calls, which a caller that worked alone would have read. */
+  readTokens: number;
   steps: AgentStep[];
   /** The id of a call with effects that has started and has no result yet. */
   running?: string;
@@ -26,7 +28,8 @@ export function startTurn(prompt: string, earlier?: AgentState): AgentState {
     return { role: 'tool', toolCallId: id, content };
   });
   const next: Message[] = [...messages, ...closed, { role: 'user', content: prompt }];
-  return { messages: next, notes, savedOutputs: [...savedOutputs], rounds: 0, tokens: 0, seconds: 0, steps: [] };
+  const costs = { rounds: 0, tokens: 0, seconds: 0, readTokens: 0 };
+  return { messages: next, notes, savedOutputs: [...savedOutputs], ...costs, steps: [] };
 }
 
 export const CUT_OFF =

@@ -4,6 +4,7 @@ import { parseJson } from '../../contract/json.ts';
 import type { AgentStep } from '../../contract/task.ts';
 import { clip } from '../../contract/text.ts';
 import type { ToolCall, ToolSpec } from '../backends/driver.ts';
+import { estimateTokens } from '../inputs/tokens.ts';
 import { isRecord, repairArguments, requiredOf, signatureOf, toolNamed } from './arguments.ts';
 import type { LongOutputs } from './long-outputs.ts';
 import { AgentStopped, type AgentRun } from './run.ts';
@@ -66,6 +67,7 @@ export class Steps {
     const step = { tool, arguments: input, ...outcome, at: Date.now() };
     run.state.messages.push({ role: 'tool', content: step.result, toolCallId: id });
     run.state.steps.push({ ...step, result: clip(step.result, RECORDED_CHARACTERS) });
+    if (!step.isError) run.state.readTokens += estimateTokens(step.result);
     run.state.running = undefined;
     run.save?.(run.state, false);
     run.onEvent?.({ type: 'step', id, step });

@@ -7,12 +7,10 @@ import type { FileChange } from '../../contract/task.ts';
 import { formatBytes } from '../../contract/text.ts';
 import { hashOf, type Journal } from '../edits/journal.ts';
 import { applyReplacements } from '../edits/replacements.ts';
-import { withSlashes } from '../permissions/paths.ts';
-import { looksSecret } from '../permissions/rules.ts';
 import { labelOf, locateForWriting } from '../permissions/workspace.ts';
 import { sha256 } from '../store/ids.ts';
 import { runJob } from '../workers/run-job.ts';
-import { allowSensitive, type FileAccess } from './reading-tools.ts';
+import { allowProtected, type FileAccess } from './reading-tools.ts';
 import { agentTool, type AgentTool, type ToolContext } from './tool.ts';
 
 export interface WriteAccess extends FileAccess {
@@ -55,7 +53,7 @@ async function change(
   const { workspace, journal, taskId, instruction } = access;
   const path = locateForWriting(workspace, given);
   const label = labelOf(workspace, path);
-  if (looksSecret(withSlashes(path))) await allowSensitive(access, path, `${label} looks secret.`, context);
+  await allowProtected(access, path, 'write', context);
 
   const original = textOf(path, label);
   const edited = edit(original?.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'));

@@ -13,9 +13,11 @@ function stepFields({ tool, arguments: input, result, isError, at }: AgentStep):
   return { tool_name: tool, arguments: input, result, is_error: isError, timestamp: timeOf(at) };
 }
 
-/** Only the start of each result, since the point of an agent is that the caller does not read them. */
-const inBrief = (steps: AgentStep[]): AgentStep[] =>
-  steps.slice(-SHOWN_STEPS).map((step) => ({ ...step, result: clip(step.result, 80) }));
+/** Only the start of each text, since the point of an agent is that the caller does not read them. */
+function inBrief(steps: AgentStep[]): AgentStep[] {
+  const shorten = (_key: string, value: unknown): unknown => (typeof value === 'string' ? clip(value, 80) : value);
+  return JSON.parse(JSON.stringify(steps.slice(-SHOWN_STEPS), shorten)) as AgentStep[];
+}
 
 /** A task in the shape of the tools' contract. */
 export function taskFields(task: TaskSummary): object {
