@@ -1,16 +1,14 @@
 // node bench/runtime.mjs MODEL.gguf
 // Tokens a second of one batch through Homeswarm, the best hand-set llama-server and Ollama's defaults, all on the same
 // file and llama.cpp build. Then the time for advice and for a list of 100 models.
-import { once } from 'node:events';
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:net';
-import { cpus, homedir } from 'node:os';
+import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { describe, SHAPES } from '../test/support/model-shapes.mjs';
 import { writeGguf } from '../test/support/tiny-gguf.mjs';
 import { CLI, median, tempFolder, timed, verdict } from './support/harness.mjs';
+import { llamaServer, ollama, serve, startLlamaServer, unusedPort } from './support/real-servers.mjs';
 
 const RUNS = 5;
 const REQUESTS = 8;
@@ -20,9 +18,6 @@ const TOPICS = ['rivers', 'bread', 'compilers', 'winter', 'trains', 'bees', 'map
 
 const file = resolve(process.argv[2] ?? '');
 if (!file.endsWith('.gguf') || !existsSync(file)) throw new Error('Give the path of a GGUF chat model.');
-const rig = process.env.HOMESWARM_RIG ?? join(homedir(), '.cache', 'homeswarm-rig');
-const [llamaServer, ollama] = ['llama/bin/llama-server', 'ollama/bin/ollama'].map((path) => join(rig, path));
-if (![llamaServer, ollama].every(existsSync)) throw new Error('Run .ci/install-rig first.');
 
 const scratch = tempFolder();
 const endings = [];
@@ -36,25 +31,6 @@ const post = (url, body, headers) =>
     headers: { 'content-type': 'application/json', ...headers },
   });
 
-async function unusedPort() {
-  const listener = createServer();
-  await once(listener.listen(0, '127.0.0.1'), 'listening');
-  const { port } = listener.address();
-  listener.close();
-  return port;
-}
-
-async function serve(program, args, env, readyUrl) {
-  const child = execa(program, args, { env, extendEnv: false, stdio: 'ignore', reject: false });
-  const stop = () => (child.kill(), child);
-  endings.push(stop);
-  while (!(await fetch(readyUrl).catch(() => undefined))?.ok) {
-    if (child.exitCode !== null) throw new Error(`${program} exited with code ${child.exitCode}.`);
-    await sleep(100);
-  }
-  return stop;
-}
-
 /** A contender takes a prompt and answers with the number of tokens that it wrote. */
 const openAiAt = (url) => async (content) => {
   const request = { model: 'model', messages: [{ role: 'user', content }], max_tokens: REPLY_TOKENS, temperature: 0 };
@@ -62,16 +38,14 @@ const openAiAt = (url) => async (content) => {
 };
 
 async function handSet(slots) {
-  const port = await unusedPort();
-  const url = `http://127.0.0.1:${port}`;
-  const args = ['-m', file, '--port', port, '-np', slots, '-c', 2048 * slots].map(String);
-  const stop = await serve(llamaServer, args, { HOME: scratch }, `${url}/health`);
+  const { url, stop } = await startLlamaServer(['-m', file, '-np', slots, '-c', 2048 * slots]);
+  endings.push(stop);
   return { label: `llama-server -np ${slots}`, ask: openAiAt(url), stop };
 }
 
 async function ollamaDefaults() {
   const env = { HOME: folder('ollama'), OLLAMA_HOST: `127.0.0.1:${await unusedPort()}`, OLLAMA_NO_CLOUD: '1' };
-  await serve(ollama, ['serve'], env, `http://${env.OLLAMA_HOST}/api/version`);
+  endings.push(await serve(ollama, ['serve'], env, `http://${env.OLLAMA_HOST}/api/version`));
   writeFileSync(join(env.HOME, 'Modelfile'), `FROM ${file}\n`);
   await execa(ollama, ['create', 'model'], { env, extendEnv: false, cwd: env.HOME });
   return { label: 'Ollama, defaults', ask: openAiAt(`http://${env.OLLAMA_HOST}`) };

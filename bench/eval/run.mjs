@@ -4,7 +4,11 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { CLI, connect, tempFolder } from '../support/harness.mjs';
-import { KINDS } from './jobs.mjs';
+import { agentJob } from './agent-jobs.mjs';
+import { KINDS as FILE_KINDS } from './jobs.mjs';
+
+// A job may bring its own two ways of doing it, as `ours` and `plain`.
+const KINDS = { ...FILE_KINDS, agents: agentJob };
 
 const { values: options } = parseArgs({
   options: {
@@ -33,6 +37,8 @@ const backend = backends.find(({ name }) => name === options.backend);
 if (!backend)
   fail(`Give --backend one of: ${backends.map(({ name }) => name).join(', ') || '(none; see `homeswarm hosts list`)'}`);
 
+const log = (text) => options.verbose && console.log(text);
+
 /** A client in a new folder that holds the job's files. */
 async function workOn({ files }, work) {
   const folder = tempFolder();
@@ -47,9 +53,9 @@ async function workOn({ files }, work) {
   });
   async function call(name, input) {
     const text = await client
-      .call(name, { ...input, backend: backend.name })
+      .call(name, input.task_id ? input : { ...input, backend: backend.name })
       .catch((error) => `FAILED ${error.message}`);
-    if (options.verbose) console.log(`--- ${name}\n${text}`);
+    log(`--- ${name}\n${text}`);
     return text;
   }
   const saved = () => {
@@ -59,7 +65,7 @@ async function workOn({ files }, work) {
       return [];
     }
   };
-  return work({ call, folder, saved }).finally(client.close);
+  return work({ call, folder, saved, log, backend: backend.name }).finally(client.close);
 }
 
 const succeeded = (text) => (text.startsWith('FAILED') ? '' : text);
@@ -128,13 +134,13 @@ for (const kind of kinds) {
   const scores = { ours: [], plain: [] };
   for (let index = 0; index < jobCount; index++) {
     const job = KINDS[kind]({ seed: Number(options.seed) + index, tokens, place: (index + 0.5) / jobCount });
-    scores.ours.push(await withHomeswarm(job));
-    scores.plain.push(await withPlainPrompt(job));
+    scores.ours.push(await (job.ours ? workOn(job, job.ours) : withHomeswarm(job)));
+    scores.plain.push(await (job.plain ? workOn(job, job.plain) : withPlainPrompt(job)));
     console.log(
-      `${kind} ${index + 1}/${jobCount}: Homeswarm ${percent(scores.ours.slice(-1))}, plain prompt ${percent(scores.plain.slice(-1))}`,
+      `${kind} ${index + 1}/${jobCount}: Homeswarm ${percent(scores.ours.slice(-1))}, plain ${percent(scores.plain.slice(-1))}`,
     );
   }
-  rows.push({ kind, jobs: jobCount, Homeswarm: percent(scores.ours), 'plain prompt': percent(scores.plain) });
+  rows.push({ kind, jobs: jobCount, Homeswarm: percent(scores.ours), plain: percent(scores.plain) });
 }
 console.log(
   `\n${backend.name}, context ${backend.context}, seed ${options.seed}, inputs of about ${tokens} tokens (logs: 2 MB)`,

@@ -53,11 +53,11 @@ export async function connect({ node = process.execPath, args, env, cwd }) {
   return { call, listing, pid: transport.pid, close: () => client.close() };
 }
 
-/** A daemon with a home folder of its own and one host. */
+/** A daemon with a home folder of its own, and the host at `url` if one is given. */
 export function homeswarmOn(url, { node = process.execPath, hostOptions = [] } = {}) {
   const env = { HOME: tempFolder(), HOMESWARM_DISCOVERY: 'off' };
   const cli = (...args) => execFileSync(node, [CLI, ...args], { env });
-  cli('hosts', 'add', 'box', url, ...hostOptions);
+  cli('hosts', ...(url ? ['add', 'box', url, ...hostOptions] : ['list']));
   cleanUps.push(() => cli('stop'));
   const daemonPid = JSON.parse(readFileSync(join(env.HOME, '.homeswarm/daemon.json'), 'utf8')).pid;
   return { node, args: [CLI, 'mcp'], env, daemonPid, cli };
