@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { colonySettings } from './colony-settings.ts';
 import { downloadSettings } from './download-settings.ts';
 import { runtimeSettings } from './runtime-settings.ts';
 
@@ -19,6 +20,7 @@ export const settingsSchema = z.strictObject({
   keepTaskDays: z.number().positive().max(3650).default(30),
   ...runtimeSettings,
   ...downloadSettings,
+  ...colonySettings,
 });
 
 export type Settings = z.output<typeof settingsSchema>;
