@@ -16,6 +16,8 @@ export interface FetchRequest {
   seconds?: number;
   /** What is read of the body, once it is unpacked. */
   maxBytes?: number;
+  /** With `false`, a redirect is the result. */
+  followsRedirects?: boolean;
 }
 
 export interface Fetched {
@@ -30,7 +32,7 @@ export interface Fetched {
 
 /** One HTTP exchange with hosts that the user allows. Any status is a result. */
 export async function allowedFetch(grants: Grants, request: FetchRequest, asker: Asker): Promise<Fetched> {
-  const { seconds = 30, maxBytes = 2 * 2 ** 20 } = request;
+  const { seconds = 30, maxBytes = 2 * 2 ** 20, followsRedirects = true } = request;
   let { headers, body } = request;
   let method = request.method?.toUpperCase() ?? 'GET';
   let url = addressOf(request.url);
@@ -46,7 +48,7 @@ export async function allowedFetch(grants: Grants, request: FetchRequest, asker:
       if (!sent.has('user-agent')) sent.set('user-agent', `homeswarm/${VERSION}`);
       const response = await fetch(url, { method, headers: sent, body, signal, redirect: 'manual' });
       const { status } = response;
-      const location = REDIRECTS.includes(status) && response.headers.get('location');
+      const location = followsRedirects && REDIRECTS.includes(status) && response.headers.get('location');
       if (!location)
         return {
           url: url.href,
