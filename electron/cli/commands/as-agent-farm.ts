@@ -1,5 +1,15 @@
 import type { Command } from 'commander';
+import { keepHeapSmall } from '../heap.ts';
+import { existingFolder } from '../options.ts';
 
 export function addAgentFarm(dropIns: Command): void {
-  void dropIns;
+  const collect = (text: string, earlier: string[]): string[] => [...earlier, existingFolder(text)];
+  dropIns
+    .command('agent-farm')
+    .description('serve the 25 tools of agent-farm on stdio')
+    .option('--workspace <dir>', "a folder to work in besides the client's project; can be repeated", collect, [])
+    .action(async ({ workspace }: { workspace: string[] }) => {
+      keepHeapSmall();
+      (await import('../../compat/agent-farm.ts')).serveAsAgentFarm(workspace);
+    });
 }

@@ -1,1 +1,6 @@
-export const colonyJobs = {};
+export const colonyJobs = {
+  survey: () => import('./survey-job.ts'),
+  vitals: () => import('./vitals-job.ts'),
+  passages: () => import('./passages-job.ts'),
+  syntax: () => import('./syntax-job.ts'),
+};
