@@ -35,17 +35,3 @@ export interface HostStatus {
   models: ModelInfo[] | null;
   running: number;
 }
-
-export interface BackendStatus {
-  /** `<host>/<model>` */
-  name: string;
-  host: string;
-  url: string;
-  model: ModelInfo;
-  /** Why no work can go there now. Absent when it is usable. */
-  problem?: string;
-  isDefault: boolean;
-  onThisMachine: boolean;
-  /** What the user chose. Without a choice it is loaded on demand. */
-  switched?: 'on' | 'off';
-}

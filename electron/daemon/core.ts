@@ -5,7 +5,10 @@ import type { Events } from './events.ts';
 import type { Stored } from './inputs/references.ts';
 import type { Logger } from './log.ts';
 import type { Grants } from './permissions/grants.ts';
+import type { Meters } from './queue/meters.ts';
 import type { ModelCalls } from './queue/model-calls.ts';
+import type { Relay } from './queue/relay.ts';
+import type { Scheduler } from './queue/scheduler.ts';
 import type { Sizing } from './queue/sizing.ts';
 import type { Slots } from './queue/slots.ts';
 import type { Speeds } from './queue/speeds.ts';
@@ -42,6 +45,9 @@ export interface Core {
   sizing: Sizing;
   speeds: Speeds;
   slots: Slots;
+  meters: Meters;
+  scheduler: Scheduler;
+  relay: Relay;
   modelCalls: ModelCalls;
   tasks: Tasks;
 }

@@ -15,15 +15,20 @@ import type { Core } from './core.ts';
 import { dispatcher, type Handlers } from './dispatch.ts';
 import { Journal } from './edits/journal.ts';
 import { Events } from './events.ts';
-import { daemonHandlers, mcpToken, type DaemonControl } from './handlers/daemon.ts';
+import { daemonHandlers, inferenceToken, mcpToken, type DaemonControl } from './handlers/daemon.ts';
 import { grantHandlers } from './handlers/grants.ts';
 import { hostHandlers } from './handlers/hosts.ts';
 import { scratchHandlers, sessionHandlers } from './handlers/memory.ts';
+import { poolHandlers } from './handlers/pool.ts';
 import { taskHandlers } from './handlers/tasks.ts';
 import { openLog, type Logger } from './log.ts';
 import { Grants } from './permissions/grants.ts';
 import { startProvisioning } from './provisioning/provisioning.ts';
+import { Backoff } from './queue/backoff.ts';
+import { Meters } from './queue/meters.ts';
 import { ModelCalls } from './queue/model-calls.ts';
+import { Relay } from './queue/relay.ts';
+import { Scheduler } from './queue/scheduler.ts';
 import { Sizing } from './queue/sizing.ts';
 import { Slots } from './queue/slots.ts';
 import { Speeds } from './queue/speeds.ts';
@@ -124,6 +129,7 @@ export async function startDaemon({ home, startedBy, host = '127.0.0.1', port }:
       ...sessionHandlers(core),
       ...scratchHandlers(core),
       ...hostHandlers(core),
+      ...poolHandlers(core),
       ...grantHandlers(core),
       ...clientHandlers(core),
       ...provisioning.handlers,
@@ -136,7 +142,8 @@ export async function startDaemon({ home, startedBy, host = '127.0.0.1', port }:
     };
     const runAs = dispatcher(handlers, core);
     const token = randomBytes(32).toString('base64url');
-    const server = await startHttpServer({ host, port, token, mcpToken: () => mcpToken(core), runAs });
+    const tokens = { token, mcpToken: () => mcpToken(core), inferenceToken: () => inferenceToken(core) };
+    const server = await startHttpServer({ host, port, ...tokens, runAs, core });
     closers.push(() => server.endCalls('hang up'), startUpkeep(core));
 
     const address: DaemonAddress = { pid: process.pid, url: server.url, token };
@@ -164,15 +171,19 @@ function createCore(home: string, events: Events, logger: Logger, database: Data
   const backends = new Backends(hosts, base.settings);
   const sizing = new Sizing();
   const speeds = new Speeds();
-  const slots = new Slots();
+  const backoff = new Backoff();
+  const meters = new Meters();
+  const slots = new Slots(speeds, backoff);
+  const scheduler = new Scheduler({ backends, settings: base.settings, slots, speeds, backoff, meters });
   const scratch = new Scratch(database);
   const taskStore = new TaskStore(database);
-  const tasks = new Tasks(taskStore, events, logger);
+  const tasks = new Tasks(taskStore, events, logger, () => backends.totalSlots());
   const grants = new Grants(database, events, home);
   return {
     ...base,
-    ...{ hosts, backends, sizing, speeds, slots, scratch, taskStore, tasks },
-    modelCalls: new ModelCalls(backends, sizing, slots, () => base.settings.current.paused),
+    ...{ hosts, backends, sizing, speeds, slots, meters, scheduler, scratch, taskStore, tasks },
+    modelCalls: new ModelCalls(backends, sizing, scheduler),
+    relay: new Relay({ hosts, backends, sizing, scheduler }),
     sessions: new Sessions(database),
     partResults: new PartResults(database),
     savedResults: new SavedResults(home),

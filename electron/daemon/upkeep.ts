@@ -1,5 +1,4 @@
 import { messageOf } from '../contract/errors.ts';
-import { Fault } from './backends/driver.ts';
 import type { Core } from './core.ts';
 
 const PROBE_EVERY_MS = 15_000;
@@ -14,10 +13,9 @@ export function startUpkeep(core: Core): () => void {
   const timers = [setInterval(probe, PROBE_EVERY_MS), setInterval(() => expire(core), EXPIRE_EVERY_MS)];
   const stopListening = events.on((event) => {
     if (event.type !== 'changed' || (event.topic !== 'hosts' && event.topic !== 'settings')) return;
-    slots.interrupt((backend) => {
+    slots.review((backend) => {
       const replaced = hosts.find(backend.host.name) !== backend.host;
-      const problem = replaced ? `Host ${backend.host.name} was changed.` : backends.problemWith(backend);
-      return problem ? new Fault('interrupted', problem) : undefined;
+      return replaced ? `Host ${backend.host.name} was changed.` : backends.problemWith(backend, true);
     });
   });
   probe();

@@ -3,7 +3,7 @@ import type { GrantRequest } from '../contract/commands/grants.ts';
 import type { LibraryModel, Verdict } from '../contract/commands/models.ts';
 import type { Download } from '../contract/commands/provisioning.ts';
 import type { UpdateState } from '../contract/desktop.ts';
-import type { BackendStatus } from '../contract/host.ts';
+import type { BackendStatus } from '../contract/backend.ts';
 import type { TaskSummary } from '../contract/task.ts';
 import { clip, formatBytes, formatCount, plural } from '../contract/text.ts';
 import type { LinkState } from './daemon-link.ts';

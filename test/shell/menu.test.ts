@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import type { LibraryModel } from '../../electron/contract/commands/models.ts';
-import type { BackendStatus } from '../../electron/contract/host.ts';
+import type { BackendStatus } from '../../electron/contract/backend.ts';
 import type { TaskSummary } from '../../electron/contract/task.ts';
 import {
   menuOf,
@@ -18,7 +18,8 @@ import { NO_READINGS } from '../../electron/shell/readings.ts';
 function backend(name: string, model: object = {}, more: Partial<BackendStatus> = {}): BackendStatus {
   const [host, ...rest] = name.split('/');
   const info = { name: rest.join('/'), context: 4096, slots: 1, abilities: ['chat' as const], ...model };
-  return { name, host: host!, url: '', model: info, isDefault: false, onThisMachine: true, ...more };
+  const idle = { load: { running: 0, waiting: 0 }, pool: { member: true, reason: '' } };
+  return { name, host: host!, url: '', model: info, isDefault: false, onThisMachine: true, ...idle, ...more };
 }
 
 const file = (name: string, state = 'unloaded', verdict = 'gpu') =>

@@ -60,10 +60,11 @@ export function addDaemonCommands(program: Command): void {
   program
     .command('token')
     .description('print the address and token for MCP clients that connect over HTTP')
+    .option('--v1', 'those of the OpenAI-style endpoint and /metrics instead')
     .option('--renew', 'make a new token, which ends the old one')
     .option(...JSON_OPTION)
-    .action(async (options: JsonOption & { renew?: boolean }) => {
-      const endpoint = await run('daemon.mcpEndpoint', { renew: options.renew });
+    .action(async (options: JsonOption & { v1?: boolean; renew?: boolean }) => {
+      const endpoint = await run(options.v1 ? 'daemon.v1Endpoint' : 'daemon.mcpEndpoint', { renew: options.renew });
       report(options, endpoint, ({ url, token }) => `${url}\nAuthorization: Bearer ${token}`);
     });
 }

@@ -1,5 +1,47 @@
 import type { Command } from 'commander';
+import type { BackendStatus } from '../../contract/backend.ts';
+import { JSON_OPTION, type JsonOption } from '../options.ts';
+import { report, table } from '../output.ts';
+import { run } from '../run.ts';
+
+const CHOICES = [
+  ['add', 'in', 'let it take calls that name no backend, whatever its size'],
+  ['remove', 'out', 'use it only when a call names it'],
+  ['reset', 'auto', 'let Homeswarm decide again'],
+] as const;
 
 export function addPoolCommands(program: Command): void {
-  void program;
+  const pool = program.command('pool').description('the models that share the calls that name no backend');
+  const list = async (options: JsonOption, refresh: boolean): Promise<void> =>
+    report(options, await run('backends.list', { refresh }), describePool);
+  pool
+    .command('list', { isDefault: true })
+    .description('show which are in it and why, with their speed and load')
+    .option(...JSON_OPTION)
+    .action((options: JsonOption) => list(options, true));
+  for (const [verb, to, description] of CHOICES) {
+    pool
+      .command(verb)
+      .description(description)
+      .argument('<name>', 'a backend, a model or a host')
+      .option(...JSON_OPTION)
+      .action(async (name: string, options: JsonOption) => {
+        await run('pool.set', { name, to });
+        await list(options, false);
+      });
+  }
+}
+
+function describePool(backends: BackendStatus[]): string {
+  if (backends.length === 0) return 'There are no models yet. Run `homeswarm models pull` or `homeswarm hosts add`.';
+  const rows = backends
+    .toSorted((a, b) => Number(b.pool.member) - Number(a.pool.member))
+    .map(({ name, model, pool, speed, load, restingUntil }) => [
+      name,
+      pool.member ? 'in' : 'out',
+      String(speed?.replyTokensPerSecond ?? '-'),
+      `${load.running}/${model.slots}`,
+      restingUntil ? `${pool.reason} It is resting after a failure.` : pool.reason,
+    ]);
+  return table([['BACKEND', 'POOL', 'TOKENS/S', 'BUSY', 'WHY'], ...rows]);
 }

@@ -43,6 +43,8 @@ export const daemonCommands = {
   'daemon.stop': command()({ replace: z.boolean().default(false) }),
   /** Where remote MCP clients connect, with a token that lasts and can grant nothing. */
   'daemon.mcpEndpoint': command<{ url: string; token: string }>()({ renew: z.boolean().default(false) }),
+  /** The same for /v1 and /metrics. Its token cannot call tools either. */
+  'daemon.v1Endpoint': command<{ url: string; token: string }>()({ renew: z.boolean().default(false) }),
   /** A link that signs one browser in to the window, once. */
   'daemon.signInLink': command<{ url: string; minutes: number }>()({}),
   /** Uses up the code of a sign-in link, or refuses it. */

@@ -1,6 +1,7 @@
 import * as z from 'zod';
+import type { BackendStatus } from '../backend.ts';
 import { command } from '../command.ts';
-import type { BackendStatus, HostStatus } from '../host.ts';
+import type { HostStatus } from '../host.ts';
 
 export const hostName = z
   .string()

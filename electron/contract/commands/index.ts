@@ -4,6 +4,7 @@ import { grantCommands } from './grants.ts';
 import { hostCommands } from './hosts.ts';
 import { scratchCommands, sessionCommands } from './memory.ts';
 import { modelCommands } from './models.ts';
+import { poolCommands } from './pool.ts';
 import { provisioningCommands } from './provisioning.ts';
 import { clientCommands } from './clients.ts';
 import { taskCommands } from './tasks.ts';
@@ -21,6 +22,7 @@ export const commands = {
   ...sessionCommands,
   ...scratchCommands,
   ...hostCommands,
+  ...poolCommands,
   ...grantCommands,
   ...clientCommands,
   ...provisioningCommands,

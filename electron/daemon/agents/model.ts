@@ -2,6 +2,7 @@ import type { TaskUpdate } from '../../contract/task.ts';
 import type { ToolCall } from '../backends/driver.ts';
 import type { Core } from '../core.ts';
 import type { ModelRequest, Requester } from '../queue/model-calls.ts';
+import { deriveRequester } from '../queue/requester.ts';
 
 const USUAL_REPLY_TOKENS = 1024;
 
@@ -61,7 +62,7 @@ export async function fleetModel(
 }
 
 function listeningTo(requester: Requester, listener: AgentListener): Requester {
-  const own: Partial<Requester> = {
+  return deriveRequester(requester, {
     signal: listener.signal,
     update(update: TaskUpdate) {
       if (update.type === 'text') listener.onText?.(update.text);
@@ -71,12 +72,6 @@ function listeningTo(requester: Requester, listener: AgentListener): Requester {
     spent(usage) {
       listener.onTokens(usage.promptTokens + usage.completionTokens);
       requester.spent(usage);
-    },
-  };
-  return new Proxy(requester, {
-    get(target, key: keyof Requester) {
-      const value: unknown = own[key] ?? target[key];
-      return typeof value === 'function' ? (value.bind(target) as unknown) : value;
     },
   });
 }

@@ -102,7 +102,7 @@ async function merged(readings: Reading[], { reader, question, room }: Merging):
     const groups = [...splitText(notes.join('\n\n'), room)];
     if (room < LEAST_ROOM || groups.length >= groupsBefore)
       return 'The context is too small to merge the findings into one answer.';
-    const concurrency = 2 * reader.backend.model.slots;
+    const concurrency = 2 * reader.slots;
     answers = await pMap(groups, (group) => reader.ask(mergePrompt(group, question)), { concurrency });
     // Clipped to a fraction of the room, so that every round has fewer groups than the last.
     notes = answers.map((answer) => clip(answer, Math.min(2 * NOTE_CHARACTERS, Math.floor(room / 3))));

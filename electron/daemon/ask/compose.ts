@@ -37,7 +37,7 @@ export async function compose(
   const finished = [...byFile].filter(([label]) => whole.has(label));
   if (!schema) {
     const answers = await pMap(finished, ([file, own]) => answerForFile(file, own, merging), {
-      concurrency: merging.reader.backend.model.slots,
+      concurrency: merging.reader.slots,
     });
     return {
       lead: `Answers for ${plural(answers.length, 'file')}. Quotes in brackets are checked against the source.`,

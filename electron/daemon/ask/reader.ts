@@ -1,8 +1,10 @@
 import type { Citation } from '../../contract/task.ts';
 import type { Backend } from '../backends/backends.ts';
 import type { JsonSchema } from '../backends/driver.ts';
+import { isMuchSmaller } from '../backends/pool.ts';
 import type { Core } from '../core.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
+import type { Completion } from '../queue/model-calls.ts';
 import { BadReply } from '../queue/retry.ts';
 import { TooLong } from '../queue/sizing.ts';
 import { distinct, locateQuote } from './citations.ts';
@@ -33,7 +35,7 @@ export interface Reading {
   full: boolean;
 }
 
-/** Puts a job's prompts to one backend, and remembers the replies. */
+/** Puts a job's prompts to the pool, and remembers the replies. */
 export class Reader {
   /** Tokens of the parts that a model really read, as against those whose result was remembered. */
   freshTokens = 0;
@@ -63,15 +65,27 @@ export class Reader {
     return readings;
   }
 
-  ask(prompt: Prompt, onFresh?: () => void): Promise<string> {
+  /** How many calls the pool that `backend` leads can run at once. */
+  get slots(): number {
+    return this.core.modelCalls.slotsFor({ backend: this.job.backend, preferred: this.backend.name });
+  }
+
+  async ask(prompt: Prompt, onFresh?: () => void): Promise<string> {
     const { modelCalls, partResults } = this.core;
-    return partResults.remember([this.backend.name, prompt], async () => {
-      // The parts were cut for this backend, so another stands in only when it has gone.
-      const request = { ...prompt, backend: this.job.backend, preferred: this.backend.name, temperature: 0 };
-      const { text } = await modelCalls.complete(request, this.task);
+    // The parts were cut for this backend, so it leads the pool. Items that a reply repeats are dropped later.
+    const where = { backend: this.job.backend, preferred: this.backend.name };
+    const request = { ...prompt, ...where, temperature: 0, mayRepeat: Boolean(prompt.schema) };
+    let fresh: Completion | undefined;
+    const complete = async (): Promise<{ text: string; by: string }> => {
+      fresh = await modelCalls.complete(request, this.task);
       onFresh?.();
-      return text;
-    });
+      return { text: fresh.text, by: fresh.backend.name };
+    };
+    // What a much smaller model read in its place is read again next time.
+    const worthKeeping = (): boolean => !isMuchSmaller(fresh!.backend, this.backend);
+    const { text, by } = await partResults.remember([this.backend.name, prompt], complete, worthKeeping);
+    if (!fresh) modelCalls.credit(by, where, this.task);
+    return text;
   }
 
   async #readWhole(part: Part): Promise<Reading> {

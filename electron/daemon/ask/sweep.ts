@@ -1,7 +1,7 @@
-import pMap from 'p-map';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { formatCount, formatDuration } from '../../contract/text.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
+import { mapBatch } from '../queue/batch.ts';
 import type { Speeds } from '../queue/speeds.ts';
 import { describeCitation } from './citations.ts';
 import { workOf } from './pace.ts';
@@ -37,7 +37,7 @@ export async function sweep(
   speeds: Speeds,
   deadline: Deadline,
 ): Promise<Sweep> {
-  const { slots } = reader.backend.model;
+  const { slots } = reader;
   const result: Sweep = { readings: [], done: new Set(), failures: new Map() };
   const byPart = new Map<Part, Reading[]>();
   let workLeft = workOf(
@@ -85,6 +85,6 @@ export async function sweep(
   }
 
   // Spare calls wait at the slots, so that none stands idle while a reply is checked. A deadline cannot recall them.
-  await pMap(parts, readOne, { concurrency: deadline.readSeconds ? slots : 2 * slots });
+  await mapBatch(task, parts, deadline.readSeconds ? slots : 2 * slots, readOne);
   return { ...result, readings: parts.flatMap((part) => byPart.get(part) ?? []) };
 }

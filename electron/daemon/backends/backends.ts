@@ -1,9 +1,11 @@
+import type { PoolMembership } from '../../contract/backend.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
-import type { BackendStatus, ModelInfo } from '../../contract/host.ts';
+import type { ModelInfo } from '../../contract/host.ts';
 import { clip, quoteArgument } from '../../contract/text.ts';
 import type { SettingsStore } from '../store/settings.ts';
 import type { Host } from './host.ts';
 import type { Hosts } from './hosts.ts';
+import { choiceFor, formPool, isMuchSmaller } from './pool.ts';
 import { suitability } from './ranking.ts';
 
 export const DO_IT_YOURSELF = 'Do this work yourself for now.';
@@ -20,6 +22,10 @@ export interface Wish {
   name?: string;
   /** Backends for which this holds come first. */
   prefer?: (backend: Backend) => boolean;
+  /** Backends for which this does not hold are treated as unknown. */
+  only?: (backend: Backend) => boolean;
+  /** The call is not a chat, so any model may be tried. */
+  anyAbility?: boolean;
 }
 
 /** Nothing can take this work now, though that may change. */
@@ -42,22 +48,12 @@ export class Backends {
       .flatMap((host) => (host.models ?? []).map((model) => ({ name: `${host.name}/${model.name}`, host, model })));
   }
 
-  statuses(): BackendStatus[] {
-    const defaultName = this.best({})?.name;
-    return this.all().map((backend) => {
-      const { name, host, model } = backend;
-      const where = { host: host.name, url: host.record.url, onThisMachine: host.place === 'this machine' };
-      const switched = this.settings.current.backendSwitches[name];
-      return { name, ...where, model, switched, problem: this.problemWith(backend), isDefault: name === defaultName };
-    });
-  }
-
   /** Why no work can go there now. */
-  problemWith({ name, host, model }: Backend): string | undefined {
+  problemWith({ name, host, model }: Backend, anyAbility = false): string | undefined {
     const problem = this.problemWithHost(host);
     if (problem) return problem;
     if (this.settings.current.backendSwitches[name] === 'off') return `The user switched ${name} off.`;
-    return model.abilities.includes('chat') ? model.problem : `${name} is not a chat model.`;
+    return anyAbility || model.abilities.includes('chat') ? model.problem : `${name} is not a chat model.`;
   }
 
   problemWithHost(host: Host): string | undefined {
@@ -69,39 +65,104 @@ export class Backends {
   }
 
   /** The best usable backend by what is known now. */
-  best({ name, prefer }: Wish): Backend | undefined {
-    const score = (backend: Backend): number =>
-      (prefer?.(backend) ? 1000 : 0) +
-      (backend.name === this.settings.current.defaultBackend ? 100 : 0) +
-      (this.settings.current.backendSwitches[backend.name] === 'on' ? 50 : 0) +
-      suitability(backend.model);
-    return this.matching(name)
-      .filter((backend) => !this.problemWith(backend))
-      .reduce<Backend | undefined>((best, next) => (!best || score(next) > score(best) ? next : best), undefined);
+  best(wish: Wish): Backend | undefined {
+    return this.#ranked(wish)[0];
   }
 
-  /** The same, but it looks at the hosts again before it gives up: one may just have started. */
+  /** The backends that may take a call, with the best first. None is much weaker than that one. */
+  poolFor(wish: Wish): Backend[] {
+    const ranked = this.#ranked(wish);
+    if (ranked.length <= 1) return ranked;
+    const pool = formPool(ranked, this.settings.current.pool);
+    return ranked.filter(
+      (backend, at) => at === 0 || (pool.get(backend)!.member && pool.get(backend)!.chosen !== 'out'),
+    );
+  }
+
+  /** Where each known backend stands for calls that name none. */
+  memberships(): Map<string, PoolMembership> {
+    const ranked = this.#ranked({});
+    const usable = new Map([...formPool(ranked, this.settings.current.pool)].map(([{ name }, is]) => [name, is]));
+    const outside = (backend: Backend): PoolMembership => {
+      const chosen = this.#choiceFor(backend);
+      const reason = chosen === 'out' ? 'You took it out.' : this.problemWith(backend);
+      return { member: false, chosen, reason: reason ?? 'It is in the cloud, so a call must name it.' };
+    };
+    return new Map(this.all().map((backend) => [backend.name, usable.get(backend.name) ?? outside(backend)]));
+  }
+
+  /** Calls that all hosts together can run at once. */
+  totalSlots(): number {
+    return this.hosts
+      .all()
+      .reduce((total, { models }) => total + Math.max(0, ...(models ?? []).map(({ slots }) => slots)), 0);
+  }
+
+  /** The user made it the default or ticked it, so speed does not overrule it. */
+  isFavourite({ name }: Backend): boolean {
+    const { defaultBackend, backendSwitches } = this.settings.current;
+    return name === defaultBackend || backendSwitches[name] === 'on';
+  }
+
+  /** A much larger model that would have had the call, were its host not down or paused. */
+  missedBy(backend: Backend, among: Backend[]): Backend | undefined {
+    if (this.#choiceFor(backend) === 'in' || this.isFavourite(backend)) return undefined;
+    return among.find(
+      (other) =>
+        isMuchSmaller(backend, other) &&
+        other.host.record.accepted &&
+        this.problemWithHost(other.host) &&
+        this.settings.current.backendSwitches[other.name] !== 'off' &&
+        this.#score(other, {}) > this.#score(backend, {}),
+    );
+  }
+
+  #ranked(wish: Wish): Backend[] {
+    const usable = this.matching(wish.name, wish.only).filter((backend) => !this.problemWith(backend, wish.anyAbility));
+    if (usable.length <= 1) return usable;
+    const scores = new Map(usable.map((backend) => [backend, this.#score(backend, wish)]));
+    return usable.sort((a, b) => scores.get(b)! - scores.get(a)!);
+  }
+
+  #score(backend: Backend, { prefer }: Wish): number {
+    const { defaultBackend, backendSwitches } = this.settings.current;
+    return (
+      (prefer?.(backend) ? 1000 : 0) +
+      (backend.name === defaultBackend ? 100 : 0) +
+      (backendSwitches[backend.name] === 'on' ? 50 : 0) -
+      (this.#choiceFor(backend) === 'out' ? 200 : 0) +
+      suitability(backend.model)
+    );
+  }
+
   async choose(wish: Wish): Promise<Backend> {
+    return (await this.choosePool(wish))[0]!;
+  }
+
+  /** Like `poolFor`, but it looks at the hosts again before it gives up: one may just have started. */
+  async choosePool(wish: Wish): Promise<Backend[]> {
     const named = this.#hostNamedIn(wish.name);
     const concerned = (host: Host): boolean => !named || host === named;
-    await this.hosts.refresh((host) => concerned(host) && !host.probed && host.place === 'this machine');
-    if (!this.best(wish)) {
+    const firstLooks = this.hosts.probes((host) => concerned(host) && !host.probed && host.place === 'this machine');
+    if (firstLooks.length > 0) await Promise.all(firstLooks);
+    let pool = this.poolFor(wish);
+    if (pool.length === 0) {
       const probes = this.hosts.probes(concerned);
       // The first host that can do the work ends the wait for silent ones.
       const firstUsable = new Promise<void>((resolve) => {
         for (const probe of probes) void probe.then(() => this.best(wish) && resolve());
       });
       await Promise.race([Promise.all(probes), firstUsable]);
+      pool = this.poolFor(wish);
     }
-    const backend = this.best(wish);
-    if (backend) return backend;
-    throw wish.name ? this.#whyNot(wish.name) : this.#whyNone();
+    if (pool.length > 0) return pool;
+    throw wish.name ? this.#whyNot(wish.name, wish) : this.#whyNone(wish);
   }
 
   /** A cloud model is matched only by its full name or its host's, so none is used by accident. */
-  matching(name?: string): Backend[] {
-    const all = this.all();
-    if (!name) return all.filter(({ model }) => !model.cloud);
+  matching(name?: string, only?: Wish['only']): Backend[] {
+    const all = only ? this.all().filter(only) : this.all();
+    if (!name) return all.filter((backend) => !backend.model.cloud && this.#choiceFor(backend) !== 'out');
     const spellings = [name, `${name}:latest`].map((spelling) => spelling.toLowerCase());
     const rules: ((backend: Backend) => boolean)[] = [
       (backend) => backend.name === name,
@@ -116,21 +177,28 @@ export class Backends {
     return name ? this.hosts.find(name.split('/')[0]!) : undefined;
   }
 
-  #whyNot(name: string): HomeswarmError {
-    const [backend] = this.matching(name);
-    const host = this.#hostNamedIn(name);
-    const problem = backend ? this.problemWith(backend) : host && this.problemWithHost(host);
+  #choiceFor(backend: Backend): 'in' | 'out' | undefined {
+    return choiceFor(backend, this.settings.current.pool);
+  }
+
+  #whyNot(name: string, { only, anyAbility }: Wish): HomeswarmError {
+    const [backend] = this.matching(name, only);
+    const host = only ? undefined : this.#hostNamedIn(name);
+    const problem = backend ? this.problemWith(backend, anyAbility) : host && this.problemWithHost(host);
     if (problem) return new NoBackend(problem);
-    const usable = this.all().filter((other) => !this.problemWith(other));
+    const usable = this.all().filter((other) => (only?.(other) ?? true) && !this.problemWith(other, anyAbility));
     const choices = clip(usable.map((other) => other.name).join(', '), 600);
     const remedy = usable.length > 0 ? `Leave it out, or use one of: ${choices}` : `None is usable. ${DO_IT_YOURSELF}`;
     return new HomeswarmError('not_found', `unknown backend "${name}". ${remedy}`);
   }
 
-  #whyNone(): NoBackend {
+  #whyNone({ only }: Wish): NoBackend {
+    const known = only ? this.all().filter(only) : this.all();
     const problems = new Set([
-      ...this.hosts.all().flatMap((host) => (host.models?.length === 0 ? [] : (this.problemWithHost(host) ?? []))),
-      ...this.all().map((backend) => this.problemWith(backend) ?? `${backend.name} is used only when a call names it.`),
+      ...(only ? [] : this.hosts.all()).flatMap((host) =>
+        host.models?.length === 0 ? [] : (this.problemWithHost(host) ?? []),
+      ),
+      ...known.map((backend) => this.problemWith(backend) ?? `${backend.name} is used only when a call names it.`),
     ]);
     if (problems.size > 0) return new NoBackend(`No local model is usable. ${clip([...problems].join(' '), 800)}`);
     return new NoBackend(

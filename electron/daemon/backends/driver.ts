@@ -35,12 +35,33 @@ export interface ChatRequest {
   topP?: number;
   schema?: JsonSchema;
   tools?: ToolSpec[];
+  /** Further fields of OpenAI's request, such as `stop` and `tool_choice`, from a caller that speaks that API. */
+  passed?: Record<string, unknown>;
+}
+
+export interface EmbedRequest {
+  model: ModelInfo;
+  input: string[];
+  dimensions?: number;
+}
+
+export interface Embeddings {
+  /** In the order of the input. */
+  vectors: number[][];
+  promptTokens?: number;
+}
+
+/** A piece of the tool call at `index`. Only the first piece has the id and the name. */
+export interface ToolCallPiece extends Partial<ToolCall> {
+  index: number;
 }
 
 export interface ChatListener {
   signal: AbortSignal;
   /** Gets each piece of the answer, and an empty string for any other sign of life. */
   onText(text: string): void;
+  onReasoning?(text: string): void;
+  onToolCall?(piece: ToolCallPiece): void;
   /** What the host is doing before it can answer, such as loading the model. */
   onProgress?(message: string): void;
 }
@@ -64,6 +85,7 @@ export interface Driver {
   listModels(signal: AbortSignal): Promise<ModelInfo[]>;
   /** Always streams, because only then does hanging up free the slot at once. Throws a `Fault`. */
   chat(request: ChatRequest, listener: ChatListener): Promise<Reply>;
+  embed?(request: EmbedRequest, signal: AbortSignal): Promise<Embeddings>;
   /** The exact size of a text, where the server can tell. */
   countTokens?(model: ModelInfo, text: string, signal: AbortSignal): Promise<number | undefined>;
   /** Whether one more call may start beside those running, by model name. By default a host has `slots` in all. */

@@ -1,5 +1,14 @@
 import type { Ability, ModelInfo } from '../../contract/host.ts';
-import { Fault, type ChatListener, type ChatRequest, type Driver, type Endpoint, type Reply } from './driver.ts';
+import {
+  Fault,
+  type ChatListener,
+  type ChatRequest,
+  type Driver,
+  type Embeddings,
+  type EmbedRequest,
+  type Endpoint,
+  type Reply,
+} from './driver.ts';
 import { abilityByName, parametersIn } from './model-names.ts';
 import { OpenAiChat } from './openai-chat.ts';
 import { ASSUMED_CONTEXT } from './openai-driver.ts';
@@ -45,6 +54,10 @@ export class LlamaDriver implements Driver {
 
   chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
     return this.#chat.chat(request, listener);
+  }
+
+  embed(request: EmbedRequest, signal: AbortSignal): Promise<Embeddings> {
+    return this.#chat.embed(request, signal);
   }
 
   async countTokens({ name }: ModelInfo, content: string, signal: AbortSignal): Promise<number | undefined> {

@@ -5,6 +5,8 @@ import {
   type ChatListener,
   type ChatRequest,
   type Driver,
+  type Embeddings,
+  type EmbedRequest,
   type Endpoint,
   type Message,
   type Reply,
@@ -16,6 +18,7 @@ import { authorization, patientFetch, requestJson } from './transport.ts';
 // Ollama's own default of 4,096 holds too little of a file to be worth a call.
 const WANTED_CONTEXT = 8192;
 const LOAD_TIMEOUT_MS = 10 * 60_000;
+const SAMPLING_OPTIONS = ['stop', 'seed', 'presence_penalty', 'frequency_penalty', 'top_k', 'min_p', 'repeat_penalty'];
 const ABILITIES: Record<string, Ability> = {
   completion: 'chat',
   embedding: 'embedding',
@@ -74,9 +77,12 @@ export class OllamaDriver implements Driver {
         reply.text += content;
         reply.reasoned ||= Boolean(thinking);
         for (const { function: call } of tool_calls) {
-          const id = `call_${reply.toolCalls.length}`;
-          reply.toolCalls.push({ id, name: call.name, arguments: JSON.stringify(call.arguments) });
+          const index = reply.toolCalls.length;
+          const whole = { id: `call_${index}`, name: call.name, arguments: JSON.stringify(call.arguments) };
+          reply.toolCalls.push(whole);
+          listener.onToolCall?.({ index, ...whole });
         }
+        if (thinking) listener.onReasoning?.(thinking);
         listener.onText(content);
         if (!part.done) continue;
         reply.finish = part.done_reason ?? 'stop';
@@ -88,6 +94,17 @@ export class OllamaDriver implements Driver {
     }
     await this.#confirmWindow(request.model, signal);
     return reply;
+  }
+
+  async embed({ model, input, dimensions }: EmbedRequest, signal: AbortSignal): Promise<Embeddings> {
+    try {
+      const request = { model: model.name, input, dimensions, truncate: false, options: { num_ctx: model.context } };
+      const { embeddings, prompt_eval_count } = await (await this.#client(signal)).embed(request);
+      return { vectors: embeddings, promptTokens: prompt_eval_count };
+    } catch (error) {
+      signal.throwIfAborted();
+      throw toFault(error, this.endpoint);
+    }
   }
 
   load({ name, context }: ModelInfo): Promise<void> {
@@ -160,17 +177,21 @@ export class OllamaDriver implements Driver {
 }
 
 function bodyOf(request: ChatRequest): OllamaRequest & { stream: true; truncate: false; shift: false } {
-  const { model, messages, maxTokens, temperature, topP, schema, tools } = request;
+  const { model, messages, maxTokens, temperature, topP, schema, tools, passed = {} } = request;
+  const sampling = Object.fromEntries(SAMPLING_OPTIONS.map((name) => [name, passed[name]]));
   return {
     model: model.name,
     messages: messages.map(ollamaMessage),
     stream: true,
     truncate: false,
     shift: false,
-    think: false,
+    think:
+      passed.reasoning_effort !== undefined &&
+      passed.reasoning_effort !== 'none' &&
+      model.abilities.includes('thinking'),
     format: schema,
-    tools: tools?.map((tool) => ({ type: 'function', function: tool })),
-    options: { num_ctx: model.context, num_predict: maxTokens, temperature, top_p: topP },
+    tools: (passed.tool_choice === 'none' ? undefined : tools)?.map((tool) => ({ type: 'function', function: tool })),
+    options: { ...sampling, num_ctx: model.context, num_predict: maxTokens, temperature, top_p: topP },
   };
 }
 

@@ -1,12 +1,21 @@
 import type { OpenAI } from 'openai';
 import type { ChatCompletionCreateParamsStreaming, ChatCompletionMessageParam } from 'openai/resources';
-import { Fault, type ChatListener, type ChatRequest, type Endpoint, type Message, type Reply } from './driver.ts';
+import {
+  Fault,
+  type ChatListener,
+  type ChatRequest,
+  type Embeddings,
+  type EmbedRequest,
+  type Endpoint,
+  type Message,
+  type Reply,
+} from './driver.ts';
 import { toFault } from './faults.ts';
 import { patientStreamingFetch } from './transport.ts';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
-/** Chat completions, as llama-server and every OpenAI-style host speak them. */
+/** Chat completions and embeddings, as llama-server and every OpenAI-style host speak them. */
 export class OpenAiChat {
   #client?: Promise<OpenAI>;
 
@@ -22,10 +31,10 @@ export class OpenAiChat {
     const reply: Reply = { text: '', reasoned: false, toolCalls: [] };
     let events = 0;
     try {
-      const body = { ...bodyOf(request), ...this.extraFields };
+      const body = { ...this.extraFields, ...bodyOf(request), ...request.passed };
       for await (const chunk of await client.chat.completions.create(body, { signal: listener.signal })) {
         events++;
-        listener.onText(absorb(reply, chunk));
+        absorb(reply, chunk, listener);
       }
     } catch (error) {
       listener.signal.throwIfAborted();
@@ -36,6 +45,19 @@ export class OpenAiChat {
     if (events > 0) return { ...reply, toolCalls: reply.toolCalls.filter(Boolean) };
     const address = `${this.endpoint.url}${this.basePath}`;
     throw new Fault('broken', `${address} answered with no stream. Check that it is an OpenAI-style server's address.`);
+  }
+
+  async embed({ model, input, dimensions }: EmbedRequest, signal: AbortSignal): Promise<Embeddings> {
+    const client = await (this.#client ??= this.#connect());
+    try {
+      const body = { model: model.name, input, dimensions, encoding_format: 'float' as const };
+      const { data, usage } = await client.embeddings.create(body, { signal });
+      const vectors = data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding);
+      return { vectors, promptTokens: usage?.prompt_tokens };
+    } catch (error) {
+      signal.throwIfAborted();
+      throw toFault(error, this.endpoint);
+    }
   }
 
   async #connect(): Promise<OpenAI> {
@@ -81,20 +103,25 @@ function messageParameter({ role, content, images, toolCalls, toolCallId }: Mess
   } as ChatCompletionMessageParam;
 }
 
-/** Adds a chunk to the reply and returns its text. Servers leave out fields that the types promise. */
-function absorb(reply: Reply, { choices, usage }: Partial<OpenAI.ChatCompletionChunk>): string {
+/** Adds a chunk to the reply and tells the listener. Servers leave out fields that the types promise. */
+function absorb(reply: Reply, { choices, usage }: Partial<OpenAI.ChatCompletionChunk>, listener: ChatListener): void {
   if (usage) reply.usage = { promptTokens: usage.prompt_tokens ?? 0, completionTokens: usage.completion_tokens ?? 0 };
   const choice = choices?.[0];
   const delta: OpenAI.ChatCompletionChunk.Choice.Delta & { reasoning?: string; reasoning_content?: string } =
     choice?.delta ?? {};
   reply.finish = choice?.finish_reason ?? reply.finish;
-  reply.reasoned ||= Boolean(delta.reasoning_content || delta.reasoning);
+  const reasoning = delta.reasoning_content || delta.reasoning;
+  reply.reasoned ||= Boolean(reasoning);
+  if (reasoning) listener.onReasoning?.(reasoning);
   for (const { index = 0, id, function: part } of delta.tool_calls ?? []) {
+    const isNew = !reply.toolCalls[index];
     const call = (reply.toolCalls[index] ??= { id: id ?? `call_${index}`, name: '', arguments: '' });
     call.name += part?.name ?? '';
-    call.arguments += typeof part?.arguments === 'object' ? JSON.stringify(part.arguments) : (part?.arguments ?? '');
+    const more = typeof part?.arguments === 'object' ? JSON.stringify(part.arguments) : (part?.arguments ?? '');
+    call.arguments += more;
+    listener.onToolCall?.({ index, id: isNew ? call.id : undefined, name: part?.name || undefined, arguments: more });
   }
   const text = delta.content ?? '';
   reply.text += text;
-  return text;
+  listener.onText(text);
 }

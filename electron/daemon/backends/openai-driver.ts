@@ -1,5 +1,14 @@
 import type { Ability, ModelInfo } from '../../contract/host.ts';
-import { Fault, type ChatListener, type ChatRequest, type Driver, type Endpoint, type Reply } from './driver.ts';
+import {
+  Fault,
+  type ChatListener,
+  type ChatRequest,
+  type Driver,
+  type Embeddings,
+  type EmbedRequest,
+  type Endpoint,
+  type Reply,
+} from './driver.ts';
 import { abilityByName, parametersIn } from './model-names.ts';
 import { OpenAiChat } from './openai-chat.ts';
 import { requestJson } from './transport.ts';
@@ -55,6 +64,10 @@ export class OpenAiDriver implements Driver {
 
   chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
     return this.#chat.chat(request, listener);
+  }
+
+  embed(request: EmbedRequest, signal: AbortSignal): Promise<Embeddings> {
+    return this.#chat.embed(request, signal);
   }
 
   #describe(listed: ListedModel, lmStudio?: LmStudioModel): ModelInfo {

@@ -11,3 +11,5 @@ export function suitability({ name, parameters = IDEAL_PARAMETERS / 2, loaded }:
   const size = -Math.abs(Math.log2(parameters / IDEAL_PARAMETERS));
   return size + (loaded ? 1.5 : 0) - (SPECIALIST.test(name) ? 8 : 0) - (SLOW_THINKER.test(name) ? 2 : 0);
 }
+
+export const isGeneralist = ({ name }: ModelInfo): boolean => !SPECIALIST.test(name) && !SLOW_THINKER.test(name);

@@ -62,7 +62,7 @@ export const patientFetch: typeof fetch = (url, init) => sendAsFetchWould(url, i
 /** The same for the OpenAI client. It can iterate a Node stream, which is much cheaper than a web one. */
 export const patientStreamingFetch: typeof fetch = async (url, init) => {
   const message = await sendAsFetchWould(url, init);
-  if (message.statusCode !== 200) return asResponse(message);
+  if (message.statusCode !== 200 || (url as string).endsWith('/embeddings')) return asResponse(message);
   const headers = new Headers(message.headers as Record<string, string>);
   return { ok: true, status: 200, url, headers, body: message } as unknown as Response;
 };

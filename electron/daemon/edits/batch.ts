@@ -4,6 +4,7 @@ import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { clip, formatCount } from '../../contract/text.ts';
 import type { ProgramResult } from '../programs/run-program.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
+import { mapBatch } from '../queue/batch.ts';
 import { sha256 } from '../store/ids.ts';
 import type { Edit, Editor, Target } from './editor.ts';
 import { mentions, newFailure } from './failures.ts';
@@ -39,7 +40,7 @@ export class Batch {
       });
       this.task.report(`Edited ${formatCount(++done)} of ${formatCount(targets.length)} files`);
     };
-    await pMap(targets, stageOne, { concurrency: 2 * this.editor.backend.model.slots });
+    await mapBatch(this.task, targets, 2 * this.editor.slots, stageOne);
   }
 
   async write(edits = [...this.edits.values()]): Promise<void> {

@@ -61,6 +61,11 @@ export class Editor {
     private readonly job: { instruction: string; backend?: string },
   ) {}
 
+  /** How many calls the pool that `backend` leads can run at once. */
+  get slots(): number {
+    return this.core.modelCalls.slotsFor({ backend: this.job.backend, preferred: this.backend.name });
+  }
+
   /** Undefined when the model left the file as it is. */
   async edit(target: Target): Promise<Edit | undefined> {
     const original = decode(await readFile(target.path));
@@ -93,7 +98,7 @@ export class Editor {
       try {
         const editPart = (part: string): Promise<string> =>
           this.#editPart(label, part, parts.length === 1 && !target.lines, hint, tries);
-        const edited = (await pMap(parts, editPart, { concurrency: this.backend.model.slots })).join('');
+        const edited = (await pMap(parts, editPart, { concurrency: this.slots })).join('');
         if (edited === body) {
           // After a refusal, giving up must not read as "nothing to change".
           if (tries === 1) return undefined;

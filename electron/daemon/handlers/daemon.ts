@@ -15,6 +15,7 @@ export interface DaemonControl {
 }
 
 export const mcpToken = ({ vault, settings }: Core): string => vault.token(`mcp:${settings.current.mcpTokenSalt}`);
+export const inferenceToken = ({ vault, settings }: Core): string => vault.token(`v1:${settings.current.v1TokenSalt}`);
 
 export function daemonHandlers(core: Core, control: DaemonControl): HandlersOf<typeof daemonCommands> {
   const { home, events, settings, taskStore, backends } = core;
@@ -37,6 +38,10 @@ export function daemonHandlers(core: Core, control: DaemonControl): HandlersOf<t
     'daemon.mcpEndpoint'({ renew }) {
       if (renew) settings.set({ mcpTokenSalt: randomUUID() });
       return { url: `${control.url()}/mcp`, token: mcpToken(core) };
+    },
+    'daemon.v1Endpoint'({ renew }) {
+      if (renew) settings.set({ v1TokenSalt: randomUUID() });
+      return { url: `${control.url()}/v1`, token: inferenceToken(core) };
     },
     // A browser sends no fragment to a server, so the code stays out of logs and referrers.
     'daemon.signInLink': () => ({ url: `${control.url()}/#/sign-in/${signInCodes.issue()}`, minutes: SIGN_IN_MINUTES }),

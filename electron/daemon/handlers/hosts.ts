@@ -6,7 +6,7 @@ import type { Core } from '../core.ts';
 import type { HandlersOf } from '../dispatch.ts';
 
 export function hostHandlers(core: Core): HandlersOf<typeof hostCommands> {
-  const { hosts, backends, slots } = core;
+  const { hosts, scheduler, slots } = core;
   const statusOf = (host: Host): HostStatus => host.status(slots.runningOn(host.name));
   const probe = (all: boolean): Promise<void> => hosts.refresh((host) => all || !host.probed);
   return {
@@ -17,6 +17,6 @@ export function hostHandlers(core: Core): HandlersOf<typeof hostCommands> {
     'hosts.list': ({ refresh }) => probe(refresh).then(() => hosts.all().map(statusOf)),
     'backends.switch': ({ name, to }) => switchBackend(core, name, to),
     'backends.pause': ({ paused }) => setPaused(core, paused),
-    'backends.list': ({ refresh }) => probe(refresh).then(() => backends.statuses()),
+    'backends.list': ({ refresh }) => probe(refresh).then(() => scheduler.statuses()),
   };
 }

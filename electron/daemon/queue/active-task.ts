@@ -1,8 +1,10 @@
 import { setMaxListeners } from 'node:events';
 import type { Task, TaskSummary, TaskUpdate, Usage } from '../../contract/task.ts';
-import { formatCount } from '../../contract/text.ts';
+import { formatCount, plural } from '../../contract/text.ts';
 import type { Backend } from '../backends/backends.ts';
-import type { Requester } from './model-calls.ts';
+import type { Requester } from './requester.ts';
+
+const NAMED_BACKENDS = 8;
 
 export interface Watcher {
   /** The call that started the task is still open. */
@@ -28,6 +30,9 @@ export class ActiveTask implements Requester {
   abandonedText?: string;
   /** When a model first worked for it, after any wait for a slot or a load. */
   workingSince?: number;
+  unsentCalls?: number;
+  /** Accepted replies, by the backend that gave them. */
+  readonly #credits = new Map<string, number>();
   #heldBy?: string;
   #step?: string;
 
@@ -46,6 +51,10 @@ export class ActiveTask implements Requester {
 
   get signal(): AbortSignal {
     return this.controller.signal;
+  }
+
+  get client(): string | undefined {
+    return this.record.client;
   }
 
   get progress(): string {
@@ -97,6 +106,22 @@ export class ActiveTask implements Requester {
     }
     for (const watcher of this.watchers) watcher.onUpdate(update);
     this.observer.onUpdate(this, update);
+  }
+
+  credit(backendName: string, warning?: string): void {
+    this.#credits.set(backendName, (this.#credits.get(backendName) ?? 0) + 1);
+    if (warning) this.note(warning);
+  }
+
+  /** Names the backends that did the work. The record keeps the one that did most. */
+  signOff(): void {
+    const credits = [...this.#credits].sort(([, a], [, b]) => b - a);
+    const [most] = credits;
+    if (!most) return;
+    this.record.backend = most[0];
+    const shares = credits.slice(0, NAMED_BACKENDS).map(([name, calls]) => `${name} (${plural(calls, 'call')})`);
+    const rest = credits.length > NAMED_BACKENDS ? ` and ${credits.length - NAMED_BACKENDS} more` : '';
+    this.note(`By ${credits.length === 1 ? most[0] : shares.join(', ') + rest}.`);
   }
 
   spent({ promptTokens, completionTokens }: Usage): void {

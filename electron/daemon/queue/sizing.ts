@@ -12,7 +12,12 @@ const COUNT_TIMEOUT_MS = 2000;
 const ESTIMATE_SLACK = 1.6;
 
 export class TooLong extends HomeswarmError {
-  constructor({ name, model }: Backend, promptTokens?: number, exact = false) {
+  constructor(
+    readonly backend: Backend,
+    readonly promptTokens?: number,
+    exact = false,
+  ) {
+    const { name, model } = backend;
     const size = promptTokens ? `${exact ? '' : 'about '}${formatCount(promptTokens)} tokens` : 'too long';
     const context = model.contextAssumed
       ? `is assumed to hold ${formatCount(model.context)} (the user can say otherwise with \`homeswarm hosts add --context\`)`
@@ -58,10 +63,9 @@ export class Sizing {
   }
 
   /** The size of a prompt in the backend's tokens. Throws when it is known not to fit. */
-  async measure(backend: Backend, messages: Message[]): Promise<number> {
+  async measure(backend: Backend, messages: Message[], estimate = estimatePrompt(messages)): Promise<number> {
     const { model, host } = backend;
     const room = model.context - LEAST_REPLY_TOKENS;
-    const estimate = estimatePrompt(messages);
     const likely = this.scaled(backend, estimate);
     if (!host.driver.refusesLongPrompts) {
       if (likely > room) throw new TooLong(backend, likely);

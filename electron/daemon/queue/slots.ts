@@ -1,73 +1,89 @@
+import type { BackendStatus } from '../../contract/backend.ts';
 import type { Backend } from '../backends/backends.ts';
+import { Fault } from '../backends/driver.ts';
+import type { Backoff } from './backoff.ts';
+import { Lane, type Seat } from './lane.ts';
+import { Lines, type Claim, type Head, type Share, type Ticket } from './lines.ts';
+import { soonest, type Option } from './placement.ts';
+import type { Speeds } from './speeds.ts';
 
 // How long later calls for the loaded model may overtake one that needs another model. It saves swaps without starving.
 const OVERTAKE_MS = 30_000;
+const RECONSIDER_MS = 100;
 
-export interface Claim {
-  backend: Backend;
-  /** Prompt and reply together. */
-  tokens: number;
-  /** Asked anew at each turn, since a caller can start or stop waiting at any time. */
-  isUrgent(): boolean;
-  signal: AbortSignal;
-}
+const tokensOf = ({ promptTokens, maxTokens }: Claim): number => promptTokens + maxTokens;
 
-interface Ticket extends Claim {
-  arrivedAt: number;
-  controller: AbortController;
-  start(): void;
-}
-
-interface Lane {
-  waiting: Set<Ticket>;
-  running: Set<Ticket>;
-  lastModel?: string;
-}
-
-/** Keeps every slot of every host busy, and never sends a host more than it has slots for. */
+/**
+ * The one queue of model calls. A call is bound to a backend only at the moment that it starts, so work follows the
+ * hosts as they speed up, slow down, come and go.
+ */
 export class Slots {
   readonly #lanes = new Map<string, Lane>();
+  readonly #shares = new Map<string, Share>();
+  readonly #lines = new Lines();
+  #recheck?: NodeJS.Timeout;
   #closed = false;
 
-  /** Runs `work` in a slot. Its controller aborts with the claim's signal, or through `interrupt`. */
-  async use<Result>(claim: Claim, work: (controller: AbortController) => Promise<Result>): Promise<Result> {
+  constructor(
+    private readonly speeds: Speeds,
+    private readonly backoff: Backoff,
+  ) {}
+
+  /** Runs `work` in a slot of one of the claim's candidates. */
+  async use<Result>(claim: Claim, work: (seat: Seat) => Promise<Result>): Promise<Result> {
     claim.signal.throwIfAborted();
-    const lane = this.#laneOf(claim.backend.host.name);
     const controller = new AbortController();
     const passOn = (): void => controller.abort(claim.signal.reason);
     claim.signal.addEventListener('abort', passOn);
-    const ticket: Ticket = { ...claim, controller, arrivedAt: performance.now(), start: () => {} };
+    const share = this.#shareOf(claim.client);
+    const ticket: Ticket = { ...claim, controller, share, arrivedAt: performance.now(), start: () => {} };
+    let seat: Seat | undefined;
     try {
-      await new Promise<void>((resolve, reject) => {
+      seat = await new Promise<Seat>((resolve, reject) => {
         ticket.start = resolve;
-        controller.signal.addEventListener('abort', () => reject(controller.signal.reason));
-        lane.waiting.add(ticket);
-        this.#fill(lane);
+        controller.signal.addEventListener('abort', () => {
+          this.#lines.remove(ticket);
+          reject(controller.signal.reason);
+        });
+        this.#lines.add(ticket);
+        this.#fill();
       });
-      return await work(controller);
+      return await work(seat);
     } finally {
       claim.signal.removeEventListener('abort', passOn);
-      lane.waiting.delete(ticket);
-      lane.running.delete(ticket);
-      this.#fill(lane);
+      if (seat) {
+        this.#laneOf(seat.backend).release(seat);
+        share.running--;
+      }
+      this.#fill();
     }
   }
 
   runningOn(hostName: string): number {
-    return this.#lanes.get(hostName)?.running.size ?? 0;
+    return this.#lanes.get(hostName)?.seats.size ?? 0;
   }
 
-  /** Ends the waiting and running calls for which `reasonFor` gives an error, and starts what now can. */
-  interrupt(reasonFor: (backend: Backend) => Error | undefined): void {
-    for (const lane of this.#lanes.values()) {
-      for (const ticket of [...lane.waiting, ...lane.running]) {
-        const reason = reasonFor(ticket.backend);
-        if (!reason) continue;
-        lane.waiting.delete(ticket);
-        ticket.controller.abort(reason);
-      }
-      this.#fill(lane);
+  waitingFor(backend?: Backend): number {
+    return this.#lines.count(backend);
+  }
+
+  loadOf(backend: Backend): BackendStatus['load'] {
+    const running = [...this.#laneOf(backend).seats].filter((seat) => seat.backend.name === backend.name).length;
+    return { running, waiting: this.waitingFor(backend) };
+  }
+
+  /** After a change of hosts or settings: ends running calls whose backend has a problem, and regroups waiting ones. */
+  review(problemWith: (backend: Backend) => string | undefined): void {
+    for (const ticket of this.#lines.takeAll()) {
+      ticket.candidates = ticket.reconsider();
+      if (ticket.candidates.length > 0) this.#lines.add(ticket);
+      else ticket.controller.abort(new Fault('interrupted', 'Its backend is no longer usable.'));
     }
+    for (const { backend, controller } of [...this.#lanes.values()].flatMap(({ seats }) => [...seats])) {
+      const problem = problemWith(backend);
+      if (problem) controller.abort(new Fault('interrupted', problem));
+    }
+    this.#fill();
   }
 
   /** Starts nothing more. */
@@ -76,48 +92,84 @@ export class Slots {
   }
 
   get busy(): boolean {
-    return [...this.#lanes.values()].some(({ running }) => running.size > 0);
+    return [...this.#lanes.values()].some(({ seats }) => seats.size > 0);
   }
 
-  #laneOf(hostName: string): Lane {
-    let lane = this.#lanes.get(hostName);
-    if (!lane) this.#lanes.set(hostName, (lane = { waiting: new Set(), running: new Set() }));
+  #laneOf({ host }: Backend): Lane {
+    let lane = this.#lanes.get(host.name);
+    if (!lane) this.#lanes.set(host.name, (lane = new Lane()));
     return lane;
   }
 
-  #fill(lane: Lane): void {
-    for (let ticket; !this.#closed && (ticket = nextIn(lane));) {
-      lane.waiting.delete(ticket);
-      lane.running.add(ticket);
-      lane.lastModel = ticket.backend.model.name;
-      ticket.start();
+  #shareOf(client: string): Share {
+    let share = this.#shares.get(client);
+    if (!share) this.#shares.set(client, (share = { running: 0, servedAt: 0 }));
+    return share;
+  }
+
+  #fill(): void {
+    while (!this.#closed && this.#lines.heads().some((head, _, heads) => this.#tryToStart(head, heads)));
+  }
+
+  #tryToStart(head: Head, heads: Head[]): boolean {
+    const { ticket } = head;
+    const now = performance.now();
+    const option = this.#choose(head, heads, now);
+    if (!option) return false;
+    const { backend, lane, ms } = option;
+    const facts = { crowding: lane.crowding(backend), cold: this.speeds.isCold(backend), expectedMs: ms };
+    const seat = { backend, controller: ticket.controller, tokens: tokensOf(ticket), startedAt: now, ...facts };
+    this.#lines.remove(ticket);
+    lane.take(seat);
+    ticket.share.running++;
+    ticket.share.servedAt = now;
+    ticket.start(seat);
+    return true;
+  }
+
+  #choose(head: Head, heads: Head[], now: number): Option | undefined {
+    const { ticket, line } = head;
+    const { candidates, promptTokens, maxTokens, favourite } = ticket;
+    const sound = candidates.filter((backend) => this.backoff.allows(backend, this.#laneOf(backend).seats.size));
+    const backends = sound.length > 0 ? sound : candidates;
+    const options = backends.map((backend) => {
+      const lane = this.#laneOf(backend);
+      const free = lane.fits(backend, tokensOf(ticket)) && !heads.some((other) => this.#yields(head, other, backend));
+      return { backend, lane, free, ms: 0 };
+    });
+    if (candidates.length === 1) return options.find(({ free }) => free);
+
+    let choice = options.find(({ backend, free }) => free && backend.name === favourite?.name);
+    const anyFree = options.some(({ free }) => free);
+    if (anyFree && !choice) {
+      const completionTokens = this.speeds.likelyReplyTokens(maxTokens);
+      for (const [at, ms] of this.speeds.forecast(backends, { promptTokens, completionTokens }).entries())
+        options[at]!.ms = ms * options[at]!.lane.crowding(backends[at]!);
+      choice = soonest(options, { calls: line.tickets.size + ticket.following(), since: line.since }, now);
     }
+    // Time alone can change this decision: the faster host may prove late, and a rest ends.
+    if (!choice && (anyFree || backends.length < candidates.length)) this.#fillAgainSoon();
+    return choice;
   }
-}
 
-/** Urgent calls go first, then the oldest, except that the model in use keeps its turn for a while. */
-function nextIn(lane: Lane): Ticket | undefined {
-  const waiting = [...lane.waiting];
-  const urgent = waiting.filter((ticket) => ticket.isUrgent());
-  const line = urgent.length > 0 ? urgent : waiting;
-  const [oldest] = line;
-  if (!oldest) return undefined;
-
-  const running = [...lane.running];
-  const models = running.map(({ backend }) => backend.model.name);
-  const inUse = new Set(models.length > 0 ? models : [lane.lastModel]);
-  const firstForEachModel = new Map<string, Ticket>();
-  for (const ticket of line) {
-    const { name } = ticket.backend.model;
-    if (ticket.arrivedAt <= oldest.arrivedAt + OVERTAKE_MS && !firstForEachModel.has(name))
-      firstForEachModel.set(name, ticket);
+  /** Whether a call must leave a free slot of `backend` to another call, because of the host's models or cache. */
+  #yields(head: Head, other: Head, backend: Backend): boolean {
+    const wanted = other !== head && other.rank <= head.rank && other.line.byHost.get(backend.host.name);
+    if (!wanted) return false;
+    const lane = this.#laneOf(backend);
+    // One that cannot start yet needs the host to drain.
+    const needsRoom = (): boolean => !lane.fits(wanted, tokensOf(other.ticket));
+    if (other.rank < head.rank) return needsRoom();
+    if (wanted.model.name === backend.model.name) return false;
+    const laterByMs = other.ticket.arrivedAt - head.ticket.arrivedAt;
+    if (laterByMs < -OVERTAKE_MS) return needsRoom();
+    return laterByMs <= OVERTAKE_MS && lane.isUsing(wanted) && !lane.isUsing(backend) && !needsRoom();
   }
-  const startable = [...firstForEachModel.values()].filter((ticket) => fits(ticket, running, models));
-  return startable.find(({ backend }) => inUse.has(backend.model.name)) ?? startable[0];
-}
 
-function fits({ backend: { host, model }, tokens }: Ticket, running: Ticket[], models: string[]): boolean {
-  if (!(host.driver.canStart?.(model, models) ?? running.length < model.slots)) return false;
-  const held = running.reduce((total, ticket) => total + ticket.tokens, 0);
-  return !host.sharesCache || running.length === 0 || held + tokens <= model.context;
+  #fillAgainSoon(): void {
+    this.#recheck ??= setTimeout(() => {
+      this.#recheck = undefined;
+      this.#fill();
+    }, RECONSIDER_MS).unref();
+  }
 }

@@ -9,8 +9,8 @@ import { ActiveTask, type TaskObserver, type Watcher } from './active-task.ts';
 import { BadReply } from './retry.ts';
 
 const MAX_CRASHES = 3;
-// Enough to fill any host's slots. The rest keep their input on disk until their turn comes near.
-const ADMITTED_PER_BACKEND = 128;
+// Beyond those that fill the slots. The rest keep their input on disk until their turn comes near.
+const SPARE_ADMITTED = 128;
 const SAVE_RETRY_MS = 2000;
 
 export interface Outcome {
@@ -40,6 +40,7 @@ export class Tasks implements TaskObserver {
     private readonly store: TaskStore,
     private readonly events: Events,
     private readonly logger: Logger,
+    private readonly totalSlots: () => number,
   ) {}
 
   define<Input>(kind: string, runner: Runner<Input>): void {
@@ -94,6 +95,10 @@ export class Tasks implements TaskObserver {
     throw new HomeswarmError('not_found', `unknown task "${id}". It may have expired; list_tasks shows the ids.`);
   }
 
+  get unfinished(): number {
+    return this.#active.size;
+  }
+
   /** A stored summary, with what only memory knows of an unfinished task. */
   current(task: TaskSummary): TaskSummary {
     return this.#active.has(task.id) ? summaryOf(this.get(task.id)) : task;
@@ -139,15 +144,21 @@ export class Tasks implements TaskObserver {
     return task;
   }
 
+  /** Each client has lines of its own, so that its first task does not wait behind another's ten thousand. */
   #lineOf({ record }: ActiveTask): Line {
-    let line = this.#lines.get(record.backend);
-    if (!line) this.#lines.set(record.backend, (line = { waiting: new Set(), admitted: 0 }));
+    const key = `${record.client}\n${record.backend}`;
+    let line = this.#lines.get(key);
+    if (!line) this.#lines.set(key, (line = { waiting: new Set(), admitted: 0 }));
     return line;
+  }
+
+  #hasRoom({ admitted }: Line): boolean {
+    return admitted < SPARE_ADMITTED || admitted < SPARE_ADMITTED + this.totalSlots();
   }
 
   #enqueue(task: ActiveTask, input?: unknown): void {
     const line = this.#lineOf(task);
-    if (line.admitted < ADMITTED_PER_BACKEND) this.#admit(task, input);
+    if (this.#hasRoom(line)) this.#admit(task, input);
     else line.waiting.add(task);
   }
 
@@ -159,8 +170,10 @@ export class Tasks implements TaskObserver {
     line.admitted++;
     void this.#run(task, input).finally(() => {
       line.admitted--;
-      const [next] = line.waiting;
-      if (next && line.admitted < ADMITTED_PER_BACKEND) this.#admit(next);
+      for (const next of line.waiting) {
+        if (this.#suspended || !this.#hasRoom(line)) break;
+        this.#admit(next);
+      }
     });
   }
 
@@ -183,6 +196,7 @@ export class Tasks implements TaskObserver {
     Object.assign(record, ending, { finishedAt: Date.now() });
     task.controller.abort(ENDED);
     this.#lineOf(task).waiting.delete(task);
+    task.signOff();
     this.#record(task, commit);
     for (const watcher of task.watchers) watcher.onFinish();
     this.events.emit({ type: 'task', task: summaryOf(record) });

@@ -129,7 +129,7 @@ async function hosts({ core }: RuntimeParts): Promise<Finding[]> {
 }
 
 /** One real token from the model that a call would get, loading it if need be. */
-async function reply({ core: { backends, slots } }: RuntimeParts, callerSignal: AbortSignal): Promise<Finding[]> {
+async function reply({ core: { backends, relay } }: RuntimeParts, callerSignal: AbortSignal): Promise<Finding[]> {
   const backend = await backends
     .choose({})
     .catch((error: unknown) => messageOf(error).replace(DO_IT_YOURSELF, '').trim());
@@ -141,16 +141,9 @@ async function reply({ core: { backends, slots } }: RuntimeParts, callerSignal: 
     ];
   }
   const start = performance.now();
-  const request = { model: backend.model, messages: [{ role: 'user' as const, content: 'Say hello.' }], maxTokens: 4 };
-  const claim = {
-    backend,
-    tokens: 32,
-    isUrgent: () => true,
-    signal: AbortSignal.any([callerSignal, AbortSignal.timeout(REPLY_TIMEOUT_MS)]),
-  };
-  const { text, reasoned } = await slots.use(claim, ({ signal }) =>
-    backend.host.driver.chat(request, { signal, onText: () => undefined }),
-  );
+  const request = { backend: backend.name, messages: [{ role: 'user' as const, content: 'Say hello.' }], maxTokens: 4 };
+  const signal = AbortSignal.any([callerSignal, AbortSignal.timeout(REPLY_TIMEOUT_MS)]);
+  const { text, reasoned } = (await relay.chat(request, { client: 'doctor', signal })).reply;
   if (!text && !reasoned)
     return [{ status: 'failed', detail: `${backend.name} answered with nothing.`, remedy: 'Choose another model.' }];
   return [ok(`${backend.name} answered in ${formatDuration((performance.now() - start) / 1000)}`)];

@@ -46,11 +46,11 @@ export async function serveCommand(
 export function sendError(response: ServerResponse, thrown: unknown): void {
   if (response.writableEnded) return;
   const error = describeError(thrown);
-  if (!response.headersSent) {
-    const status = thrown instanceof HttpError ? thrown.status : STATUS[error.code];
-    response.writeHead(status, { 'content-type': 'application/json' });
-  }
+  if (!response.headersSent) response.writeHead(statusOf(thrown), { 'content-type': 'application/json' });
   response.end(line({ error }));
 }
+
+export const statusOf = (thrown: unknown): number =>
+  thrown instanceof HttpError ? thrown.status : STATUS[describeError(thrown).code];
 
 const line = (frame: Frame): string => `${JSON.stringify(frame)}\n`;

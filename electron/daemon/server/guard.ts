@@ -46,7 +46,7 @@ export function requireToken({ headers }: IncomingMessage, accepted: string[]): 
     given.length === token.length && timingSafeEqual(given, Buffer.from(token));
   if (accepted.some(matches)) return;
   const remedy =
-    'Send "Authorization: Bearer TOKEN": for /mcp the one from `homeswarm token`, else the one in daemon.json.';
+    'Send "Authorization: Bearer TOKEN": for /mcp the one from `homeswarm token`, for /v1 and /metrics the one from `homeswarm token --v1`, else the one in daemon.json.';
   throw new HttpError(401, 'refused', `The token is ${given.length > 0 ? 'wrong' : 'missing'}. ${remedy}`);
 }
 

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Caller } from '../../contract/caller.ts';
 import type { Run } from '../../contract/commands/index.ts';
 import { HomeswarmError, messageOf, systemCodeOf } from '../../contract/errors.ts';
+import type { Core } from '../core.ts';
 import { sendError, serveCommand } from './api-route.ts';
 import { HttpError, refuseForeignSite, requireToken } from './guard.ts';
 import type { McpRoute } from './mcp-route.ts';
@@ -26,7 +27,10 @@ export interface ServerOptions {
   token: string;
   /** May only call tools, and so can grant nothing. */
   mcpToken(): string;
+  /** May only use /v1 and read /metrics. */
+  inferenceToken(): string;
   runAs: (caller: Caller) => Run;
+  core: Core;
 }
 
 export interface HttpServer {
@@ -37,8 +41,9 @@ export interface HttpServer {
 }
 
 export async function startHttpServer(options: ServerOptions): Promise<HttpServer> {
-  const { host, token, runAs } = options;
+  const { host, token, runAs, core } = options;
   const openCalls = new Map<ServerResponse, AbortController>();
+  const openRelays = new Set<ServerResponse>();
   const browsers = new BrowserSessions();
   let mcpRoute: Promise<McpRoute> | undefined;
   let ended = false;
@@ -52,6 +57,12 @@ export async function startHttpServer(options: ServerOptions): Promise<HttpServe
     if (url.pathname === '/sign-in' && request.method === 'POST') {
       return browsers.signIn(request, response, runAs({ folders: [] }));
     }
+    if (url.pathname === '/metrics' || url.pathname.startsWith('/v1/')) {
+      requireToken(request, [token, options.mcpToken(), options.inferenceToken()]);
+      if (url.pathname === '/metrics') return (await import('./metrics-route.ts')).serveMetrics(core, response);
+      openRelays.add(response.on('close', () => openRelays.delete(response)));
+      return (await import('./openai/route.ts')).serveOpenAi(core.relay, request, response, { client: '/v1' });
+    }
     const isMcp = url.pathname === '/mcp';
     requireToken(request, isMcp ? [token, options.mcpToken()] : [token, ...browsers.valid()]);
     if (isMcp) {
@@ -61,7 +72,11 @@ export async function startHttpServer(options: ServerOptions): Promise<HttpServe
     }
     const [, name] = /^\/api\/([\w.]+)$/.exec(url.pathname) ?? [];
     if (!name)
-      throw new HttpError(404, 'not_found', `There is nothing at ${url.pathname}. Use /mcp or /api/<command>.`);
+      throw new HttpError(
+        404,
+        'not_found',
+        `There is nothing at ${url.pathname}. Use /mcp, /v1/models or /api/<command>.`,
+      );
 
     const controller = new AbortController();
     if (name !== 'daemon.stop') openCalls.set(response, controller);
@@ -89,6 +104,7 @@ export async function startHttpServer(options: ServerOptions): Promise<HttpServe
       if (ended) return;
       ended = true;
       server.close();
+      for (const response of openRelays) response.destroy();
       for (const [response, controller] of openCalls) {
         if (how === 'explain') sendError(response, STOPPED);
         else response.destroy();

@@ -6,11 +6,16 @@ export class PartResults {
   constructor(private readonly database: Database) {}
 
   /** `identity` is everything that the result depends on. A failure is not remembered. */
-  async remember<Result>(identity: unknown[], compute: () => Promise<Result>): Promise<Result> {
+  async remember<Result>(
+    identity: unknown[],
+    compute: () => Promise<Result>,
+    worthKeeping?: (result: Result) => boolean,
+  ): Promise<Result> {
     const key = sha256(JSON.stringify(identity));
     const row = this.database.get<{ json: string }>('SELECT json FROM part_results WHERE key = ?', key);
     if (row) return JSON.parse(row.json) as Result;
     const result = await compute();
+    if (worthKeeping?.(result) === false) return result;
     this.database.run('INSERT OR REPLACE INTO part_results VALUES (?, ?, ?)', key, Date.now(), JSON.stringify(result));
     return result;
   }

@@ -1,4 +1,5 @@
-import type { BackendStatus, HostStatus } from '../../contract/host.ts';
+import type { BackendStatus } from '../../contract/backend.ts';
+import type { HostStatus } from '../../contract/host.ts';
 import { plural, quoteArgument } from '../../contract/text.ts';
 import type { hostTools } from '../../contract/tools/hosts.ts';
 import { DO_IT_YOURSELF } from '../backends/backends.ts';

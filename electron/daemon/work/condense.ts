@@ -1,4 +1,3 @@
-import pMap from 'p-map';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { formatCount } from '../../contract/text.ts';
 import type { Backend } from '../backends/backends.ts';
@@ -6,6 +5,7 @@ import type { Core } from '../core.ts';
 import { splitText } from '../inputs/split.ts';
 import { estimateTokens } from '../inputs/tokens.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
+import { mapBatch } from '../queue/batch.ts';
 import { BadReply } from '../queue/retry.ts';
 import { TooLong } from '../queue/sizing.ts';
 
@@ -23,7 +23,8 @@ type Parts = Pick<Core, 'modelCalls' | 'sizing'>;
 /** Summarises text of any length: its pieces across all slots, then their summaries, until one call holds it all. */
 export async function condense(core: Parts, task: ActiveTask, text: string, brief: Brief): Promise<string> {
   const backend = await core.modelCalls.backendFor({ name: brief.backend }, task);
-  const { context, slots } = backend.model;
+  const { context } = backend.model;
+  const slots = core.modelCalls.slotsFor(brief);
   const whole = { ...brief, targetTokens: Math.min(brief.targetTokens, Math.floor(context / 5)) };
   const part = { ...brief, targetTokens: Math.min(brief.targetTokens, Math.floor(context / 12)) };
 
@@ -35,8 +36,8 @@ export async function condense(core: Parts, task: ActiveTask, text: string, brie
       task.report(`Summarising, round ${round}: ${Math.floor((100 * (read += piece.length)) / text.length)}%`);
       return result;
     };
-    const pieces = fits ? [text] : splitText(text, roomFor(core, backend, part));
-    const summaries = (await pMap(pieces, work, { concurrency: slots + 1 })).flat();
+    const pieces = fits ? [text] : [...splitText(text, roomFor(core, backend, part))];
+    const summaries = (await mapBatch(task, pieces, slots + 1, work)).flat();
     if (summaries.length === 1) return summaries[0]!;
 
     const sizeBefore = size;

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import type { BackendStatus } from '../../../electron/contract/host.ts';
+import type { BackendStatus } from '../../../electron/contract/backend.ts';
 import { plural } from '../../../electron/contract/text.ts';
 import { compact, contextSize, facts } from '../../ui/format.ts';
 import ToneBadge from '../../ui/ToneBadge.vue';

@@ -1,0 +1,40 @@
+import type { TaskUpdate, Usage } from '../../contract/task.ts';
+import type { Backend } from '../backends/backends.ts';
+
+/** The task on whose behalf a model is called. */
+export interface Requester {
+  signal: AbortSignal;
+  /** Slots are shared fairly between clients. */
+  readonly client?: string;
+  /** It is another machine's work, which waits behind all of the owner's. */
+  readonly guest?: boolean;
+  /** In a batch: how many of its calls are not queued yet. */
+  unsentCalls?: number;
+  isUrgent(): boolean;
+  /** Nobody is blocked on a quick answer, so a host that is down is worth waiting for. */
+  canWait(): boolean;
+  /** The call is held up for this reason; without one, it no longer is. */
+  held(reason?: string): void;
+  started(backend: Backend): void;
+  update(update: TaskUpdate): void;
+  spent(usage: Usage): void;
+  /** A reply was accepted from this backend, where the call could have gone to another. */
+  credit?(backendName: string, warning?: string): void;
+}
+
+/** A requester that stands for `base` in everything but `own`, such as to hear of one call's text and tokens. */
+export function deriveRequester(base: Requester, own: Partial<Requester>): Requester {
+  return {
+    signal: base.signal,
+    client: base.client,
+    guest: base.guest,
+    isUrgent: () => base.isUrgent(),
+    canWait: () => base.canWait(),
+    held: (reason) => base.held(reason),
+    started: (backend) => base.started(backend),
+    update: (update) => base.update(update),
+    spent: (usage) => base.spent(usage),
+    credit: (backendName, warning) => base.credit?.(backendName, warning),
+    ...own,
+  };
+}
