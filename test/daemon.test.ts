@@ -203,41 +203,46 @@ describe('stored data', () => {
     expect([readFileSync(`${path}.1`, 'utf8'), readFileSync(path, 'utf8')]).toEqual(['33333\n44444\n', '5\n']);
   });
 
-  test('a full disk is a clear error, and a result that could not be stored is kept', async ({ skip }) => {
+  test('a full disk is a clear error, and the result of a running task outlasts it and a crash', async ({ skip }) => {
     skip(
       process.platform !== 'linux' || process.getuid?.() !== 0,
       'NOT RUN: a small disk can only be mounted by root on Linux',
     );
     const disk = tempFolder();
-    execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=4m', 'tmpfs', disk]);
+    execFileSync('mount', ['-t', 'tmpfs', '-o', 'size=6m', 'tmpfs', disk]);
     onTestFinished(() => void execFileSync('umount', ['--lazy', disk]));
     mkdirSync(join(disk, 'project'));
     writeFileSync(join(disk, 'project/a.txt'), 'original');
     const swarm = newSwarm({}, { HOMESWARM_HOME: join(disk, 'home') });
-    const reply = gate();
-    const backend = await swarm.addBackend({ script: () => ({ text: 'kept', hold: reply.opened }) });
+    const [first, second] = [gate(), gate()];
+    const backend = await swarm.addBackend({
+      script: ({ prompt }) => ({ text: 'kept', hold: (prompt.includes('work') ? second : first).opened }),
+    });
     const { text, json, error } = await swarm.connect(['--toolsets', 'all'], { cwd: join(disk, 'project') });
     const [plain, toFile] = [
       await text('spawn_task', { prompt: 'work' }),
-      await text('spawn_task', { prompt: 'work', output_path: 'a.txt' }),
+      await text('spawn_task', { prompt: 'save it', output_path: 'a.txt' }),
     ];
     await expect.poll(() => backend.running).toBe(2);
 
     expect(() => writeFileSync(join(disk, 'filler'), Buffer.alloc(2 ** 23))).toThrow('ENOSPC');
     expect(await error('spawn_task', { prompt: 'more' })).toMatch(/disk is full.*Free some space/);
-    reply.open();
-    expect(await json('wait_task', { task_id: plain })).toMatchObject({ status: 'completed', result: 'kept' });
+    first.open();
     expect(await json('wait_task', { task_id: toFile })).toMatchObject({
       status: 'failed',
       error: expect.stringContaining('disk is full'),
       partial_result: 'kept\n',
     });
     expect(readFileSync(join(disk, 'project/a.txt'), 'utf8')).toBe('original');
+    second.open();
+    expect(await json('wait_task', { task_id: plain })).toMatchObject({ status: 'completed', result: 'kept' });
+    expect(await error('spawn_task', { prompt: 'more' })).toContain('disk is full');
 
+    await swarm.killDaemon();
+    expect(await json('task_status', { task_id: plain })).toMatchObject({ status: 'completed', result: 'kept' });
+    expect(backend.requests).toHaveLength(2);
     rmSync(join(disk, 'filler'));
-    await expect
-      .poll(async () => (await swarm.run('daemon.status', {})).tasks)
-      .toMatchObject({ completed: 1, failed: 1 });
+    expect(await text('delegate_task', { prompt: 'more' })).toBe('kept');
   });
 });
 

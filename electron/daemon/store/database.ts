@@ -1,29 +1,30 @@
-import { HomeswarmError } from '../../contract/errors.ts';
+import { describeError, HomeswarmError } from '../../contract/errors.ts';
 import { migrations } from './migrations.ts';
-import { openSqlite, SQLITE, sqliteCodeOf, type Sqlite } from './sqlite.ts';
+import { Reserve } from './reserve.ts';
+import { openSqlite, type Sqlite } from './sqlite.ts';
 
 type Value = string | number | Uint8Array | null | undefined;
 type Statement = ReturnType<Sqlite['prepare']>;
 
 export class Database {
+  readonly reserve: Reserve;
   readonly #sqlite: Sqlite;
   readonly #statements = new Map<string, Statement>();
 
-  constructor(path: string) {
+  constructor(private readonly path: string) {
+    this.reserve = new Reserve(`${path}-reserve`);
     this.#sqlite = openSqlite(path);
     try {
-      this.#migrate(path);
+      this.#explained(() => this.#migrate());
     } catch (error) {
       this.#sqlite.close();
-      if (sqliteCodeOf(error) !== SQLITE.corrupt && sqliteCodeOf(error) !== SQLITE.notADatabase) throw error;
-      const message = `${path} is damaged and was left as it is. Restore a backup, or move it away to start afresh.`;
-      throw new HomeswarmError('failed', message, { cause: error });
+      throw error;
     }
   }
 
   /** Returns how many rows changed. */
   run(sql: string, ...values: Value[]): number {
-    return Number(this.#prepare(sql).run(...values.map(toColumn)).changes);
+    return Number(this.#explained(() => this.#prepare(sql).run(...values.map(toColumn))).changes);
   }
 
   get<Row>(sql: string, ...values: Value[]): Row | undefined {
@@ -31,7 +32,8 @@ export class Database {
   }
 
   all<Row>(sql: string, ...values: Value[]): Row[] {
-    return (this.#prepare(sql).all(...values.map(toColumn)) as Record<string, unknown>[]).map(fromColumns) as Row[];
+    const rows = this.#explained(() => this.#prepare(sql).all(...values.map(toColumn)) as Record<string, unknown>[]);
+    return rows.map(fromColumns) as Row[];
   }
 
   transaction<Result>(work: () => Result): Result {
@@ -57,6 +59,17 @@ export class Database {
     }
   }
 
+  /** On a full disk it spends the reserve. */
+  vitalTransaction(work: () => void): void {
+    try {
+      this.transaction(work);
+    } catch (error) {
+      if (describeError(error).code !== 'disk_full') throw error;
+      this.reserve.release();
+      this.transaction(work);
+    }
+  }
+
   close(): void {
     this.#sqlite.close();
   }
@@ -67,8 +80,19 @@ export class Database {
     return statement;
   }
 
-  #migrate(path: string): void {
-    this.#sqlite.exec('SELECT 1 FROM sqlite_schema'); // only exec() reports damage with its code
+  /** Damage shows only when its page is read, and the bindings do not give every such error its code. */
+  #explained<Result>(work: () => Result): Result {
+    try {
+      return work();
+    } catch (error) {
+      if (!/malformed|not a database/.test((error as Error).message)) throw error;
+      const remedy = 'Run `homeswarm stop`, then restore a backup, or move it away to start afresh.';
+      throw new HomeswarmError('failed', `${this.path} is damaged and was left as it is. ${remedy}`, { cause: error });
+    }
+  }
+
+  #migrate(): void {
+    const { path } = this;
     const version = this.get<{ user_version: number }>('PRAGMA user_version')!.user_version;
     if (version > migrations.length) {
       const formats = `it has format ${version}, and this version reads up to ${migrations.length}`;

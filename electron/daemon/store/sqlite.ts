@@ -13,4 +13,4 @@ export function openSqlite(path: string): Sqlite {
 /** The primary result code of an SQLite error. */
 export const sqliteCodeOf = (error: unknown): number => ((error as { errcode?: number }).errcode ?? 0) & 0xff;
 
-export const SQLITE = { busy: 5, corrupt: 11, notADatabase: 26 } as const;
+export const SQLITE = { busy: 5 } as const;

@@ -28,6 +28,7 @@ export class TaskStore {
   constructor(private readonly database: Database) {}
 
   insert({ id, kind, title, status, backend, client, createdAt }: TaskSummary, input: unknown): void {
+    this.database.reserve.hold();
     this.database.transaction(() => {
       const sql =
         'INSERT INTO tasks (id, kind, title, status, backend, client, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)';
@@ -45,7 +46,7 @@ export class TaskStore {
   finish(task: Task, aloneTokens: number, alongside?: () => void): void {
     const { citations, changes, transcript } = task;
     const evidence = (citations ?? changes ?? transcript) && JSON.stringify({ citations, changes, transcript });
-    this.database.transaction(() => {
+    this.database.vitalTransaction(() => {
       this.database.run(
         `UPDATE tasks SET status = ?, backend = ?, started_at = ?, finished_at = ?, prompt_tokens = ?,
            completion_tokens = ?, error_code = ?, error = ?, notes = ?, output = ?, evidence = ?, alone_tokens = ?
