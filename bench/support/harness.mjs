@@ -1,12 +1,15 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { homedir, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 
 export const CLI = resolve('dist/homeswarm.js');
+
+/** A real program that .ci/install-rig installed. */
+export const rigProgram = (path) => join(process.env.HOMESWARM_RIG ?? join(homedir(), '.cache', 'homeswarm-rig'), path);
 
 const cleanUps = [];
 process.on('exit', () => cleanUps.reverse().forEach((cleanUp) => cleanUp()));
