@@ -37,7 +37,17 @@ mac:
       arch: [arm64, x64]
   extendInfo:
     LSUIElement: true
-    NSLocalNetworkUsageDescription: Homeswarm sends work to model servers on your own network.
+    NSLocalNetworkUsageDescription: Homeswarm finds model servers on your own network, and sends work to those that you accept.
+    NSBonjourServices:
+      - _homeswarm._tcp
+      - _ollama._tcp
+      - _llamacpp._tcp
+      - _llama._tcp
+      - _lmstudio._tcp
+      - _openai._tcp
+      - _saturn._tcp
+      - _nvpair-node._tcp
+      - _http._tcp
 
 linux:
   icon: build/icons

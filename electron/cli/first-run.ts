@@ -21,6 +21,7 @@ export async function setUpIfNeeded(agreed: boolean): Promise<void> {
     for (const { title, reason } of plan.refused) say(`${title} cannot be downloaded. ${reason}`);
     if (plan.problem) throw new HomeswarmError('unavailable', plan.problem);
     say(describePlan(plan));
+    say('To use another machine instead, find it with `homeswarm hosts discover --scan`.');
     if (!agreed) await askToGoAhead();
     try {
       return await withProgress(async (show) => {

@@ -1,4 +1,4 @@
-export type HostKind = 'llama-server' | 'ollama' | 'openai' | 'local';
+export type HostKind = 'llama-server' | 'ollama' | 'openai' | 'local' | 'homeswarm';
 
 export type Ability = 'chat' | 'embedding' | 'tools' | 'vision' | 'thinking';
 
@@ -22,8 +22,8 @@ export interface HostStatus {
   name: string;
   url: string;
   kind?: HostKind;
-  /** `added` by the user, `registered` through MCP, `found` on a default port, or our own runtime. */
-  source: 'added' | 'registered' | 'found' | 'builtin';
+  /** `added` or `paired` by the user, `registered` through MCP, `found` on a default port, or our own runtime. */
+  source: 'added' | 'paired' | 'registered' | 'found' | 'builtin';
   /** No prompt goes to a host that the user has not accepted. */
   accepted: boolean;
   hasKey: boolean;

@@ -11,4 +11,8 @@ export const runtimeSettings = {
   /** For models that load on demand. Left out, they are chosen to fit. */
   modelContext: z.int().min(256).optional(),
   modelSlots: z.int().min(1).max(256).optional(),
+  /** By model: the paired machines that it was last started across, and the size that it got. It loads so again. */
+  borrowing: z
+    .record(z.string(), z.strictObject({ hosts: z.array(z.string()), context: z.int().min(1), slots: z.int().min(1) }))
+    .default({}),
 };

@@ -9,7 +9,7 @@ import type { StartedBy } from '../contract/commands/daemon.ts';
 import type { Run } from '../contract/commands/index.ts';
 import { VERSION } from '../contract/version.ts';
 import { Backends } from './backends/backends.ts';
-import { Hosts } from './backends/hosts.ts';
+import { discoveryIsOn, Hosts } from './backends/hosts.ts';
 import { clientHandlers } from './clients/handlers.ts';
 import type { Core } from './core.ts';
 import { dispatcher, type Handlers } from './dispatch.ts';
@@ -167,7 +167,7 @@ function createCore(home: string, events: Events, logger: Logger, database: Data
     vault: new Vault(home),
     settings: new SettingsStore(database, events),
   };
-  const hosts = new Hosts(base, process.env.HOMESWARM_DISCOVERY?.toLowerCase() !== 'off');
+  const hosts = new Hosts(base, discoveryIsOn());
   const backends = new Backends(hosts, base.settings);
   const sizing = new Sizing();
   const speeds = new Speeds();

@@ -34,6 +34,11 @@ export class Actions {
       case 'pause':
         if (action.paused) this.switchingOn.clear();
         return run('backends.pause', { paused: action.paused });
+      case 'share': {
+        const { on, peers } = await run('sharing.set', { on: action.on });
+        // Until a machine is paired, sharing is of no use without a code.
+        return on && peers.length === 0 && shell.window.open('/hosts/code');
+      }
       case 'cancelTask':
         return run('tasks.cancel', { id: action.id });
       case 'connect': {

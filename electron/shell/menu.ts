@@ -15,6 +15,7 @@ const SHOWN_REQUESTS = 3;
 /** What the tray has read from the daemon. */
 export interface Readings {
   paused: boolean;
+  sharing: boolean;
   /** Negative when delegating has cost more than it saved. */
   savedTokens: number;
   backends: BackendStatus[];
@@ -44,6 +45,7 @@ export type Action =
   | { type: 'open'; route?: string }
   | { type: 'switch'; backend: string; to: 'on' | 'off' }
   | { type: 'pause'; paused: boolean }
+  | { type: 'share'; on: boolean }
   | { type: 'cancelTask'; id: string }
   | { type: 'connect'; client: ClientId }
   | { type: 'allow' | 'dismiss'; request: GrantRequest }
@@ -128,13 +130,14 @@ export function withoutProgress(state: TrayState): TrayState {
 }
 
 function daemonGroups(readings: Readings, switchingOn: string[]): Row[][] {
-  const { paused, requests, downloads, clients } = readings;
+  const { paused, sharing, requests, downloads, clients } = readings;
   return [
     requests.slice(0, SHOWN_REQUESTS).map(requestRow),
     [...modelRows(readings, switchingOn), ...downloads.map(downloadRow)],
     taskRows(readings),
     [
       { label: paused ? 'Resume' : 'Pause and free the GPU', action: { type: 'pause', paused: !paused } },
+      { label: 'Share with my other machines', checked: sharing, action: { type: 'share', on: !sharing } },
       { label: 'Connect a client', submenu: clientRows(clients) },
     ],
   ];

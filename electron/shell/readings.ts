@@ -11,6 +11,7 @@ const PARTS = {
     return { paused, savedTokens, running, runningCount: tasks.running, queuedCount: tasks.pending };
   },
   backends: async (run) => ({ backends: await run('backends.list', {}) }),
+  sharing: async (run) => ({ sharing: (await run('sharing.status', {})).on }),
   library: async (run) => ({ library: (await run('models.list', {})).models }),
   downloads: async (run) => ({ downloads: await run('downloads.list', {}) }),
   clients: async (run) => ({ clients: await run('clients.list', {}) }),
@@ -28,11 +29,13 @@ const PARTS_OF_TOPIC: Partial<Record<Topic, Part[]>> = {
   runtime: ['library'],
   downloads: ['downloads'],
   clients: ['clients'],
+  fleet: ['sharing'],
   grants: ['requests'],
 };
 
 export const NO_READINGS: Readings = {
   paused: false,
+  sharing: false,
   savedTokens: 0,
   backends: [],
   library: [],

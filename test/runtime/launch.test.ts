@@ -27,7 +27,7 @@ test('a plan becomes flags, leaving out tuning that the build lacks', () => {
     'serve -m ./m.gguf --alias m -c 16384 -np 2 -ngl 30 --n-cpu-moe 5 -ctk q8_0 -ctv q8_0 --device CUDA1,CUDA0 ' +
       '--tensor-split 10,20 --cache-ram 1024 --mlock --host 127.0.0.1 --port 1234',
   );
-  expect(env).toEqual({ PATH: '/bin', LLAMA_API_KEY: 'secret' });
+  expect(env).toEqual({ PATH: '/bin', XDG_CONFIG_HOME: '/dev/null', LLAMA_API_KEY: 'secret' });
   expect(() => launchOf({ ...request, extraArguments: ['--no-mmap'] }, 'linux', {})).toThrow(
     'b1 has no flag --no-mmap',
   );

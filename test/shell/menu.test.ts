@@ -83,6 +83,7 @@ describe('the menu', () => {
       'big.gguf  (25% of 2.0 GB)',
       'cursor: Sum up',
       'Pause and free the GPU',
+      'Share with my other machines',
       'Connect a client',
       'Open Homeswarm',
       'Start at login',

@@ -1,10 +1,11 @@
 import { text as readAll } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import type { Discovery, FoundHost } from '../../contract/commands/fleet.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import type { HostStatus, ModelInfo } from '../../contract/host.ts';
-import { formatCount, plural, quoteArgument } from '../../contract/text.ts';
+import { clip, formatCount, plural, quoteArgument } from '../../contract/text.ts';
 import { JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
-import { report, table } from '../output.ts';
+import { report, statusLine, table } from '../output.ts';
 import { run } from '../run.ts';
 
 interface AddOptions extends JsonOption {
@@ -36,6 +37,27 @@ export function addHostCommands(program: Command): void {
     .option(...JSON_OPTION)
     .action(async (options: JsonOption) => report(options, await run('hosts.list', { refresh: true }), describeHosts));
   hosts
+    .command('discover')
+    .description('look for model servers and other Homeswarms on this network; none gets a prompt until you add it')
+    .option('--scan', 'also try the usual ports of every address nearby, which is how Ollama is found')
+    .option(...JSON_OPTION)
+    .action(async ({ scan, ...options }: JsonOption & { scan?: boolean }) => {
+      statusLine.show(scan ? 'Scanning the network' : 'Listening');
+      const discovery = await run('hosts.discover', { scan }).finally(() => statusLine.clear());
+      report(options, discovery, () => describeDiscovery(discovery, scan));
+    });
+  hosts
+    .command('pair')
+    .description('use the models of a machine that runs `homeswarm share`')
+    .argument('<machine>', 'its name or address')
+    .argument('<code...>', 'the code that it shows; "-" reads it from standard input')
+    .option('--name <name>', 'what to call it here')
+    .option(...JSON_OPTION)
+    .action(async (machine: string, words: string[], { name, ...options }: JsonOption & { name?: string }) => {
+      const code = words.join('') === '-' ? await readAll(process.stdin) : words.join('');
+      reportHost(options, await run('hosts.pair', { machine, code, name }));
+    });
+  hosts
     .command('accept')
     .description('let prompts go to a host that a client registered')
     .argument('<name>')
@@ -49,6 +71,24 @@ export function addHostCommands(program: Command): void {
       if (await run('hosts.remove', { name })) return console.log(`Removed ${name}.`);
       throw new HomeswarmError('not_found', `There is no host named ${name}. \`homeswarm hosts list\` shows them.`);
     });
+}
+
+function describeDiscovery({ found, causes }: Discovery, scanned?: boolean): string {
+  const hint = scanned ? [] : ['`homeswarm hosts discover --scan` also finds Ollama, llama-server and LM Studio.'];
+  if (found.length === 0) return ['Nothing was found.', ...causes.map((cause) => `- ${cause}`), ...hint].join('\n');
+  return [...found.map(describeFound), ...hint].join('\n\n');
+}
+
+function describeFound({ name, url, kind, models, knownAs, resembles }: FoundHost): string {
+  const add = (as: string): string => `homeswarm hosts add ${quoteArgument(as)} ${url}${kind ? '' : ' --api-key KEY'}`;
+  const command = kind === 'homeswarm' ? `homeswarm hosts pair ${new URL(url).host} CODE` : add(name);
+  const lines = [
+    `${knownAs ?? name}: ${kind ?? 'wants an API key'}, ${url}`,
+    models.length > 0 && `  ${clip(models.join(', '), 300)}`,
+    knownAs ? '  It is one of your hosts.' : `  To use it: ${command}`,
+    resembles && `  If it is ${resembles} at a new address: ${add(resembles)}`,
+  ];
+  return lines.filter(Boolean).join('\n');
 }
 
 export function describeHosts(hosts: HostStatus[]): string {
@@ -68,7 +108,16 @@ function describeHost({ name, url, kind, up, accepted, lastError, models }: Host
   return lines.filter(Boolean).join('\n');
 }
 
-function modelRow(host: string, { name, context, contextAssumed, slots, abilities, cloud }: ModelInfo): string[] {
+function modelRow(
+  host: string,
+  { name, context, contextAssumed, slots, abilities, cloud, problem }: ModelInfo,
+): string[] {
   const tokens = `${formatCount(context)} tokens${contextAssumed ? ' (assumed; set --context)' : ''}`;
-  return [`  ${host}/${name}`, tokens, plural(slots, 'slot'), [...abilities, ...(cloud ? ['cloud'] : [])].join(', ')];
+  return [
+    `  ${host}/${name}`,
+    tokens,
+    plural(slots, 'slot'),
+    [...abilities, ...(cloud ? ['cloud'] : [])].join(', '),
+    clip(problem ?? '', 80),
+  ];
 }

@@ -17,6 +17,7 @@ interface PlanOptions extends JsonOption {
   gpuLayers?: number;
   cacheType?: CacheType;
   vram?: number;
+  borrow?: string[] | false;
 }
 
 const VERDICTS = { gpu: 'fits the GPU', split: 'GPU and RAM', cpu: 'CPU', 'too big': 'too big', unknown: 'unknown' };
@@ -56,7 +57,12 @@ export function addModelCommands(program: Command): void {
         describeEstimate(estimate, options.slots),
       ),
     );
-  planning('start <model> [flags...]', 'load a model now; tuning flags for llama-server go after --').action(start);
+  planning('start <model> [flags...]', 'load a model now; tuning flags for llama-server go after --')
+    .option('--borrow <hosts>', 'also use the GPUs of these paired machines, from now on', (names) =>
+      names.split(/\s*,\s*/),
+    )
+    .option('--no-borrow', 'use only this machine again')
+    .action(start);
   command('stop [model]', 'unload one model, or all').action(async (model: string | undefined, options: JsonOption) =>
     report(options, await run('models.stop', { model }), (stopped) =>
       stopped.length > 0 ? `Unloaded ${stopped.map((server) => server.model).join(', ')}.` : 'Nothing was loaded.',
@@ -98,8 +104,9 @@ async function pull(given: string | undefined, { force, ...options }: JsonOption
 
 async function start(model: string, extraArgs: string[], options: PlanOptions): Promise<void> {
   const onUpdate = ({ message }: { message: string }): void => statusLine.show(message);
-  const server = await run('models.start', { ...planned(model, options), extraArgs }, { onUpdate }).finally(() =>
-    statusLine.clear(),
+  const borrow = options.borrow === false ? [] : options.borrow;
+  const server = await run('models.start', { ...planned(model, options), extraArgs, borrow }, { onUpdate }).finally(
+    () => statusLine.clear(),
   );
   report(options, server, ({ model: name, alreadyRunning, plan: { context, slots, gpuLayers }, notes }) => {
     const where = gpuLayers > 0 ? `${plural(gpuLayers, 'layer')} on the GPU` : 'on the CPU';

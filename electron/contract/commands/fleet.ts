@@ -1,1 +1,86 @@
-export const fleetCommands = {};
+import * as z from 'zod';
+import { command } from '../command.ts';
+import type { HostKind, HostStatus } from '../host.ts';
+import { hostName } from './hosts.ts';
+
+/** A server on the network. It gets no prompt until the user adds it or pairs with it. */
+export interface FoundHost {
+  /** What a Homeswarm calls itself, or a free name for any other server. */
+  name: string;
+  url: string;
+  /** Absent when it wants a key before it says anything. */
+  kind?: HostKind;
+  /** A Homeswarm names its models only after pairing. */
+  models: string[];
+  /** The host that it is already. */
+  knownAs?: string;
+  /** A host that is down and had these very models, so this may be its new address. */
+  resembles?: string;
+}
+
+export interface Discovery {
+  found: FoundHost[];
+  /** When nothing was found: the likely causes, each with its remedy. */
+  causes: string[];
+}
+
+/** A machine that may use this one's models. */
+export interface Peer {
+  name: string;
+  pairedAt: number;
+  /** It has a call waiting or running here. */
+  inUse: boolean;
+  mayBorrowGpu: boolean;
+  borrowsGpu: boolean;
+}
+
+export interface SharingStatus {
+  on: boolean;
+  /** Why it is on and yet does not serve. */
+  problem?: string;
+  /** What other machines see. */
+  name: string;
+  /** `address:port`, for machines that cannot find this one by name. */
+  addresses: string[];
+  models: string[];
+  /** When the open code ends. Absent once it is used, void or expired. */
+  codeExpiresAt?: number;
+  peers: Peer[];
+}
+
+export interface Invitation {
+  code: string;
+  madeAt: number;
+  expiresAt: number;
+}
+
+export const CODE_MINUTES = 10;
+export const CODE_TRIES = 5;
+
+export const LENDING_RISK =
+  "llama.cpp's RPC server trusts whoever reaches it, so that machine could run programs and read files on this one.";
+
+/** A change to sharing is announced under the topic `fleet`. */
+export const fleetCommands = {
+  /** Listens for announcements. `scan` also tries the usual ports of every address on the local subnets. */
+  'hosts.discover': command<Discovery, FoundHost>()({ scan: z.boolean().default(false) }),
+  /** `machine` is the name or the address of a Homeswarm that shares, and `name` is what to call it here. */
+  'hosts.pair': command<HostStatus>()({
+    machine: z.string().trim().min(1).max(300),
+    code: z.string().max(100),
+    name: hostName.optional(),
+  }),
+  'sharing.status': command<SharingStatus>()({}),
+  /** What is left out stays as it was. */
+  'sharing.set': command<SharingStatus>()({
+    on: z.boolean(),
+    name: hostName.optional(),
+    host: z.ipv4('must be an IPv4 address of this machine').optional(),
+    port: z.int().min(1).max(65_535).optional(),
+  }),
+  /** A code that pairs one machine. It ends the code before it. */
+  'sharing.invite': command<Invitation>()({}),
+  /** Ends a peer's token, and its calls with it. */
+  'sharing.revoke': command()({ peer: z.string() }),
+  'sharing.lend': command()({ peer: z.string(), on: z.boolean() }),
+};

@@ -219,6 +219,8 @@ export const modelCommands = {
     model,
     ...wishes,
     extraArgs: z.array(z.string().max(2000)).max(100).default([]),
+    /** Paired hosts whose memory it may use, now and at later loads. An empty list ends that. */
+    borrow: z.array(z.string()).max(8).optional(),
     ...shell,
   }),
   'models.servers': command<Servers>()({}),

@@ -98,6 +98,8 @@ export interface Endpoint {
   /** Without `/v1` or a trailing slash. */
   url: string;
   apiKey?: string;
+  /** Of a paired Homeswarm's certificate. */
+  fingerprint?: string;
   /** What the user says that the host has, where the server cannot. */
   slots?: number;
   context?: number;

@@ -1,5 +1,7 @@
 import { HomeswarmError, messageOf, systemCodeOf } from '../../contract/errors.ts';
 import { clip } from '../../contract/text.ts';
+import { whyUnreachable } from '../fleet/discovery/causes.ts';
+import { placeOf } from './address.ts';
 import { Fault, Overflow, type Endpoint } from './driver.ts';
 
 const NO_CONNECTION = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'EHOSTUNREACH', 'ENETUNREACH', 'ETIMEDOUT']);
@@ -25,7 +27,9 @@ export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmErr
 
   if (NO_CONNECTION.has(systemCode) || (/timed out/.test(said) && !status && !body)) {
     const why = systemCode || 'no connection';
-    return new Fault('unreachable', `Nothing answers at ${url} (${why}). Start the server, or correct its address.`);
+    const cause = placeOf(url) === 'lan' ? whyUnreachable(systemCode, url) : undefined;
+    const remedy = ['Start the server, or correct its address.', cause].filter(Boolean).join(' ');
+    return new Fault('unreachable', `Nothing answers at ${url} (${why}). ${remedy}`);
   }
   if (/Context size has been exceeded/.test(said)) return new Fault('pool_full', said);
   if (TOO_LONG.test(said) || body?.code === 'context_length_exceeded') {

@@ -33,7 +33,8 @@ export class Host {
     private readonly onChange: (host: Host) => void,
     private readonly fixedDriver?: Driver,
   ) {
-    this.place = placeOf(record.url);
+    // A paired machine is another of the user's own, whatever address leads to it.
+    this.place = record.fingerprint ? 'lan' : placeOf(record.url);
     this.#driver = fixedDriver;
   }
 
@@ -83,7 +84,7 @@ export class Host {
       this.#missedProbes = 0;
       if (changed) this.onChange(this);
     } catch (error) {
-      const silent = `${this.record.url} did not answer within ${PROBE_TIMEOUT_MS / 1000} s. Is that machine awake?`;
+      const silent = `${this.record.url} did not answer within ${PROBE_TIMEOUT_MS / 1000} s. Is that machine awake, and does its firewall let this port in?`;
       const fault = signal.aborted ? new Fault('busy', silent) : toFault(error, this.record);
       // A server under load can miss one probe. One that refuses connections is gone.
       const gone = fault instanceof Fault && fault.kind === 'unreachable';

@@ -11,7 +11,15 @@ import { Host, type HostRecord } from './host.ts';
 
 export const LOCAL_HOST = 'local';
 
-const DEFAULT_PORTS = { ollama: 11434, 'llama-server': 9931, 'llama-server-8080': 8080, lmstudio: 1234, vllm: 8000 };
+export const DEFAULT_PORTS = {
+  ollama: 11434,
+  'llama-server': 9931,
+  'llama-server-8080': 8080,
+  lmstudio: 1234,
+  vllm: 8000,
+};
+
+export const discoveryIsOn = (): boolean => process.env.HOMESWARM_DISCOVERY?.toLowerCase() !== 'off';
 
 interface Row {
   name: string;
@@ -21,6 +29,7 @@ interface Row {
   context: number | null;
   source: HostRecord['source'];
   accepted: number;
+  fingerprint: string | null;
 }
 
 interface Parts {
@@ -43,7 +52,8 @@ export class Hosts {
     for (const { name, url, source, ...row } of parts.database.all<Row>('SELECT * FROM hosts ORDER BY rowid')) {
       const apiKey = row.sealed_key === null ? undefined : parts.vault.open(row.sealed_key);
       const limits = { slots: row.slots ?? undefined, context: row.context ?? undefined };
-      this.#known.set(name, this.#create({ name, url, source, apiKey, ...limits, accepted: row.accepted === 1 }));
+      const trust = { accepted: row.accepted === 1, fingerprint: row.fingerprint ?? undefined };
+      this.#known.set(name, this.#create({ name, url, source, apiKey, ...limits, ...trust }));
     }
     this.#onDefaultPorts = Object.entries(discovery ? DEFAULT_PORTS : {}).map(([name, port]) =>
       this.#create({ name, url: `http://localhost:${port}`, source: 'found', accepted: true }),
@@ -78,15 +88,15 @@ export class Hosts {
   /** Adds a host or replaces the one of that name, and probes it once. A host that is down is still stored. */
   async save(given: HostRecord): Promise<Host> {
     const record = { ...given, url: serverRoot(given.url), apiKey: given.apiKey?.trim() || undefined };
-    const { name, url, apiKey, slots, context, source, accepted } = record;
+    const { name, url, apiKey, slots, context, source, accepted, fingerprint } = record;
     refuseBuiltin(name);
     if (apiKey && !/^[\x20-\x7e]+$/.test(apiKey)) {
       throw new HomeswarmError('invalid', 'The API key holds a line break or a non-ASCII character. Copy it again.');
     }
     this.parts.database.run(
-      `INSERT INTO hosts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT (name)
-       DO UPDATE SET url = ?2, sealed_key = ?3, slots = ?4, context = ?5, source = ?6, accepted = ?7`,
-      ...[name, url, apiKey && this.parts.vault.seal(apiKey), slots, context, source, Number(accepted)],
+      `INSERT INTO hosts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (name)
+       DO UPDATE SET url = ?2, sealed_key = ?3, slots = ?4, context = ?5, source = ?6, accepted = ?7, fingerprint = ?8`,
+      ...[name, url, apiKey && this.parts.vault.seal(apiKey), slots, context, source, Number(accepted), fingerprint],
     );
     const host = this.#create(record);
     await host.probe();
@@ -98,6 +108,7 @@ export class Hosts {
   /** A client's proposal. It keeps the user's acceptance only while the address stays the one that was accepted. */
   async register(name: string, url: string, apiKey?: string): Promise<Host> {
     const before = this.find(name)?.record;
+    if (before?.fingerprint) throw new HomeswarmError('refused', `${name} is a paired machine. Choose another name.`);
     if (before?.url === serverRoot(url) && before.accepted) {
       return this.save({
         ...before,

@@ -6,6 +6,7 @@ import { requestJson } from './transport.ts';
 
 /** Tells what a server is by what it answers. Some answer 200 on any path, so the shape decides. */
 export async function identify(endpoint: Endpoint, signal: AbortSignal): Promise<Driver> {
+  if (endpoint.fingerprint) return new (await import('../fleet/peer-driver.ts')).PeerDriver(endpoint);
   let failure: unknown;
   // A gateway may forbid the paths that it does not serve, which says nothing about the others.
   const ask = <Answer>(path: string): Promise<Answer | undefined> =>

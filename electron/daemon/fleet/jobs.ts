@@ -1,1 +1,3 @@
-export const fleetJobs = {};
+export const fleetJobs = {
+  certificate: () => import('./sharing/certificate-job.ts'),
+};

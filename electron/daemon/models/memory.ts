@@ -24,6 +24,8 @@ export interface Loadable {
 export interface GpuBudget {
   /** llama-server's name for it. */
   id?: string;
+  /** It is a paired machine's, reached through llama.cpp's RPC at this address. */
+  rpc?: string;
   bytes: number;
 }
 
@@ -108,7 +110,8 @@ export function footprintOf({ shape, projector }: Loadable, plan: LaunchPlan, bu
   }
 
   const fitsGpus = gpus.every(({ totalBytes }, index) => totalBytes <= budget.gpus[index]!.bytes);
-  const inRam = ram.totalBytes + (budget.unified ? together(gpus).totalBytes : 0);
+  const ours = gpus.filter((_, index) => !budget.gpus[index]!.rpc);
+  const inRam = ram.totalBytes + (budget.unified ? together(ours).totalBytes : 0);
   const placed = { ...plan, layersPerGpu: gpus.length > 1 ? layersPerGpu : undefined };
   return { plan: placed, gpus, ram, fitsGpus, fits: fitsGpus && inRam <= budget.ramBytes };
 }

@@ -2,6 +2,7 @@ import { dirname } from 'node:path';
 import type { Caller } from '../../contract/caller.ts';
 import type { CatalogueEntry, LibraryModel, modelCommands } from '../../contract/commands/models.ts';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
+import type { Settings } from '../../contract/settings.ts';
 import { LOCAL_HOST } from '../backends/hosts.ts';
 import type { HandlersOf } from '../dispatch.ts';
 import { estimateOf, fitOf } from '../models/advice.ts';
@@ -31,6 +32,11 @@ export function modelHandlers(parts: RuntimeParts): HandlersOf<LibraryCommands> 
     if (modelsRoot) library.addFolders([modelsRoot]);
     return modelsRoot;
   };
+
+  function rememberBorrowing(model: string, terms?: Settings['borrowing'][string]): void {
+    const others = Object.entries(core.settings.current.borrowing).filter(([other]) => other !== model);
+    core.settings.set({ borrowing: Object.fromEntries(terms ? [...others, [model, terms]] : others) });
+  }
 
   async function localOrRemote(
     name: string,
@@ -95,7 +101,7 @@ export function modelHandlers(parts: RuntimeParts): HandlersOf<LibraryCommands> 
     },
 
     async 'models.start'(
-      { model: name, extraArgs, context, slots, gpuLayers, cacheType, ...input },
+      { model: name, extraArgs, borrow, context, slots, gpuLayers, cacheType, ...input },
       { caller, signal, update },
     ) {
       const extra = readExtraArguments(extraArgs);
@@ -106,14 +112,19 @@ export function modelHandlers(parts: RuntimeParts): HandlersOf<LibraryCommands> 
         wishes.context = Math.ceil(extra.wishes.context / (wishes.slots ??= 1));
       if (!isChatModel(model))
         throw new HomeswarmError('invalid', `${model.name} is not a chat model. Choose another.`);
+      if (borrow?.length === 0) rememberBorrowing(model.name);
       const before = supervisor.tenantOf(model.name);
       const tenant = supervisor.start(model, {
         ...startOptionsOf(caller),
         wishes: Object.keys(wishes).length > 0 ? wishes : undefined,
         extraArguments: extra.passedOn.length > 0 ? extra.passedOn : undefined,
+        borrow,
       });
       const alreadyRunning = tenant === before && tenant.loaded;
       await tenant.use({ signal, onProgress: (message) => update({ message }) }, () => parts.publish());
+      const { context: granted, slots: running } = tenant.status().plan;
+      if (tenant.loan)
+        rememberBorrowing(model.name, { hosts: tenant.options.borrow!, context: granted, slots: running });
       return { ...tenant.status(), alreadyRunning };
     },
 

@@ -8,6 +8,9 @@ const MOST_PROMPT_CACHE_MIB = 8192;
 /** From here on, buffer sizes are logged only at level 4. Older builds always log them, and their level 4 logs prompts. */
 const BUILD_WITH_TRACE_LEVEL = 9222;
 
+/** Where two machines have RDMA, llama.cpp would move to it and leave the paired connection. */
+export const RPC_VARIABLES = { GGML_RPC_NO_RDMA: '1' };
+
 export interface LaunchRequest {
   program: LlamaServer;
   name: string;
@@ -41,7 +44,10 @@ export function launchOf(request: LaunchRequest, platform: string, variables: La
     throw new HomeswarmError('invalid', `llama-server ${program.version} has no flag ${unknown}. Leave it out.`);
 
   // A drop-in's own llama-server may have other names for the GPUs than the one that measured them.
-  const ids = budget.gpus.flatMap(({ id }) => (id && program.devices.some((device) => device.id === id) ? id : []));
+  const ids = budget.gpus.flatMap(({ id, rpc }) =>
+    id && (rpc || program.devices.some((device) => device.id === id)) ? id : [],
+  );
+  const lenders = [...new Set(budget.gpus.flatMap(({ rpc }) => rpc ?? []))];
   const promptCacheMib = Math.min(MOST_PROMPT_CACHE_MIB, Math.max(0, Math.floor(request.spareRamBytes / 4 / MIB)));
   /** Each is left out where this build lacks it, because an unknown flag is fatal. */
   const tuning: (false | string[])[] = [
@@ -58,6 +64,8 @@ export function launchOf(request: LaunchRequest, platform: string, variables: La
     ['--jinja'],
   ];
   const planned: (false | undefined | string[])[] = [
+    // Before --device, which names the devices that this adds.
+    lenders.length > 0 && ['--rpc', lenders.join()],
     ['-c', String(padded(context) * (sharedCache ? 1 : slots)), '-np', String(slots)],
     (!budget.gpuUnknown || gpuLayers > 0) && ['-ngl', String(gpuLayers)],
     expertLayersInRam > 0 && ['--n-cpu-moe', String(expertLayersInRam)],
@@ -79,8 +87,13 @@ export function launchOf(request: LaunchRequest, platform: string, variables: La
     cwd,
     env: {
       // Every flag can also be set by a variable, which would undo the plan or open the server.
-      ...Object.fromEntries(Object.entries(variables).filter(([key]) => !/^(LLAMA_|HF_TOKEN$|ELECTRON_)/i.test(key))),
+      ...Object.fromEntries(
+        Object.entries(variables).filter(([key]) => !/^(LLAMA_|HF_TOKEN$|ELECTRON_|APPDATA$)/i.test(key)),
+      ),
+      // So can the user's llama.cpp/config.ini, which is looked for here, and on Windows under APPDATA.
+      XDG_CONFIG_HOME: '/dev/null',
       LLAMA_API_KEY: apiKey,
+      ...(lenders.length > 0 && RPC_VARIABLES),
     },
   };
 }

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { LlamaServer } from '../../contract/commands/provisioning.ts';
-import { HomeswarmError } from '../../contract/errors.ts';
+import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { formatBytes } from '../../contract/text.ts';
 import type { Core } from '../core.ts';
 import { describePlan, fitOf } from '../models/advice.ts';
@@ -9,6 +9,7 @@ import { budgetWithout, footprintOf, together, totalLayersOf, type Budget, type 
 import { bestFootprint, smallerFootprint, type Wishes } from '../models/plans.ts';
 import type { ModelShape } from '../models/shape.ts';
 import type { Provisioning } from '../provisioning/provisioning.ts';
+import { budgetWith, describeSpread, NO_RPC, ownPart, type Loan, type Loans } from './loans.ts';
 import type { Orphans } from '../programs/orphans.ts';
 import type { Planner } from './planner.ts';
 import { cacheRatio } from './real-cache.ts';
@@ -26,6 +27,7 @@ export interface LoaderParts extends Pick<Core, 'home' | 'logger'> {
   library: Pick<ModelLibrary, 'correctCache'>;
   planner: Planner;
   orphans: Orphans;
+  loans: Loans;
 }
 
 export interface Neighbours {
@@ -36,31 +38,36 @@ export interface Neighbours {
 
 /** Makes room for a model and starts its server. Only one load runs at a time. */
 export async function load(parts: LoaderParts, tenant: Tenant, neighbours: Neighbours): Promise<void> {
-  const { library, planner, provisioning, orphans, logger } = parts;
+  const { library, planner, provisioning, orphans, loans, logger } = parts;
   const { options } = tenant;
   const { signal } = tenant.loading;
   let { model } = tenant;
   const program = await programFor(provisioning, options);
   await orphans.reaped;
+  await loans.reclaim();
   const say = (note: string): void => {
     tenant.notes.push(note);
     tenant.report(note);
     logger.warn({ model: model.name }, note);
   };
 
-  let { plan } = await chooseFootprint(planner, tenant, say);
-  const { budget } = planner;
-  const room = (): Budget =>
-    budgetWithout(
-      budget,
-      neighbours.residents().map(({ footprint }) => footprint!),
-    );
   const evictWhile = async (needed: (resident: Tenant) => boolean): Promise<void> => {
     for (let resident; (resident = neighbours.residents().find(needed)); signal.throwIfAborted()) {
       tenant.report(`Waiting for ${resident.model.name} to finish and unload`);
       await neighbours.evict(resident);
     }
   };
+  if (options.borrow?.length) {
+    // A model that needs other machines' memory needs all of this one's first.
+    tenant.loan = await borrow(loans, tenant, program, () => evictWhile(() => true));
+  }
+  let { plan } = await chooseFootprint(planner, tenant, say);
+  const budget = budgetWith(planner.budget, tenant.loan);
+  const room = (): Budget =>
+    budgetWithout(
+      budget,
+      neighbours.residents().map(({ footprint }) => footprint!),
+    );
   const wantedPort = options.port ?? options.preferredPort;
   await evictWhile(
     ({ leaving, server }) => Boolean(leaving) || (wantedPort !== undefined && server?.request.port === wantedPort),
@@ -70,7 +77,7 @@ export async function load(parts: LoaderParts, tenant: Tenant, neighbours: Neigh
   for (let tries = 1; ; tries++) {
     signal.throwIfAborted();
     const footprint = footprintOf(model, plan, room());
-    tenant.footprint = footprint;
+    tenant.footprint = ownPart(footprint, tenant.loan);
     tenant.report(`Loading ${model.name} (${formatBytes(sizeOf(model))})`);
     try {
       tenant.server = await spawnServer(parts, tenant, {
@@ -102,11 +109,12 @@ export async function load(parts: LoaderParts, tenant: Tenant, neighbours: Neigh
     }
   }
 
+  if (tenant.loan) tenant.notes.push(describeSpread(tenant.server.request.plan, tenant.loan));
   const ratio = cacheRatio(model, tenant.server.request, tenant.server.startLog);
   if (!ratio) return;
   logger.info({ model: model.name, ratio }, 'cache estimate corrected');
   await library.correctCache(model, ratio);
-  tenant.footprint = footprintOf(model, plan, room());
+  tenant.footprint = ownPart(footprintOf(model, plan, room()), tenant.loan);
 }
 
 export async function programFor(
@@ -118,15 +126,34 @@ export async function programFor(
   throw new HomeswarmError('unavailable', NO_LLAMA_SERVER);
 }
 
+async function borrow(
+  loans: Loans,
+  tenant: Tenant,
+  program: LlamaServer,
+  makeRoom: () => Promise<void>,
+): Promise<Loan> {
+  const { model, options, loading } = tenant;
+  try {
+    if (!program.flags.includes('--rpc')) throw new Error(NO_RPC);
+    // A lender serves one server at a time, and the one that leaves here may be that server.
+    await makeRoom();
+    tenant.report(`Borrowing memory from ${options.borrow!.join(', ')}`);
+    return await loans.borrow(options.borrow!, loading.signal);
+  } catch (error) {
+    loading.signal.throwIfAborted();
+    throw new LoadFailed(`${model.name} did not load. ${messageOf(error)}`, 'other');
+  }
+}
+
 /** The plan that was shown, unless other programs have taken its memory since. */
 async function chooseFootprint(
   planner: Planner,
-  { model, options }: Tenant,
+  { model, options, loan }: Tenant,
   say: (note: string) => void,
 ): Promise<Footprint> {
   const wishes = planner.wishesFor(model, options.wishes);
-  const shown = bestFootprint(model, await planner.measure(Infinity), wishes);
-  const budget = await planner.measure(FRESH_ENOUGH_MS);
+  const shown = bestFootprint(model, budgetWith(await planner.measure(Infinity), loan), wishes);
+  const budget = budgetWith(await planner.measure(FRESH_ENOUGH_MS), loan);
   if (budget.gpuUnknown) return { ...shown, plan: { ...shown.plan, ...placementIn(wishes, model.shape) } };
   if (shown.fits && footprintOf(model, shown.plan, budget).fits) return shown;
 

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { LaunchPlan } from '../../contract/commands/models.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import type { Ability, ModelInfo } from '../../contract/host.ts';
 import { Fault, type ChatListener, type ChatRequest, type Driver, type Reply } from '../backends/driver.ts';
@@ -114,8 +115,14 @@ export class LocalDriver implements Driver {
     return this.parts.core.settings.current.backendSwitches[`${LOCAL_HOST}/${name}`];
   }
 
+  #borrowingOf({ name }: Model): Pick<LaunchPlan, 'context' | 'slots'> | undefined {
+    const { borrowing } = this.parts.core.settings.current;
+    return Object.hasOwn(borrowing, name) ? borrowing[name] : undefined;
+  }
+
   #sizeProblem(model: Model): string | undefined {
     const { supervisor, planner } = this.parts;
+    if (this.#borrowingOf(model)) return undefined;
     if (supervisor.tenantOf(model.name) || planner.budget.gpuUnknown || planner.footprint(model).fits) return undefined;
     const { summary, advice } = planner.fit(model);
     return [`${model.name} does not fit in memory.`, summary, ...advice].join(' ');
@@ -128,8 +135,8 @@ export class LocalDriver implements Driver {
 
   #describe(model: Model): ModelInfo {
     const { name, shape, projector } = model;
-    const { context, slots } = this.#footprintOf(model).plan;
     const tenant = this.parts.supervisor.tenantOf(name);
+    const { context, slots } = tenant?.footprint?.plan ?? this.#borrowingOf(model) ?? this.#footprintOf(model).plan;
     const told = tenant?.loaded ? tenant.server!.info : undefined;
     const expected: (Ability | false)[] = [
       shape.tools && 'tools',

@@ -6,6 +6,7 @@ import { ModelLibrary } from '../models/library.ts';
 import type { Provisioning } from '../provisioning/provisioning.ts';
 import { examine } from './doctor.ts';
 import { modelHandlers } from './handlers.ts';
+import type { Loans } from './loans.ts';
 import { LocalDriver } from './local-driver.ts';
 import { Orphans } from '../programs/orphans.ts';
 import { adoptShell, type RuntimeParts } from './parts.ts';
@@ -16,6 +17,10 @@ import { Supervisor } from './supervisor.ts';
 /** Our own host, `local`: the model library and the llama-servers that we supervise. */
 export interface Runtime {
   handlers: HandlersOf<typeof modelCommands>;
+  parts: RuntimeParts;
+  orphans: Orphans;
+  /** The fleet is built on the runtime, and so can only fill this in afterwards. */
+  loans: Loans;
   close(): Promise<void>;
 }
 
@@ -41,7 +46,11 @@ export function startRuntime(core: Core, provisioning: Provisioning): Runtime {
   });
   const planner: Planner = new Planner(provisioning, settings, () => supervisor.holdsMemory);
   const orphans = new Orphans(join(home, 'llama-servers.json'), logger);
-  const supervisor = new Supervisor({ home, logger, settings, provisioning, library, planner, orphans }, announce);
+  const loans = {} as Loans;
+  const supervisor = new Supervisor(
+    { home, logger, settings, provisioning, library, planner, orphans, loans },
+    announce,
+  );
   const parts: RuntimeParts = { core, provisioning, library, planner, supervisor, publish };
   const host = core.hosts.addBuiltin(new LocalDriver(parts));
 
@@ -59,6 +68,7 @@ export function startRuntime(core: Core, provisioning: Provisioning): Runtime {
   });
 
   return {
+    ...{ parts, orphans, loans },
     handlers: {
       ...modelHandlers(parts),
       ...setupHandlers(parts),

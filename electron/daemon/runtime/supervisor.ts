@@ -140,9 +140,16 @@ export class Supervisor {
     if (reason) throw new HomeswarmError('unavailable', reason);
   }
 
+  /** A model that was started across machines loads the same way again. */
+  #withBorrowing({ name }: Model, options: StartOptions): StartOptions {
+    const last = this.parts.settings.current.borrowing[name];
+    if (!last?.hosts || options.borrow) return options;
+    return { wishes: { context: last.context, slots: last.slots }, ...options, borrow: last.hosts };
+  }
+
   #admit(model: Model, options: StartOptions): Tenant {
     const onIdle = (idle: Tenant): void => void this.stop(idle, 'idle');
-    const tenant = new Tenant(model, options, () => this.defaultIdleSeconds, onIdle);
+    const tenant = new Tenant(model, this.#withBorrowing(model, options), () => this.defaultIdleSeconds, onIdle);
     this.#tenants.add(tenant);
     this.#failures.delete(model.name);
     tenant.ready = new Promise((resolve, reject) => {
@@ -168,6 +175,7 @@ export class Supervisor {
       });
     } catch (error) {
       tenant.footprint = undefined;
+      tenant.loan?.end();
       if (error instanceof LoadFailed)
         this.#failures.set(name, { error, at: Date.now(), restsUntil: Date.now() + REST_AFTER_FAILED_LOAD_MS });
       if (!tenant.loading.signal.aborted)
@@ -179,6 +187,7 @@ export class Supervisor {
     Object.assign(tenant, { loaded: true, lastUsed: Date.now() }).watchIdleness();
     this.parts.logger.info({ model: name, pid: server.pid, plan: server.request.plan }, 'model loaded');
     recordState(tenant, true, this.parts.logger);
+    void tenant.loan?.lost.then((reason) => this.stop(tenant, reason));
     void server.exited.then((exit) => this.#ended(tenant, `llama-server ${describeExit(exit)} while running ${name}.`));
     this.onChange();
   }
@@ -187,6 +196,7 @@ export class Supervisor {
     await tenant.ready.catch(() => undefined);
     await tenant.drained();
     await tenant.server?.stop();
+    tenant.loan?.end();
     this.#tenants.delete(tenant);
     if (tenant.loaded) {
       this.parts.logger.info({ model: tenant.model.name, reason }, 'model unloaded');

@@ -3,6 +3,7 @@ import type { RunningServer } from '../../contract/commands/models.ts';
 import type { Model } from '../models/library.ts';
 import type { Footprint } from '../models/memory.ts';
 import type { Wishes } from '../models/plans.ts';
+import type { Loan } from './loans.ts';
 import type { Server } from './server.ts';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -11,6 +12,8 @@ const LONGEST_TIMER_MS = 2 ** 31 - 1;
 export interface StartOptions {
   wishes?: Wishes;
   extraArguments?: string[];
+  /** Paired hosts whose memory it may use. */
+  borrow?: string[];
   /** A llama-server, or its folder, in place of the usual one. */
   programPath?: string;
   port?: number;
@@ -28,6 +31,7 @@ export class Tenant {
   /** The memory that it holds. Unset while it waits for its turn to load. */
   footprint?: Footprint;
   server?: Server;
+  loan?: Loan;
   loaded = false;
   /** Set once it takes no more requests, and settles when its memory is free. */
   leaving?: Promise<void>;

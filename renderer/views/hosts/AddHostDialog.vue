@@ -4,8 +4,9 @@ import { run } from '../../api/run.ts';
 import { useStatus } from '../../state/daemon.ts';
 import ModalDialog from '../../ui/ModalDialog.vue';
 
+const { name = '', url = '' } = defineProps<{ name?: string; url?: string }>();
 const status = useStatus();
-const form = reactive({ name: '', url: '', apiKey: '', slots: '', context: '' });
+const form = reactive({ name, url, apiKey: '', slots: '', context: '' });
 
 async function add(): Promise<void> {
   const name = form.name.trim();

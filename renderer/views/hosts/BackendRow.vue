@@ -2,8 +2,11 @@
 import type { BackendStatus } from '../../../electron/contract/backend.ts';
 import { plural } from '../../../electron/contract/text.ts';
 import { compact, contextSize, facts } from '../../ui/format.ts';
+import MessageText from '../../ui/MessageText.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import BackendSwitch from './BackendSwitch.vue';
+import { activityOf } from './host-text.ts';
+import PoolChoice from './PoolChoice.vue';
 
 defineProps<{ backend: BackendStatus; title: string }>();
 
@@ -26,7 +29,12 @@ const describe = ({ model }: BackendStatus): string =>
         <ToneBadge v-if="backend.model.cloud" text="Cloud" tone="busy" title="Used only when a call names it" />
       </p>
       <p class="hint">{{ describe(backend) }}</p>
+      <p v-if="activityOf(backend)" class="hint tabular-nums">{{ activityOf(backend) }}</p>
+      <p v-if="backend.model.problem" class="hint"><MessageText :text="backend.model.problem" /></p>
     </div>
-    <BackendSwitch v-if="backend.model.abilities.includes('chat')" :name="backend.name" />
+    <template v-if="backend.model.abilities.includes('chat')">
+      <PoolChoice v-if="!backend.model.cloud" :backend />
+      <BackendSwitch :name="backend.name" />
+    </template>
   </div>
 </template>

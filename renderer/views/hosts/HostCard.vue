@@ -1,29 +1,28 @@
 <script setup lang="ts">
 import { Laptop, Server, Trash2 } from '@lucide/vue';
 import { computed, ref } from 'vue';
-import type { HostKind, HostStatus } from '../../../electron/contract/host.ts';
+import type { HostStatus } from '../../../electron/contract/host.ts';
 import { formatCount, plural } from '../../../electron/contract/text.ts';
 import { run } from '../../api/run.ts';
 import { useBackends } from '../../state/daemon.ts';
+import { ago, useNow } from '../../state/time.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import { facts, type Label } from '../../ui/format.ts';
 import ModalDialog from '../../ui/ModalDialog.vue';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import BackendRow from './BackendRow.vue';
+import { KINDS, someOf } from './host-text.ts';
+import PairDialog from './PairDialog.vue';
 
 const FOLDED_ROWS = 5;
-const KINDS: Record<HostKind, string> = {
-  local: 'Built in',
-  ollama: 'Ollama',
-  'llama-server': 'llama-server',
-  openai: 'OpenAI-style API',
-};
 
 const { host } = defineProps<{ host: HostStatus }>();
 const backends = useBackends();
+const now = useNow();
 const unfolded = ref(false);
 const removing = ref(false);
+const pairing = ref(false);
 
 const own = computed(() => backends.value?.filter((backend) => backend.host === host.name) ?? []);
 const shown = computed(() =>
@@ -51,13 +50,15 @@ const remove = (): Promise<boolean> => run('hosts.remove', { name: host.name });
         <div class="flex items-center gap-2">
           <h2 class="truncate font-semibold">{{ host.name }}</h2>
           <ToneBadge v-bind="state" />
+          <ToneBadge v-if="host.source === 'paired'" text="Paired" />
         </div>
         <p class="hint">
           {{
             facts(
               host.kind && KINDS[host.kind],
               host.source !== 'builtin' && host.url,
-              host.hasKey && 'with an API key',
+              host.hasKey && host.source !== 'paired' && 'with an API key',
+              !host.up && host.lastSeen && `last seen ${ago(host.lastSeen, now)}`,
             )
           }}
         </p>
@@ -81,7 +82,10 @@ const remove = (): Promise<boolean> => run('hosts.remove', { name: host.name });
       </NoticeBox>
     </div>
     <div v-else-if="!host.up" class="p-3">
-      <NoticeBox failed :text="host.lastError ?? 'It has not answered yet.'" />
+      <NoticeBox failed :text="host.lastError ?? 'It has not answered yet.'">
+        <button v-if="host.source === 'paired'" class="button" @click="pairing = true">Pair again</button>
+      </NoticeBox>
+      <p v-if="own.length > 0" class="hint mt-2 px-1">It had {{ someOf(own.map(({ model }) => model.name)) }}.</p>
     </div>
     <template v-else>
       <BackendRow v-for="backend in shown" :key="backend.name" :backend :title="backend.model.name" />
@@ -92,6 +96,7 @@ const remove = (): Promise<boolean> => run('hosts.remove', { name: host.name });
         </button>
       </div>
     </template>
+    <PairDialog v-if="pairing" :url="host.url" :name="host.name" @close="pairing = false" />
     <ModalDialog
       v-if="removing"
       :title="`Remove ${host.name}?`"

@@ -1,17 +1,25 @@
 <script setup lang="ts">
 import { Plus, RefreshCw, Server } from '@lucide/vue';
+import { useIntervalFn } from '@vueuse/core';
 import { ref } from 'vue';
 import { run } from '../../api/run.ts';
-import { useStatus } from '../../state/daemon.ts';
+import { useBackends, useStatus } from '../../state/daemon.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import EmptyState from '../../ui/EmptyState.vue';
+import PageSection from '../../ui/PageSection.vue';
 import ViewPage from '../../ui/ViewPage.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 import AddHostDialog from './AddHostDialog.vue';
 import HostCard from './HostCard.vue';
+import NetworkSearch from './NetworkSearch.vue';
+import SharingSection from './SharingSection.vue';
 
 const status = useStatus();
+const backends = useBackends();
 const adding = ref(false);
+
+// Load and speed change with every call, which is too often for events.
+useIntervalFn(() => document.hidden || backends.reload(), 2000, { immediateCallback: true });
 
 // No event says that a quiet host has gone.
 const check = (): Promise<unknown> => run('hosts.list', { refresh: true });
@@ -35,6 +43,13 @@ check().catch(status.reload);
         />
       </div>
     </WhenLoaded>
+    <PageSection
+      title="On your network"
+      hint="Nothing that is found gets a prompt until you accept it or pair with it."
+    >
+      <NetworkSearch listens-at-once />
+    </PageSection>
+    <SharingSection />
     <AddHostDialog v-if="adding" @close="adding = false" />
   </ViewPage>
 </template>

@@ -58,7 +58,7 @@ const nextStep = computed(() => {
   if (proposed)
     return { text: `The host ${proposed.name} waits for you to accept it.`, action: 'Review', view: 'hosts' };
   if (!defaultBackend && !paused) {
-    return hosts.some(({ source, models }) => source === 'added' || models?.length)
+    return hosts.some(({ source, models }) => source === 'added' || source === 'paired' || models?.length)
       ? {
           text: 'No model can take work now. Its host is down, or it is switched off.',
           action: 'Check the hosts',

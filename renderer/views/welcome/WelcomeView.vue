@@ -19,6 +19,7 @@ import { runTime } from '../tasks/task-text.ts';
 import ClientsStep from './ClientsStep.vue';
 import { TEST_QUESTION, useFirstRun } from './first-run.ts';
 import ModelStep from './ModelStep.vue';
+import NetworkStep from './NetworkStep.vue';
 import SetupStep from './SetupStep.vue';
 
 const hardware = useHardware();
@@ -116,6 +117,7 @@ watch(
           </WhenLoaded>
         </SetupStep>
         <ModelStep :plan :first-run />
+        <NetworkStep />
         <ClientsStep v-model:left-out="leftOut" v-model:skill="skill" :first-run />
         <SetupStep v-if="wanted.some(({ id }) => id === 'claude-desktop')" title="Folders" :icon="Folder">
           <p class="text-soft">

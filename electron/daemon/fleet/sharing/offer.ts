@@ -1,0 +1,84 @@
+import { describeError, HomeswarmError } from '../../../contract/errors.ts';
+import type { ModelInfo } from '../../../contract/host.ts';
+import type { Backend } from '../../backends/backends.ts';
+import { Fault } from '../../backends/driver.ts';
+import type { Core } from '../../core.ts';
+import type { Outsider } from '../../queue/relay.ts';
+import { TooLong } from '../../queue/sizing.ts';
+import { withoutLogEnd } from '../../runtime/server.ts';
+import { MOST_CALLS_PER_PEER, type RequestOf, type ResultOf, type UpdateOf } from '../protocol.ts';
+
+export interface Guest {
+  name: string;
+  signal: AbortSignal;
+}
+
+/** What peers get of this machine: its own models, through its own queue, behind its owner. */
+export class Offer {
+  constructor(
+    private readonly core: Pick<Core, 'hosts' | 'backends' | 'relay' | 'settings'>,
+    private readonly gpuIsLent: () => boolean,
+  ) {}
+
+  /** Of two servers here with the same model, the first one describes it. */
+  async models(): Promise<ModelInfo[]> {
+    const { hosts, backends, relay } = this.core;
+    await hosts.refresh((host) => host.place === 'this machine' && !host.probed);
+    const problem = this.#whyClosed();
+    // They stay listed while it is closed, so that a peer's tasks wait for them.
+    const offered = problem
+      ? backends.all().filter((backend) => this.#wouldOffer(backend))
+      : relay.models({ guest: true });
+    const byName = new Map<string, ModelInfo>();
+    for (const { model } of offered) {
+      if (!byName.has(model.name))
+        byName.set(model.name, { ...model, slots: Math.min(model.slots, MOST_CALLS_PER_PEER), problem });
+    }
+    return [...byName.values()];
+  }
+
+  async chat(
+    { model, ...request }: RequestOf<'chat'>,
+    guest: Guest,
+    update: (piece: UpdateOf<'chat'>) => void,
+  ): Promise<ResultOf<'chat'>> {
+    const answer = this.core.relay.chat({ ...request, backend: model }, this.#admit(guest, model), {
+      onStart: () => undefined,
+      onText: (text) => update({ text }),
+      onReasoning: (reasoning) => update({ reasoning }),
+      onToolCall: (toolCall) => update({ toolCall }),
+      onProgress: (progress) => update({ progress }),
+    });
+    return (await answer.catch(forPeer)).reply;
+  }
+
+  async embed({ model, ...request }: RequestOf<'embed'>, guest: Guest): Promise<ResultOf<'embed'>> {
+    const answer = this.core.relay.embed({ ...request, backend: model }, this.#admit(guest, model));
+    const { vectors, promptTokens } = await answer.catch(forPeer);
+    return { vectors, promptTokens };
+  }
+
+  #admit({ name, signal }: Guest, model: string): Outsider {
+    const problem = this.#whyClosed();
+    if (problem) throw new HomeswarmError('unavailable', problem);
+    return { client: `${name} (paired)`, signal, guest: true, only: (backend) => backend.model.name === model };
+  }
+
+  #whyClosed(): string | undefined {
+    if (this.core.settings.current.paused) return 'The machine that shares it is paused.';
+    return this.gpuIsLent() ? 'The machine that shares it has lent its GPU for now.' : undefined;
+  }
+
+  #wouldOffer({ name, host, model }: Backend): boolean {
+    const isOff = this.core.settings.current.backendSwitches[name] === 'off';
+    return host.place === 'this machine' && host.record.accepted && !model.cloud && !model.problem && !isOff;
+  }
+}
+
+/** The code tells the peer what to do next. The server's log stays here. */
+function forPeer(error: unknown): never {
+  const { code, message } = describeError(error);
+  const said = `The machine that shares it says: ${withoutLogEnd(message)}`;
+  if (error instanceof Fault) throw new HomeswarmError(error.kind === 'rejected' ? 'invalid' : 'failed', said);
+  throw new HomeswarmError(code === 'too_large' && !(error instanceof TooLong) ? 'invalid' : code, said);
+}

@@ -1,0 +1,39 @@
+import { once } from 'node:events';
+import { createServer, type TLSSocket } from 'node:tls';
+import { onTestFinished } from 'vitest';
+import { run as makeCertificate } from '../../electron/daemon/fleet/sharing/certificate-job.ts';
+import { freePort } from '../support/real-servers.ts';
+import { newSwarm } from '../support/swarm.ts';
+
+export type Swarm = ReturnType<typeof newSwarm>;
+
+/** Makes a machine share on loopback alone. */
+export async function share(swarm: Swarm, name: string, port?: number) {
+  port ??= await freePort();
+  await swarm.run('sharing.set', { on: true, name, host: '127.0.0.1', port });
+  const machine = `127.0.0.1:${port}`;
+  const newCode = async () => (await swarm.run('sharing.invite', {})).code;
+  const pairWith = async (guest: Swarm) => guest.run('hosts.pair', { machine, code: await newCode() });
+  return { ...swarm, port, machine, url: `https://${machine}`, newCode, pairWith };
+}
+
+/** A machine that calls itself `name` when it pairs. */
+export async function named(name: string, swarm = newSwarm()) {
+  await swarm.run('sharing.set', { on: false, name });
+  return swarm;
+}
+
+export async function prompt(swarm: Swarm, text: string, more: object = {}) {
+  const { id } = await swarm.run('tasks.prompt', { prompt: text, ...more });
+  return swarm.run('tasks.wait', { id });
+}
+
+/** A TLS server with a certificate of its own. */
+export async function strangerOn(port: number, onConnection: (socket: TLSSocket) => void) {
+  const server = createServer(await makeCertificate('Homeswarm'), (socket) =>
+    onConnection(socket.on('error', () => {})),
+  );
+  await once(server.listen(port, '127.0.0.1'), 'listening');
+  onTestFinished(() => void server.close());
+  return server;
+}
