@@ -52,9 +52,16 @@ export class Connection {
 
   constructor(private readonly home: string) {}
 
-  runAs(caller: Caller): Run {
-    return async (name, input, options) => {
+  /** With `once`, a call that has sent an update is not sent again, because no stored task stands behind it. */
+  runAs(caller: Caller, { once = false } = {}): Run {
+    return async (name, input, { onUpdate, signal } = {}) => {
       const start = performance.now();
+      let hasStarted = false;
+      const listen: typeof onUpdate = (update) => {
+        hasStarted = true;
+        onUpdate?.(update);
+      };
+      const options = { onUpdate: listen, signal };
       // Once for each command, so that one that was running at a Quit does not undo it.
       if (caller.client === TERMINAL_CLIENT && !this.#address) quitHold.end(this.home);
       for (let reconnects = 0; ; reconnects++) {
@@ -66,7 +73,7 @@ export class Connection {
         } catch (error) {
           const lost = error instanceof ConnectionLost;
           if ((lost || !address) && this.#address === connecting) this.#address = undefined;
-          if (!lost || reconnects === MAX_RECONNECTS) throw error;
+          if (!lost || (once && hasStarted) || reconnects === MAX_RECONNECTS) throw error;
         }
       }
     };

@@ -58,6 +58,8 @@ export const taskCommands = {
     backend: z.string().optional(),
     /** Only the tools of these MCP servers. Without any: the built-in tools and those of every server. */
     servers: z.array(z.string()).max(100).default([]),
+    /** More servers, from a drop-in's config file. Their JSON is sealed, since it is stored and may hold keys. */
+    sealedServers: z.string().optional(),
     readOnly: z.boolean().default(false),
     maxIterations: z.int().positive().max(200).default(8),
     ...sampling,

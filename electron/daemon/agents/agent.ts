@@ -35,10 +35,10 @@ export async function prepareAgent(
   given: ParsedInputOf<'tasks.agent'>,
   caller: Caller,
 ): Promise<Prepared<AgentInput>> {
-  const { registered } = core.downstream;
-  for (const name of given.servers) registered.get(name);
+  const servers = core.downstream.including(given.sealedServers);
+  for (const name of given.servers) servers.get(name);
   const workspace = core.grants.workspaceOf(caller);
-  if (workspace.folders.length === 0 && registered.names.length === 0) {
+  if (workspace.folders.length === 0 && servers.names.length === 0) {
     throw new HomeswarmError(
       'refused',
       'There is no workspace to explore. The user can add one with `homeswarm allow folder DIR`.',
@@ -58,7 +58,7 @@ export async function runAgent(core: Core, input: AgentInput, task: ActiveTask):
   const { stored, save } = checkpointOf(core.database, task.id);
   const state: AgentState & { changes?: FileChange[] } = stored ?? startTurn(prompt);
   if (state.changes) showChanges(task, state.changes);
-  const downstream = await core.downstream.tools(input.servers);
+  const downstream = await core.downstream.including(input.sealedServers).tools(input.servers);
   task.note(...downstream.notes);
   const own = builtInTools(core, input, task, (change) =>
     showChanges(task, (state.changes = [...(state.changes ?? []), change])),

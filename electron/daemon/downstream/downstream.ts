@@ -18,6 +18,7 @@ export class Downstream {
   /** Those that are stored. */
   readonly registered: ServerSet;
   readonly #opened = new Set<ServerSet>();
+  readonly #common = new Map<string, ServerSet>();
   readonly #shared: ServerParts;
 
   constructor(private readonly parts: Pick<Core, 'home' | 'database' | 'vault' | 'events' | 'logger' | 'grants'>) {
@@ -37,6 +38,19 @@ export class Downstream {
   /** The tools of the named registered servers, or of all. An unknown name is refused. */
   tools(names: string[] = []): Promise<OfferedTools> {
     return this.registered.tools(names);
+  }
+
+  /** The registered servers and a caller's own, as sealed JSON, which hide those of the same name. */
+  including(sealed?: string): ServerSet {
+    const own = JSON.parse((sealed && this.parts.vault.open(sealed)) ?? '[]') as ServerSpec[];
+    return new ServerSet([...this.registered.all, ...this.common(own).all]);
+  }
+
+  /** Like `open`, but all who name the same servers get the same ones, and none of them closes these. */
+  common(specs: ServerSpec[]): ServerSet {
+    const key = JSON.stringify(specs);
+    if (!this.#common.has(key)) this.#common.set(key, this.open(specs));
+    return this.#common.get(key)!;
   }
 
   /**

@@ -1,7 +1,8 @@
-import type { downstreamCommands } from '../../contract/commands/downstream.ts';
+import type { downstreamCommands, ServerTools } from '../../contract/commands/downstream.ts';
 import type { Core } from '../core.ts';
 import type { Feature } from '../dispatch.ts';
 import { grantValueOf } from './downstream.ts';
+import type { ServerSet } from './server-set.ts';
 import type { ToolServer } from './tool-server.ts';
 import type { ServerStatus } from '../../contract/tool-server.ts';
 
@@ -28,12 +29,13 @@ export function startDownstream({ downstream, grants, events }: Core): Feature<t
       },
       'servers.remove': ({ name }) => downstream.remove(name),
       'servers.restart': ({ name }) => started(registered.get(name)),
-      async 'servers.tools'({ names }) {
-        const { tools, notes } = await registered.tools(names);
-        const listed = tools.map(({ name, description }) => ({ name, server: name.split('__')[0]!, description }));
-        return { tools: listed, notes };
-      },
+      'servers.tools': ({ names }) => listTools(registered, names),
     },
     close: () => downstream.close(),
   };
+}
+
+export async function listTools(servers: ServerSet, names?: string[]): Promise<ServerTools> {
+  const { tools, notes } = await servers.tools(names);
+  return { tools: tools.map(({ name, description }) => ({ name, server: name.split('__')[0]!, description })), notes };
 }

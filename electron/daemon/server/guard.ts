@@ -19,7 +19,8 @@ export class HttpError extends HomeswarmError {
 const LOOPBACK_NAMES = ['localhost', '127.0.0.1', '[::1]'];
 
 /** Stops web pages, which can reach loopback directly (Origin) or by pointing a name of theirs at it (Host). */
-export function refuseForeignSite({ headers: { host = '', origin } }: IncomingMessage, listenHost: string): void {
+export function refuseForeignSite(request: Pick<IncomingMessage, 'headers'>, listenHost: string): void {
+  const { host = '', origin } = request.headers;
   const name = URL.parse(`http://${host}`)?.hostname ?? '';
   const machine = hostname().toLowerCase();
   const onLan = ![...LOOPBACK_NAMES, '::1'].includes(listenHost);
@@ -40,11 +41,17 @@ export function refuseForeignSite({ headers: { host = '', origin } }: IncomingMe
   }
 }
 
-export function requireToken({ headers }: IncomingMessage, accepted: string[]): void {
-  const given = Buffer.from(/^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '');
-  const matches = (token: string): boolean =>
-    given.length === token.length && timingSafeEqual(given, Buffer.from(token));
-  if (accepted.some(matches)) return;
+export const bearerOf = ({ headers }: IncomingMessage): string =>
+  /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1] ?? '';
+
+export function isSameToken(given: string, token: string): boolean {
+  const [a, b] = [Buffer.from(given), Buffer.from(token)];
+  return a.length === b.length && timingSafeEqual(a, b);
+}
+
+export function requireToken(request: IncomingMessage, accepted: string[]): void {
+  const given = bearerOf(request);
+  if (accepted.some((token) => isSameToken(given, token))) return;
   const remedy =
     'Send "Authorization: Bearer TOKEN": for /mcp the one from `homeswarm token`, for /v1 and /metrics the one from `homeswarm token --v1`, else the one in daemon.json.';
   throw new HttpError(401, 'refused', `The token is ${given.length > 0 ? 'wrong' : 'missing'}. ${remedy}`);

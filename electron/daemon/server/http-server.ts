@@ -34,7 +34,9 @@ export interface ServerOptions {
 }
 
 export interface HttpServer {
-  url: string;
+  readonly url: string;
+  /** Moves to a free port, unless the port was chosen. Open calls go on. */
+  leavePort(): Promise<void>;
   /** Ends the open calls: with the reason, or by hanging up so that they are sent to the next daemon. */
   endCalls(how: 'explain' | 'hang up'): void;
   close(): Promise<void>;
@@ -98,8 +100,19 @@ export async function startHttpServer(options: ServerOptions): Promise<HttpServe
   });
 
   const reachable = host === '0.0.0.0' || host === '::' ? '127.0.0.1' : host;
+  const urlNow = (): string =>
+    `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${(server.address() as AddressInfo).port}`;
+  let url = urlNow();
   return {
-    url: `http://${isIPv6(reachable) ? `[${reachable}]` : reachable}:${(server.address() as AddressInfo).port}`,
+    get url() {
+      return url;
+    },
+    async leavePort() {
+      if (options.port !== undefined) return;
+      server.close();
+      await listen(0);
+      url = urlNow();
+    },
     endCalls(how) {
       if (ended) return;
       ended = true;

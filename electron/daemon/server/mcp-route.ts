@@ -6,7 +6,7 @@ import type { Caller } from '../../contract/caller.ts';
 import type { Run } from '../../contract/commands/index.ts';
 import { createMcpServer, meansCancel } from '../../contract/mcp-server.ts';
 import { patienceFor } from '../../contract/patience.ts';
-import { toolsOf } from '../../contract/tools/index.ts';
+import { toolsOf, type ToolName } from '../../contract/tools/index.ts';
 import { idFor } from '../store/ids.ts';
 import { readJsonBody } from './guard.ts';
 
@@ -17,14 +17,20 @@ interface RpcMessage {
   params?: { requestId?: unknown; reason?: unknown; clientInfo?: { name?: unknown } };
 }
 
+/** Under `homeswarm as …`: the tools of the replaced server, and its settings. */
+export interface StandIn {
+  toolNames: ToolName[];
+  dropIn: NonNullable<Caller['dropIn']>;
+}
+
 export type McpRoute = (request: IncomingMessage, response: ServerResponse, url: URL) => Promise<void>;
 
 /**
  * Streamable HTTP at /mcp, with `?toolsets=`. It keeps no sessions, so clients outlast a restart. A 2025 client still
  * gets a session id, which carries its name and lets its cancel, sent as a request of its own, find the call.
  */
-export function createMcpRoute(runAs: (caller: Caller) => Run): McpRoute {
-  const toolsIn = (url: URL): ReturnType<typeof toolsOf> => toolsOf(url.searchParams.get('toolsets') ?? 'core');
+export function createMcpRoute(runAs: (caller: Caller) => Run, standIn?: StandIn): McpRoute {
+  const toolsIn = (url: URL): ToolName[] => standIn?.toolNames ?? toolsOf(url.searchParams.get('toolsets') ?? 'core');
   const keyOf = (session: string, requestId: unknown): string => idFor(JSON.stringify([session, requestId]));
 
   const handler = toNodeHandler(
@@ -32,6 +38,7 @@ export function createMcpRoute(runAs: (caller: Caller) => Run): McpRoute {
       const session = era === 'legacy' ? requestInfo!.headers.get(SESSION_HEADER) : null;
       return createMcpServer({
         toolNames: toolsIn(new URL(requestInfo!.url)),
+        standsInFor: standIn?.dropIn.name,
         hangingUpCancels: era === 'modern',
         runAs,
         identify(named, { mcpReq }) {
@@ -42,8 +49,11 @@ export function createMcpRoute(runAs: (caller: Caller) => Run): McpRoute {
               .slice(0, 200) ||
               undefined);
           const key = session ? keyOf(session, mcpReq.id) : randomUUID();
+          const manner = standIn
+            ? { dropIn: standIn.dropIn, searchPath: process.env.PATH }
+            : { patienceSeconds: patienceFor(client) };
           // A remote client's own folders are on another machine, so it has only those that the user allowed.
-          return Promise.resolve({ key, client, folders: [], patienceSeconds: patienceFor(client) });
+          return Promise.resolve({ key, client, folders: [], ...manner });
         },
       });
     }),

@@ -19,15 +19,15 @@ export function pageFileOf({ method }: IncomingMessage, path: string): string | 
 }
 
 /** These files are the same for everyone and hold no data, so they alone need no token. */
-export async function servePageFile(file: string, response: ServerResponse): Promise<void> {
+export async function servePageFile(file: string, response: ServerResponse, status = 200): Promise<void> {
   const folder = join(dirname(createRequire(import.meta.url).resolve('#cli')), 'renderer');
   const body = await readFile(join(folder, file)).catch(() => {
     throw new HttpError(404, 'not_found', `This build has no ${file}. Reload the page, or run \`npm run build\`.`);
   });
-  response.writeHead(200, {
+  response.writeHead(status, {
     'content-type': TYPES[extname(file)],
     // The name of an asset changes with its content.
-    'cache-control': file === 'index.html' ? 'no-store' : 'max-age=31536000, immutable',
+    'cache-control': file.endsWith('.html') ? 'no-store' : 'max-age=31536000, immutable',
     'content-security-policy': `${PAGE_POLICY}; frame-ancestors 'none'`,
     'cross-origin-opener-policy': 'same-origin',
     'cross-origin-resource-policy': 'same-origin',
