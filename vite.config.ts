@@ -15,6 +15,7 @@ export default defineConfig({
   build: {
     outDir: '../dist/renderer',
     emptyOutDir: true,
+    rollupOptions: { input: ['renderer/index.html', 'renderer/chat.html', 'renderer/dashboard.html'] },
     // The policy allows no data: address.
     assetsInlineLimit: 0,
     // The first versions with light-dark(), which the themes rest on.

@@ -1,5 +1,5 @@
 // A model server that answers at once in both OpenAI's and Ollama's forms, so that what is left is the caller's own cost.
-// DELAY_MS holds each reply back. Under a schema it finds nothing. Prints its address.
+// DELAY_MS holds each reply back, and TOOLS claims tool support. Under a schema it finds nothing. Prints its address.
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -8,7 +8,11 @@ const delay = Number(process.env.DELAY_MS ?? 0);
 const usage = { prompt_tokens: 12, completion_tokens: 3, total_tokens: 15 };
 const stats = { requests: 0, busyMs: 0, firstAt: 0, lastAt: 0 };
 const routes = {
-  '/props': () => ({ total_slots: 4, default_generation_settings: { n_ctx: 8192 } }),
+  '/props': () => ({
+    total_slots: 4,
+    default_generation_settings: { n_ctx: 8192 },
+    chat_template_caps: { supports_tools: Boolean(process.env.TOOLS) },
+  }),
   '/v1/models': () => ({ data: [{ id: 'model', object: 'model' }] }),
   '/api/chat': () => ({ model: 'model', message: { role: 'assistant', content: 'An answer.' }, done: true }),
   '/stats': () => stats,

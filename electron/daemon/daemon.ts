@@ -115,7 +115,7 @@ export async function startDaemon({ home, startedBy, host = '127.0.0.1', port }:
     const runtime = startRuntime(core, provisioning);
     const fleet = startFleet(core, runtime);
     const downstream = startDownstream(core);
-    const dropIns = startDropIns(core);
+    const dropIns = startDropIns(core, () => server.leavePort().then(publishAddress));
     const colonies = startColonies(core);
     const teams = startTeams(core);
     for (const feature of [provisioning, runtime, fleet, downstream, dropIns, colonies, teams]) {
@@ -146,8 +146,11 @@ export async function startDaemon({ home, startedBy, host = '127.0.0.1', port }:
     const server = await startHttpServer({ host, port, ...tokens, runAs, core });
     closers.push(() => server.endCalls('hang up'), startUpkeep(core));
 
-    const address: DaemonAddress = { pid: process.pid, url: server.url, token };
-    writeFileAtomic.sync(addressFile(home), JSON.stringify(address), { mode: 0o600, fsync: false });
+    const publishAddress = (): void => {
+      const address: DaemonAddress = { pid: process.pid, url: server.url, token };
+      writeFileAtomic.sync(addressFile(home), JSON.stringify(address), { mode: 0o600, fsync: false });
+    };
+    publishAddress();
     closers.push(() => rmSync(addressFile(home), { force: true }));
     core.tasks.resume();
     core.logger.info({ version: VERSION, url: server.url, startedBy }, 'daemon started');

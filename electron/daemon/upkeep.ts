@@ -1,5 +1,6 @@
 import { messageOf } from '../contract/errors.ts';
 import type { Core } from './core.ts';
+import { expireConversations } from './drop-ins/conversations.ts';
 
 const PROBE_EVERY_MS = 15_000;
 const EXPIRE_EVERY_MS = 60 * 60_000;
@@ -30,6 +31,7 @@ function expire({ settings, taskStore, sessions, savedResults, partResults, data
   const before = Date.now() - settings.current.keepTaskDays * DAY_MS;
   try {
     for (const store of [taskStore, sessions, savedResults, partResults]) store.expire(before);
+    expireConversations(database, before);
     database.all('PRAGMA incremental_vacuum');
   } catch (error) {
     logger.error({ error: messageOf(error) }, 'old work not removed');

@@ -5,6 +5,19 @@ import { addAgentFarm } from './as-agent-farm.ts';
 export function addDropInCommands(program: Command): void {
   const dropIns = program.command('as').description('stand in for another tool, with its tools and settings');
   addAgentFarm(dropIns);
+  // Its flags are Go's, and --version is one of them.
+  program.enablePositionalOptions();
+  dropIns
+    .command('local-swarm-mcp')
+    .description('serve the tools of local-swarm-mcp, with its flags and config file; -help lists the flags')
+    .argument('[flags...]')
+    .helpOption(false)
+    .allowUnknownOption()
+    .action(async (flags: string[]) => {
+      keepHeapSmall();
+      const { serveAsLocalSwarmMcp } = await import('../../compat/local-swarm/main.ts');
+      await serveAsLocalSwarmMcp(flags);
+    });
   dropIns
     .command('local-llm-mcp')
     .description('serve the tools of local-llm-mcp on stdio, set up by its LLM_MCP_* variables')

@@ -1,1 +1,3 @@
-export const dropInJobs = {};
+export const dropInJobs = {
+  boltBucket: () => import('./bolt-job.ts'),
+};

@@ -7,7 +7,7 @@ import type { Core } from '../core.ts';
 import { pageOf, timeOf } from './paging.ts';
 import type { ToolHandlers } from './tool-call.ts';
 
-interface Health {
+export interface Health {
   name: string;
   healthy: boolean;
   detail?: string;
@@ -58,15 +58,15 @@ export function healthOf({ name, problem, model, isDefault }: BackendStatus): He
   return { name, healthy: !problem, ...facts, ...(isDefault && { default: true }) };
 }
 
-const hostHealthOf = ({ name, lastError }: HostStatus): Health => ({ name, healthy: false, detail: lastError });
+export const hostHealthOf = ({ name, lastError }: HostStatus): Health => ({ name, healthy: false, detail: lastError });
 
-function backendFields({ name, url, model, problem, isDefault }: BackendStatus): object {
+export function backendFields({ name, url, model, problem, isDefault }: BackendStatus): object {
   const { context, contextAssumed: context_assumed, slots, abilities, cloud } = model;
   const facts = { context, context_assumed, slots, abilities, cloud, problem, default: isDefault || undefined };
   return { name, base_url: `${url}/v1`, model: model.name, ...facts };
 }
 
-function hostFields({ name, url, kind, models, up, lastSeen, lastError, accepted, hasKey }: HostStatus): object {
+export function hostFields({ name, url, kind, models, up, lastSeen, lastError, accepted, hasKey }: HostStatus): object {
   const listed =
     models &&
     models.map((model) => ({

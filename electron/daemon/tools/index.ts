@@ -1,4 +1,5 @@
 import type { toolCommands, ToolResult } from '../../contract/commands/daemon.ts';
+import { LOCAL_SWARM } from '../../contract/commands/drop-ins.ts';
 import { describeError, HomeswarmError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { formatCount, head } from '../../contract/text.ts';
@@ -41,12 +42,22 @@ export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
     },
   };
 
-  async function runTool(given: string, input: Record<string, unknown>, call: ToolCall): Promise<ToolResult> {
+  async function runTool(
+    given: string,
+    input: Record<string, unknown>,
+    call: ToolCall,
+    own: Partial<typeof handlers> = {},
+  ): Promise<ToolResult> {
     const name = known(given);
     // Models write null for a parameter that they mean to leave out.
     const present = Object.fromEntries(Object.entries(input).filter(([, value]) => value !== null));
-    const answer = await handlers[name](validate(tools[name].input, present, name) as never, call);
+    const answer = await (own[name] ?? handlers[name])(validate(tools[name].input, present, name) as never, call);
     return typeof answer === 'string' ? { texts: [answer] } : answer;
+  }
+
+  async function runForLocalSwarm(name: string, input: Record<string, unknown>, call: ToolCall): Promise<ToolResult> {
+    const { runAsLocalSwarm } = await import('../drop-ins/local-swarm.ts');
+    return runAsLocalSwarm(core, call, (translated, own) => runTool(name, input, translated, own));
   }
 
   function shorten(taskId: string, text: string, room = RESULT_ROOM): Shortened {
@@ -89,7 +100,7 @@ export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
       let failure: string | undefined;
       let result: ToolResult = { texts: [] };
       try {
-        const whole = await runTool(name, input, toolCall);
+        const whole = await (dropIn?.name === LOCAL_SWARM ? runForLocalSwarm : runTool)(name, input, toolCall);
         return (result = dropIn ? whole : withinLimit(whole, taskId));
       } catch (error) {
         call.signal.throwIfAborted();

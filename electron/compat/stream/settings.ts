@@ -1,0 +1,133 @@
+import { existsSync } from 'node:fs';
+import dotenv from 'dotenv';
+import { absolutePath } from '../../cli/options.ts';
+import type { StreamSetup } from '../../contract/commands/drop-ins.ts';
+import { HomeswarmError, messageOf } from '../../contract/errors.ts';
+import { serverRoot } from '../../daemon/backends/address.ts';
+import { LOOPBACK, type Address } from '../listener.ts';
+import { readSettingsFile } from '../settings-file.ts';
+import { serverAt, serversIn } from './tool-servers.ts';
+
+const NAMES = [
+  'MCP_SERVER_URL',
+  'OLLAMA_MODEL',
+  'OLLAMA_BASE_URL',
+  'MAX_STEPS',
+  'SERVER_HOST',
+  'SERVER_PORT',
+  'CORS_ORIGINS',
+  'SERVER_TOKEN',
+  'MCP_CONFIG',
+  'MCP_ALLOWED_TOOLS',
+  'SYSTEM_PROMPT',
+  'MAX_TOKENS',
+  'MAX_SECONDS',
+  'MAX_CONNECTIONS',
+] as const;
+
+type Name = (typeof NAMES)[number];
+type Variables = Record<string, string | undefined>;
+
+const USUAL_TOOL_SERVER = 'http://localhost:8006/sse';
+const USUAL_ORIGINS = 'http://localhost:3000,http://localhost:5173';
+
+export interface StreamSettings {
+  setup: StreamSetup;
+  /** What /info gives as the tool server. */
+  serverUrl: string;
+  address: Address;
+  origins: string[];
+  token?: string;
+  maxTokens: number;
+  maxSeconds: number;
+  maxConnections: number;
+}
+
+/** The variables of the file under those of the environment, as python-dotenv has it. */
+export function readVariables(chosenFile: string | undefined, environment: Variables): Variables {
+  const path = chosenFile ?? absolutePath('.env');
+  const source = chosenFile || existsSync(path) ? readSettingsFile(path) : '';
+  const written: Variables = {};
+  for (const [name, value] of Object.entries(dotenv.parse(source))) {
+    written[name.toUpperCase()] = value.replace(
+      /\$\{(\w+)(?::-([^}]*))?\}/g,
+      (_, other: string, fallback: string = '') => environment[other] ?? written[other.toUpperCase()] ?? fallback,
+    );
+  }
+  refuseLostValues(source, path, written);
+  return { ...written, ...environment };
+}
+
+/** dotenv skips a line that it cannot read and ends a value at any #, which could leave the server open. */
+function refuseLostValues(source: string, path: string, written: Variables): void {
+  const ours = new RegExp(`^\\s*(?:export |set |\\$env:)?(${NAMES.join('|')})\\b(.*)`, 'i');
+  for (const [index, line] of source.split(/\r\n?|\n/).entries()) {
+    const [, name, rest = ''] = ours.exec(line) ?? [];
+    if (!name) continue;
+    const remedy = `Write it as ${name}="value".`;
+    const refuse = (problem: string): Error =>
+      new HomeswarmError('invalid', `Line ${index + 1} of ${path} ${problem}. ${remedy}`);
+    if (written[name.toUpperCase()] === undefined) throw refuse('sets nothing');
+    if (/^\s*=\s*[^\s'"`#]*#/.test(rest) && !/^\s*=\s+#/.test(rest)) throw refuse('has a # that would end its value');
+  }
+}
+
+export function settingsFrom(variables: Variables): StreamSettings {
+  // `set NAME="value"` on Windows keeps the quotes.
+  const text = (name: Name): string | undefined => variables[name]?.trim().replace(/^"(.*)"$/s, '$1') || undefined;
+  const read = <Value>(name: Name, parse: (value: string) => Value): Value | undefined => {
+    const value = text(name);
+    try {
+      return value === undefined ? undefined : parse(value);
+    } catch (error) {
+      throw new HomeswarmError('invalid', `${name}: ${messageOf(error)}`);
+    }
+  };
+  const count = (name: Name, least: number, most: number): number | undefined =>
+    read(name, (value) => {
+      if (/^\d+$/.test(value) && Number(value) >= least && Number(value) <= most) return Number(value);
+      throw new Error(`"${value}" is not a whole number from ${least} to ${most}.`);
+    });
+
+  // Most likely it was to come from a variable that is not set.
+  if (variables.SERVER_TOKEN !== undefined && !text('SERVER_TOKEN')) {
+    throw new HomeswarmError('invalid', 'SERVER_TOKEN: it is empty. Give a token, or leave it out to have none.');
+  }
+  const named = [...(read('MCP_SERVER_URL', (url) => [serverAt(url)]) ?? []), ...(read('MCP_CONFIG', serversIn) ?? [])];
+  const triesUsual =
+    variables.MCP_SERVER_URL === undefined &&
+    !text('MCP_CONFIG') &&
+    !/^off$/i.test(variables.HOMESWARM_DISCOVERY ?? '');
+  const servers = triesUsual ? [serverAt(USUAL_TOOL_SERVER)] : named;
+  return {
+    setup: {
+      model: text('OLLAMA_MODEL'),
+      url: read('OLLAMA_BASE_URL', serverRoot),
+      servers,
+      serversOptional: triesUsual,
+      allowedTools: read('MCP_ALLOWED_TOOLS', listOf),
+      systemPrompt: text('SYSTEM_PROMPT') ?? '',
+      maxSteps: count('MAX_STEPS', 1, 1000) ?? 30,
+    },
+    serverUrl: servers.find(({ url }) => url)?.url ?? '',
+    address: { host: text('SERVER_HOST') ?? LOOPBACK, port: count('SERVER_PORT', 0, 65_535) ?? 8000 },
+    origins: variables.CORS_ORIGINS === undefined ? listOf(USUAL_ORIGINS) : (read('CORS_ORIGINS', originsOf) ?? []),
+    token: text('SERVER_TOKEN'),
+    maxTokens: count('MAX_TOKENS', 1, 1_000_000) ?? 4096,
+    maxSeconds: count('MAX_SECONDS', 1, 86_400) ?? 600,
+    maxConnections: count('MAX_CONNECTIONS', 1, 10_000) ?? 256,
+  };
+}
+
+/** Separated by commas, or written as a JSON list, which is how pydantic wants it. */
+const listOf = (value: string): string[] => value.replace(/^\[(.*)\]$/s, '$1').match(/[^\s,"']+/g) ?? [];
+
+/** As a browser sends them: in lower case, and without a last slash or a default port. */
+function originsOf(value: string): string[] {
+  return listOf(value).map((entry) => {
+    const url = URL.parse(entry);
+    if (entry === '*' || entry === 'null') return entry;
+    if (url?.host && url.pathname.length <= 1 && !entry.includes('*')) return `${url.protocol}//${url.host}`;
+    throw new Error(`"${entry}" is not an origin. Write each like http://localhost:3000, with commas between them.`);
+  });
+}

@@ -1,0 +1,4 @@
+import { createApp } from 'vue';
+import DashboardPage from './DashboardPage.vue';
+
+createApp(DashboardPage).mount('#app');
