@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { lineOf } from './command-line.ts';
 
 export const SERVER_LIMITS = {
   servers: 100,
@@ -11,9 +12,10 @@ export const SERVER_LIMITS = {
 /** Its tools are called `<server>__<tool>`, so the name itself has no double underscore. */
 export const serverName = z
   .string()
-  .regex(/^(?!.*__)[a-z\d][\w.-]{0,63}$/i, 'use up to 64 letters, digits, dots, dashes and single underscores');
+  .regex(/^(?!.*(__|_$))[a-z\d][\w.-]{0,63}$/i, 'use up to 64 letters, digits, dots, dashes and single underscores');
 
 const variables = z.record(z.string(), z.string());
+const toolNames = z.array(z.string()).max(SERVER_LIMITS.toolsOfOneServer);
 const seconds = z.number().positive().max(86_400);
 
 /** Either `command` or `url`. */
@@ -28,6 +30,9 @@ export const serverFields = {
   /** If left out, Streamable HTTP is tried and then SSE. */
   transport: z.enum(['http', 'sse']).optional(),
   headers: variables.optional(),
+  /** Agents get only these of its tools, by the server's own names. */
+  onlyTools: toolNames.optional(),
+  exceptTools: toolNames.optional(),
   /** For one tool call. */
   timeoutSeconds: seconds.optional(),
   startSeconds: seconds.optional(),
@@ -58,6 +63,24 @@ export interface ServerStatus {
   problem?: string;
   /** The end of what it wrote to stderr. */
   log?: string;
-  /** As of its last connection. */
+  /** Those that agents get, as of its last connection. */
   tools?: { name: string; description?: string }[];
 }
+
+/** A server in a client's config. */
+export interface FoundServer {
+  /** As it is called here. */
+  name: string;
+  /** The client's id, or the path that was given. */
+  from: string;
+  /** The config that holds it. */
+  file: string;
+  /** Its command line or URL, without keys. */
+  target: string;
+  /** Why it is not imported. */
+  problem?: string;
+}
+
+/** A command line or a URL, for people to read. */
+export const targetOf = ({ url, command = '', args = [] }: Pick<ServerStatus, 'url' | 'command' | 'args'>): string =>
+  url ?? lineOf([command, ...args]);

@@ -11,7 +11,6 @@ import { HomeswarmError } from '../contract/errors.ts';
 import { validate } from '../contract/validate.ts';
 import { VERSION } from '../contract/version.ts';
 import type { Core } from './core.ts';
-import { NeedsGrant } from './permissions/needs-grant.ts';
 
 export interface Call<Update = never> {
   caller: Caller;
@@ -50,8 +49,7 @@ export function dispatcher(handlers: Handlers, { grants }: Pick<Core, 'grants'>)
       try {
         return await (handlers[name] as AnyHandler)(validate(commands[name].input, input, name), call);
       } catch (error) {
-        if (error instanceof NeedsGrant)
-          grants.refused({ kind: error.kind, value: error.value, client: caller.client });
+        grants.report(error, caller);
         throw error;
       }
     };

@@ -219,9 +219,11 @@ function clientRows(clients: ClientStatus[]): Item[] {
   return [...(rows.length > 0 ? rows : [{ label: 'None found on this machine' }]), 'separator', others];
 }
 
+const ASKED_FOR = { folder: 'folder', run: 'command', fetch: 'host', server: 'tool server', file: 'protected file' };
+
 /** The whole path is shown before it can be allowed. */
 const requestRow = (request: GrantRequest): Row => ({
-  label: `${oneLine(request.client ?? 'A client', 30)} asks for a ${request.kind}`,
+  label: `${oneLine(request.client ?? 'A client', 30)} asks for a ${ASKED_FOR[request.kind]}`,
   submenu: [
     { label: oneLine(request.value, Infinity) },
     { label: 'Allow', action: { type: 'allow', request } },

@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import { Folder, FolderPlus, Terminal } from '@lucide/vue';
-import { ref } from 'vue';
+import { ref, type Component } from 'vue';
 import { messageOf } from '../../electron/contract/errors.ts';
 import { desktop } from '../api/run.ts';
 import ActionButton from './ActionButton.vue';
@@ -15,6 +15,7 @@ const { add, folders } = defineProps<{
   label: string;
   verb: string;
   empty?: string;
+  icon?: Component;
 }>();
 const typed = ref('');
 const problem = ref<string>();
@@ -34,7 +35,7 @@ async function pickFolders(): Promise<void> {
 <template>
   <div class="rows">
     <div v-for="value in values" :key="value" class="row py-2">
-      <component :is="folders ? Folder : Terminal" class="text-soft" />
+      <component :is="icon ?? (folders ? Folder : Terminal)" class="text-soft" />
       <span class="min-w-0 flex-1 font-mono">{{ value }}</span>
       <ActionButton class="button-quiet" :label="`${verb} ${value}`" :action="() => remove(value)">{{
         verb

@@ -1,33 +1,41 @@
+import { lineOf } from '../../contract/command-line.ts';
 import { Argument, type Command } from 'commander';
-import type { GrantKind } from '../../contract/commands/grants.ts';
-import { quoteArgument } from '../../contract/text.ts';
-import { absolutePath, existingFolder, JSON_OPTION, type JsonOption } from '../options.ts';
+import { GRANT_KINDS, KEPT_AUDIT_ENTRIES, visibly, type AuditEntry, type GrantKind } from '../../contract/commands/grants.ts';
+import { absolutePath, existingFolder, JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
 import { report, table } from '../output.ts';
 import { run } from '../run.ts';
 
+const HELP: Record<GrantKind, [description: string, argument: string, explanation: string]> = {
+  folder: ['let every client read and write in a folder', '<dir>', 'the folder'],
+  run: [
+    'let clients and agents run a command, and any that starts with it',
+    '<command...>',
+    'a program and the start of its arguments, such as "npm test"',
+  ],
+  fetch: ['let agents fetch from a host', '<host>', 'such as example.com, example.com:8080 or "*.example.com"'],
+  server: ['let a client register a tool server', '<command...>', 'its whole command line'],
+  file: [
+    'let agents use a file that looks secret, or write one that makes other programs run code',
+    '<path>',
+    'the file, or a folder of such files',
+  ],
+};
+
 export function addAllowCommands(program: Command): void {
-  const allow = program.command('allow').description('what clients may use beyond their own project');
-  allow
-    .command('folder')
-    .description('let every client read and write in a folder')
-    .argument('<dir>', 'the folder', existingFolder)
-    .option(...JSON_OPTION)
-    .action(async (value: string, options: JsonOption) => {
-      report(options, await run('grants.add', { kind: 'folder', value }), (grant) => `Allowed ${grant.value}`);
-    });
-  allow
-    .command('run')
-    .description('let clients run a command, and any that starts with it, to check their edits')
-    .argument('<command...>', 'a program and the start of its arguments, such as "npm test"')
-    .allowUnknownOption()
-    .option(...JSON_OPTION)
-    .action(async (words: string[], options: JsonOption) => {
-      report(
-        options,
-        await run('grants.add', { kind: 'run', value: commandOf(words) }),
-        (grant) => `Allowed ${grant.value}`,
-      );
-    });
+  const allow = program.command('allow').description('what clients and agents may use beyond their own project');
+  for (const kind of GRANT_KINDS) {
+    const [description, argument, explanation] = HELP[kind];
+    allow
+      .command(kind)
+      .description(description)
+      .argument(argument, explanation, kind === 'folder' ? existingFolder : undefined)
+      .allowUnknownOption(argument.endsWith('...>'))
+      .option(...JSON_OPTION)
+      .action(async (given: string | string[], options: JsonOption) => {
+        const grant = await run('grants.add', { kind, value: valueOf(kind, [given].flat()) });
+        report(options, grant, ({ value }) => `Allowed ${value}`);
+      });
+  }
   allow
     .command('list')
     .description('show what is allowed')
@@ -42,15 +50,36 @@ export function addAllowCommands(program: Command): void {
   allow
     .command('revoke')
     .description('take a grant back')
-    .addArgument(new Argument('<kind>').choices(['folder', 'run']))
+    .addArgument(new Argument('<kind>').choices(GRANT_KINDS))
     .argument('<value...>', 'as `allow list` shows it')
     .allowUnknownOption()
     .action(async (kind: GrantKind, words: string[]) => {
-      const value = kind === 'folder' ? absolutePath(words.join(' ')) : commandOf(words);
+      const value = valueOf(kind, words);
       await run('grants.revoke', { kind, value });
       console.log(`Revoked ${value}`);
     });
+  allow
+    .command('audit')
+    .description('show what was allowed, used and refused, newest first')
+    .option('--limit <n>', 'how many entries', numberFrom(1, KEPT_AUDIT_ENTRIES), 50)
+    .option(...JSON_OPTION)
+    .action(async ({ limit, ...options }: JsonOption & { limit: number }) => {
+      const entries = await run('grants.audit', { limit });
+      report(options, entries, () => table(entries.map(auditRow)) || 'Nothing has been asked for yet.');
+    });
 }
 
-/** A command may come as one quoted argument or as several. */
-const commandOf = (words: string[]): string => (words.length === 1 ? words[0]! : words.map(quoteArgument).join(' '));
+function valueOf(kind: GrantKind, words: string[]): string {
+  if (kind === 'folder' || kind === 'file') return absolutePath(words.join(' '));
+  // A command may come as one quoted argument or as several.
+  return words.length === 1 ? words[0]! : lineOf(words);
+}
+
+const auditRow = ({ at, outcome, client = '', taskId = '', kind, value }: AuditEntry): string[] => [
+  new Date(at).toLocaleString('sv'),
+  outcome,
+  client,
+  taskId,
+  kind,
+  visibly(value),
+];

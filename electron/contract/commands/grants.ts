@@ -49,6 +49,10 @@ export const WISHES: Record<GrantKind, string> = {
   file: 'use the protected file',
 };
 
+/** A model chose it, so nothing in it may be invisible or reorder what the user reads. */
+export const visibly = (value: string): string =>
+  value.replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (character) => `\\u{${character.codePointAt(0)!.toString(16)}}`);
+
 export const grantCommands = {
   'grants.add': command<Grant>()(grant),
   'grants.revoke': command()(grant),

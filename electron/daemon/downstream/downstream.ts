@@ -1,8 +1,8 @@
 import { isAbsolute, join } from 'node:path';
+import { lineOf } from '../../contract/command-line.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { SERVER_LIMITS, type ServerSpec, type ServerStatus } from '../../contract/tool-server.ts';
 import type { Core } from '../core.ts';
-import { lineOf } from '../permissions/command-line.ts';
 import { NeedsGrant } from '../permissions/needs-grant.ts';
 import { Orphans } from '../programs/orphans.ts';
 import { ServerSet, type OfferedTools } from './server-set.ts';
@@ -91,8 +91,8 @@ export class Downstream {
 
   /** Ends the servers whose grant was revoked. */
   stopUngranted(): void {
-    const running = this.registered.all.filter((server) => server.status().pid !== undefined);
-    for (const server of running) if (!this.#mayRun(server.spec, server.source)) void server.stop();
+    for (const server of this.registered.all)
+      if (server.isRunning && !this.#mayRun(server.spec, server.source)) void server.stop();
   }
 
   async close(): Promise<void> {

@@ -1,15 +1,21 @@
 import type { downstreamCommands, ServerTools } from '../../contract/commands/downstream.ts';
+import { HomeswarmError } from '../../contract/errors.ts';
+import type { ServerStatus } from '../../contract/tool-server.ts';
 import type { Core } from '../core.ts';
 import type { Feature } from '../dispatch.ts';
 import { grantValueOf } from './downstream.ts';
 import type { ServerSet } from './server-set.ts';
 import type { ToolServer } from './tool-server.ts';
-import type { ServerStatus } from '../../contract/tool-server.ts';
 
 export function startDownstream({ downstream, grants, events }: Core): Feature<typeof downstreamCommands> {
   const { registered } = downstream;
   events.on((event) => event.type === 'changed' && event.topic === 'grants' && downstream.stopUngranted());
   const started = (server: ToolServer): Promise<ServerStatus> => server.restart().then(() => server.status());
+  function refuseUsersOwn(name: string): void {
+    if (!registered.names.includes(name) || registered.get(name).source !== 'user') return;
+    const remedy = `The user can remove it with: homeswarm servers remove ${name}`;
+    throw new HomeswarmError('refused', `The user added the tool server ${name}, so no client may change it. ${remedy}`);
+  }
 
   return {
     handlers: {
@@ -20,14 +26,18 @@ export function startDownstream({ downstream, grants, events }: Core): Feature<t
       'servers.add': async ({ searchPath, ...spec }, { caller }) =>
         started(await downstream.save({ ...spec, searchPath: searchPath ?? caller.searchPath }, 'user')),
       async 'servers.register'(spec, { caller: { client, searchPath, patienceSeconds }, signal }) {
+        refuseUsersOwn(spec.name);
         // Half, so that the server has time left to start.
         const waitSeconds = patienceSeconds === undefined ? undefined : patienceSeconds / 2;
         await grants.require('server', grantValueOf(spec), { client, signal, waitSeconds });
-        // Allowed once, it has no grant to last by, and counts as the user's own.
-        const source = grants.has('server', grantValueOf(spec)) ? 'tool' : 'user';
-        return started(await downstream.save({ ...spec, searchPath }, source));
+        return started(await downstream.save({ ...spec, searchPath }, 'tool'));
       },
       'servers.remove': ({ name }) => downstream.remove(name),
+      'servers.unregister'({ name }) {
+        refuseUsersOwn(name);
+        return downstream.remove(name);
+      },
+      'servers.import': async (input) => (await import('./import/import.ts')).importServers(downstream, input),
       'servers.restart': ({ name }) => started(registered.get(name)),
       'servers.tools': ({ names }) => listTools(registered, names),
     },

@@ -8,6 +8,7 @@ import { describeExit, type Watched } from '../programs/watchdog.ts';
 import { TOO_MUCH, type Watcher } from './watcher.ts';
 
 const NEWLINE = 10;
+const STRAY_LINE_BYTES = 100;
 const OWN_EXIT_MS = 500;
 
 /** What a program needs to find its way. The rest of the daemon's variables may hold the user's keys. */
@@ -59,22 +60,27 @@ export class StdioTransport implements Transport {
     clearTimeout(timer);
   }
 
+  get #isFlooded(): boolean {
+    return this.#lineBytes > SERVER_LIMITS.messageBytes;
+  }
+
   #read(chunk: Buffer): void {
-    for (let start = 0; start < chunk.length && this.#lineBytes <= SERVER_LIMITS.messageBytes;) {
+    for (let start = 0; start < chunk.length && !this.#isFlooded;) {
       const end = chunk.indexOf(NEWLINE, start);
       const part = chunk.subarray(start, end < 0 ? undefined : end);
       this.#line.push(part);
       this.#lineBytes += part.length;
       start += part.length + 1;
-      if (this.#lineBytes > SERVER_LIMITS.messageBytes) this.watcher.lost(TOO_MUCH);
-      else if (end >= 0) this.#deliver(Buffer.concat(this.#line.splice(0)).toString());
+      if (end >= 0 && !this.#isFlooded) this.#deliver(Buffer.concat(this.#line.splice(0)).toString());
+      if (this.#isFlooded) this.watcher.lost(TOO_MUCH);
     }
   }
 
   #deliver(line: string): void {
-    this.#lineBytes = 0;
     // Many servers print a banner or their log among their messages.
     const message = line.includes('"jsonrpc"') && JSONRPCMessageSchema.safeParse(parseJson(line)).data;
+    // That counts towards the next message, so that a program which prints without end is ended.
+    this.#lineBytes = message ? 0 : this.#lineBytes + STRAY_LINE_BYTES;
     if (message) this.onmessage?.(message);
     else this.watcher.log(`${line}\n`);
   }

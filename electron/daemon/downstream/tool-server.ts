@@ -4,12 +4,13 @@ import { clip } from '../../contract/text.ts';
 import { SERVER_LIMITS, type ServerSpec, type ServerStatus } from '../../contract/tool-server.ts';
 import type { AgentTool } from '../agents/tool.ts';
 import type { Logger } from '../log.ts';
-import { argumentsWithoutKeys, HIDDEN, withoutKeys } from '../permissions/redact.ts';
+import { HIDDEN, shownTarget, withoutKeys } from '../permissions/redact.ts';
 import type { Orphans } from '../programs/orphans.ts';
 import type { Connection, RemoteTool } from './connection.ts';
 
 const IDLE_MS = 30 * 60_000;
-const RETRY_AFTER_MS = 30_000;
+// A server that hangs at its start must not hold up every task, so it rests for some multiple of what it cost.
+const REST_FACTOR = 5;
 const KEPT_LOG_CHARACTERS = 4000;
 const QUOTED_LOG_LINES = 4;
 const SHORTEST_KEY = 8;
@@ -40,10 +41,14 @@ export class ToolServer {
     private readonly parts: ServerParts,
   ) {}
 
+  get isRunning(): boolean {
+    return this.#connection !== undefined && !this.#connection.cause;
+  }
+
   /** Named `<server>__<tool>`. Throws when the server cannot be reached. */
   async tools(): Promise<AgentTool[]> {
     const tools = await this.#use((connection) => connection.currentTools());
-    return tools.map((tool) => this.#agentTool(tool));
+    return this.#offered(tools).map((tool) => this.#agentTool(tool));
   }
 
   /** Tries at once, even if it has just failed. What goes wrong is in the status. */
@@ -68,26 +73,28 @@ export class ToolServer {
   }
 
   status(): ServerStatus {
-    const { name, command, args, cwd, url, transport, env = {}, headers = {}, timeoutSeconds } = this.spec;
+    const { name, cwd, url, transport, env = {}, headers = {}, timeoutSeconds } = this.spec;
     const connection = this.#connection;
-    const connected = connection && !connection.cause;
     return {
       name,
       source: this.source,
       transport: connection?.kind ?? (url ? (transport ?? 'http') : 'stdio'),
-      command,
-      args: args && argumentsWithoutKeys(args),
+      ...shownTarget(this.spec),
       cwd,
-      url: url && withoutKeys(url),
       variableNames: Object.keys(env),
       headerNames: Object.keys(headers),
       timeoutSeconds: timeoutSeconds ?? SERVER_LIMITS.callSeconds,
-      state: this.#starting ? 'starting' : connected ? 'connected' : this.#problem ? 'failed' : 'idle',
-      pid: connected ? connection.pid : undefined,
+      state: this.#starting ? 'starting' : this.isRunning ? 'connected' : this.#problem ? 'failed' : 'idle',
+      pid: this.isRunning ? connection?.pid : undefined,
       problem: this.#problem,
       log: this.#shown(this.#log).trim() || undefined,
-      tools: connection?.tools.map(({ name, description }) => ({ name, description: clip(description ?? '', 300) })),
+      tools: connection && this.#offered(connection.tools).map(briefly),
     };
+  }
+
+  #offered(tools: RemoteTool[]): RemoteTool[] {
+    const { onlyTools, exceptTools } = this.spec;
+    return tools.filter(({ name }) => (onlyTools?.includes(name) ?? true) && !exceptTools?.includes(name));
   }
 
   #agentTool({ name, description, inputSchema, annotations }: RemoteTool): AgentTool {
@@ -118,7 +125,6 @@ export class ToolServer {
   #connected(): Connection | Promise<Connection> {
     if (this.#starting) return this.#starting;
     if (this.#connection && !this.#connection.cause) return this.#connection;
-    // A server that hangs at its start must not hold up every task for a minute.
     if (Date.now() < this.#retryAt) throw new HomeswarmError('unavailable', this.#problem!);
     this.#starting = this.#start().finally(() => {
       this.#starting = undefined;
@@ -147,9 +153,10 @@ export class ToolServer {
       log: (text) => (this.#log = (this.#log + text).slice(-KEPT_LOG_CHARACTERS)),
       lost: (cause) => this.#onLost(connection, cause),
     }));
+    const start = Date.now();
     await connection.open();
     if (connection.cause) {
-      if (this.#problem) this.#retryAt = Date.now() + RETRY_AFTER_MS;
+      if (this.#problem) this.#retryAt = Date.now() + (Date.now() - start) * REST_FACTOR;
       throw new HomeswarmError('unavailable', this.#problem ?? `The tool server ${name} ${connection.cause}.`);
     }
     // Again, because a wrapper script has by now become the real program.
@@ -181,3 +188,8 @@ export class ToolServer {
     return withoutKeys(keys.reduce((shown, key) => shown.replaceAll(key, HIDDEN), stripVTControlCharacters(text)));
   }
 }
+
+const briefly = ({ name, description }: RemoteTool): { name: string; description: string } => ({
+  name,
+  description: clip(description ?? '', 300),
+});

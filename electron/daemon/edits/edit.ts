@@ -150,7 +150,7 @@ async function writeOrTakeBack(
   try {
     if (!check) return await batch.write().then(() => 'No check was run.');
     const runCheck = (): Promise<ProgramResult> => {
-      grants.allowedCommand(check.command);
+      grants.allowedCommand(check.command, { client: task.record.client, taskId: task.id });
       task.report(`Running ${check.command}`);
       return runProgram(check, settings.current.checkSeconds, task.signal);
     };

@@ -1,6 +1,5 @@
 import type { FileAccess } from '../agents/reading-tools.ts';
 import type { Asker, Grants } from './grants.ts';
-import { NeedsGrant } from './needs-grant.ts';
 import { isInside, relativeTo, withSlashes } from './paths.ts';
 import { looksSecret, runsCode } from './rules.ts';
 import { labelOf, locate, locateForWriting, type Workspace } from './workspace.ts';
@@ -47,8 +46,7 @@ export async function agentPath(
     real = (access === 'read' ? locate : locateForWriting)(workspace, path);
   } catch (error) {
     // A task keeps the workspace that it started with, so there is nothing to wait for.
-    const { client, taskId } = asker;
-    if (error instanceof NeedsGrant) grants.refused({ kind: error.kind, value: error.value, client, taskId });
+    grants.report(error, asker);
     throw error;
   }
   const why = whyProtected(workspace, real, access);

@@ -17,6 +17,11 @@ export class Audit {
     this.events.emit({ type: 'changed', topic: 'grants' });
   }
 
+  wasDenied({ kind, value, taskId }: Pick<AuditEntry, 'kind' | 'value' | 'taskId'>): boolean {
+    const sql = "SELECT 1 FROM audit WHERE task_id = ? AND kind = ? AND value = ? AND outcome = 'denied'";
+    return this.database.all(sql, taskId, kind, withoutKeys(value)).length > 0;
+  }
+
   recent(limit: number): AuditEntry[] {
     const sql = 'SELECT seq, at, kind, value, outcome, client, task_id AS taskId FROM audit ORDER BY seq DESC LIMIT ?';
     return this.database

@@ -1,5 +1,3 @@
-import { existsSync } from 'node:fs';
-import { dirname, parse, resolve } from 'node:path';
 import * as z from 'zod';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { formatDuration } from '../../contract/text.ts';
@@ -7,9 +5,8 @@ import { agentTool, type AgentTool } from '../agents/tool.ts';
 import type { Core } from '../core.ts';
 import { allowedRun } from '../programs/allowed-run.ts';
 import { runJob } from '../workers/run-job.ts';
-import { agentPath, type ToolUser } from './agent-paths.ts';
+import type { ToolUser } from './agent-paths.ts';
 import { allowedFetch } from './allowed-fetch.ts';
-import { wordsOf } from './command-line.ts';
 import type { Grants } from './grants.ts';
 
 const NAMED_GRANTS = 10;
@@ -26,11 +23,8 @@ export function runProgramTool({ grants, settings }: Pick<Core, 'grants' | 'sett
       const [folder] = workspace.folders;
       if (!folder) throw new HomeswarmError('refused', 'There is no workspace for a program to run in.');
       const asker = { ...context, client, taskId };
-      for (const path of pathsAmong(addedWords(grants, command), folder))
-        await agentPath(grants, workspace, path, 'read', asker);
-
       const seconds = settings.current.checkSeconds;
-      const ran = await allowedRun(grants, { command, folder, searchPath, seconds }, asker);
+      const ran = await allowedRun(grants, { command, folder, workspace, searchPath, seconds }, asker);
       const output = ran.truncated ? `[The start of the output is left out.]\n${ran.output}` : ran.output;
       if (ran.timedOut)
         throw new HomeswarmError('failed', `It was stopped after ${formatDuration(seconds)}.\n${output}`);
@@ -56,27 +50,17 @@ export function fetchUrlTool(
   });
 }
 
+/** The same tool, whose refusals the user can see and lift. */
+export const reportingRefusals = (grants: Grants, user: ToolUser, tool: AgentTool): AgentTool => ({
+  ...tool,
+  run: (input, context) =>
+    tool.run(input, context).catch((error: unknown) => {
+      grants.report(error, user);
+      throw error;
+    }),
+});
+
 function allowedSoFar(grants: Grants, kind: 'run' | 'fetch'): string {
   const values = grants.list().flatMap((grant) => (grant.kind === kind ? grant.value : []));
   return values.length > 0 ? ` Allowed: ${values.slice(0, NAMED_GRANTS).join(', ')}` : '';
-}
-
-/** The arguments that the model chose, after those that the user wrote into a grant. */
-function addedWords(grants: Grants, command: string): string[] {
-  const lengths = grants.covering('run', command).map(({ value }) => wordsOf(value).length);
-  return wordsOf(command).slice(Math.max(1, ...lengths));
-}
-
-/** The arguments that name a file, or a place for a new one, also as `--in=FILE`, `-oFILE`, `@FILE` or `file://FILE`. */
-function pathsAmong(words: string[], folder: string): string[] {
-  const candidates = words.flatMap((word) => [word, word.replace(/^(-[^=]*=|-\w)?(@|file:\/\/)?/, '')]);
-  return [...new Set(candidates)].filter((word) => {
-    // Merely looking at a Windows share sends the user's credentials to its server.
-    if (process.platform === 'win32' && /^[/\\]{2}/.test(word)) return true;
-    // A pattern such as /api/users is no path, since no part of it exists.
-    let path = resolve(folder, word);
-    if (!/^[/\\]|\.\./.test(word)) return word !== '' && existsSync(path);
-    while (!existsSync(path) && path !== dirname(path)) path = dirname(path);
-    return path === resolve(folder, word) || path !== parse(path).root;
-  });
 }

@@ -1,21 +1,23 @@
 import { homedir } from 'node:os';
 import { isAbsolute } from 'node:path';
 import type { Caller } from '../../contract/caller.ts';
+import { wordsOf } from '../../contract/command-line.ts';
 import { GRANT_LENGTH, WISHES, type Grant, type GrantKind } from '../../contract/commands/grants.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { clip, formatCount } from '../../contract/text.ts';
 import type { Events } from '../events.ts';
 import type { Database } from '../store/database.ts';
 import { Audit } from './audit.ts';
-import { wordsOf } from './command-line.ts';
 import { KINDS } from './kinds.ts';
 import { NeedsGrant } from './needs-grant.ts';
 import { realPath } from './paths.ts';
-import { Requests, type Wish } from './requests.ts';
+import { withoutKeys } from './redact.ts';
+import { Requests, type Answer, type Wish } from './requests.ts';
 import { canBeProject } from './rules.ts';
 import { isDirectory, type Workspace } from './workspace.ts';
 
 const WAIT_SECONDS = 300;
+const OUTCOMES = { allowed: 'used', 'allowed once': 'allowed once', denied: 'denied', unanswered: 'refused' } as const;
 
 /** Who wants something, and how it waits. A tool's context and an active task each give part of it. */
 export interface Asker {
@@ -79,33 +81,37 @@ export class Grants {
     const wish = { kind, value, client: asker.client, taskId: asker.taskId };
     if (this.has(kind, value)) return this.audit.record({ ...wish, outcome: 'used' });
 
-    if (this.requests.attended) asker.held?.(`Waiting for the user's leave to ${WISHES[kind]} ${clip(value, 200)}`);
-    const answer = await this.requests.ask(wish, Math.min(asker.waitSeconds ?? Infinity, WAIT_SECONDS), asker.signal);
-    asker.held?.();
-    asker.signal?.throwIfAborted();
-    const outcomes = {
-      allowed: 'used',
-      'allowed once': 'allowed once',
-      denied: 'denied',
-      unanswered: 'refused',
-    } as const;
-    this.audit.record({ ...wish, outcome: outcomes[answer] });
     const doing = KINDS[kind].doing(value);
-    if (answer === 'denied') throw new HomeswarmError('refused', `${doing} was denied by the user. Do without it.`);
-    if (answer === 'unanswered') throw new NeedsGrant(`${why && `${why} `}${doing} is not allowed yet.`, kind, value);
+    const denial = new HomeswarmError('refused', `${doing} was denied by the user. Do without it.`);
+    // A model that tries again must not wear the user down.
+    if (this.audit.wasDenied(wish)) throw denial;
+    const answer = await this.#ask(wish, asker);
+    this.audit.record({ ...wish, outcome: OUTCOMES[answer] });
+    if (answer === 'denied') throw denial;
+    if (answer !== 'unanswered') return;
+    const refusal = new NeedsGrant(`${why} ${doing} is not allowed yet.`.trim(), kind, value);
+    refusal.reported = true;
+    throw refusal;
   }
 
-  /** The words of a command that the user has allowed. It never waits. */
-  allowedCommand(command: string): string[] {
+  /** The words of a command that the user has allowed. It never waits. With `user`, it is about to be run. */
+  allowedCommand(command: string, user?: Pick<Asker, 'client' | 'taskId'>): string[] {
     refuseTooLong(command);
     const words = wordsOf(command);
-    if (this.has('run', command)) return words;
-    throw new NeedsGrant(`${KINDS.run.doing(command)} is not allowed yet.`, 'run', command.trim());
+    const value = command.trim();
+    if (!this.has('run', value)) throw new NeedsGrant(`${KINDS.run.doing(command)} is not allowed yet.`, 'run', value);
+    if (user) this.audit.record({ ...user, kind: 'run', value, outcome: 'used' });
+    return words;
   }
 
-  /** Shows the user a refusal that did not come from `require`. */
+  /** Shows the user what was thrown, if it is a refusal that a grant would lift. */
+  report(error: unknown, { client, taskId }: Pick<Asker, 'client' | 'taskId'>): void {
+    if (!(error instanceof NeedsGrant) || error.reported) return;
+    error.reported = true;
+    this.refused({ kind: error.kind, value: error.value, client, taskId });
+  }
+
   refused(wish: Wish): void {
-    if (this.requests.has(wish)) return;
     this.requests.raise(wish);
     this.audit.record({ ...wish, outcome: 'refused' });
   }
@@ -119,6 +125,16 @@ export class Grants {
       .map(({ path }) => path);
     const allowed = this.list().flatMap(({ kind, value }) => (kind === 'folder' ? value : []));
     return { folders: [...new Set([...own, ...allowed])], home: this.#home };
+  }
+
+  async #ask(wish: Wish, asker: Asker): Promise<Answer> {
+    const { signal, waitSeconds = WAIT_SECONDS } = asker;
+    const what = `${WISHES[wish.kind]} ${clip(withoutKeys(wish.value), 200)}`;
+    if (this.requests.attended) asker.held?.(`Waiting for permission, in Homeswarm's window, to ${what}`);
+    const answer = await this.requests.ask(wish, Math.min(waitSeconds, WAIT_SECONDS), signal);
+    asker.held?.();
+    signal?.throwIfAborted();
+    return answer;
   }
 }
 

@@ -1,7 +1,8 @@
 import { isAbsolute } from 'node:path';
+import { lineOf, wordsOf } from '../../contract/command-line.ts';
 import type { GrantKind } from '../../contract/commands/grants.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
-import { coversCommand, lineOf, wordsOf } from './command-line.ts';
+import { coversCommand } from './chaining.ts';
 import { isInside, realPath } from './paths.ts';
 import { isDirectory } from './workspace.ts';
 

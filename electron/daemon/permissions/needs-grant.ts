@@ -4,6 +4,9 @@ import { quoteArgument } from '../../contract/text.ts';
 
 /** A refusal that the user can lift. It says how, and raises a request in the window. */
 export class NeedsGrant extends HomeswarmError {
+  /** The user has been shown it, and it is in the audit list. */
+  reported = false;
+
   constructor(
     message: string,
     readonly kind: GrantKind,

@@ -27,10 +27,6 @@ export class Requests {
     return this.#entries.map(({ request, waiters }) => ({ ...request, waiting: waiters.size > 0 }));
   }
 
-  has(wish: Wish): boolean {
-    return this.#find(wish) !== undefined;
-  }
-
   /** Shows a request, and waits for the answer for as long as a window is there to give one. */
   async ask(wish: Wish, seconds: number, signal?: AbortSignal): Promise<Answer> {
     const { waiters } = this.raise(wish);
@@ -51,9 +47,11 @@ export class Requests {
   }
 
   raise(wish: Wish): Entry {
-    const known = this.#find(wish);
-    if (known) return known;
-    const entry: Entry = { request: { ...wish, createdAt: Date.now() }, waiters: new Set() };
+    const request = { ...wish, createdAt: Date.now() };
+    const known = this.#entries.find(({ request: { kind, value } }) => kind === wish.kind && value === wish.value);
+    // It is shown as the wish of whoever waits for it, or else asked last.
+    if (known) return known.waiters.size > 0 ? known : Object.assign(known, { request });
+    const entry: Entry = { request, waiters: new Set() };
     this.#entries = [entry, ...this.#entries].filter(({ waiters }, index) => index < KEPT_REQUESTS || waiters.size > 0);
     this.#changed();
     const what = clip(withoutKeys(wish.value), 200);
@@ -84,10 +82,6 @@ export class Requests {
       this.#windows--;
       setTimeout(stopWaiting, WINDOW_RETURN_MS).unref();
     };
-  }
-
-  #find({ kind, value }: Wish): Entry | undefined {
-    return this.#entries.find(({ request }) => request.kind === kind && request.value === value);
   }
 
   #changed(): void {

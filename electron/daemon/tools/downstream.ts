@@ -17,7 +17,7 @@ export const downstreamToolHandlers: ToolHandlers<typeof downstreamTools> = {
     throw new HomeswarmError('unavailable', `registered but failed to connect: ${problem}`);
   },
   unregister_downstream_mcp_server: ({ name }, { run }) =>
-    run('servers.remove', { name }).then(() => `unregistered ${name}`),
+    run('servers.unregister', { name }).then(() => `unregistered ${name}`),
   list_downstream_mcp_servers: async ({ offset }, call) =>
     pageOf((await call.run('servers.list', { connect: true })).map(serverFields), offset, call),
 };

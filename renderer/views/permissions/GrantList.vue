@@ -1,11 +1,12 @@
 <script setup lang="ts">
+import type { Component } from 'vue';
 import type { GrantKind } from '../../../electron/contract/commands/grants.ts';
 import { run } from '../../api/run.ts';
 import { useGrants } from '../../state/daemon.ts';
 import ValueList from '../../ui/ValueList.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 
-defineProps<{ kind: GrantKind; label: string; empty?: string }>();
+defineProps<{ kind: GrantKind; label: string; empty?: string; icon?: Component }>();
 const grants = useGrants();
 </script>
 
@@ -18,6 +19,7 @@ const grants = useGrants();
       :folders="kind === 'folder'"
       :label
       :empty
+      :icon
       verb="Revoke"
     />
   </WhenLoaded>

@@ -1,7 +1,9 @@
 <script setup lang="ts">
+import { FileLock, Globe, Wrench } from '@lucide/vue';
 import { useGrantRequests } from '../../state/daemon.ts';
 import PageSection from '../../ui/PageSection.vue';
 import ViewPage from '../../ui/ViewPage.vue';
+import AuditList from './AuditList.vue';
 import GrantList from './GrantList.vue';
 import GrantRequests from './GrantRequests.vue';
 
@@ -31,5 +33,18 @@ const requests = useGrantRequests();
         empty="No command is allowed, so an edit cannot be checked by your tests."
       />
     </PageSection>
+    <PageSection title="Hosts to fetch from" hint="An agent can put anything that it has read into an address there.">
+      <GrantList kind="fetch" label="A host, such as docs.python.org or *.example.com" :icon="Globe" />
+    </PageSection>
+    <PageSection
+      title="Protected files"
+      hint="Agents need these to read a file that looks secret, or to write a hook, a build script or a client's settings."
+    >
+      <GrantList kind="file" label="Full path of a file, or of a folder of such files" :icon="FileLock" />
+    </PageSection>
+    <PageSection title="Servers that clients may register" hint="Those that you add under Tool servers need no grant.">
+      <GrantList kind="server" label="A server's whole command line" :icon="Wrench" />
+    </PageSection>
+    <AuditList />
   </ViewPage>
 </template>

@@ -5,6 +5,7 @@ import { computed, ref, useTemplateRef, watch } from 'vue';
 import { isFinished, type Task } from '../../../electron/contract/task.ts';
 import { formatCount } from '../../../electron/contract/text.ts';
 import { run } from '../../api/run.ts';
+import { useGrantRequests } from '../../state/daemon.ts';
 import { go } from '../../state/route.ts';
 import { MOMENT, useNow } from '../../state/time.ts';
 import ActionButton from '../../ui/ActionButton.vue';
@@ -14,17 +15,22 @@ import { facts } from '../../ui/format.ts';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
+import GrantRequests from '../permissions/GrantRequests.vue';
 import { useTask } from './follow-task.ts';
 import LongText from './LongText.vue';
 import { clientName, describeLedger, runTime, STATUS_LABELS, waitTime } from './task-text.ts';
 import TaskEvidence from './TaskEvidence.vue';
 import TaskFiles from './TaskFiles.vue';
 import TaskInput from './TaskInput.vue';
+import TaskSteps from './TaskSteps.vue';
 
 const { id } = defineProps<{ id: string }>();
 const { task, text, progress } = useTask(id);
 const now = useNow();
+const requests = useGrantRequests();
+const ownRequests = computed(() => requests.value?.filter(({ taskId }) => taskId === id) ?? []);
 const side = ref<'output' | 'input'>('output');
+const isLive = computed(() => task.value !== undefined && !isFinished(task.value));
 const output = computed(() =>
   task.value && isFinished(task.value) ? (task.value.result ?? task.value.partial) : text.value,
 );
@@ -40,7 +46,7 @@ const figuresOf = (shown: Task): Record<string, string> => ({
 const body = useTemplateRef('body');
 const { arrivedState } = useScroll(body, { offset: { bottom: 40 } });
 watch(
-  text,
+  [text, () => isLive.value && [task.value?.transcript?.length, ownRequests.value.length].join()],
   () => arrivedState.bottom && side.value === 'output' && body.value?.scrollTo({ top: body.value.scrollHeight }),
   { flush: 'post' },
 );
@@ -96,12 +102,15 @@ const retry = async (): Promise<void> => go(`tasks/${(await run('tasks.retry', {
                 : 'There is no result.'
             }}
           </p>
+          <TaskSteps v-if="isLive && value.transcript?.length" :steps="value.transcript" live />
           <LongText v-if="output" :text="output" />
+          <GrantRequests v-if="ownRequests.length > 0" :requests="ownRequests" in-task />
           <p v-if="!isFinished(value)" class="text-soft flex items-center gap-2">
             <LoaderCircle class="animate-spin" />{{ progress }}
           </p>
           <TaskFiles v-else-if="value.files || value.changes?.length" :task="value" />
           <TaskEvidence :task="value" />
+          <TaskSteps v-if="!isLive && value.transcript?.length" :steps="value.transcript" />
         </template>
         <p class="hint">{{ facts(MOMENT.format(value.createdAt), value.kind, value.id) }}</p>
       </WhenLoaded>

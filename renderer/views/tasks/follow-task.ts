@@ -22,6 +22,11 @@ export function useTask(id: string): FollowedTask {
     if (update.type === 'text' && !text.value) progress.value = 'Writing';
     if (update.type === 'text') text.value += update.text;
     if (update.type === 'progress') progress.value = update.message;
+    if (update.type === 'step') {
+      // An agent's text belongs to the round that has just ended.
+      text.value = '';
+      task.reload();
+    }
     if (update.type === 'restart') [text.value, progress.value] = ['', update.reason];
   }
 

@@ -1,0 +1,20 @@
+import { parseArgsStringToArgv } from 'string-argv';
+import { HomeswarmError } from './errors.ts';
+
+/** A program and its arguments. No shell ever sees them, so what only a shell understands is refused. */
+export function wordsOf(command: string): string[] {
+  const words = parseArgsStringToArgv(command);
+  const unquoted = command.replace(/"[^"]*"|'[^']*'/g, '');
+  if (words.length > 0 && !/[;&|<>`\n]|\$\(/.test(unquoted) && !/^\w+=/.test(words[0]!)) return words;
+  const remedy = 'Give one program with its arguments, such as: npm test. Put anything more in a script.';
+  throw new HomeswarmError('invalid', `"${command}" needs a shell, and commands run without one. ${remedy}`);
+}
+
+/** The line that `wordsOf` takes apart into these words. */
+export function lineOf(words: string[]): string {
+  const quoted = words.map((word) => {
+    if (/^[^\s"';&|<>`$]+$/.test(word)) return word;
+    return word.includes('"') ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`;
+  });
+  return quoted.join(' ');
+}
