@@ -1,6 +1,12 @@
 import { lineOf } from '../../contract/command-line.ts';
 import { Argument, type Command } from 'commander';
-import { GRANT_KINDS, KEPT_AUDIT_ENTRIES, visibly, type AuditEntry, type GrantKind } from '../../contract/commands/grants.ts';
+import {
+  GRANT_KINDS,
+  KEPT_AUDIT_ENTRIES,
+  visibly,
+  type AuditEntry,
+  type GrantKind,
+} from '../../contract/commands/grants.ts';
 import { absolutePath, existingFolder, JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
 import { report, table } from '../output.ts';
 import { run } from '../run.ts';

@@ -4,7 +4,7 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import type { FileChange } from '../../contract/task.ts';
 import type { Core } from '../core.ts';
 import { grantedFiles } from '../permissions/agent-paths.ts';
-import { fetchUrlTool, runProgramTool } from '../permissions/granted-tools.ts';
+import { fetchUrlTool, reportingRefusals, runProgramTool } from '../permissions/granted-tools.ts';
 import type { Workspace } from '../permissions/workspace.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import type { Outcome } from '../queue/tasks.ts';
@@ -93,11 +93,12 @@ function builtInTools(
   if (servers.length > 0 || workspace.folders.length === 0) return [];
   const user = { workspace, searchPath, client: task.record.client, taskId: task.id };
   const files = grantedFiles(core.grants, user);
-  if (onlyExplores) return readingTools(files);
+  const reporting = (tool: AgentTool): AgentTool => reportingRefusals(core.grants, user, tool);
+  if (onlyExplores) return readingTools(files).map(reporting);
   return [
     ...readingTools(files),
     ...writingTools({ ...files, journal: core.journal, taskId: task.id, instruction: prompt, onChange }),
     runProgramTool(core, user),
     fetchUrlTool(core, user),
-  ];
+  ].map(reporting);
 }

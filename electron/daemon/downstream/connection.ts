@@ -7,7 +7,6 @@ import { HomeswarmError, messageOf, systemCodeOf } from '../../contract/errors.t
 import { clip, formatCount, formatDuration } from '../../contract/text.ts';
 import { SERVER_LIMITS, type ServerSpec, type ServerStatus } from '../../contract/tool-server.ts';
 import { VERSION } from '../../contract/version.ts';
-import { httpTransport } from './http-transport.ts';
 import { callResult, textOf } from './results.ts';
 import { StdioTransport } from './stdio-transport.ts';
 import type { Watcher } from './watcher.ts';
@@ -124,7 +123,11 @@ export class Connection {
   async #shakeHands(): Promise<void> {
     const { spec, kind } = this;
     const watcher = { ...this.watcher, lost: (cause: string) => this.#lose(cause) };
-    this.#transport = kind === 'stdio' ? new StdioTransport(spec, watcher) : httpTransport(spec, kind, watcher);
+    this.#transport =
+      kind === 'stdio'
+        ? new StdioTransport(spec, watcher)
+        : (await import('./http-transport.ts')).httpTransport(spec, kind, watcher);
+    if (this.cause) return;
     try {
       // `open` has the time limit.
       await this.#client.connect(this.#transport, { timeout: 2 ** 31 - 1 });
@@ -180,9 +183,11 @@ const isTimeout = (error: unknown): boolean =>
 
 function causeOf(error: unknown): string {
   if (error instanceof HomeswarmError) return `could not be started: ${error.message.replace(/\.$/, '')}`;
-  if (error instanceof z.core.$ZodError) return 'answered with something that is not MCP';
+  if (error instanceof z.core.$ZodError || (error instanceof StreamableHTTPError && error.code === -1))
+    return 'answered with something that is not MCP';
   const code: unknown = systemCodeOf(error);
   if (code === 401 || code === 403) return `refused the request with status ${code}. Check the key in its headers`;
+  if (code === 'UND_ERR_SOCKET' || code === 'ECONNRESET') return 'closed the connection';
   if (typeof code === 'string') return `cannot be reached (${code})`;
   if (typeof code === 'number' && code >= 400) return `answered with status ${code}`;
   return `failed: ${clip(messageOf(error), 300)}`;

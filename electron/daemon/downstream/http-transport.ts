@@ -1,26 +1,28 @@
 import { SSEClientTransport } from '@modelcontextprotocol/sdk/client/sse.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
+import undici, { type RequestInit as UndiciInit } from 'undici';
 import { SERVER_LIMITS, type ServerSpec } from '../../contract/tool-server.ts';
-import { patientFetch } from '../backends/transport.ts';
 import { TOO_MUCH, type Watcher } from './watcher.ts';
 
 const EVENT_ENDS = ['\n\n', '\r\n\r\n'];
+// Node's own fetch gives up after 300 quiet seconds. That of the backends may send a request twice, which a tool must not get.
+const dispatcher = new undici.Agent({ headersTimeout: 0, bodyTimeout: 0 });
 
 /** The SDK's transports, which follow no redirect to another site, over a fetch that notices a flood or a cut. */
 export function httpTransport({ url = '', headers }: ServerSpec, kind: 'http' | 'sse', watcher: Watcher): Transport {
   const watchedFetch = async (address: string | URL, init: RequestInit = {}): Promise<Response> => {
-    const sent = new Headers(init.headers);
-    // A request that fails on a reused socket would be sent again, and a tool call must not run twice.
-    sent.set('connection', 'close');
-    const response = await patientFetch(String(address), { ...init, headers: sent });
+    const response = await undici.fetch(address, { ...(init as UndiciInit), dispatcher }).then(
+      (answer) => answer as unknown as Response,
+      (error: Error) => Promise.reject(error.cause instanceof Error ? error.cause : error),
+    );
     if (!response.body) return response;
     const isGet = (init.method ?? 'GET') === 'GET';
     // Streamable HTTP may close and reopen its GET stream at any time. With SSE that stream is the session.
     const onEnd = (cut: boolean): void => {
       if (response.ok && (isGet ? kind === 'sse' : cut)) watcher.lost('closed the connection');
     };
-    return new Response(limited(response, watcher, onEnd), response);
+    return new Response(limited(response, watcher, onEnd), { status: response.status, headers: [...response.headers] });
   };
   const options = { requestInit: { headers }, fetch: watchedFetch };
   return kind === 'sse'

@@ -14,7 +14,10 @@ export function startDownstream({ downstream, grants, events }: Core): Feature<t
   function refuseUsersOwn(name: string): void {
     if (!registered.names.includes(name) || registered.get(name).source !== 'user') return;
     const remedy = `The user can remove it with: homeswarm servers remove ${name}`;
-    throw new HomeswarmError('refused', `The user added the tool server ${name}, so no client may change it. ${remedy}`);
+    throw new HomeswarmError(
+      'refused',
+      `The user added the tool server ${name}, so no client may change it. ${remedy}`,
+    );
   }
 
   return {

@@ -18,7 +18,10 @@ export function grantHandlers({ grants }: Core): HandlersOf<typeof grantCommands
     'grants.requests': () => requests.list(),
     'grants.allowOnce'(wish) {
       if (wish.kind === 'server')
-        throw new HomeswarmError('invalid', 'A tool server is kept, so it cannot be allowed once. Allow it or deny it.');
+        throw new HomeswarmError(
+          'invalid',
+          'A tool server is kept, so it cannot be allowed once. Allow it or deny it.',
+        );
       if (!requests.list().find(sameAs(wish))?.waiting)
         throw new HomeswarmError('not_found', 'Nothing waits for this any longer. Allow it, and ask again.');
       requests.answer('allowed once', sameAs(wish));

@@ -16,11 +16,13 @@ export function pathsAmong(words: string[], folder: string): NamedPath[] {
   return words.flatMap((word, index) => {
     const [, option = words[index - 1] ?? '', value = word] = /^(-[^=]*(?==)|-\w)=?(.*)$/s.exec(word) ?? [];
     const isOutput = OUTPUT_OPTION.test(option);
-    return [...new Set([word, value, value.replace(/^(\w+=)?(@|file:\/\/)?/, '')])].flatMap((candidate): NamedPath[] => {
-      const writes = isOutput && !candidate.startsWith('-');
-      const path = candidate && pathOf(candidate, folder, writes);
-      return path ? [{ path, access: writes && !isDirectory(path) ? 'write' : 'read' }] : [];
-    });
+    return [...new Set([word, value, value.replace(/^(\w+=)?(@|file:\/\/)?/, '')])].flatMap(
+      (candidate): NamedPath[] => {
+        const writes = isOutput && !candidate.startsWith('-');
+        const path = candidate && pathOf(candidate, folder, writes);
+        return path ? [{ path, access: writes && !isDirectory(path) ? 'write' : 'read' }] : [];
+      },
+    );
   });
 }
 

@@ -56,6 +56,8 @@ export function coversCommand(granted: string[], wanted: string[]): boolean {
   const { words, abbreviated = [] } = ESCAPES.find(({ programs }) => programs.test(program)) ?? {};
   return !added.some((word) => {
     const option = /^--([\w-]{2,})/.exec(word)?.[1];
-    return COMMON_OPTIONS.test(word) || words?.test(word) || abbreviated.some((name) => option && name.startsWith(option));
+    return (
+      COMMON_OPTIONS.test(word) || words?.test(word) || abbreviated.some((name) => option && name.startsWith(option))
+    );
   });
 }

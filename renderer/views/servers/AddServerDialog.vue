@@ -37,9 +37,26 @@ async function add(): Promise<void> {
     :confirm="{ text: 'Add', action: add }"
   >
     <div class="flex flex-col gap-3 *:flex *:flex-col *:gap-1">
-      <label>Name<input v-model="form.name" class="field" required maxlength="64" placeholder="notes" spellcheck="false" /></label>
-      <label>Command or URL<input v-model="form.target" class="field font-mono" required placeholder="npx -y @modelcontextprotocol/server-memory" spellcheck="false" /></label>
-      <label>{{ isUrl ? 'Headers' : 'Variables' }}, one a line<textarea v-model="form.values" class="field h-20 resize-none py-1.5 font-mono" :placeholder="example" autocomplete="off" spellcheck="false" /></label>
+      <label
+        >Name<input v-model="form.name" class="field" required maxlength="64" placeholder="notes" spellcheck="false"
+      /></label>
+      <label
+        >Command or URL<input
+          v-model="form.target"
+          class="field font-mono"
+          required
+          placeholder="npx -y @modelcontextprotocol/server-memory"
+          spellcheck="false"
+      /></label>
+      <label
+        >{{ isUrl ? 'Headers' : 'Variables' }}, one a line<textarea
+          v-model="form.values"
+          class="field h-20 resize-none py-1.5 font-mono"
+          :placeholder="example"
+          autocomplete="off"
+          spellcheck="false"
+        />
+      </label>
     </div>
   </ModalDialog>
 </template>

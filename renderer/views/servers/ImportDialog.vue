@@ -33,7 +33,13 @@ async function importTicked(): Promise<void> {
     <WhenLoaded v-slot="{ value: servers }" :live="found">
       <div class="rows">
         <label v-for="(server, index) in servers" :key="index" class="row py-2">
-          <input v-model="ticked" type="checkbox" class="size-4 shrink-0" :value="server" :disabled="!!server.problem" />
+          <input
+            v-model="ticked"
+            type="checkbox"
+            class="size-4 shrink-0"
+            :value="server"
+            :disabled="!!server.problem"
+          />
           <span class="min-w-0 flex-1 *:block">
             <span class="font-medium">{{ server.name }}</span>
             <span class="font-mono text-xs">{{ server.target }}</span>

@@ -31,7 +31,11 @@ const dialog = ref<'add' | 'import'>();
         />
       </div>
     </WhenLoaded>
-    <AddServerDialog v-if="dialog === 'add'" :taken="servers.value?.map(({ name }) => name) ?? []" @close="dialog = undefined" />
+    <AddServerDialog
+      v-if="dialog === 'add'"
+      :taken="servers.value?.map(({ name }) => name) ?? []"
+      @close="dialog = undefined"
+    />
     <ImportDialog v-else-if="dialog === 'import'" @close="dialog = undefined" />
   </ViewPage>
 </template>

@@ -24,7 +24,8 @@ export interface Entry {
 
 /** The entries of a client, or of the config at a path. */
 export function entriesOf(source: string, variables?: ClientVariables): Entry[] {
-  if (isClientId(source)) return locate(source, thisMachine(variables)).files.flatMap((file) => read(source, file) ?? []);
+  if (isClientId(source))
+    return locate(source, thisMachine(variables)).files.flatMap((file) => read(source, file) ?? []);
   const entries = isAbsolute(source) ? read(source, source, projectOf(source)) : undefined;
   if (entries) return entries;
   const remedy = `Give the path of a config, or one of: ${CLIENT_IDS.join(', ')}.`;

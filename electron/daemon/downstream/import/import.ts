@@ -42,7 +42,8 @@ function read({ from, names, environment }: Request): { entries: Entry[]; unread
       try {
         return entriesOf(id, environment);
       } catch (error) {
-        if (names.length === 0) unreadable.push({ name: CLIENT_NAMES[id], from: id, file: '', target: '', problem: messageOf(error) });
+        if (names.length === 0)
+          unreadable.push({ name: CLIENT_NAMES[id], from: id, file: '', target: '', problem: messageOf(error) });
         return [];
       }
     });
