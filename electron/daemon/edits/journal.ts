@@ -143,8 +143,9 @@ function changedSince({ path, written_hashes, original }: Entry): boolean {
 }
 
 function restore({ path, original, created_folder: createdFolder, written_hashes: hashes }: Entry): void {
-  if (original) replace(path, Buffer.from(original));
-  else rmSync(path, { force: true });
+  if (!original) rmSync(path, { force: true });
+  // A write that failed on a full disk left the original in place, and writing it again would fail too.
+  else if (hashOf(path) !== sha256(original)) replace(path, Buffer.from(original));
   // A crash between writing and renaming leaves `<name>.<number>` behind, empty or holding what we wrote.
   for (const name of existsSync(dirname(path)) ? readdirSync(dirname(path)) : []) {
     const leftover = join(dirname(path), name);
