@@ -1,7 +1,7 @@
 // Bundles everything that runs on Node into dist/. Chunks load on demand, so the bridge never pays for the daemon.
 import { chmod, readdir, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
-import { lazyBuiltins, smallValidator } from './node-bundle.mjs';
+import { lazyBuiltins, smallValidator, systemInformationImports } from './node-bundle.mjs';
 
 // dist/renderer is Vite's.
 const stale = (await readdir('dist').catch(() => [])).filter((name) => name !== 'renderer');
@@ -16,7 +16,7 @@ const forNode = {
   minifySyntax: true,
   legalComments: 'linked',
   external: ['@photostructure/sqlite', 'electron', '#stdio'],
-  plugins: [lazyBuiltins],
+  plugins: [lazyBuiltins, systemInformationImports],
   alias: smallValidator,
   // Bundled CommonJS packages expect these.
   define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },

@@ -1,4 +1,5 @@
-// Two savings on the start of every client's bridge, each worth tens of milliseconds.
+// Changes to dependencies in the bundle. The first two each save tens of milliseconds on the start of every bridge.
+import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 
 /** Importing a built-in module runs all of its lazy getters. For node:http on Node 22 and later that loads all of fetch. */
@@ -17,4 +18,14 @@ export const lazyBuiltins = {
 /** The MCP SDK validates only elicitation forms, which we never send, so its small validator does in place of Ajv. */
 export const smallValidator = {
   '@modelcontextprotocol/server/_shims': fileURLToPath(new URL('mcp-shims.mjs', import.meta.url)),
+};
+
+/** In a bundle, `import()` of a CommonJS file gives only `default`. systeminformation loads each system's code that way. */
+export const systemInformationImports = {
+  name: 'systeminformation-imports',
+  setup(build) {
+    build.onLoad({ filter: /systeminformation[/\\]dist[/\\].*\.js$/ }, async ({ path }) => ({
+      contents: (await readFile(path, 'utf8')).replaceAll('await import(', 'require('),
+    }));
+  },
 };
