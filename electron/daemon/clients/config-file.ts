@@ -11,10 +11,10 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { describeError, HomeswarmError, messageOf, systemCodeOf } from '../../contract/errors.ts';
 import { formatBytes } from '../../contract/text.ts';
 import { isInside } from '../permissions/paths.ts';
+import { writeWhole } from '../store/write-whole.ts';
 
 const BACKUPS_KEPT = 20;
 
@@ -58,7 +58,7 @@ export function writeConfig(path: string, text: string): string | undefined {
   try {
     const created = mkdirSync(dirname(path), { recursive: true });
     // Clients put keys in these files later.
-    writeFileAtomic.sync(path, text, statSync(path, { throwIfNoEntry: false }) ? {} : { mode: 0o600 });
+    writeWhole(path, text, statSync(path, { throwIfNoEntry: false }) ? {} : { mode: 0o600 });
     // Windows puts \\?\ before it.
     return created?.replace(/^\\\\\?\\/, '');
   } catch (error) {

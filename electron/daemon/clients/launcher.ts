@@ -2,8 +2,8 @@ import { existsSync, mkdirSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, posix } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { HomeswarmError } from '../../contract/errors.ts';
+import { writeWhole } from '../store/write-whole.ts';
 
 /** A program to start, as an entry describes it. */
 export interface Launch {
@@ -72,7 +72,7 @@ export function launcherOf(
 export function writeShim({ shim }: Launcher): void {
   if (!shim) return;
   mkdirSync(dirname(shim.path), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(shim.path, shim.text);
+  writeWhole(shim.path, shim.text);
 }
 
 /** The program or script of a launch that is no longer there. */

@@ -1,10 +1,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { CLIENT_IDS } from '../../contract/client.ts';
 import { parseJson } from '../../contract/json.ts';
+import { writeWhole } from '../store/write-whole.ts';
 
 const registration = z.object({
   id: z.enum(CLIENT_IDS),
@@ -42,7 +42,7 @@ export function updateRegistry(home: string, change: (registry: Registry) => voi
   change(registry);
   if (JSON.stringify(registry) === before) return;
   mkdirSync(dirname(fileOf(home)), { recursive: true, mode: 0o700 });
-  writeFileAtomic.sync(fileOf(home), JSON.stringify(registry, null, 2), { mode: 0o600 });
+  writeWhole(fileOf(home), JSON.stringify(registry, null, 2), { mode: 0o600 });
 }
 
 export const hashOf = (text: string): string => createHash('sha256').update(text).digest('base64url');

@@ -1,6 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { describeError, HomeswarmError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import type { Task } from '../../contract/task.ts';
@@ -8,6 +7,7 @@ import { formatBytes } from '../../contract/text.ts';
 import { isInside, realPath } from '../permissions/paths.ts';
 import type { Database } from '../store/database.ts';
 import { sha256 } from '../store/ids.ts';
+import { writeWhole } from '../store/write-whole.ts';
 
 /** Stands among a file's written hashes when the task deleted it. */
 const REMOVED = 'removed';
@@ -168,7 +168,7 @@ function contentsOf(path: string): Buffer | undefined {
 function replace(path: string, content: string | Buffer): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileAtomic.sync(path, content);
+    writeWhole(path, content);
   } catch (error) {
     const { code, message } = describeError(Object.assign(error as Error, { path }));
     throw new HomeswarmError(code, code === 'disk_full' ? message : `${path} cannot be written: ${message}`);

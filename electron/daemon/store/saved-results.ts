@@ -1,8 +1,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { idFor } from './ids.ts';
+import { writeWhole } from './write-whole.ts';
 
 /** Text that is too long for a tool result, kept as files that the caller can search or read on in. */
 export class SavedResults {
@@ -16,14 +16,14 @@ export class SavedResults {
   /** The id starts with the task's, so that reading on is counted against that task. */
   save(text: string, taskId = ''): { id: string; path: string } {
     const id = taskId + idFor(text).slice(0, taskId ? 6 : 16);
-    writeFileAtomic.sync(this.#pathOf(id), text, { mode: 0o600, fsync: false });
+    writeWhole(this.#pathOf(id), text, { mode: 0o600, fsync: false });
     return { id, path: this.#pathOf(id) };
   }
 
   /** Keeps a task's diff where the caller can open it. */
   saveDiff(taskId: string, diff: string): string {
     const path = join(this.#folder, `${taskId}.diff`);
-    writeFileAtomic.sync(path, diff, { mode: 0o600, fsync: false });
+    writeWhole(path, diff, { mode: 0o600, fsync: false });
     return path;
   }
 

@@ -1,7 +1,7 @@
 import { createCipheriv, createDecipheriv, createHmac, randomBytes } from 'node:crypto';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { writeWhole } from './write-whole.ts';
 
 const CIPHER = 'aes-256-gcm';
 
@@ -11,7 +11,7 @@ export class Vault {
 
   constructor(home: string) {
     const path = join(home, 'secret.key');
-    if (!existsSync(path)) writeFileAtomic.sync(path, randomBytes(32), { mode: 0o600 });
+    if (!existsSync(path)) writeWhole(path, randomBytes(32), { mode: 0o600 });
     this.#key = readFileSync(path);
   }
 
