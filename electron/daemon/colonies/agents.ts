@@ -10,7 +10,6 @@ import { fleetModel } from '../agents/model.ts';
 import { checkReport } from '../agents/report.ts';
 import { AgentStopped } from '../agents/run.ts';
 import { startTurn } from '../agents/state.ts';
-import type { AgentTool } from '../agents/tool.ts';
 import { estimateTokens } from '../inputs/tokens.ts';
 import { costAlone } from '../work/cost-alone.ts';
 import type { Crew, Hand } from './crew.ts';
@@ -22,12 +21,12 @@ import { joined, shortfall } from './report.ts';
 import { toolsOf } from './role-tools.ts';
 import { roleFor } from './routing.ts';
 import { synthesisOf } from './synthesis.ts';
+import { whyUndone } from './undone.ts';
 
 const BRIEF =
   'Do the task with the tools, one step at a time. Never guess what a tool can tell. End with a brief report.';
 const ROUNDS = { usual: 5, deep: 20 };
 const SHOWN_CHARACTERS = { task: 100, step: 500 };
-const ASKS_FOR_A_FILE = /\b(write|create|save|output|append)\b[^\n]{0,200}?[\w-]\.[a-z]{1,5}\b/i;
 const REFUSED = /^There is no tool |\b(not allowed yet|was denied by the user|outside the workspace)\b/;
 
 interface Work {
@@ -40,17 +39,6 @@ interface Work {
   iterations: number;
   mode: string;
   steps: AgentStep[];
-}
-
-/** A model says "done" whether or not it was, so the steps decide. */
-function whyUndone(prompt: string, steps: AgentStep[], tools: AgentTool[]): string | undefined {
-  const hasEffects = ({ tool }: AgentStep): boolean => tools.find(({ name }) => name === tool)?.hasEffects ?? true;
-  const lastEffect = steps.findLast(hasEffects);
-  const failed = steps.every(({ isError }) => isError) ? steps[0] : lastEffect?.isError && lastEffect;
-  if (failed) return `${failed.tool} failed: ${clip(failed.result, 300)}`;
-  return !lastEffect && ASKS_FOR_A_FILE.test(prompt)
-    ? 'It seems that a file was asked for, and none was written.'
-    : undefined;
 }
 
 /** Runs one agent with the tools of its member's role. After a restart it goes on from its last step. */
@@ -94,7 +82,7 @@ async function workOn(item: PromptItem, index: number, deep: boolean, hand: Hand
   const done = steps.filter(({ isError }) => !isError);
   hand.discoveries += done.length;
   hand.refusals += steps.filter(({ isError, result }) => isError && REFUSED.test(result)).length;
-  const error = stopped ?? whyUndone(item.prompt, steps, tools);
+  const error = stopped ?? whyUndone(item.prompt, steps);
   if (error) hand.status = 'failed';
   else {
     const record = { transcript: steps, changes: task.record.changes };

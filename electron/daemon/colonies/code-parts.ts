@@ -64,6 +64,13 @@ export function importsIn(code: string, { imports, name }: Language): string[] {
 
 const withoutLeadIn = (text: string): string => text.replace(/^(\s*(\/\/|#(?!include|define)|--).*\n)+/, '').trim();
 
+/** Without what a file has only once: its first line, and in Java and C# the class round its functions. */
+function unwrapped(code: string, { inClass }: Language): string {
+  const text = code.replace(/^(#!.*|<\?php)\n/, '');
+  const body = inClass && /^(?:\w+ )*class \w+\s*\{\s*?\n(([ \t]+)[^]*?)^\}/m.exec(text);
+  return body ? body[1]!.replace(new RegExp(`^${body[2]}`, 'gm'), '') : text;
+}
+
 /** How many parameters the first list after `name` has. Undefined when it has no list. */
 function arityOf(text: string, name: string): number | undefined {
   let list = text.slice(text.search(new RegExp(`${literalPattern(name)}[^\\n(]*\\(`)));
@@ -82,7 +89,7 @@ function arityOf(text: string, name: string): number | undefined {
  * other functions, and calls that try theirs out. Both are left out.
  */
 export function partOf(code: string, own: PlannedFunction, planned: string[], language: Language): CodePart {
-  const all = blocksOf(code).filter(({ text }) => !language.imports?.test(withoutLeadIn(text)));
+  const all = blocksOf(unwrapped(code, language)).filter(({ text }) => !language.imports?.test(withoutLeadIn(text)));
   const main = all.find(({ name }) => name === own.name);
   if (!main) throw new Refusal(`it does not define ${own.name} at the top level`);
   refuseIfUnfinished(main.text);

@@ -63,23 +63,23 @@ export class Crew {
   /** Gives `work` to the first of the candidates who is free, or to any member with the role. */
   async assign<Result>(who: Role | Member[], label: string, work: (hand: Hand) => Promise<Result>): Promise<Result> {
     const candidates = typeof who === 'string' ? this.withRole(who) : who;
-    this.#assigned++;
+    const step = this.#assigned++;
     let member: Member | undefined;
     while (!(member = candidates.find((candidate) => !this.#busy.includes(candidate)))) {
       await new Promise<void>((resolve) => this.#onFree.push(resolve));
     }
-    return this.#engage(member, label, work);
+    return this.#engage(new Hand(this, member, label, step), work);
   }
 
   /** Gives `work` at once to the least busy member of a role, since a free one of another role would lack the tools. */
   share<Result>(role: Role, label: string, work: (hand: Hand) => Promise<Result>): Promise<Result> {
     const loadOf = (member: Member): number => this.#busy.filter((busy) => busy === member).length;
-    this.#assigned++;
-    return this.#engage(this.withRole(role).sort((a, b) => loadOf(a) - loadOf(b))[0]!, label, work);
+    const [member] = this.withRole(role).sort((a, b) => loadOf(a) - loadOf(b));
+    return this.#engage(new Hand(this, member!, label, this.#assigned++), work);
   }
 
-  async #engage<Result>(member: Member, label: string, work: (hand: Hand) => Promise<Result>): Promise<Result> {
-    const hand = new Hand(this, member, head(label, LABEL_CHARACTERS));
+  async #engage<Result>(hand: Hand, work: (hand: Hand) => Promise<Result>): Promise<Result> {
+    const { member } = hand;
     const assignment = { memberId: member.id, taskId: this.task.id, label: hand.label };
     this.#busy.push(member);
     this.colonies.begin(assignment);
@@ -118,7 +118,7 @@ export class Crew {
   taskWith(own: Partial<ActiveTask>): ActiveTask {
     return new Proxy(this.task, {
       get(task, key: keyof ActiveTask) {
-        const value: unknown = own[key] ?? task[key];
+        const value: unknown = Reflect.get(key in own ? own : task, key);
         return typeof value === 'function' ? (value.bind(task) as unknown) : value;
       },
     });
@@ -166,6 +166,7 @@ export class Crew {
 
 /** One member on one assignment. */
 export class Hand {
+  readonly label: string;
   status: Member['status'] = 'completed';
   discoveries = 0;
   refusals = 0;
@@ -175,8 +176,12 @@ export class Hand {
   constructor(
     readonly crew: Crew,
     readonly member: Member,
-    readonly label: string,
-  ) {}
+    label: string,
+    /** Its place among the task's assignments, which is the same after a restart. */
+    private readonly step: number,
+  ) {
+    this.label = head(label, LABEL_CHARACTERS);
+  }
 
   /** What every result item starts with. */
   get fields(): { bug_id: string; role: Role; model: string; task: string } {
@@ -209,7 +214,7 @@ export class Hand {
   /** A restart of the task does not ask again. */
   async ask(content: string, settings: Omit<ModelRequest, 'messages'> = {}): Promise<string> {
     const { core, task } = this.crew;
-    const reply = await core.partResults.remember([task.id, this.member.id, content], async () => {
+    const reply = await core.partResults.remember([task.id, this.step, content], async () => {
       const { text, backend } = await this.complete({ ...settings, messages: [{ role: 'user', content }] });
       return { text, model: backend.name };
     });

@@ -116,12 +116,11 @@ export const systemHealthSwarm: Recipe<'system_health_swarm', { synthesize: bool
       ...(await ofModels),
       ...checks.flatMap(({ task, error }) => (error ? `${task} could not be checked: ${error as string}` : [])),
     ];
-    const verdict = issues.length > 0 ? 'issues_found' : 'healthy';
     const findings = [...answersOf(checks), `Issues: ${issues.join(' ') || 'none.'}`];
-    return joined(
-      { incomplete: shortfall(checks, 'check'), verdict, issues },
-      await synthesisOf(crew, synthesize, findings, 'Explain the state of this machine to its owner.'),
-      { checks },
-    );
+    const summary = await synthesisOf(crew, synthesize, findings, 'Explain the state of this machine to its owner.');
+    // A host that answers its probe may still be unable to run its model.
+    if (summary.incomplete && (await ofModels).length === 0) issues.push(summary.incomplete);
+    const verdict = issues.length > 0 ? 'issues_found' : 'healthy';
+    return joined({ incomplete: shortfall(checks, 'check'), verdict, issues }, summary, { checks });
   },
 };

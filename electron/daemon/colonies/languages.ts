@@ -14,6 +14,8 @@ export interface Language {
   imports?: RegExp;
   /** What a file starts with. */
   opening?: string;
+  /** Its functions stand in a class. */
+  inClass?: boolean;
 }
 
 const language = (
@@ -38,11 +40,11 @@ const LANGUAGES = [
   language('typescript', '.ts .mts .cts .tsx', 'parsed', SCRIPT),
   language('go', '.go .golang', 'parsed', { imports: /^import[\s(]/, opening: 'package main' }),
   language('rust', '.rs', 'parsed', { imports: /^use\s/ }),
-  language('java', '.java', 'parsed', { imports: /^import\s/ }),
+  language('java', '.java', 'parsed', { inClass: true, imports: /^import\s/ }),
   language('c', '.c .h', 'parsed', INCLUDE),
   language('c++', '.cpp .cc .cxx .hpp', 'parsed', INCLUDE),
   language('php', '.php', 'parsed', { imports: /^(use|require(_once)?)\s/, opening: '<?php' }),
-  language('c#', '.cs .csharp', 'brackets only', { imports: /^using\s/ }),
+  language('c#', '.cs .csharp', 'brackets only', { inClass: true, imports: /^using\s/ }),
   language('kotlin', '.kt', 'brackets only', { imports: /^import\s/ }),
   language('swift', '.swift', 'brackets only', { imports: /^import\s/ }),
   language('ruby', '.rb', 'brackets only', { comment: '#', imports: /^require\b/ }),

@@ -100,7 +100,7 @@ function assemble({ spec, language, path }: Program, plan: Plan, parts: CodePart
   if (isScript) {
     const isCommonJs = extensionOf(path) === '.cjs' || imports.some((line) => line.includes('require('));
     body += isCommonJs ? `\n\nmodule.exports = { ${names} };` : `\n\nexport { ${names} };`;
-  } else if (['java', 'c#'].includes(language.name)) {
+  } else if (language.inClass) {
     const name = basename(path, extname(path)).replace(/\W|^\d/g, '_');
     body = `public class ${name} {\n${body.replace(/^(?=.)/gm, '    ')}\n}`;
   } else if (['c', 'c++'].includes(language.name)) {

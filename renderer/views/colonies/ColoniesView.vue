@@ -24,7 +24,7 @@ const busiestFirst = ({ colonies }: Farm): Farm['colonies'] =>
 
 const totalsOf = ({ totals: { runs, tasks, speedups } }: Farm): string =>
   facts(
-    plural(runs, 'swarm'),
+    `${plural(runs, 'swarm')} finished`,
     `${plural(tasks, 'step')} done`,
     speedups.length > 0 && `${meanOf(speedups)} model calls at once of late`,
   );
