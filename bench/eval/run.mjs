@@ -5,10 +5,11 @@ import { dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { CLI, connect, tempFolder } from '../support/harness.mjs';
 import { agentJob } from './agent-jobs.mjs';
+import { codeJob, reviewJob } from './colony-jobs.mjs';
 import { KINDS as FILE_KINDS } from './jobs.mjs';
 
 // A job may bring its own two ways of doing it, as `ours` and `plain`.
-const KINDS = { ...FILE_KINDS, agents: agentJob };
+const KINDS = { ...FILE_KINDS, agents: agentJob, review: reviewJob, code: codeJob };
 
 const { values: options } = parseArgs({
   options: {
