@@ -7,7 +7,8 @@ const TAGGED = /<tool_call>([^]*?)(?:<\/tool_call>|$)|\[TOOL_CALLS\]([^]*)/g;
 const FENCED = /```\w*\n([^]*?)```/g;
 
 /** Where a printed call may begin. Text from there on is not shown until the reply is known to be an answer. */
-export const CALL_START = /<tool_call|<function=|\[TOOL_CALLS|(```\w*\s*)?\[?\s*\{\s*["']?(name|tool|function)\b/;
+export const CALL_START =
+  /<tool_call|<function=|\[TOOL_CALLS|(```\w{0,20}\s{0,20})?\[?\s{0,20}\{\s*["']?(name|tool|function)\b/;
 
 /**
  * Tool calls that a model printed as text, in JSON or in Qwen's XML. Without a call's tags only one that names an

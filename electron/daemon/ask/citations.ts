@@ -3,6 +3,8 @@ import { clip, formatCount, literalPattern } from '../../contract/text.ts';
 import type { Part } from './part.ts';
 
 const SHORTEST_QUOTE = 4;
+/** Far more than a model is asked for, and less than a regular expression can hold. */
+const LONGEST_QUOTE = 2000;
 const SHOWN_CHARACTERS = 200;
 
 /**
@@ -10,6 +12,7 @@ const SHOWN_CHARACTERS = 200;
  * text, never the model's copy. Empty when the quote is not there.
  */
 export function locateQuote(part: Part, quote: string): Citation[] {
+  if (quote.length > LONGEST_QUOTE) return [];
   const lines = quote
     .replace(/ *\[×[\d,]+\]/g, '')
     .split('\n')
@@ -25,21 +28,25 @@ function occurrences(part: Part, quote: string): Citation[] {
   if (words.join('').length < SHORTEST_QUOTE) return [];
   const pattern = new RegExp(words.map(literalPattern).join('\\s+'), 'gi');
   const byLine = new Map<number, Citation>();
+  let [place, lineStart, lineEnd] = [0, 0, endOfLine(text, 0)];
   for (const { 0: match, index } of text.matchAll(pattern)) {
     const end = index + match.length;
     // "port 80" is not what "port 8080" says.
     if (/\d\d/.test(text.slice(end - 1, end + 1)) || /\d\d/.test(text.slice(Math.max(0, index - 1), index + 1)))
       continue;
-    const lineStart = text.lastIndexOf('\n', index) + 1;
-    const lineEnd = text.includes('\n', end) ? text.indexOf('\n', end) : text.length;
-    const isShort = lineEnd - lineStart <= SHOWN_CHARACTERS;
-    const source = (isShort ? text.slice(lineStart, lineEnd) : match).trim();
+    while (lineEnd < index) [place, lineStart, lineEnd] = [place + 1, lineEnd + 1, endOfLine(text, lineEnd + 1)];
+    const lastEnd = end <= lineEnd ? lineEnd : endOfLine(text, end);
+    const source = (lastEnd - lineStart <= SHOWN_CHARACTERS ? text.slice(lineStart, lastEnd) : match).trim();
     // A few words can turn up anywhere, so only most of a line counts as the same finding again.
     if (byLine.size > 0 && match.length < source.length / 2) continue;
-    const place = text.slice(0, lineStart).split('\n').length - 1;
     if (!byLine.has(place)) byLine.set(place, citationAt(part, place, source));
   }
   return [...byLine.values()];
+}
+
+function endOfLine(text: string, from: number): number {
+  const end = text.indexOf('\n', from);
+  return end === -1 ? text.length : end;
 }
 
 export function citationAt(

@@ -6,6 +6,8 @@ import type { Part } from './part.ts';
 
 // How far from its line a record's other values may stand.
 const NEARBY_LINES = 8;
+/** A regular expression cannot hold text of any length. */
+const LONGEST_PATTERN = 2000;
 
 export interface CheckedRecord {
   data: unknown;
@@ -34,7 +36,7 @@ export function checkRecords(part: Part, records: unknown[], schema: JsonSchema)
       isChoice: typeof value === 'string' && schemaText.includes(JSON.stringify(value)),
     }));
     const scores = plainLines.map((line) => values.filter(({ pattern }) => pattern.test(line)).length);
-    const best = Math.max(1, ...scores);
+    const best = scores.reduce((most, score) => Math.max(most, score), 1);
     const place = scores.flatMap((score, index) => (score === best ? index : []))[earlier];
     if (place === undefined) return earlier === 0 ? { data, unchecked: [] } : [];
 
@@ -57,7 +59,11 @@ function valuesOf(data: unknown, field: string): [field: string, value: string |
 }
 
 /** 3.5 matches `3.50`, but 35 does not match `350`, nor Ann `Annual`. */
-function patternOf(value: string | number): RegExp {
+function patternOf(value: string | number): Pick<RegExp, 'test'> {
+  if (typeof value === 'string' && value.length > LONGEST_PATTERN) {
+    const wanted = plain(value).trim().toLowerCase();
+    return { test: (text) => text.toLowerCase().includes(wanted) };
+  }
   if (typeof value === 'string')
     return new RegExp(`(?<![a-z\\d])${literalPattern(plain(value).trim())}(?![a-z\\d])`, 'i');
   return new RegExp(

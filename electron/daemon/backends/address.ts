@@ -27,7 +27,7 @@ export function serverRoot(address: string): string {
   if (!url || !['http:', 'https:'].includes(url.protocol)) {
     throw new HomeswarmError('invalid', `"${address}" is not an HTTP address. Write it like http://127.0.0.1:11434.`);
   }
-  return url.origin + url.pathname.replace(/\/+$/, '').replace(/\/v1(\/chat\/completions)?$/i, '');
+  return url.origin + url.pathname.replace(/(?<!\/)\/+$/, '').replace(/\/v1(\/chat\/completions)?$/i, '');
 }
 
 export function placeOf(url: string): 'this machine' | 'lan' | 'cloud' {

@@ -68,7 +68,9 @@ export function sectionIn(reply: string, own: string, titles: string[]): string 
       if (isOwn) lines.length = 0;
     } else if (isOwn) lines.push(inFence ? line : line.replace(/^#{1,2} /, '### '));
   }
-  const text = lines.join('\n').replace(/^(\s*(-{3,}|={3,})?\n)+|(\n\s*(-{3,})?)+$/g, '');
+  const first = lines.findIndex((line) => !/^(-{3,}|={3,})?$/.test(line.trim()));
+  const last = lines.findLastIndex((line) => !/^(-{3,})?$/.test(line.trim()));
+  const text = lines.slice(first, last + 1).join('\n');
   if (!/[\p{L}\p{N}]/u.test(text.replace(/^#.*/gm, ''))) throw new Refusal(`it holds no text for "${own}"`);
   if (inFence) throw new Refusal('it leaves a code block open');
   return text;

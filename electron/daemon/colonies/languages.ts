@@ -65,7 +65,8 @@ export const languageOf = (path: string): Language | undefined =>
 /** The code in a reply: its first fenced block, or else all of it. */
 export function codeIn(reply: string): string {
   const whole = unfenced(reply);
-  const [, , block = whole] = (whole === reply && /^(`{3,})[^`\n]*\n([^]*?)\n\1[ \t]*$/m.exec(reply)) || [];
+  const rest = whole === reply ? reply.slice(Math.max(0, reply.search(/^`{3,}[^`\n]*\n/m))) : '';
+  const [, , block = whole] = /(`{3,})[^`\n]*\n([^]*?)\n\1[ \t]*$/my.exec(rest) ?? [];
   return block
     .replaceAll('\r\n', '\n')
     .replace(/^\s*\n/, '')

@@ -2,7 +2,7 @@ import { literalPattern } from '../../contract/text.ts';
 import type { ProgramResult } from '../programs/run-program.ts';
 
 const FAILURE = /error|fail|not ok|panic|exception|assert|✖|✗|×/i;
-const COUNT = /(?<!\S)(\d+) (?:errors?|fail\w*|problems?)|fail\w*:? (\d+)/gi;
+const COUNT = /(?<!\S)(\d+) (?:errors?|fail\w*|problems?)|fail\w{0,10}:? (\d+)/gi;
 const EXCERPT_CHARACTERS = 1200;
 
 /** Line numbers, test numbers and timings move without meaning anything. */
@@ -23,10 +23,13 @@ export function newFailure(before: ProgramResult, after: ProgramResult): string 
   if (after.passed) return undefined;
   if (after.timedOut) return 'The check ran out of time.';
   if (before.passed) return excerptOf(after.output) || 'The check failed and printed nothing.';
-  const known = failureLines(before.output).map(essenceOf);
+  const known = new Map<string, number>();
+  for (const essence of failureLines(before.output).map(essenceOf)) known.set(essence, (known.get(essence) ?? 0) + 1);
   const fresh = failureLines(after.output).filter((line) => {
-    const index = known.indexOf(essenceOf(line));
-    return index === -1 || !known.splice(index, 1);
+    const essence = essenceOf(line);
+    const left = known.get(essence) ?? 0;
+    known.set(essence, left - 1);
+    return left <= 0;
   });
   // A count of failures that has gone down is a new line too, and no new failure.
   const countRose = failuresCounted(after.output) > failuresCounted(before.output);

@@ -43,7 +43,13 @@ function spansOf(text: string, find: string, replace: string): { start: number; 
   const body = exact ? literalPattern(find) : find.trim().split(/\s+/).map(literalPattern).join('\\s+');
   // Renaming `id` must leave `valid` alone.
   const pattern = `${/^\w/.test(exact ? find : find.trim()) ? '(?<!\\w)' : ''}${body}${/\w$/.test(exact ? find : find.trim()) ? '(?!\\w)' : ''}`;
-  const matchesOf = (source: string): RegExpExecArray[] => [...text.matchAll(new RegExp(source, 'gm'))];
+  const matchesOf = (source: string): RegExpExecArray[] => {
+    try {
+      return [...text.matchAll(new RegExp(source, 'gm'))];
+    } catch {
+      throw new Refusal('a "find" is too long to look for; make several shorter edits');
+    }
+  };
   // `rate = 1` means that line, and not the start of `rate = 1.5`. A bare name means every use of it.
   const wholeLines = /^\s*\w+\s*$/.test(find) ? [] : matchesOf(`(?<=^[ \\t]{0,200})${pattern}(?=[ \\t]*$)`);
   const matches = wholeLines.length > 0 ? wholeLines : matchesOf(`${pattern}(?<!\\d(?=\\.\\d))`);

@@ -50,9 +50,11 @@ export const NVIDIA_QUERY = [
 /** A part with unified memory prints `[N/A]` for its sizes. */
 export function parseNvidiaSmi(output: string): Gpu[] {
   const bytes = (mib = ''): number | undefined => (/^\d+$/.test(mib) ? Number(mib) * MIB : undefined);
-  return [...output.matchAll(/^(.+), (.+), (.+), ([\d.]+)\s*$/gm)].map(([, name = '', total, free, driver]) => {
-    return { ...namedGpu(name, 'nvidia'), totalBytes: bytes(total), freeBytes: bytes(free), driver };
-  });
+  return [...output.matchAll(/^(.+), ([^,\n]+), ([^,\n]+), ([\d.]+)\s*$/gm)].map(
+    ([, name = '', total, free, driver]) => {
+      return { ...namedGpu(name, 'nvidia'), totalBytes: bytes(total), freeBytes: bytes(free), driver };
+    },
+  );
 }
 
 const PCI_VENDORS: Record<string, string> = { '0x10de': 'NVIDIA', '0x1002': 'AMD', '0x8086': 'Intel' };

@@ -3,6 +3,8 @@ const TAGS = [
   ['<thinking>', '</thinking>'],
   ['[THINK]', '[/THINK]'],
 ] as const;
+/** Each costs a pass over the reply. */
+const MOST_TAGS = 100;
 
 export interface Answer {
   text: string;
@@ -28,10 +30,11 @@ export function withoutReasoning(reply: string, prompt = ''): Answer {
 }
 
 function closingTagIn(reply: string, tag: string, situation: 'opened' | 'unopened' | 'quotable'): number {
-  for (let at = reply.indexOf(tag); at !== -1; at = reply.indexOf(tag, at + 1)) {
+  let at = -1;
+  for (let tags = 0; tags < MOST_TAGS && (at = reply.indexOf(tag, at + 1)) !== -1; tags++) {
     const before = reply.slice(reply.lastIndexOf('\n', at) + 1, at);
     const [after = ''] = reply.slice(at + tag.length).split('\n', 1);
-    const inFence = (reply.slice(0, at).match(/^\s*(```|~~~)/gm)?.length ?? 0) % 2 === 1;
+    const inFence = (reply.slice(0, at).match(/^[ \t]*(```|~~~)/gm)?.length ?? 0) % 2 === 1;
     const quoted = ['`', '"', "'"].some((mark) => before.split(mark).length % 2 === 0 && after.includes(mark));
     const inCode = inFence || quoted || /(\/\/|#|[(=/])\s*$|^\s*(\/\/|#|\*)/.test(before);
     const alone = before === '' && after.trim() === '';

@@ -31,7 +31,7 @@ export const schemaProblems = (schema: JsonSchema, json: string): Promise<string
 export function forGrammar(schema: JsonSchema): JsonSchema {
   const simplify = (key: string, value: unknown): unknown => {
     if (key !== 'pattern' || typeof value !== 'string') return value;
-    const pattern = value.replace(/\[[^\]]*\]|\\./g, (part) => (part === '\\d' ? '[0-9]' : part));
+    const pattern = value.replace(/\[[^\]]*\]?|\\./g, (part) => (part === '\\d' ? '[0-9]' : part));
     return /^\^.*\$$/.test(pattern) && !/\\[a-z]|\(\?/i.test(pattern) ? pattern : undefined;
   };
   return JSON.parse(JSON.stringify(schema, simplify)) as JsonSchema;

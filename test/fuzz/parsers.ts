@@ -1,0 +1,181 @@
+import assert from 'node:assert/strict';
+import { HomeswarmError } from '../../electron/contract/errors.ts';
+import { repairArguments } from '../../electron/daemon/agents/arguments.ts';
+import { CALL_START, printedCalls } from '../../electron/daemon/agents/printed-calls.ts';
+import { locateQuote } from '../../electron/daemon/ask/citations.ts';
+import { fold } from '../../electron/daemon/ask/fold.ts';
+import { focusOf } from '../../electron/daemon/ask/question.ts';
+import { checkRecords } from '../../electron/daemon/ask/record-check.ts';
+import { placeOf, serverRoot } from '../../electron/daemon/backends/address.ts';
+import { parametersIn } from '../../electron/daemon/backends/model-names.ts';
+import { Refusal as CrewRefusal } from '../../electron/daemon/colonies/crew.ts';
+import { sectionIn } from '../../electron/daemon/colonies/document.ts';
+import { codeIn } from '../../electron/daemon/colonies/languages.ts';
+import { newFailure } from '../../electron/daemon/edits/failures.ts';
+import { applyReplacements, Refusal } from '../../electron/daemon/edits/replacements.ts';
+import { splitText } from '../../electron/daemon/inputs/split.ts';
+import { lineOf, wordsOf } from '../../electron/contract/command-line.ts';
+import { parseDeviceList, parseNvidiaSmi } from '../../electron/daemon/provisioning/gpu-reports.ts';
+import { parseModelName } from '../../electron/daemon/provisioning/model-names.ts';
+import { parseFlags, parseVersion } from '../../electron/daemon/provisioning/probe.ts';
+import { unfenced } from '../../electron/daemon/replies/fences.ts';
+import { endsInLoop, isLoop } from '../../electron/daemon/replies/loops.ts';
+import { visibleSoFar, withoutReasoning } from '../../electron/daemon/replies/reasoning.ts';
+import { forGrammar } from '../../electron/daemon/replies/schema.ts';
+import { readExtraArguments } from '../../electron/daemon/runtime/extra-arguments.ts';
+import { classifyRisk } from '../../electron/daemon/tools/risk.ts';
+import type { ProgramResult } from '../../electron/daemon/programs/run-program.ts';
+
+export interface Parser {
+  /** What its input is made of, beside `COMMON_PIECES`. */
+  pieces: string[];
+  /** The most characters that can reach it at once. */
+  longest: number;
+  /** Parses, and asserts what must hold of any result. `other` is a second, shorter input. */
+  check(text: string, other: string): unknown;
+}
+
+export const COMMON_PIECES = [' ', '\n', 'a', '1', '\r\n', '\t', '"', "'", '\\', '\0', '😀', '\ud83d', '__proto__'];
+
+const REPLY = 200_000;
+const JSON_PIECES = ['{', '}', '[', ']', ':', ',', 'null', '"path"', '"name":"read"', '"arguments":', '"constructor"'];
+const FENCES = ['`', '```', '```js\n', '~~~'];
+const READ = {
+  name: 'read',
+  description: '',
+  parameters: { properties: { path: { type: 'string' }, lines: { type: 'array' } }, required: ['path'] },
+};
+export const partOf = (text: string) => ({ label: 'a.txt', text, firstLine: 1, lineCount: 1, tokens: 1 });
+export const failed = (output: string) => ({ passed: false, output }) as ProgramResult;
+
+/** The parsers that we wrote and that run on the daemon's own thread. */
+export const PARSERS: Record<string, Parser> = {
+  reasoning: {
+    pieces: ['<think>', '</think>', '[/THINK]', '//', '#', ...FENCES],
+    longest: REPLY,
+    check(text, prompt) {
+      assert(text.endsWith(withoutReasoning(text, prompt).text));
+      assert(text.endsWith(visibleSoFar(text)));
+    },
+  },
+  fences: { pieces: FENCES, longest: REPLY, check: (text) => assert(text.includes(unfenced(text))) },
+  'code in a reply': { pieces: FENCES, longest: REPLY, check: codeIn },
+  'a section of a document': {
+    pieces: ['#', '## ', 'Intro', '**', ...FENCES],
+    longest: REPLY,
+    check: (text) => sectionIn(text, 'Intro', ['Intro', 'a']),
+  },
+  loops: { pieces: ['1. ', ',000'], longest: REPLY, check: (text, prompt) => isLoop(text, prompt) || endsInLoop(text) },
+  'printed tool calls': {
+    pieces: ['<tool_call>', '[TOOL_CALLS]', '<function=read>', '<parameter=path>', ...JSON_PIECES, ...FENCES],
+    longest: REPLY,
+    check(text) {
+      text.search(CALL_START);
+      for (const call of printedCalls(text, [READ])) JSON.parse(call.arguments);
+    },
+  },
+  'tool arguments': {
+    pieces: [...JSON_PIECES, '"lines"', 'path'],
+    longest: REPLY,
+    check: (text) => assert.equal(Object.getPrototypeOf(repairArguments(READ, text) ?? {}), Object.prototype),
+  },
+  quotes: {
+    pieces: ['port', '80', '[×2]', '.*', '('],
+    longest: REPLY,
+    check(text, quote) {
+      for (const found of locateQuote(partOf(text), quote)) assert(text.includes(found.quote));
+    },
+  },
+  'a long quote': {
+    pieces: ['port', '[×', ','],
+    longest: REPLY,
+    check: (quote, text) => locateQuote(partOf(text), quote),
+  },
+  records: {
+    pieces: ['3.5', ',000', '(', '-', '1e21'],
+    longest: REPLY,
+    check: (text, value) => checkRecords(partOf(text), [{ value }, [Number(value)], null], {}),
+  },
+  'a long record': {
+    pieces: ['('],
+    longest: REPLY,
+    check: (value, text) => checkRecords(partOf(text), [{ value }], {}),
+  },
+  replacements: {
+    pieces: ['id', '=', '.5', '$&', '('],
+    longest: REPLY,
+    check: (text, find) => assert.notEqual(applyReplacements(text, [{ find, replace: '§' }]), text),
+  },
+  'a long replacement': {
+    pieces: ['id', '('],
+    longest: REPLY,
+    check: (find) => applyReplacements(`x\n${find}\n`, [{ find, replace: '§' }]),
+  },
+  "a check's output": {
+    pieces: ['error', 'fail', ' errors', ':', '.', 'ms', 'ok '],
+    longest: 200_000,
+    check(text, other) {
+      assert.equal(newFailure(failed(text), failed(text)), undefined);
+      newFailure(failed(other), failed(text));
+    },
+  },
+  splitting: {
+    pieces: ['. ', '},', '。'],
+    longest: 200_000,
+    check: (text, other) => assert.equal([...splitText(text, 1 + 20 * other.length)].join(''), text),
+  },
+  logs: {
+    pieces: ['2026-01-02T', '10:00:00', 'Jan ', '=', '250ms', 'ERROR'],
+    longest: 200_000,
+    check(text, question) {
+      const lines = text.split('\n');
+      const counted = fold(lines, focusOf(question)).reduce((total, { count }) => total + count, 0);
+      assert.equal(counted, lines.length);
+    },
+  },
+  questions: { pieces: ['est', 'test', 'A', '(', ':'], longest: 4000, check: focusOf },
+  risk: { pieces: ['delete', 'prod', '-', '.'], longest: REPLY, check: classifyRisk },
+  'schema patterns': {
+    pieces: ['^', '$', '[', ']', '\\d', '(?'],
+    longest: 64 * 1024,
+    check: (pattern) => forGrammar({ type: 'string', pattern }),
+  },
+  'command lines': {
+    pieces: ['npm', '=', ';', '$(', '-c'],
+    longest: REPLY,
+    check: (text) => assert.deepEqual(wordsOf(lineOf(wordsOf(text))), wordsOf(text)),
+  },
+  'host addresses': {
+    pieces: ['http://', '/', '/v1', ':', '[::1]', '.', '@', '?', '#', '%'],
+    longest: REPLY,
+    check: (text) => placeOf(serverRoot(text)),
+  },
+  'model names': {
+    pieces: ['hf.co/', 'org/repo', '/', '..', ':', '.gguf', '/blob/main', 'B', '.'],
+    longest: 4000,
+    check(text) {
+      parametersIn(text);
+      const { repo, file = '' } = parseModelName(text);
+      assert(!`${repo}/${file}`.split('/').includes('..'));
+    },
+  },
+  extra_args: {
+    pieces: ['-c', '--threads', '--host', '-fa', '=', '_', '-'],
+    longest: 4000,
+    check: (text) => assert(!readExtraArguments(text.split(' ')).passedOn.includes('--host')),
+  },
+  "programs' reports": {
+    pieces: ['CUDA0: ', ' (1 MiB, 1 MiB free)', ', ', '--ctx-size', 'version: ', '(build ', '[N/A]'],
+    longest: 4000,
+    check: (text, log) => [parseDeviceList(text, log), parseNvidiaSmi(text), parseFlags(text), parseVersion(text)],
+  },
+};
+
+/** A parser may refuse its input with a reason. Anything else that it throws is a fault. */
+export function tryParser({ check }: Parser, text: string, other: string) {
+  try {
+    check(text, other);
+  } catch (error) {
+    if (![HomeswarmError, Refusal, CrewRefusal].some((kind) => error instanceof kind)) throw error;
+  }
+}
