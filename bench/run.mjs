@@ -3,7 +3,7 @@ import { spawnSync } from 'node:child_process';
 import { cpus, totalmem } from 'node:os';
 
 const { BENCH_MODEL } = process.env;
-const ALL = ['calls', 'files', 'agent', 'stream', 'runtime', 'desktop', 'window'];
+const ALL = ['calls', 'files', 'agent', 'stream', 'fleet', 'runtime', 'desktop', 'window'];
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
 if (!names.every((name) => ALL.includes(name))) {
   console.error(`Name some of: ${ALL.join(', ')}`);
@@ -19,7 +19,7 @@ for (const name of names) {
     console.log('NOT RUN: set BENCH_MODEL to the path of a GGUF chat model.');
     continue;
   }
-  const args = ['runtime', 'agent'].includes(name) && BENCH_MODEL ? [BENCH_MODEL] : [];
+  const args = ['runtime', 'agent', 'fleet'].includes(name) && BENCH_MODEL ? [BENCH_MODEL] : [];
   if (spawnSync(process.execPath, [`bench/${name}.mjs`, ...args], { stdio: 'inherit' }).status !== 0)
     process.exitCode = 1;
 }

@@ -58,6 +58,8 @@ describe.skipIf(lacks('llamaServer'))('lending a GPU', () => {
       (await laptop.run('backends.list', { refresh: true })).find(({ host }) => host === 'desk')!.problem;
     expect(await problemOfDesk()).toContain('has lent its GPU');
 
+    expect((await (await share(laptop, 'laptop')).run('sharing.status', {})).models).toEqual([]);
+
     await desk.run('models.start', { model: 'tiny' });
     expect(isAlive(lent().pid)).toBe(false);
     await expect.poll(() => tunnel.destroyed).toBe(true);

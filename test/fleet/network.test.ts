@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import { execa } from 'execa';
@@ -11,6 +11,12 @@ import { tinyModel } from '../support/real-servers.ts';
 import { lacks, rig } from '../support/rig.ts';
 import { CLI, toolsOf } from '../support/swarm.ts';
 import { tempFolder } from '../support/temp.ts';
+
+const ANNOUNCER = `
+const { Bonjour } = require(${JSON.stringify(resolve('node_modules/bonjour-service'))});
+const bonjour = new Bonjour({ interface: '10.7.0.5', bind: '0.0.0.0' });
+require('node:http').createServer((_, response) => response.end('{"models":7}')).listen(81);
+for (const [name, port] of [['Printer', 81], ['Attic PC', 11434]]) bonjour.publish({ name, port, type: 'ollama', probe: false });`;
 
 type Lan = Awaited<ReturnType<typeof newLan>>;
 
@@ -113,6 +119,12 @@ describe.skipIf(lacks('llamaServer', 'ollama') || cannotGoOffline())('on a netwo
     expect(stdout).toContain('tiny:latest');
     expect(await laptop.delegate()).toMatchObject({ isError: true });
     expect(ollama.chats()).toBe(0);
+
+    // Ollama does not announce itself, but a user can do it for it. A web server that says the same is not believed.
+    const announcer = attic.start(process.execPath, '-e', ANNOUNCER);
+    onTestFinished(() => void announcer.kill());
+    const announced = async () => (await laptop.json('hosts', 'discover')).found;
+    await expect.poll(announced).toMatchObject([{ name: 'Attic-PC', kind: 'ollama', models: ['tiny:latest'] }]);
 
     const accept = /To use it: homeswarm (.*)/.exec(stdout)![1]!;
     expect(await laptop.json(...accept.split(' '))).toMatchObject({ kind: 'ollama', url: 'http://10.7.0.5:11434' });

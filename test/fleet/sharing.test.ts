@@ -1,10 +1,13 @@
 import { once } from 'node:events';
 import type { IncomingMessage } from 'node:http';
 import { expect, test } from 'vitest';
+import { readAddress } from '../../electron/api/home.ts';
 import { ask, post } from '../../electron/daemon/fleet/ask.ts';
 import { proverOf } from '../../electron/daemon/fleet/pairing/pake.ts';
 import { PinnedAgent } from '../../electron/daemon/fleet/pinned-tls.ts';
 import { TUNNEL } from '../../electron/daemon/fleet/protocol.ts';
+import { realLlamaServer, tinyModel } from '../support/real-servers.ts';
+import { lacks } from '../support/rig.ts';
 import { gate } from '../support/scripted-backend.ts';
 import { newSwarm } from '../support/swarm.ts';
 import { named, prompt, share } from './support.ts';
@@ -91,4 +94,22 @@ test("the owner's work comes first, and the owner's pause and switches hold", as
 
   await desk.run('backends.switch', { name: 'box/model', to: 'off' });
   expect(await laptop.run('backends.list', { refresh: true })).toEqual([]);
+});
+
+test.skipIf(lacks('llamaServer'))("/v1 gets embeddings from a paired machine's llama-server", async () => {
+  const server = realLlamaServer(['-m', tinyModel(), '--alias', 'embed', '--embeddings', '--pooling', 'mean']);
+  const [desk, laptop, url] = await Promise.all([share(newSwarm(), 'desk'), named('laptop'), server]);
+  await desk.run('hosts.add', { name: 'box', url });
+  await desk.pairWith(laptop);
+  const { url: front, token } = readAddress(laptop.home)!;
+  const vectorsFrom = async (root: string) => {
+    const body = JSON.stringify({ model: 'embed', input: ['one', 'two'] });
+    const answer = await fetch(`${root}/v1/embeddings`, {
+      method: 'POST',
+      headers: { authorization: `Bearer ${token}` },
+      body,
+    });
+    return ((await answer.json()) as { data: { embedding: number[] }[] }).data.map(({ embedding }) => embedding[0]!);
+  };
+  expect(await vectorsFrom(front)).toEqual((await vectorsFrom(url)).map((first) => expect.closeTo(first, 2)));
 });

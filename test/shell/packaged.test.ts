@@ -13,7 +13,7 @@ import { findDaemon } from '../../electron/api/connection.ts';
 import { readInstalledApp } from '../../electron/api/installed-app.ts';
 import { ELECTRON_FLAGS, newDisplay, offline } from '../support/desktop.ts';
 import { allProcesses, readProc, renderersOf } from '../support/processes.mjs';
-import { realOllama, tinyModel } from '../support/real-servers.ts';
+import { freePort, realOllama, tinyModel } from '../support/real-servers.ts';
 import { lacks, rig } from '../support/rig.ts';
 import { isAlive, newSwarm, toolsOf } from '../support/swarm.ts';
 import { tempFolder } from '../support/temp.ts';
@@ -73,6 +73,12 @@ describe.skipIf(process.platform !== 'linux' || lacks('electron', 'llamaServer',
     }
     expect(servers()).toEqual([]);
     await expect.poll(tray.headline).toBe('Every model is off');
+
+    await swarm.run('sharing.set', { on: false, host: '127.0.0.1', port: await freePort() });
+    await tray.choose(/^Share/);
+    await expect.poll(() => tray.row(/^Share/)).toMatchObject({ checked: true });
+    // The window opens, and asks for a code to show.
+    await expect.poll(async () => (await swarm.run('sharing.status', {})).codeExpiresAt).toBeDefined();
   });
 
   test('Pause frees the model, and Quit holds against a client until the user ends it', async () => {

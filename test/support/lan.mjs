@@ -5,6 +5,7 @@ import { once } from 'node:events';
 
 export async function newLan() {
   const holders = [];
+  const machines = [];
   async function namespace() {
     const holder = spawn('unshare', ['--net', 'sh', '-c', 'ip link set lo up && echo && exec cat']);
     holders.push(holder);
@@ -21,8 +22,13 @@ export async function newLan() {
     async machine(address) {
       const { pid, enter, ip } = await namespace();
       hub.ip(`link add port${pid} type veth peer name eth0 netns ${pid}`, `link set port${pid} master switch up`);
-      const moveTo = (next) => void ip('address flush dev eth0', `address add ${next}/24 dev eth0`, 'link set eth0 up');
-      moveTo(address);
+      ip(`address add ${address}/24 dev eth0`, 'link set eth0 up');
+      machines.push(ip);
+      function moveTo(next) {
+        ip('address flush dev eth0', `address add ${next}/24 dev eth0`);
+        // A DHCP client announces its new address, with the same effect.
+        for (const other of machines) other('neighbour flush dev eth0');
+      }
       return { enter, moveTo };
     },
     close: () => holders.forEach((holder) => holder.stdin.end()),

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import {
   CODE_MINUTES,
   LENDING_RISK,
+  SHARING_PORT,
   type Invitation,
   type Peer,
   type SharingStatus,
@@ -24,7 +25,7 @@ export function addShareCommands(program: Command): void {
     .description('start sharing, and show a code that pairs one machine')
     .option('--name <name>', 'what other machines see')
     .option('--host <address>', 'the one address to listen on; 0.0.0.0 is every private one, and the default')
-    .option('--port <n>', 'the port; 8790 by default', numberFrom(1, 65_535))
+    .option('--port <n>', `the port; ${SHARING_PORT} by default`, numberFrom(1, 65_535))
     .option(...JSON_OPTION)
     .action(async ({ name, host, port, ...options }: ShareOptions) => {
       const status = await run('sharing.set', { on: true, name, host, port });

@@ -54,6 +54,8 @@ export interface Invitation {
   expiresAt: number;
 }
 
+export const SHARING_PORT = 8790;
+export const MOST_CALLS_PER_PEER = 256;
 export const CODE_MINUTES = 10;
 export const CODE_TRIES = 5;
 

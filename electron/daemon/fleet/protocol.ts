@@ -3,13 +3,13 @@
  * contract/wire.ts. Neither trusts the other's JSON. A change that older peers cannot read gets new routes.
  */
 import * as z from 'zod';
+import { MOST_CALLS_PER_PEER } from '../../contract/commands/fleet.ts';
+import { passedFields } from '../server/openai/requests.ts';
 
-export const SHARING_PORT = 8790;
 export const SERVICE_TYPE = 'homeswarm';
 export const ROUTE_PREFIX = '/peer/v1/';
 /** A connection that is upgraded at this path carries llama.cpp's RPC for the loan that its peer holds. */
 export const TUNNEL = { path: `${ROUTE_PREFIX}tunnel`, upgrade: 'ggml-rpc' };
-export const MOST_CALLS_PER_PEER = 256;
 
 const ABILITIES = ['chat', 'embedding', 'tools', 'vision', 'thinking'] as const;
 
@@ -29,12 +29,6 @@ const message = z.object({
   toolCalls: z.array(toolCall).optional(),
   toolCallId: z.string().optional(),
 });
-
-/** These shape one reply. Other fields are dropped, since some would change the server or name another model. */
-const PASSED_FIELDS = [
-  ...['stop', 'seed', 'top_k', 'min_p', 'frequency_penalty', 'presence_penalty', 'repeat_penalty', 'logit_bias'],
-  ...['tool_choice', 'parallel_tool_calls', 'response_format', 'reasoning_effort', 'chat_template_kwargs'],
-];
 
 const offeredModel = z.object({
   name: model,
@@ -72,7 +66,8 @@ export const PEER_ROUTES = {
       topP: z.number().optional(),
       schema: json.optional(),
       tools: z.array(z.object({ name: z.string(), description: z.string(), parameters: json })).optional(),
-      passed: z.object(Object.fromEntries(PASSED_FIELDS.map((field) => [field, z.unknown().optional()]))).optional(),
+      // Any other field is dropped.
+      passed: z.object({ ...passedFields, tool_choice: z.enum(['none', 'auto', 'required']).optional() }).optional(),
     }),
     update: z.object({
       text: z.string().optional(),

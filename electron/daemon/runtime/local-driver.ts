@@ -125,7 +125,9 @@ export class LocalDriver implements Driver {
     if (this.#borrowingOf(model)) return undefined;
     if (supervisor.tenantOf(model.name) || planner.budget.gpuUnknown || planner.footprint(model).fits) return undefined;
     const { summary, advice } = planner.fit(model);
-    return [`${model.name} does not fit in memory.`, summary, ...advice].join(' ');
+    const isPaired = this.parts.core.hosts.all().some(({ record }) => record.fingerprint);
+    const across = isPaired ? ['`homeswarm models start --borrow` can spread it over paired machines.'] : [];
+    return [`${model.name} does not fit in memory.`, summary, ...advice, ...across].join(' ');
   }
 
   #othersCanWork(): boolean {

@@ -18,21 +18,23 @@ export function followPairedHosts({ hosts, events, logger }: Pick<Core, 'hosts' 
       .all()
       .filter(({ record, probed, up }) => record.fingerprint && probed && !up && isIP(new URL(record.url).hostname));
 
+  const failed = (error: unknown): void => logger.warn({ error: messageOf(error) }, 'paired hosts not looked for');
+
   async function look(): Promise<void> {
     const { findHomeswarms } = await import('./search.ts');
-    for (const { url, fingerprint } of await findHomeswarms(stopping.signal)) {
+    const returns: Promise<unknown>[] = [];
+    await findHomeswarms(stopping.signal, ({ url, fingerprint }) => {
       const host = lost().find(({ record }) => record.fingerprint === fingerprint);
-      if (!host || stopping.signal.aborted) continue;
-      if (host.record.url === url) await host.probe();
-      else await hosts.save({ ...host.record, url });
-    }
+      if (!host || stopping.signal.aborted) return;
+      returns.push((host.record.url === url ? host.probe() : hosts.save({ ...host.record, url })).catch(failed));
+    });
+    await Promise.all(returns);
   }
 
   function lookIn(ms: number): void {
     timer = undefined;
     if (stopping.signal.aborted || !discoveryIsOn() || lost().length === 0) return;
     const next = Math.min(Math.max(1.5 * ms, FIRST_GAP_MS), LONGEST_GAP_MS);
-    const failed = (error: unknown): void => logger.warn({ error: messageOf(error) }, 'paired hosts not looked for');
     const round = (): void =>
       void look()
         .catch(failed)

@@ -71,9 +71,16 @@ export function announce(id: string, host: string, port: number): () => Promise<
 
 /** One for each interface, since each sends on only one. A network that fails shows as nothing found. */
 function responderOn(address: string): Bonjour {
-  const ignore = (): void => undefined;
-  const responder = new Bonjour({ interface: address, bind: '0.0.0.0' } as object, ignore);
-  // A port that cannot be bound is reported only here, and would otherwise end the process.
-  (responder as unknown as { server: { mdns: EventEmitter } }).server.mdns.on('error', ignore);
+  const responder = new Bonjour({ interface: address, bind: '0.0.0.0' } as object, () => undefined);
+  const { mdns } = (responder as unknown as { server: { mdns: EventEmitter } }).server;
+  const emit = mdns.emit.bind(mdns);
+  // Every packet passes through here, and so does the error of a port that cannot be bound. Neither may end the daemon.
+  mdns.emit = (...event): boolean => {
+    try {
+      return emit(...event);
+    } catch {
+      return false;
+    }
+  };
   return responder;
 }

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { connect } from 'node:net';
 import pMap from 'p-map';
+import { SHARING_PORT } from '../../../contract/commands/fleet.ts';
 import { systemCodeOf } from '../../../contract/errors.ts';
 import { DEFAULT_PORTS } from '../../backends/hosts.ts';
-import { SHARING_PORT } from '../protocol.ts';
 import { neighboursIn, type Subnet } from './subnets.ts';
 
 const PORTS = [...Object.values(DEFAULT_PORTS), SHARING_PORT];

@@ -1,4 +1,4 @@
-import type { Discovery, FoundHost } from '../../../contract/commands/fleet.ts';
+import { SHARING_PORT, type Discovery, type FoundHost } from '../../../contract/commands/fleet.ts';
 import type { HostKind } from '../../../contract/host.ts';
 import { clip } from '../../../contract/text.ts';
 import type { Host } from '../../backends/host.ts';
@@ -7,7 +7,7 @@ import { identify } from '../../backends/identify.ts';
 import { ask } from '../ask.ts';
 import { freeName, plainName } from '../names.ts';
 import { PinnedAgent } from '../pinned-tls.ts';
-import { SERVICE_TYPE, SHARING_PORT } from '../protocol.ts';
+import { SERVICE_TYPE } from '../protocol.ts';
 import { whyNothingFound } from './causes.ts';
 import { browse, type Announcement } from './mdns.ts';
 import { scan } from './scan.ts';
@@ -24,7 +24,7 @@ const MOST_SERVERS = 256;
 const MOST_MODELS = 500;
 
 /** A server, as it answered. */
-interface Sighting {
+export interface Sighting {
   name: string;
   url: string;
   kind?: HostKind;
@@ -67,12 +67,10 @@ export async function discover(hosts: Hosts, { signal, ownFingerprint, ...search
   return { found, causes: found.length > 0 ? [] : whyNothingFound(empty, process.platform) };
 }
 
-export async function findHomeswarms(signal: AbortSignal): Promise<Sighting[]> {
-  const sightings: Sighting[] = [];
-  const inquiries = new Inquiries(signal, (sighting) => sightings.push(sighting));
+export async function findHomeswarms(signal: AbortSignal, onSighting: (sighting: Sighting) => void): Promise<void> {
+  const inquiries = new Inquiries(signal, onSighting);
   await browse([SERVICE_TYPE], (announcement) => inquiries.add(announcement));
   await inquiries.settled();
-  return sightings;
 }
 
 /** The name is only a claim. The fingerprint is proved by the handshake. */

@@ -1,3 +1,4 @@
+import { isIPv4 } from 'node:net';
 import { networkInterfaces } from 'node:os';
 import { placeOf } from '../../backends/address.ts';
 
@@ -12,13 +13,13 @@ export interface Subnet {
   prefix: number;
 }
 
-export const isLanAddress = (address: string): boolean => placeOf(`http://${address}`) === 'lan';
+export const isLanAddress = (address: string): boolean => isIPv4(address) && placeOf(`http://${address}`) === 'lan';
 
 /** The private IPv4 networks that this machine is on. */
 export function localSubnets(interfaces = networkInterfaces()): Subnet[] {
   return Object.entries(interfaces)
     .flatMap(([name, addresses = []]) => (VIRTUAL.test(name) ? [] : addresses))
-    .filter(({ family, address }) => family === 'IPv4' && isLanAddress(address))
+    .filter(({ address }) => isLanAddress(address))
     .map(({ address, cidr }) => ({ address, prefix: Number(cidr?.split('/')[1] ?? 32) }))
     .slice(0, MOST_SUBNETS);
 }

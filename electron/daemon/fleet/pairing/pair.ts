@@ -1,4 +1,5 @@
 import { isIP } from 'node:net';
+import { SHARING_PORT } from '../../../contract/commands/fleet.ts';
 import type { ParsedInputOf } from '../../../contract/commands/index.ts';
 import { HomeswarmError, messageOf, systemCodeOf } from '../../../contract/errors.ts';
 import { quoteArgument } from '../../../contract/text.ts';
@@ -6,10 +7,9 @@ import type { Host } from '../../backends/host.ts';
 import type { Hosts } from '../../backends/hosts.ts';
 import { ask } from '../ask.ts';
 import { whyUnreachable } from '../discovery/causes.ts';
-import { findHomeswarms, greet } from '../discovery/search.ts';
+import { findHomeswarms, greet, type Sighting } from '../discovery/search.ts';
 import { freeName } from '../names.ts';
 import { PinnedAgent } from '../pinned-tls.ts';
-import { SHARING_PORT } from '../protocol.ts';
 import { readCode } from './code.ts';
 import { proverOf } from './pake.ts';
 
@@ -63,7 +63,11 @@ export async function pair(
 /** The address of a machine that was named as it announces itself, by a name that DNS knows, or by address. */
 async function locate(machine: string, signal: AbortSignal): Promise<string> {
   if (!isIP(machine) && !machine.includes(':')) {
-    const namesakes = (await findHomeswarms(signal)).filter(({ name }) => name.toLowerCase() === machine.toLowerCase());
+    const namesakes: Sighting[] = [];
+    await findHomeswarms(
+      signal,
+      (found) => found.name.toLowerCase() === machine.toLowerCase() && namesakes.push(found),
+    );
     if (namesakes.length === 1) return namesakes[0]!.url;
     if (namesakes.length > 1) {
       const addresses = namesakes.map(({ url }) => new URL(url).host).join(', ');

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
 import type { Socket } from 'node:net';
+import { MOST_CALLS_PER_PEER } from '../../../contract/commands/fleet.ts';
 import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
 import { validate } from '../../../contract/validate.ts';
 import { placeOf } from '../../backends/address.ts';
@@ -10,7 +11,6 @@ import { HttpError, readJsonBody } from '../../server/guard.ts';
 import type { Invitations } from '../pairing/invitations.ts';
 import { KEEP_ALIVE_MS } from '../pinned-tls.ts';
 import {
-  MOST_CALLS_PER_PEER,
   OPEN_ROUTES,
   ROUTE_PREFIX,
   ROUTES,

@@ -1,12 +1,14 @@
+import { MOST_CALLS_PER_PEER } from '../../../contract/commands/fleet.ts';
 import { describeError, HomeswarmError } from '../../../contract/errors.ts';
 import type { ModelInfo } from '../../../contract/host.ts';
 import type { Backend } from '../../backends/backends.ts';
 import { Fault } from '../../backends/driver.ts';
+import { LOCAL_HOST } from '../../backends/hosts.ts';
 import type { Core } from '../../core.ts';
 import type { Outsider } from '../../queue/relay.ts';
 import { TooLong } from '../../queue/sizing.ts';
 import { withoutLogEnd } from '../../runtime/server.ts';
-import { MOST_CALLS_PER_PEER, type RequestOf, type ResultOf, type UpdateOf } from '../protocol.ts';
+import type { RequestOf, ResultOf, UpdateOf } from '../protocol.ts';
 
 export interface Guest {
   name: string;
@@ -30,7 +32,7 @@ export class Offer {
       ? backends.all().filter((backend) => this.#wouldOffer(backend))
       : relay.models({ guest: true });
     const byName = new Map<string, ModelInfo>();
-    for (const { model } of offered) {
+    for (const { model } of offered.filter((backend) => this.#staysHere(backend))) {
       if (!byName.has(model.name))
         byName.set(model.name, { ...model, slots: Math.min(model.slots, MOST_CALLS_PER_PEER), problem });
     }
@@ -61,12 +63,18 @@ export class Offer {
   #admit({ name, signal }: Guest, model: string): Outsider {
     const problem = this.#whyClosed();
     if (problem) throw new HomeswarmError('unavailable', problem);
-    return { client: `${name} (paired)`, signal, guest: true, only: (backend) => backend.model.name === model };
+    const only = (backend: Backend): boolean => backend.model.name === model && this.#staysHere(backend);
+    return { client: `${name} (paired)`, signal, guest: true, only };
   }
 
   #whyClosed(): string | undefined {
     if (this.core.settings.current.paused) return 'The machine that shares it is paused.';
     return this.gpuIsLent() ? 'The machine that shares it has lent its GPU for now.' : undefined;
+  }
+
+  /** A peer accepted this machine, and not those that this one borrows memory from. */
+  #staysHere({ host, model }: Backend): boolean {
+    return host.name !== LOCAL_HOST || !Object.hasOwn(this.core.settings.current.borrowing, model.name);
   }
 
   #wouldOffer({ name, host, model }: Backend): boolean {

@@ -1,8 +1,8 @@
 import { X509Certificate } from 'node:crypto';
+import { SHARING_PORT } from '../../../contract/commands/fleet.ts';
 import type { Core } from '../../core.ts';
 import { runJob } from '../../workers/run-job.ts';
 import { machineName } from '../names.ts';
-import { SHARING_PORT } from '../protocol.ts';
 
 export const EVERY_ADDRESS = '0.0.0.0';
 

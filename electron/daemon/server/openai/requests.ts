@@ -41,7 +41,7 @@ const tool = z.object({
 });
 
 /** These reach the host as they are. Nothing else does, since servers also take fields that load files or pick slots. */
-const passedFields = {
+export const passedFields = {
   stop: z.preprocess((given) => (typeof given === 'string' ? [given] : given), z.array(z.string()).max(64).nullish()),
   seed: z.int().nullish(),
   presence_penalty: z.number().nullish(),
