@@ -3,6 +3,7 @@ import { applyPatch } from 'diff';
 import { describe, expect, test } from 'vitest';
 import { newFailure } from '../../electron/daemon/edits/failures.ts';
 import { applyReplacements } from '../../electron/daemon/edits/replacements.ts';
+import { rewrittenFile } from '../../electron/daemon/edits/rewrites.ts';
 import { run as stage } from '../../electron/daemon/edits/stage-job.ts';
 import { runJob } from '../../electron/daemon/workers/run-job.ts';
 import { usualProgramFolders } from '../../electron/daemon/programs/search-path.ts';
@@ -33,6 +34,16 @@ test('an edit of one line leaves every other byte alone, and its diff applies', 
     ),
     { seed: 6 },
   );
+});
+
+test('spaces that creep into copied lines are dropped, unless the instruction is about them', () => {
+  const original = 'a = "x y";  \nwait(1);\nb = 2 * 3;\nif (b)\n  go();\n';
+  const written = 'a  = "x  y";\n// new\ndelay(1);\nb = 2  * 3; \nif (b)\n    go();\n';
+  const reply = `\`\`\`js\n${written}\`\`\``;
+  expect(rewrittenFile(reply, original, 'Rename wait')).toBe(
+    'a = "x y";  \n// new\ndelay(1);\nb = 2 * 3;\nif (b)\n    go();\n',
+  );
+  expect(rewrittenFile(reply, original, 'Remove trailing whitespace')).toBe(written);
 });
 
 describe('an edit is refused', () => {

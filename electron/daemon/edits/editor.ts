@@ -14,6 +14,7 @@ import { sha256 } from '../store/ids.ts';
 import { runJob } from '../workers/run-job.ts';
 import type { Proposal } from './journal.ts';
 import { applyReplacements, Refusal, type Replacement } from './replacements.ts';
+import { rewrittenFile } from './rewrites.ts';
 
 const TRIES = 3;
 // Small models copy a short file more reliably than they describe a change to it.
@@ -146,7 +147,7 @@ export class Editor {
         [this.task.id, tries, prompt],
         async () => (await this.core.modelCalls.complete(request, this.task)).text,
       );
-      if (rewrites) return codeIn(reply, part);
+      if (rewrites) return rewrittenFile(reply, part, this.job.instruction);
       const edited = applyReplacements(part, (JSON.parse(reply) as { edits: Replacement[] }).edits);
       // Without its last line break, the part would run into the next.
       return part.endsWith('\n') ? edited.replace(/(?<=[^\n])$/, '\n') : edited;
@@ -157,15 +158,6 @@ export class Editor {
       return edited;
     }
   }
-}
-
-/** The one code block of a reply, with the blank lines that the original had around it. */
-function codeIn(reply: string, original: string): string {
-  const blocks = [...reply.matchAll(/^```.*\n([^]*?)^```/gm)];
-  if (blocks.length !== 1) throw new Refusal('the reply was not one code block');
-  const [before] = /^\n*/.exec(original)!;
-  const [after] = /\n*$/.exec(original)!;
-  return before + blocks[0]![1]!.replace(/^\n+|\n+$/g, '') + after;
 }
 
 function decode(bytes: Buffer): string {

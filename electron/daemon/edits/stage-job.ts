@@ -23,7 +23,8 @@ const plainText = (original: string): string => original.replace(/^\uFEFF/, '').
 /** Checks an edit, and gives it the file's own BOM and line endings. */
 export async function run({ label, instruction, original, edited }: StageRequest): Promise<Staged> {
   const before = plainText(original);
-  const after = before === '' || before.endsWith('\n') ? edited.replace(/(?<=[^\n])$/, '\n') : edited.replace(/\n$/, '');
+  const after =
+    before === '' || before.endsWith('\n') ? edited.replace(/(?<=[^\n])$/, '\n') : edited.replace(/\n$/, '');
   const hunks = diffArrays(before.split('\n'), after.split('\n'));
   const added = hunks.flatMap((hunk) => (hunk.added ? hunk.value : []));
   const removed = hunks.flatMap((hunk) => (hunk.removed ? hunk.value : []));
