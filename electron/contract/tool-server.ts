@@ -84,3 +84,6 @@ export interface FoundServer {
 /** A command line or a URL, for people to read. */
 export const targetOf = ({ url, command = '', args = [] }: Pick<ServerStatus, 'url' | 'command' | 'args'>): string =>
   url ?? lineOf([command, ...args]);
+
+/** Also one that lacks its scheme, so that it is refused as a URL and not looked for as a program. */
+export const looksLikeUrl = (target: string): boolean => /^\s*(\w+:\/\/|[\w.-]+:\d+(\/|$))/.test(target);

@@ -33,7 +33,7 @@ test.for([
   [
     'codex',
     '.codex/config.toml',
-    '[mcp_servers.notes]\nurl = "https://a.example/mcp"\nbearer_token_env_var = "NOTES_TOKEN"\ntool_timeout_sec = 600\ndisabled_tools = ["drop"]',
+    '[mcp_servers.notes]\nurl = "https://a.example/mcp"\nbearer_token_env_var = "NOTES_TOKEN"\ntool_timeout_sec = "600"\ndisabled_tools = ["drop"]',
     { headers: { Authorization: 'Bearer t0ken' }, timeoutSeconds: 600, exceptTools: ['drop'] },
   ],
   ['gemini', '.gemini/settings.json', sample('gemini-comments.json'), { env: { NOTES_TOKEN: 't0ken' } }],
@@ -61,7 +61,7 @@ test.for([
     '{"context_servers": {"notes": {"command": {"path": "a", "args": ["b"]}}},}',
     { command: 'a', args: ['b'] },
   ],
-  ['zcode', '.zcode/cli/config.json', '{"mcp": {"servers": {"notes": {"command": "a"}}}}', { command: 'a' }],
+  ['zcode', '.zcode/cli/config.json', '{"mcp": {"servers": {"notes": {"command": " a "}}}}', { command: 'a' }],
   [
     'cursor',
     '.cursor/mcp.json',

@@ -40,7 +40,9 @@ describe('over stdio', () => {
     expect(await names()).not.toContain('s__crash');
     await call('learn');
     expect(await call('learned')).toBe('new');
-    expect(await faulty({ onlyTools: ['echo'] }).names()).toEqual(['s__echo']);
+    const narrowed = faulty({ onlyTools: ['echo', 'slwo'] });
+    expect(await narrowed.names()).toEqual(['s__echo']);
+    expect(narrowed.status().problem).toContain('names slwo, but its tools are: echo, ');
   });
 
   test('one slow or cancelled call leaves the server to the others', async () => {
@@ -51,6 +53,12 @@ describe('over stdio', () => {
     await expect(call('slow')).rejects.toThrow('slow gave no answer within 1.0 s');
     await expect(call('slow', {}, AbortSignal.timeout(20))).rejects.toThrow('aborted');
     expect(status()).toMatchObject({ state: 'connected', pid });
+  });
+
+  test('a caller with little patience is told that a server is still starting', async () => {
+    const { set, status } = faulty({}, 'silent');
+    expect((await set.tools([], 0.05)).notes).toEqual([expect.stringContaining('still starting')]);
+    expect(status().state).toBe('starting');
   });
 
   test.for([

@@ -6,7 +6,13 @@ import { wordsOf } from '../../contract/command-line.ts';
 import type { ServerTools } from '../../contract/commands/downstream.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { clip, plural } from '../../contract/text.ts';
-import { SERVER_LIMITS, targetOf, type FoundServer, type ServerStatus } from '../../contract/tool-server.ts';
+import {
+  looksLikeUrl,
+  SERVER_LIMITS,
+  targetOf,
+  type FoundServer,
+  type ServerStatus,
+} from '../../contract/tool-server.ts';
 import { absolutePath, existingFolder, JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
 import { printable, report, table } from '../output.ts';
 import { run } from '../run.ts';
@@ -92,7 +98,7 @@ export function addServerCommands(program: Command): void {
 }
 
 async function add(name: string, given: string[], options: AddOptions): Promise<void> {
-  const isUrl = /^\w+:\/\//.test(given[0]!);
+  const isUrl = looksLikeUrl(given[0]!);
   // A command may come as one quoted argument or as several.
   const [target = '', ...args] = given.length > 1 || isUrl || existsSync(given[0]!) ? given : wordsOf(given[0]!);
   // A model may write in this folder, and programs load code from theirs, so it is used only when it is needed.
@@ -150,8 +156,8 @@ const describeTools = ({ tools }: ServerTools): string =>
   'There is no tool.';
 
 function describeFound(found: FoundServer[]): string {
-  const lines = found.flatMap(({ name, file, target, problem }, index) => [
-    ...(!file || file === found[index - 1]?.file ? [] : [file]),
+  const lines = found.flatMap(({ name, from, file, target, problem }, index) => [
+    ...(!file || file === found[index - 1]?.file ? [] : [from === file ? file : `${from} (${file})`]),
     `  ${name}: ${target}`.trimEnd(),
     ...(problem ? [`    Left out. ${problem}`] : []),
   ]);

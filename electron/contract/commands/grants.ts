@@ -23,6 +23,8 @@ export interface Grant {
 export interface GrantRequest extends Grant {
   client?: string;
   taskId?: string;
+  /** What helps to judge it, such as the whole address of a fetch. */
+  detail?: string;
   /** Work is held up until the user answers. Otherwise it has been refused already. */
   waiting?: boolean;
 }

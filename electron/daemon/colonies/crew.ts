@@ -6,7 +6,6 @@ import type { Backend } from '../backends/backends.ts';
 import type { JsonSchema } from '../backends/driver.ts';
 import type { Core } from '../core.ts';
 import type { Asker } from '../permissions/grants.ts';
-import { NeedsGrant } from '../permissions/needs-grant.ts';
 import type { Workspace } from '../permissions/workspace.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import type { Completion, ModelRequest } from '../queue/model-calls.ts';
@@ -100,8 +99,7 @@ export class Crew {
   /** The message of an item's failure. A grant that it lacked is asked for in the window. */
   explain(error: unknown): string {
     this.task.signal.throwIfAborted();
-    const { client, taskId } = this.asker;
-    if (error instanceof NeedsGrant) this.core.grants.refused({ kind: error.kind, value: error.value, client, taskId });
+    this.core.grants.report(error, this.asker);
     return messageOf(error);
   }
 

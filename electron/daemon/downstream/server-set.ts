@@ -36,10 +36,10 @@ export class ServerSet {
     throw new HomeswarmError('not_found', `unknown MCP server "${name}". ${known} ${remedy}`);
   }
 
-  /** The tools of the named servers, or of all. An unknown name is refused. */
-  async tools(names: string[] = []): Promise<OfferedTools> {
+  /** The tools of the named servers, or of all. An unknown name is refused. It waits `seconds` at most. */
+  async tools(names: string[] = [], seconds?: number): Promise<OfferedTools> {
     const servers = names.length > 0 ? [...new Set(names)].map((name) => this.get(name)) : this.all;
-    const results = await Promise.allSettled(servers.map((server) => server.tools()));
+    const results = await Promise.allSettled(servers.map((server) => server.tools(seconds)));
     return {
       tools: results.flatMap((result) => (result.status === 'fulfilled' ? result.value : [])),
       notes: results.flatMap((result) => (result.status === 'rejected' ? messageOf(result.reason) : [])),

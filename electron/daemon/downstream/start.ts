@@ -10,7 +10,8 @@ import type { ToolServer } from './tool-server.ts';
 export function startDownstream({ downstream, grants, events }: Core): Feature<typeof downstreamCommands> {
   const { registered } = downstream;
   events.on((event) => event.type === 'changed' && event.topic === 'grants' && downstream.stopUngranted());
-  const started = (server: ToolServer): Promise<ServerStatus> => server.restart().then(() => server.status());
+  const started = (server: ToolServer, seconds?: number): Promise<ServerStatus> =>
+    server.restart(seconds).then(() => server.status());
   function refuseUsersOwn(name: string): void {
     if (!registered.names.includes(name) || registered.get(name).source !== 'user') return;
     const remedy = `The user can remove it with: homeswarm servers remove ${name}`;
@@ -22,18 +23,18 @@ export function startDownstream({ downstream, grants, events }: Core): Feature<t
 
   return {
     handlers: {
-      async 'servers.list'({ connect }) {
-        if (connect) await registered.tools();
+      async 'servers.list'({ connect }, { caller }) {
+        if (connect) await registered.tools([], caller.patienceSeconds);
         return registered.status();
       },
       'servers.add': async ({ searchPath, ...spec }, { caller }) =>
         started(await downstream.save({ ...spec, searchPath: searchPath ?? caller.searchPath }, 'user')),
       async 'servers.register'(spec, { caller: { client, searchPath, patienceSeconds }, signal }) {
         refuseUsersOwn(spec.name);
-        // Half, so that the server has time left to start.
+        // Half for the user and half for the server.
         const waitSeconds = patienceSeconds === undefined ? undefined : patienceSeconds / 2;
         await grants.require('server', grantValueOf(spec), { client, signal, waitSeconds });
-        return started(await downstream.save({ ...spec, searchPath }, 'tool'));
+        return started(await downstream.save({ ...spec, searchPath }, 'tool'), waitSeconds);
       },
       'servers.remove': ({ name }) => downstream.remove(name),
       'servers.unregister'({ name }) {
@@ -42,13 +43,13 @@ export function startDownstream({ downstream, grants, events }: Core): Feature<t
       },
       'servers.import': async (input) => (await import('./import/import.ts')).importServers(downstream, input),
       'servers.restart': ({ name }) => started(registered.get(name)),
-      'servers.tools': ({ names }) => listTools(registered, names),
+      'servers.tools': ({ names }, { caller }) => listTools(registered, names, caller.patienceSeconds),
     },
     close: () => downstream.close(),
   };
 }
 
-export async function listTools(servers: ServerSet, names?: string[]): Promise<ServerTools> {
-  const { tools, notes } = await servers.tools(names);
+export async function listTools(servers: ServerSet, names?: string[], seconds?: number): Promise<ServerTools> {
+  const { tools, notes } = await servers.tools(names, seconds);
   return { tools: tools.map(({ name, description }) => ({ name, server: name.split('__')[0]!, description })), notes };
 }

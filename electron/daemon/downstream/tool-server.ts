@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { clip } from '../../contract/text.ts';
@@ -45,17 +46,22 @@ export class ToolServer {
     return this.#connection !== undefined && !this.#connection.cause;
   }
 
-  /** Named `<server>__<tool>`. Throws when the server cannot be reached. */
-  async tools(): Promise<AgentTool[]> {
-    const tools = await this.#use((connection) => connection.currentTools());
+  /** Named `<server>__<tool>`. Throws when the server cannot be reached, or goes on starting after `seconds`. */
+  async tools(seconds?: number): Promise<AgentTool[]> {
+    const listing = this.#use((connection) => connection.currentTools());
+    const tools = await (seconds === undefined
+      ? listing
+      : Promise.race([listing, sleep(seconds * 1000, undefined, { ref: false })]));
+    if (!tools)
+      throw new HomeswarmError('unavailable', `The tool server ${this.spec.name} is still starting. Ask again.`);
     return this.#offered(tools).map((tool) => this.#agentTool(tool));
   }
 
   /** Tries at once, even if it has just failed. What goes wrong is in the status. */
-  async restart(): Promise<void> {
+  async restart(seconds?: number): Promise<void> {
     await this.stop();
     this.#retryAt = 0;
-    await this.tools().catch(() => undefined);
+    await this.tools(seconds).catch(() => undefined);
   }
 
   /** Until it is next needed. Settles when none of its processes is left. */
@@ -86,7 +92,7 @@ export class ToolServer {
       timeoutSeconds: timeoutSeconds ?? SERVER_LIMITS.callSeconds,
       state: this.#starting ? 'starting' : this.isRunning ? 'connected' : this.#problem ? 'failed' : 'idle',
       pid: this.isRunning ? connection?.pid : undefined,
-      problem: this.#problem,
+      problem: this.#problem ?? this.#mistypedTools(),
       log: this.#shown(this.#log).trim() || undefined,
       tools: connection && this.#offered(connection.tools).map(briefly),
     };
@@ -95,6 +101,15 @@ export class ToolServer {
   #offered(tools: RemoteTool[]): RemoteTool[] {
     const { onlyTools, exceptTools } = this.spec;
     return tools.filter(({ name }) => (onlyTools?.includes(name) ?? true) && !exceptTools?.includes(name));
+  }
+
+  /** A slip in `exceptTools` would leave agents the very tool that was to be kept from them. */
+  #mistypedTools(): string | undefined {
+    const { onlyTools = [], exceptTools = [] } = this.spec;
+    const names = this.#connection?.tools.map(({ name }) => name) ?? [];
+    const unknown = [...onlyTools, ...exceptTools].filter((name) => !names.includes(name));
+    if (names.length === 0 || unknown.length === 0) return undefined;
+    return `Its filter names ${unknown.join(', ')}, but its tools are: ${clip(names.join(', '), 1000)}.`;
   }
 
   #agentTool({ name, description, inputSchema, annotations }: RemoteTool): AgentTool {
@@ -107,7 +122,10 @@ export class ToolServer {
       run: async (input, { signal }) => {
         const call = (): Promise<string> => this.#use((connection) => connection.call(name, input, signal));
         const { SessionExpired } = await import('./connection.ts');
-        return call().catch((error: unknown) => (error instanceof SessionExpired ? call() : Promise.reject(error)));
+        return call().catch((error: unknown) => {
+          if (error instanceof SessionExpired) return call();
+          throw error;
+        });
       },
     };
   }

@@ -39,7 +39,8 @@ export async function allowedFetch(grants: Grants, request: FetchRequest, asker:
   let msLeft = seconds * 1000;
 
   for (let redirects = 0; redirects <= MOST_REDIRECTS; redirects++) {
-    await grants.require('fetch', url.host, asker, redirects > 0 ? `${request.url} redirects to another host.` : '');
+    const why = redirects > 0 ? `${clip(request.url, 200)} redirects to another host.` : '';
+    await grants.require('fetch', url.host, { ...asker, detail: `${method} ${clip(url.href, 1000)}` }, why);
     const start = Date.now();
     const timeout = AbortSignal.timeout(Math.max(Math.ceil(msLeft), 0));
     const signal = asker.signal ? AbortSignal.any([timeout, asker.signal]) : timeout;

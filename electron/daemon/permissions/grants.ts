@@ -26,6 +26,8 @@ export interface Asker {
   signal?: AbortSignal;
   /** Told why the work is held up, and called with nothing when it goes on. */
   held?(reason?: string): void;
+  /** Shown to the user beside the request. */
+  detail?: string;
   /** For a caller that cannot wait the usual five minutes. */
   waitSeconds?: number;
 }
@@ -85,7 +87,7 @@ export class Grants {
     const denial = new HomeswarmError('refused', `${doing} was denied by the user. Do without it.`);
     // A model that tries again must not wear the user down.
     if (this.audit.wasDenied(wish)) throw denial;
-    const answer = await this.#ask(wish, asker);
+    const answer = await this.#ask({ ...wish, detail: asker.detail ?? (why || undefined) }, asker);
     this.audit.record({ ...wish, outcome: OUTCOMES[answer] });
     if (answer === 'denied') throw denial;
     if (answer !== 'unanswered') return;
@@ -108,10 +110,7 @@ export class Grants {
   report(error: unknown, { client, taskId }: Pick<Asker, 'client' | 'taskId'>): void {
     if (!(error instanceof NeedsGrant) || error.reported) return;
     error.reported = true;
-    this.refused({ kind: error.kind, value: error.value, client, taskId });
-  }
-
-  refused(wish: Wish): void {
+    const wish = { kind: error.kind, value: error.value, client, taskId };
     this.requests.raise(wish);
     this.audit.record({ ...wish, outcome: 'refused' });
   }

@@ -14,6 +14,7 @@ export const downstreamToolHandlers: ToolHandlers<typeof downstreamTools> = {
   async register_downstream_mcp_server(spec, { run }) {
     const { name, state, tools = [], problem } = await run('servers.register', spec);
     if (state === 'connected') return `registered and connected ${name}: ${plural(tools.length, 'tool')}`;
+    if (state === 'starting') return `registered ${name}, which is still starting. See list_downstream_mcp_servers.`;
     throw new HomeswarmError('unavailable', `registered but failed to connect: ${problem}`);
   },
   unregister_downstream_mcp_server: ({ name }, { run }) =>

@@ -1,12 +1,13 @@
 <script setup lang="ts">
 import { computed, reactive } from 'vue';
 import { wordsOf } from '../../../electron/contract/command-line.ts';
+import { looksLikeUrl } from '../../../electron/contract/tool-server.ts';
 import { run } from '../../api/run.ts';
 import ModalDialog from '../../ui/ModalDialog.vue';
 
 const { taken } = defineProps<{ taken: string[] }>();
 const form = reactive({ name: '', target: '', values: '' });
-const isUrl = computed(() => /^\s*\w+:\/\//.test(form.target));
+const isUrl = computed(() => looksLikeUrl(form.target));
 const example = computed(() => (isUrl.value ? 'Authorization: Bearer KEY' : 'NAME=value'));
 
 function pairOf(line: string): [string, string] {

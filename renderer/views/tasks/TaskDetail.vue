@@ -105,10 +105,10 @@ const retry = async (): Promise<void> => go(`tasks/${(await run('tasks.retry', {
           <TaskSteps v-if="isLive && value.transcript?.length" :steps="value.transcript" live />
           <LongText v-if="output" :text="output" />
           <GrantRequests v-if="ownRequests.length > 0" :requests="ownRequests" in-task />
-          <p v-if="!isFinished(value)" class="text-soft flex items-center gap-2">
+          <p v-if="isLive && !ownRequests.some(({ waiting }) => waiting)" class="text-soft flex items-center gap-2">
             <LoaderCircle class="animate-spin" />{{ progress }}
           </p>
-          <TaskFiles v-else-if="value.files || value.changes?.length" :task="value" />
+          <TaskFiles v-if="!isLive && (value.files || value.changes?.length)" :task="value" />
           <TaskEvidence :task="value" />
           <TaskSteps v-if="!isLive && value.transcript?.length" :steps="value.transcript" />
         </template>

@@ -21,7 +21,7 @@ const scalar = z.union([z.string(), z.number(), z.boolean()]).transform(String);
 const text = z.string().nullish();
 const list = z.array(scalar).nullish();
 const values = z.record(z.string(), scalar).nullish();
-const number = z.number().nullish();
+const number = z.coerce.number().nullish();
 
 /** Every client's words for the same things. */
 const entrySchema = z.object({
@@ -78,7 +78,14 @@ export function specOf({ name, fields, project }: Entry, environment: Environmen
     ...filled(entry.env, entry.environment),
   };
   const cwd = entry.cwd ? inProject(entry.cwd) : project;
-  return { ...common, command: expandTilde(command), args, env, cwd, searchPath: environment.PATH ?? environment.Path };
+  return {
+    ...common,
+    command: expandTilde(command.trim()),
+    args,
+    env,
+    cwd,
+    searchPath: environment.PATH ?? environment.Path,
+  };
 }
 
 /** Cline may nest an entry in `transport`, and Zed used to in `command`. */
