@@ -20,7 +20,8 @@ import type { AgentTool } from './tool.ts';
 import { followedBy } from './transcript.ts';
 import { writingTools } from './writing-tools.ts';
 
-const BRIEF = 'Do the task with the tools, one step at a time. Never guess what a file holds. End with a brief report.';
+export const BRIEF =
+  'Do the task with the tools, one step at a time. Never guess what a file holds. End with a brief report.';
 const LIMITS = { seconds: 3600, tokens: 2_000_000 };
 
 export type AgentInput = ParsedInputOf<'tasks.agent'> & {

@@ -13,6 +13,8 @@ export interface FileAccess {
   workspace: Workspace;
   /** Resolves when the user allows an agent this sensitive file, by its real path. Without it, none is allowed. */
   allow?: (path: string, why: string, context: ToolContext) => Promise<void>;
+  /** Files, by their real paths, that are left out of every listing and search. */
+  hides?: (path: string) => boolean;
 }
 
 export async function allowProtected(
@@ -33,7 +35,8 @@ const refuseStored = (): never => {
 const NOTHING_STORED: Stored = { scratch: refuseStored, task: refuseStored };
 
 export async function sourcesOf(access: FileAccess, reference: string, context: ToolContext): Promise<Source[]> {
-  const { sources } = await listSources([reference], access.workspace, NOTHING_STORED);
+  const listing = await listSources([reference], access.workspace, NOTHING_STORED);
+  const sources = listing.sources.filter((source) => !('path' in source && access.hides?.(source.path)));
   for (const source of sources) if ('path' in source) await allowProtected(access, source.path, 'read', context);
   return sources;
 }

@@ -31,7 +31,11 @@ export interface Fetched {
 }
 
 /** One HTTP exchange with hosts that the user allows. Any status is a result. */
-export async function allowedFetch(grants: Grants, request: FetchRequest, asker: Asker): Promise<Fetched> {
+export async function allowedFetch(
+  grants: Pick<Grants, 'require'>,
+  request: FetchRequest,
+  asker: Asker,
+): Promise<Fetched> {
   const { seconds = 30, maxBytes = 2 * 2 ** 20, followsRedirects = true } = request;
   let { headers, body } = request;
   let method = request.method?.toUpperCase() ?? 'GET';

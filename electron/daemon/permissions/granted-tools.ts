@@ -35,7 +35,7 @@ export function runProgramTool({ grants, settings }: Pick<Core, 'grants' | 'sett
 
 /** `fetch_url`, which only reads. */
 export function fetchUrlTool(
-  { grants }: Pick<Core, 'grants'>,
+  { grants }: { grants: Pick<Grants, 'require' | 'list'> },
   { client, taskId }: Omit<ToolUser, 'workspace'>,
 ): AgentTool {
   const description = `Get the text of a web page or an API's answer.${allowedSoFar(grants, 'fetch')}`;
@@ -60,7 +60,7 @@ export const reportingRefusals = (grants: Grants, user: ToolUser, tool: AgentToo
     }),
 });
 
-function allowedSoFar(grants: Grants, kind: 'run' | 'fetch'): string {
+function allowedSoFar(grants: Pick<Grants, 'list'>, kind: 'run' | 'fetch'): string {
   const values = grants.list().flatMap((grant) => (grant.kind === kind ? grant.value : []));
   return values.length > 0 ? ` Allowed: ${values.slice(0, NAMED_GRANTS).join(', ')}` : '';
 }
