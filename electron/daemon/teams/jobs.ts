@@ -1,1 +1,3 @@
-export const teamJobs = {};
+export const teamJobs = {
+  teamYaml: () => import('./format/yaml-job.ts'),
+};

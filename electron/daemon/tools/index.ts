@@ -31,7 +31,7 @@ export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
     ...sessionToolHandlers,
     ...scratchToolHandlers,
     ...runtimeToolHandlers(core),
-    ...teamToolHandlers(core),
+    ...teamToolHandlers,
     ...colonyToolHandlers(core),
     ...downstreamToolHandlers,
     more_tools({ tool, arguments: input }, call) {

@@ -1,0 +1,17 @@
+import type { ChildProcess } from 'node:child_process';
+import { delimiter, isAbsolute } from 'node:path';
+import spawn from 'cross-spawn';
+import which from 'which';
+import type { TerminalLaunch } from '../../contract/commands/teams.ts';
+import { NO_CLAUDE } from '../../contract/team.ts';
+import { refuseBatchTricks } from '../../daemon/programs/start-program.ts';
+
+/** Gives the terminal to Claude Code. */
+export function claudeOnTerminal({ args, cwd, env }: TerminalLaunch, firstMessage?: string): ChildProcess {
+  const path = (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
+  const file = which.sync('claude', { path: path.join(delimiter), nothrow: true });
+  if (!file) throw NO_CLAUDE;
+  const words = firstMessage ? [...args, '--', firstMessage] : args;
+  refuseBatchTricks(file, words);
+  return spawn(file, words, { cwd, env: { ...env, ELECTRON_RUN_AS_NODE: undefined }, stdio: 'inherit' });
+}

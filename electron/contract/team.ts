@@ -1,0 +1,133 @@
+import { HomeswarmError } from './errors.ts';
+import type { Usage } from './task.ts';
+
+export const PROVIDERS = ['claude', 'openai', 'local'] as const;
+export type Provider = (typeof PROVIDERS)[number];
+
+export const TEAM_FILE = 'claude-swarm.yml';
+/** The release of claude-swarm whose files and commands these are. */
+export const CLAUDE_SWARM_VERSION = '1.0.6';
+
+export const NO_CLAUDE = new HomeswarmError(
+  'unavailable',
+  'The claude command was not found. Install Claude Code, or run the team on your own models with `--local all`.',
+);
+
+/** Something wrong or doubtful in a team file. Its message ends with the remedy. */
+export interface Finding {
+  line: number;
+  message: string;
+}
+
+export interface MemberOutline {
+  name: string;
+  description: string;
+  provider: Provider;
+  /** Absent for a local member that takes the default backend. */
+  model?: string;
+  connections: string[];
+}
+
+export interface TeamCheck {
+  file: string;
+  name: string;
+  main: string;
+  members: MemberOutline[];
+  /** A file with any of these does not run. */
+  problems: Finding[];
+  warnings: Finding[];
+  /** What the user agrees to by trusting it, as written in the file. */
+  risks: string[];
+  /** The environment variables that it needs. */
+  variables: string[];
+  /** Of the content, whatever its layout and comments. */
+  fingerprint: string;
+  trusted: boolean;
+}
+
+export interface TrustedTeam {
+  name: string;
+  file: string;
+  root: string;
+  /** The description of its main member. */
+  purpose: string;
+  /** The file is gone, or is no longer what the user trusted. */
+  changed: boolean;
+}
+
+export interface Spending extends Usage {
+  costUsd: number;
+  /** Some of the tokens are of a model whose price is not known, so the cost is higher than stated. */
+  unpriced?: boolean;
+}
+
+export type MemberStatus = 'idle' | 'working' | 'waiting' | 'failed';
+
+export interface MemberReport extends MemberOutline, Spending {
+  status: MemberStatus;
+  /** What it is doing, or why its last task failed. */
+  activity?: string;
+  calls: number;
+}
+
+export interface TeamSession extends Spending {
+  id: string;
+  name: string;
+  /** `interrupted` ones never reached their end, as when the daemon was killed. */
+  status: 'running' | 'ended' | 'interrupted';
+  path: string;
+  root: string;
+  file: string;
+  main: string;
+  startedAt: number;
+  /** The time for which it has run, over all restores. */
+  seconds: number;
+  members: MemberReport[];
+}
+
+export interface TranscriptEntry {
+  at: number;
+  kind: 'task' | 'text' | 'call' | 'result' | 'answer' | 'error';
+  /** Who gave the task, or the tool that was called. */
+  name?: string;
+  text: string;
+}
+
+/** A member's answer, and what code saw of its work. */
+export interface Reply {
+  text: string;
+  notes: string[];
+}
+
+export const withNotes = ({ text, notes }: Reply): string =>
+  notes.length > 0 ? `${text}\n\n(Homeswarm: ${notes.join(' ')})` : text;
+
+export const formatCost = ({ costUsd, unpriced }: Pick<Spending, 'costUsd' | 'unpriced'>): string =>
+  unpriced && costUsd === 0 ? 'unknown' : `$${costUsd.toFixed(costUsd < 1 ? 4 : 2)}${unpriced ? ' or more' : ''}`;
+
+export const formatFindings = (file: string, findings: Finding[]): string =>
+  findings.map(({ line, message }) => `${file}:${line}: ${message}`).join('\n');
+
+export interface TreeRow<Member> {
+  member: Member;
+  /** For this row and each above it but the first: whether it is the last of its siblings. */
+  lasts: boolean[];
+  /** A shared member is unfolded under its first caller only. */
+  repeated: boolean;
+}
+
+/** Members depth first from the main one, then those that nobody calls. */
+export function treeOf<Member extends MemberOutline>(main: string, members: Member[]): TreeRow<Member>[] {
+  const byName = new Map(members.map((member) => [member.name, member]));
+  const seen = new Set<string>();
+  const from = (name: string, lasts: boolean[]): TreeRow<Member>[] => {
+    const member = byName.get(name);
+    if (!member) return [];
+    const repeated = seen.has(name);
+    seen.add(name);
+    const below = repeated ? [] : member.connections;
+    const rows = below.flatMap((child, index) => from(child, [...lasts, index === below.length - 1]));
+    return [{ member, lasts, repeated }, ...rows];
+  };
+  return [main, ...byName.keys()].flatMap((name) => (seen.has(name) ? [] : from(name, [])));
+}

@@ -1,0 +1,57 @@
+import type { OpenAI } from 'openai';
+import { parseJson } from '../../../contract/json.ts';
+import { Fault, type ChatRequest, type Endpoint, type Message, type Reply } from '../../backends/driver.ts';
+import { toFault } from '../../backends/faults.ts';
+import { authorization, patientFetch } from '../../backends/transport.ts';
+
+type Answer = Partial<OpenAI.Responses.Response>;
+
+/** One call of OpenAI's responses API. The whole history is sent, so nothing depends on what the server keeps. */
+export async function respond(
+  endpoint: Endpoint,
+  { model, messages, tools, schema, temperature }: ChatRequest,
+  effort: string | undefined,
+  signal: AbortSignal,
+): Promise<Reply> {
+  const body = JSON.stringify({
+    model: model.name,
+    input: messages.flatMap(itemsOf),
+    tools: tools?.map((tool) => ({ type: 'function', ...tool, strict: false })),
+    text: schema && { format: { type: 'json_schema', name: 'reply', schema, strict: false } },
+    reasoning: effort && { effort },
+    temperature,
+    store: false,
+  });
+  try {
+    const headers = { ...authorization(endpoint), 'content-type': 'application/json' };
+    const response = await patientFetch(`${endpoint.url}/responses`, { method: 'POST', headers, body, signal });
+    const answer = (parseJson(await response.text()) ?? {}) as Answer;
+    if (response.ok && !answer.error) return replyOf(answer, endpoint);
+    const facts = { status: response.ok ? 500 : response.status, headers: response.headers, error: answer.error };
+    throw Object.assign(new Error(answer.error?.message ?? `status ${response.status}`), facts);
+  } catch (error) {
+    signal.throwIfAborted();
+    throw toFault(error, endpoint);
+  }
+}
+
+function itemsOf({ role, content, toolCalls = [], toolCallId }: Message): object[] {
+  if (role === 'tool') return [{ type: 'function_call_output', call_id: toolCallId, output: content }];
+  const calls = toolCalls.map(({ id, ...call }) => ({ type: 'function_call', call_id: id, ...call }));
+  return [...(content ? [{ type: 'message', role, content }] : []), ...calls];
+}
+
+function replyOf({ output, status = 'completed', incomplete_details: cut, usage }: Answer, { url }: Endpoint): Reply {
+  if (!Array.isArray(output))
+    throw new Fault('rejected', `${url} does not speak the responses API. Remove api_version.`);
+  const parts = output.flatMap((item) => (item.type === 'message' ? item.content : []));
+  return {
+    text: parts.map((part) => (part.type === 'output_text' ? part.text : '')).join(''),
+    reasoned: output.some(({ type }) => type === 'reasoning'),
+    toolCalls: output.flatMap((item) =>
+      item.type === 'function_call' ? { id: item.call_id, name: item.name, arguments: item.arguments } : [],
+    ),
+    finish: status === 'completed' ? 'stop' : cut?.reason === 'content_filter' ? cut.reason : cut ? 'length' : 'error',
+    usage: usage && { promptTokens: usage.input_tokens, completionTokens: usage.output_tokens },
+  };
+}

@@ -1,0 +1,125 @@
+import { resolve } from 'node:path';
+import * as z from 'zod';
+import { HomeswarmError } from '../../../contract/errors.ts';
+import type { FileChange } from '../../../contract/task.ts';
+import type { ServerSpec } from '../../../contract/tool-server.ts';
+import { readingTools } from '../../agents/reading-tools.ts';
+import { agentTool, type AgentTool } from '../../agents/tool.ts';
+import { writingTools } from '../../agents/writing-tools.ts';
+import { grantedFiles } from '../../permissions/agent-paths.ts';
+import { fetchUrlTool } from '../../permissions/granted-tools.ts';
+import { realPath } from '../../permissions/paths.ts';
+import { locate } from '../../permissions/workspace.ts';
+import { plainName } from '../format/member.ts';
+import type { Seat } from '../seat.ts';
+import { describeEnd, runShell, SHELL } from '../shell.ts';
+import { connectionTools } from './connections.ts';
+import { runHooks } from './hooks.ts';
+import { ToolRules } from './rules.ts';
+
+const COMMAND_SECONDS = 600;
+/** OpenAI's limit. */
+const LONGEST_NAME = 64;
+
+/** Tool lists and hooks know our tools, and their arguments, by Claude Code's names. */
+const CLAUDE_NAMES: Record<string, string> = {
+  list_files: 'Glob',
+  search: 'Grep',
+  read_file: 'Read',
+  write_file: 'Write',
+  edit_file: 'Edit',
+  run_command: 'Bash',
+  fetch_url: 'WebFetch',
+};
+const CLAUDE_ARGUMENTS: Record<string, string> = { path: 'file_path', find: 'old_string', replace: 'new_string' };
+
+/** The tools of a member that runs on our agent loop, for one task: those that its lists allow, under its hooks. */
+export async function toolsOf(seat: Seat, task: string, onChange: (change: FileChange) => void): Promise<AgentTool[]> {
+  const { session, member } = seat;
+  const { core } = session;
+  const rules = new ToolRules(member);
+  const workspace = { folders: member.directories.map(realPath), home: realPath(core.home) };
+  const files = grantedFiles(core.grants, { workspace, client: `team member ${member.name}`, taskId: session.task.id });
+  const access = { ...files, hides: (path: string) => rules.deniesPath('Read', path) };
+  const writing = writingTools({
+    ...access,
+    journal: core.journal,
+    taskId: session.task.id,
+    instruction: task,
+    onChange,
+  });
+  // A trusted file's lists stand in for the user's grants.
+  const hosts = {
+    list: () => [],
+    require: (_: string, host: string) => Promise.resolve(rules.checkHost(new URL(`http://${host}`).hostname)),
+  };
+  const own = [...readingTools(access), ...writing, commandTool(seat, rules), fetchUrlTool({ grants: hosts }, {})]
+    .filter(({ name }) => CLAUDE_NAMES[name] && rules.offers(CLAUDE_NAMES[name]))
+    .map((tool): AgentTool => ({
+      ...tool,
+      async run(input, context) {
+        if (typeof input.path === 'string') rules.checkPath(CLAUDE_NAMES[tool.name]!, locate(workspace, input.path));
+        return tool.run(input, context);
+      },
+    }));
+  const tools = [...connectionTools(seat), ...own, ...(await serverTools(seat, rules))];
+  return Object.keys(member.hooks).length > 0 ? tools.map((tool) => underHooks(seat, tool)) : tools;
+}
+
+function commandTool({ member, environment }: Seat, rules: ToolRules): AgentTool {
+  const description = `Run a ${SHELL} command in the working directory.${rules.describe('Bash')}`;
+  return agentTool(
+    { name: 'run_command', description, hasEffects: true },
+    { command: z.string().max(30_000) },
+    async ({ command }, { signal }) => {
+      rules.checkCommand(command);
+      const shell = { command, folder: member.directories[0]!, environment, seconds: COMMAND_SECONDS };
+      const result = await runShell(shell, signal);
+      if (result.passed) return result.output;
+      throw new HomeswarmError('failed', `It ${describeEnd(result, COMMAND_SECONDS)}.\n${result.output}`.trim());
+    },
+  );
+}
+
+async function serverTools({ session, member, environment }: Seat, rules: ToolRules): Promise<AgentTool[]> {
+  const specs = member.mcps
+    .map((server): ServerSpec => {
+      const name = plainName(server.name);
+      if (server.type !== 'stdio') return { name, url: server.url, transport: server.type, headers: server.headers };
+      const { command, args, env } = server;
+      return { name, command, args, cwd: member.directories[0], env: { ...environment, ...env } };
+    })
+    .filter(({ name }) => rules.offersServer(name));
+  if (specs.length === 0) return [];
+  if (!session.servers.has(member.name)) session.servers.set(member.name, session.core.downstream.open(specs));
+  const { tools, notes } = await session.servers.get(member.name)!.tools();
+  for (const note of notes) session.note(`${member.name}: ${note}`);
+  return tools
+    .map((tool) => ({ ...tool, name: plainName(`mcp__${tool.name}`) }))
+    .filter(({ name }) => rules.offers(name))
+    .map((tool) => ({ ...tool, name: tool.name.slice(-LONGEST_NAME) }));
+}
+
+function underHooks(seat: Seat, tool: AgentTool): AgentTool {
+  const name = CLAUDE_NAMES[tool.name] ?? tool.name;
+  const inClaudeTerms = (input: Record<string, unknown>): object => {
+    if (name === tool.name) return input;
+    const path = typeof input.path === 'string' ? resolve(seat.member.directories[0]!, input.path) : undefined;
+    return Object.fromEntries(
+      Object.entries({ ...input, path }).map(([key, value]) => [CLAUDE_ARGUMENTS[key] ?? key, value]),
+    );
+  };
+  return {
+    ...tool,
+    async run(input, context) {
+      const call = { tool_name: name, tool_input: inClaudeTerms(input) };
+      const { objection } = await runHooks(seat, 'PreToolUse', name, call, context.signal);
+      if (objection) throw new HomeswarmError('refused', `A hook refused this call: ${objection}`);
+      const output = await tool.run(input, context);
+      const after = await runHooks(seat, 'PostToolUse', name, { ...call, tool_response: output }, context.signal);
+      return [output, ...after.context, after.objection && `A hook objects: ${after.objection}`]
+        .filter(Boolean)
+        .join('\n');
+    },
+  };
+}
