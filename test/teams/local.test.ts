@@ -10,6 +10,7 @@ import {
   calls,
   everyFileIn,
   following,
+  GO,
   localTeam,
   newTeam,
   resultsIn,
@@ -18,7 +19,6 @@ import {
   toolsIn,
 } from './support.ts';
 
-const GO = ['-p', 'Go', '--session-id', 's', '--trust'];
 const asks = (name: string, prompt = 'Help', more = {}) => calls(`mcp__${name}__task`, { prompt, ...more });
 
 test('a task goes down a team that --local has moved, and the session is on disk as claude-swarm keeps it', async () => {
@@ -39,7 +39,18 @@ test('a task goes down a team that --local has moved, and the session is on disk
   });
   const backend = await user.addBackend({ tools: true, script });
 
-  const args = ['--root_dir', user.project, '--local', 'all', '--vibe', '--no-vibe', '--session_id=s', '--trust', '-p', '-'];
+  const args = [
+    '--root_dir',
+    user.project,
+    '--local',
+    'all',
+    '--vibe',
+    '--no-vibe',
+    '--session_id=s',
+    '--trust',
+    '-p',
+    '-',
+  ];
   const { stdout, stderr, exitCode } = await user.team(args, { cwd: user.userHome, input: 'Go' });
   expect(stdout, stderr).toBe('lead says [left says [shared says [1: 42]] | right says [shared says [1: 42]]]');
   expect(stderr).toMatch(/missing.md does not exist[^]*Runtime: .*\nCost: \$0.0000\nSession: s$/);

@@ -6,6 +6,8 @@ import { allProcesses, readProc } from '../support/processes.mjs';
 import type { Received, Scripted } from '../support/scripted-backend.ts';
 import { newSwarm } from '../support/swarm.ts';
 
+export const GO = ['-p', 'Go', '--session-id', 's', '--trust'];
+
 type Instances = Record<string, Record<string, unknown>>;
 
 /** The first instance is the main one. Each is described, and told its name, unless the test says otherwise. */

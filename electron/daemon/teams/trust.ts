@@ -39,14 +39,14 @@ export class Trust {
       ...[file, root, asWritten.name, fingerprint],
       keepVariables ? vault.seal(JSON.stringify(values)) : undefined,
     );
-    events.emit({ type: 'changed', topic: 'teams' });
+    events.emit({ type: 'changed', topic: 'grants' });
   }
 
   remove(file: string): void {
     if (this.core.database.run('DELETE FROM trusted_teams WHERE file = ?', file) === 0) {
       throw new HomeswarmError('not_found', `${file} is not trusted, so there is nothing to take back.`);
     }
-    this.core.events.emit({ type: 'changed', topic: 'teams' });
+    this.core.events.emit({ type: 'changed', topic: 'grants' });
   }
 
   list(): Promise<TrustedTeam[]> {

@@ -1,3 +1,10 @@
+<script setup lang="ts">
+import { route } from '../../state/route.ts';
+import SessionList from './SessionList.vue';
+import SessionPage from './SessionPage.vue';
+</script>
+
 <template>
-  <h1>Teams</h1>
+  <SessionPage v-if="route.part" :id="route.part" :key="route.part" />
+  <SessionList v-else />
 </template>

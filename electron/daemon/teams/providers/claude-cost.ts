@@ -1,13 +1,16 @@
 import type { Spending } from '../../../contract/team.ts';
 import { NOTHING_SPENT, priceOf, spendingAt, total } from '../prices.ts';
+import type { Seat } from '../seat.ts';
 import type { TeamEvent } from '../sessions/log.ts';
+
+const MOST_MARKS = 4;
 
 /** Totals of a conversation from which Claude Code may go on counting when it resumes it. */
 export type CostMarks = Spending[];
 
 type Counts = Record<string, number | undefined>;
 
-export const minus = (a: Spending, b: Spending): Spending => ({
+const minus = (a: Spending, b: Spending): Spending => ({
   promptTokens: a.promptTokens - b.promptTokens,
   completionTokens: a.completionTokens - b.completionTokens,
   costUsd: a.costUsd - b.costUsd,
@@ -19,26 +22,39 @@ function priced(model: string | undefined, usage: Counts): Spending {
   return spendingAt(priceOf(model), fresh + written + read, output, fresh + 1.25 * written + 0.1 * read);
 }
 
-/** Prices Claude Code's messages by their tokens, for as long as it has stated no cost itself. */
+/** Charges a seat for one run of Claude Code: by the tokens of its messages, until it states the cost itself. */
 export class Meter {
   readonly #messages = new Map<string | undefined, Spending>();
+  #seen = NOTHING_SPENT;
+  #marks?: CostMarks;
 
-  get total(): Spending {
-    return total([...this.#messages.values()]);
+  constructor(private readonly seat: Seat) {}
+
+  /** A message comes once for each of its blocks, each time with its whole usage. */
+  add({ type, message }: TeamEvent): void {
+    if (type !== 'assistant' || !message?.usage) return;
+    const now = priced(message.model, message.usage);
+    const more = { ...minus(now, this.#messages.get(message.id) ?? NOTHING_SPENT), unpriced: now.unpriced };
+    this.#messages.set(message.id, now);
+    this.#seen = total([this.#seen, more]);
+    // A run that is cut off states nothing, but its cost may be part of what the next one states.
+    const marks = (this.#marks ??= this.seat.costMarks.slice(-MOST_MARKS));
+    this.seat.costMarks = [...marks, total([marks.at(-1) ?? NOTHING_SPENT, this.#seen])];
+    this.seat.spend(more);
   }
 
-  /** What the event adds. A message comes once for each of its blocks, each time with its whole usage. */
-  add({ type, message }: TeamEvent): Spending {
-    if (type !== 'assistant' || !message?.usage) return NOTHING_SPENT;
-    const before = this.#messages.get(message.id) ?? NOTHING_SPENT;
-    const now = priced(message.model, message.usage);
-    this.#messages.set(message.id, now);
-    return { ...minus(now, before), unpriced: now.unpriced };
+  settle(statement?: TeamEvent): void {
+    const { seat } = this;
+    const stated = statement && statedIn(statement);
+    if (!stated?.promptTokens) return;
+    seat.spend(minus(shareOf(stated, this.#seen, this.#marks ?? seat.costMarks), this.#seen));
+    seat.spending = { ...seat.spending, unpriced: undefined };
+    seat.costMarks = [stated];
   }
 }
 
 /** The totals of a `result` event, or of a transcript's `cost-state`. */
-export function statedIn(event: TeamEvent): Spending | undefined {
+function statedIn(event: TeamEvent): Spending | undefined {
   const costUsd = event.total_cost_usd ?? event.totalCostUSD;
   if (typeof costUsd !== 'number') return undefined;
   const models = Object.values((event.modelUsage ?? {}) as Record<string, Counts>).map((counts) => {

@@ -6,10 +6,9 @@ import { clip, formatBytes } from '../../../contract/text.ts';
 import { startProgram } from '../../programs/start-program.ts';
 import { describeExit, type Exit, type Watched } from '../../programs/watchdog.ts';
 import { isMap } from '../format/values.ts';
-import { NOTHING_SPENT, total } from '../prices.ts';
 import type { Provider, Seat } from '../seat.ts';
 import type { TeamEvent } from '../sessions/log.ts';
-import { Meter, minus, shareOf, statedIn } from './claude-cost.ts';
+import { Meter } from './claude-cost.ts';
 import { claudeLaunch } from './claude-launch.ts';
 
 const LONGEST_MESSAGE = 16 * 2 ** 20;
@@ -69,7 +68,7 @@ export class ClaudeProvider implements Provider {
     child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
       ending.stderr = (ending.stderr + chunk).slice(-KEPT_ERROR_CHARACTERS);
     });
-    const meter = new Meter();
+    const meter = new Meter(seat);
     let pid: number | undefined;
     try {
       // Not awaited first, since output that nobody reads yet is dropped when the program ends.
@@ -84,7 +83,7 @@ export class ClaudeProvider implements Provider {
       await child.exited;
       signal.removeEventListener('abort', stop);
       if (pid) folder.remove(join('pids', String(pid)));
-      settle(seat, meter, ending.result);
+      meter.settle(ending.result);
     }
   }
 
@@ -113,7 +112,7 @@ export class ClaudeProvider implements Provider {
       if (type === 'result') return void (ending.result = event as TeamEvent);
       if (subtype === 'init' && id) seat.remember(id);
       seat.log(event as TeamEvent);
-      seat.spend(meter.add(event as TeamEvent));
+      meter.add(event as TeamEvent);
       const call = Array.isArray(message?.content) && message.content.find((block) => block.type === 'tool_use');
       if (call) seat.report(call.name);
     };
@@ -129,17 +128,4 @@ export class ClaudeProvider implements Provider {
     }
     take(unfinished);
   }
-}
-
-/** Replaces the meter's estimate by what Claude Code states, where it got as far as stating it. */
-export function settle(seat: Seat, { total: seen }: Meter, statement?: TeamEvent): void {
-  const stated = statement && statedIn(statement);
-  if (!stated?.promptTokens) {
-    const last = seat.costMarks.at(-1) ?? NOTHING_SPENT;
-    if (seen.promptTokens > 0) seat.costMarks = [...seat.costMarks.slice(-4), total([last, seen])];
-    return;
-  }
-  seat.spend(minus(shareOf(stated, seen, seat.costMarks), seen));
-  seat.spending = { ...seat.spending, unpriced: undefined };
-  seat.costMarks = [stated];
 }

@@ -7,7 +7,6 @@ import type { Seat } from '../seat.ts';
 import { readLines, type TeamEvent } from '../sessions/log.ts';
 import { Meter } from './claude-cost.ts';
 import { claudeLaunch } from './claude-launch.ts';
-import { settle } from './claude.ts';
 
 const FOLLOW_EVERY_MS = 1000;
 const KILL_AFTER_MS = 2500;
@@ -56,7 +55,7 @@ export class TerminalMain {
       if (!id || !path || path === this.#transcript?.path || !existsSync(path)) return;
       this.#leave();
       seat.remember(id);
-      this.#transcript = { path, offset: 0, meter: new Meter() };
+      this.#transcript = { path, offset: 0, meter: new Meter(seat) };
       this.#read();
     } catch (error) {
       seat.session.core.logger.warn({ error: messageOf(error) }, 'transcript not followed');
@@ -76,13 +75,12 @@ export class TerminalMain {
       if (!message || isMeta || String(timestamp) < this.#since) continue;
       transcript.statement = undefined;
       seat.log({ type, message });
-      seat.spend(transcript.meter.add(entry));
+      transcript.meter.add(entry);
     }
   }
 
   #leave(): void {
-    const { meter, statement } = this.#transcript ?? {};
-    if (meter && meter.total.promptTokens > 0) settle(this.seat, meter, statement);
+    this.#transcript?.meter.settle(this.#transcript.statement);
     this.#transcript = undefined;
   }
 }
