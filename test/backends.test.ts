@@ -96,7 +96,7 @@ describe('what a server says of its models', () => {
       (await run('hosts.add', { name: 'a', url: await serverAnswering(routes) })).models;
     expect(
       await modelsOf({ '/v1/models': { data: [{ id: 'Qwen3-8B', owned_by: 'vllm', max_model_len: 40_960 }] } }),
-    ).toMatchObject([{ context: 40_960, slots: 16, parameters: 8e9 }]);
+    ).toMatchObject([{ context: 40_960, slots: 32, parameters: 8e9 }]);
     const loaded = {
       key: 'chat',
       loaded_instances: [{ config: { context_length: 4096 } }],

@@ -55,6 +55,7 @@ describe('a bad reply', () => {
       { max_tokens: 5 },
     ],
     ['looping', { text: 'again and '.repeat(200), finish: 'length' }, /repeated itself[^]*again and/, 3],
+    ['looping, and then ended', { text: 'It is as I said before. '.repeat(30) }, /repeated itself[^]*as I said/, 3],
     ['empty', { text: ' \n' }, /was empty/, 3],
     ['cut, in other words', { text: 'half', finish: 'model_length' }, /cut off/, 2],
     ['a call of a tool that was not offered', { toolCalls: [{ name: 'a', arguments: '{}' }] }, /was empty/, 3],

@@ -32,14 +32,19 @@ export function tempFolder() {
   return folder;
 }
 
-export async function instantBackend(env = {}) {
-  const child = spawn(process.execPath, [join(import.meta.dirname, 'instant-backend.mjs')], {
+/** Runs a script of this folder, and gives the addresses that it prints. */
+export async function startServers(script, args, env = {}) {
+  const child = spawn(process.execPath, [join(import.meta.dirname, script), ...args], {
     env,
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   cleanUps.push(() => child.kill());
-  return String(await once(child.stdout, 'data')).trim();
+  return String(await once(child.stdout, 'data'))
+    .trim()
+    .split(' ');
 }
+
+export const instantBackend = async (env) => (await startServers('instant-backend.mjs', [], env))[0];
 
 /** The official client, connected and with its tools listed. */
 export async function connect({ node = process.execPath, args, env, cwd }) {

@@ -8,7 +8,6 @@ import type { Caller } from '../contract/caller.ts';
 import type { StartedBy } from '../contract/commands/daemon.ts';
 import type { Run } from '../contract/commands/index.ts';
 import { VERSION } from '../contract/version.ts';
-import { Backends } from './backends/backends.ts';
 import { discoveryIsOn, Hosts } from './backends/hosts.ts';
 import { clientHandlers } from './clients/handlers.ts';
 import type { Core } from './core.ts';
@@ -24,14 +23,7 @@ import { taskHandlers } from './handlers/tasks.ts';
 import { openLog, type Logger } from './log.ts';
 import { Grants } from './permissions/grants.ts';
 import { startProvisioning } from './provisioning/provisioning.ts';
-import { Backoff } from './queue/backoff.ts';
-import { Meters } from './queue/meters.ts';
-import { ModelCalls } from './queue/model-calls.ts';
-import { Relay } from './queue/relay.ts';
-import { Scheduler } from './queue/scheduler.ts';
-import { Sizing } from './queue/sizing.ts';
-import { Slots } from './queue/slots.ts';
-import { Speeds } from './queue/speeds.ts';
+import { createQueue } from './queue/queue.ts';
 import { Tasks } from './queue/tasks.ts';
 import { startRuntime } from './runtime/runtime.ts';
 import { startHttpServer } from './server/http-server.ts';
@@ -171,22 +163,15 @@ function createCore(home: string, events: Events, logger: Logger, database: Data
     settings: new SettingsStore(database, events),
   };
   const hosts = new Hosts(base, discoveryIsOn());
-  const backends = new Backends(hosts, base.settings);
-  const sizing = new Sizing();
-  const speeds = new Speeds();
-  const backoff = new Backoff();
-  const meters = new Meters();
-  const slots = new Slots(speeds, backoff);
-  const scheduler = new Scheduler({ backends, settings: base.settings, slots, speeds, backoff, meters });
+  const queue = createQueue({ hosts, settings: base.settings });
   const scratch = new Scratch(database);
   const taskStore = new TaskStore(database);
-  const tasks = new Tasks(taskStore, events, logger, () => backends.totalSlots());
+  const tasks = new Tasks(taskStore, events, logger, () => queue.backends.totalSlots());
   const grants = new Grants(database, events, home);
   return {
     ...base,
-    ...{ hosts, backends, sizing, speeds, slots, meters, scheduler, scratch, taskStore, tasks },
-    modelCalls: new ModelCalls(backends, sizing, scheduler),
-    relay: new Relay({ hosts, backends, sizing, scheduler }),
+    ...queue,
+    ...{ hosts, scratch, taskStore, tasks },
     sessions: new Sessions(database),
     partResults: new PartResults(database),
     savedResults: new SavedResults(home),

@@ -27,6 +27,8 @@ async function serve(program: string, args: string[], env: Record<string, string
   const child = execa(program, args, { env, extendEnv: false, stdio: 'ignore', reject: false });
   onTestFinished(async () => {
     child.kill();
+    // A stopped process hears of its end only once it runs again.
+    if (process.platform !== 'win32') child.kill('SIGCONT');
     await child;
   });
   const isReady = () =>
@@ -35,18 +37,21 @@ async function serve(program: string, args: string[], env: Record<string, string
       () => false,
     );
   await expect.poll(isReady, { timeout: 60_000 }).toBe(true);
+  return child.pid!;
 }
 
-export async function realLlamaServer(args: string[]) {
+export const realLlamaServer = async (args: string[]) => (await realLlamaProcess(args)).url;
+
+export async function realLlamaProcess(args: string[]) {
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
-  await serve(
+  const pid = await serve(
     rig.llamaServer,
     ['--port', String(port), '--threads', '1', ...args],
     { HOME: tempFolder() },
     `${url}/health`,
   );
-  return url;
+  return { url, pid };
 }
 
 /** Ollama with the tiny model under the name `tiny`. */

@@ -39,6 +39,9 @@ export interface ChatRequest {
   passed?: Record<string, unknown>;
 }
 
+/** Only a caller of /v1 can ask for it. It would spend the reply's budget on work that is delegated for being simple. */
+export const wantsReasoning = ({ passed }: ChatRequest): boolean => (passed?.reasoning_effort ?? 'none') !== 'none';
+
 export interface EmbedRequest {
   model: ModelInfo;
   input: string[];
@@ -125,7 +128,11 @@ export class Fault extends HomeswarmError {
 
 /** The server refused a prompt for its length. It may have said how long the prompt and its context are. */
 export class Overflow extends Error {
-  constructor(readonly sizes: { promptTokens?: number; context?: number } = {}) {
+  constructor(
+    readonly sizes: { promptTokens?: number; context?: number } = {},
+    /** It counted `max_tokens` in, so the prompt alone may fit. */
+    readonly withReply = false,
+  ) {
     super('The prompt is longer than the context.');
   }
 }

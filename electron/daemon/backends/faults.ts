@@ -6,7 +6,12 @@ import { Fault, Overflow, type Endpoint } from './driver.ts';
 
 const NO_CONNECTION = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'EHOSTUNREACH', 'ENETUNREACH', 'ETIMEDOUT']);
 const TOO_LONG =
-  /exceeds? the (available |model's )?(maximum )?context|maximum context length|context.(length|window|size).exceeded|context length of only|greater than the context length/i;
+  /exceeds? the (available |model's )?(maximum )?context|maximum context length|context.(length|window|size).exceeded|context length of only|greater than the context length|longer than the maximum model length|greater than max_model_len|equal to the model's context length|too large to process|larger than the max context size/i;
+// vLLM has worded these in several ways, and gives the sizes nowhere else.
+const STATED_CONTEXT = /(?:maximum context length is |maximum model length of |max_total_tokens=)(\d+)/;
+const STATED_PROMPT =
+  /(?:request has |prompt contains |prompt \(length |tokens \()(\d+)(?: input tokens|\)| in the messages)/;
+const BLAMES_REPLY = /max_tokens|in the completion|[1-9]\d* output tokens/;
 
 /** The fields that the OpenAI client, the Ollama client and `requestJson` put on their errors. */
 interface ServerError {
@@ -33,7 +38,12 @@ export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmErr
   }
   if (/Context size has been exceeded/.test(said)) return new Fault('pool_full', said);
   if (TOO_LONG.test(said) || body?.code === 'context_length_exceeded') {
-    return new Overflow({ promptTokens: body?.n_prompt_tokens, context: body?.n_ctx });
+    const stated = (pattern: RegExp): number | undefined => Number(pattern.exec(said)?.[1]) || undefined;
+    const sizes = {
+      promptTokens: body?.n_prompt_tokens ?? stated(STATED_PROMPT),
+      context: body?.n_ctx ?? stated(STATED_CONTEXT),
+    };
+    return new Overflow(sizes, BLAMES_REPLY.test(said));
   }
   if (status === 401 || status === 403) {
     const cause = apiKey ? 'did not accept the API key' : 'wants an API key';

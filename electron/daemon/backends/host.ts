@@ -27,7 +27,7 @@ export class Host {
   #missedProbes = 0;
   #probing?: Promise<void>;
 
-  /** Without `fixedDriver`, the server is identified anew each time it comes up. */
+  /** Without `fixedDriver`, the server is identified anew each time it comes up, and until it has a model to be known by. */
   constructor(
     readonly record: HostRecord,
     private readonly onChange: (host: Host) => void,
@@ -75,7 +75,8 @@ export class Host {
     // A driver of our own does not hang as a server can, and may have a large library to read.
     const signal = this.fixedDriver ? new AbortController().signal : AbortSignal.timeout(PROBE_TIMEOUT_MS);
     try {
-      const driver = this.fixedDriver ?? (this.up ? this.driver : await identify(this.record, signal));
+      const driver =
+        this.fixedDriver ?? (this.up && this.models?.length ? this.driver : await identify(this.record, signal));
       const listed = await driver.listModels(signal);
       const models = this.place === 'cloud' ? listed.map((model) => ({ ...model, cloud: true })) : listed;
       const changed = !this.up || JSON.stringify(models) !== JSON.stringify(this.models);

@@ -10,7 +10,7 @@ import {
   type Reply,
 } from './driver.ts';
 import { abilityByName, parametersIn } from './model-names.ts';
-import { OpenAiChat } from './openai-chat.ts';
+import { OpenAiChat, WITHOUT_REASONING } from './openai-chat.ts';
 import { ASSUMED_CONTEXT } from './openai-driver.ts';
 import { requestJson } from './transport.ts';
 
@@ -38,8 +38,7 @@ export class LlamaDriver implements Driver {
   readonly #propsByModel = new Map<string, LlamaProps>();
 
   constructor(private readonly endpoint: Endpoint) {
-    // Reasoning would spend the reply's budget on work that is delegated for being simple.
-    this.#chat = new OpenAiChat(endpoint, '/v1', { chat_template_kwargs: { enable_thinking: false } });
+    this.#chat = new OpenAiChat(endpoint, '/v1', WITHOUT_REASONING);
   }
 
   async listModels(signal: AbortSignal): Promise<ModelInfo[]> {

@@ -2,6 +2,7 @@ import type { ChatRequest as OllamaRequest, Message as OllamaMessage, Ollama } f
 import type { Ability, ModelInfo } from '../../contract/host.ts';
 import {
   Fault,
+  wantsReasoning,
   type ChatListener,
   type ChatRequest,
   type Driver,
@@ -185,10 +186,7 @@ function bodyOf(request: ChatRequest): OllamaRequest & { stream: true; truncate:
     stream: true,
     truncate: false,
     shift: false,
-    think:
-      passed.reasoning_effort !== undefined &&
-      passed.reasoning_effort !== 'none' &&
-      model.abilities.includes('thinking'),
+    think: wantsReasoning(request) && model.abilities.includes('thinking'),
     format: schema,
     tools: (passed.tool_choice === 'none' ? undefined : tools)?.map((tool) => ({ type: 'function', function: tool })),
     options: { ...sampling, num_ctx: model.context, num_predict: maxTokens, temperature, top_p: topP },

@@ -1,7 +1,9 @@
-import type { OpenAI } from 'openai';
+import type { APIError, OpenAI } from 'openai';
 import type { ChatCompletionCreateParamsStreaming, ChatCompletionMessageParam } from 'openai/resources';
 import {
   Fault,
+  Overflow,
+  wantsReasoning,
   type ChatListener,
   type ChatRequest,
   type Embeddings,
@@ -15,23 +17,33 @@ import { patientStreamingFetch } from './transport.ts';
 
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
+export const WITHOUT_REASONING = { chat_template_kwargs: { enable_thinking: false } };
+
 /** Chat completions and embeddings, as llama-server and every OpenAI-style host speak them. */
 export class OpenAiChat {
   #client?: Promise<OpenAI>;
 
-  /** `extraFields` go into every request, for what only this kind of server understands. */
+  /** `withoutReasoning` holds the fields that tell this kind of server not to reason. */
   constructor(
     private readonly endpoint: Endpoint,
     private readonly basePath: string,
-    private readonly extraFields: object = {},
+    private readonly withoutReasoning: object = {},
   ) {}
 
-  async chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
+  chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
+    const body = { ...(!wantsReasoning(request) && this.withoutReasoning), ...bodyOf(request), ...request.passed };
+    return this.#stream(body, listener).catch((error: unknown) => {
+      if (!(error instanceof Overflow && error.withReply)) throw error;
+      // Without a limit vLLM allows what the prompt leaves, which it has just shown to be less than we asked for.
+      return this.#stream({ ...body, max_tokens: undefined }, listener);
+    });
+  }
+
+  async #stream(body: ChatCompletionCreateParamsStreaming, listener: ChatListener): Promise<Reply> {
     const client = await (this.#client ??= this.#connect());
     const reply: Reply = { text: '', reasoned: false, toolCalls: [] };
     let events = 0;
     try {
-      const body = { ...this.extraFields, ...bodyOf(request), ...request.passed };
       for await (const chunk of await client.chat.completions.create(body, { signal: listener.signal })) {
         events++;
         absorb(reply, chunk, listener);
@@ -63,8 +75,19 @@ export class OpenAiChat {
   async #connect(): Promise<OpenAI> {
     const { OpenAI } = await import('openai');
     const { url, apiKey } = this.endpoint;
+    class Client extends OpenAI {
+      /** Older vLLM and GPUStack's own checks send the error bare, and the client would drop its message. */
+      protected override makeStatusError(
+        status: number,
+        body: object | undefined,
+        text: string | undefined,
+        headers: Headers,
+      ): APIError {
+        return super.makeStatusError(status, body && 'error' in Object(body) ? body : { error: body }, text, headers);
+      }
+    }
     // Each of these is set so that nothing is taken from the OPENAI_* variables and sent to another host.
-    return new OpenAI({
+    return new Client({
       baseURL: url + this.basePath,
       apiKey: apiKey ?? 'none',
       organization: null,

@@ -15,13 +15,11 @@ import { requestJson } from './transport.ts';
 
 export const ASSUMED_CONTEXT = 8192;
 
-// Neither server says how many requests it takes at once. vLLM queues what it cannot batch.
-const VLLM_SLOTS = 16;
+// Its default, for a model that is not loaded and so does not say.
 const LM_STUDIO_SLOTS = 4;
 
-interface ListedModel {
+export interface ListedModel {
   id: string;
-  owned_by?: string;
   max_model_len?: number;
   context_length?: number;
   context_window?: number;
@@ -35,17 +33,18 @@ interface LmStudioModel {
   capabilities?: { vision?: boolean; trained_for_tool_use?: boolean };
 }
 
-/** vLLM, LM Studio and any other server with OpenAI's routes. */
+/** LM Studio and any other server with OpenAI's routes. */
 export class OpenAiDriver implements Driver {
   readonly kind = 'openai';
-  readonly refusesLongPrompts = false;
+  readonly refusesLongPrompts: boolean = false;
   readonly #chat: OpenAiChat;
 
   constructor(
-    private readonly endpoint: Endpoint,
-    private readonly basePath: string,
+    protected readonly endpoint: Endpoint,
+    protected readonly basePath: string,
+    withoutReasoning?: object,
   ) {
-    this.#chat = new OpenAiChat(endpoint, basePath);
+    this.#chat = new OpenAiChat(endpoint, basePath, withoutReasoning);
   }
 
   async listModels(signal: AbortSignal): Promise<ModelInfo[]> {
@@ -55,7 +54,7 @@ export class OpenAiDriver implements Driver {
     ]);
     if (!Array.isArray(listing?.data)) throw new Fault('broken', `${this.endpoint.url} no longer lists its models.`);
     return listing.data.map((listed) =>
-      this.#describe(
+      this.describe(
         listed,
         lmStudio?.models?.find(({ key }) => key === listed.id),
       ),
@@ -70,11 +69,11 @@ export class OpenAiDriver implements Driver {
     return this.#chat.embed(request, signal);
   }
 
-  #describe(listed: ListedModel, lmStudio?: LmStudioModel): ModelInfo {
+  protected describe(listed: ListedModel, lmStudio?: LmStudioModel): ModelInfo {
     const instance = lmStudio?.loaded_instances?.[0]?.config;
     const reported = listed.max_model_len ?? listed.context_length ?? listed.context_window ?? listed.meta?.n_ctx;
     const context = this.endpoint.context ?? instance?.context_length ?? reported;
-    const usualSlots = lmStudio ? LM_STUDIO_SLOTS : listed.owned_by === 'vllm' ? VLLM_SLOTS : 1;
+    const usualSlots = lmStudio ? LM_STUDIO_SLOTS : 1;
     const abilities: Ability[] = lmStudio?.type?.startsWith('embedding') ? ['embedding'] : abilityByName(listed.id);
     if (lmStudio?.capabilities?.vision) abilities.push('vision');
     if (lmStudio?.capabilities?.trained_for_tool_use) abilities.push('tools');

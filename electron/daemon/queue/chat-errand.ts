@@ -48,7 +48,7 @@ export function chatErrand(sizing: Sizing, chat: Chat, hearerFor: (flight: Fligh
     async run(flight) {
       const { backend } = flight.seat;
       const { model, host } = backend;
-      // vLLM refuses a request whose prompt and max_tokens together pass the context. Others just stop there.
+      // A server that may cut a prompt could do so to make room for the reply.
       const room =
         model.context - (host.driver.refusesLongPrompts ? 0 : Math.ceil(sizing.scaled(backend, estimate) * 1.05));
       const maxTokens = Math.min(chat.maxTokens, Math.max(1, room));

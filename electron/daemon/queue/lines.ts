@@ -32,7 +32,7 @@ export interface Ticket extends Claim {
 /** What one client has of the slots. */
 export interface Share {
   running: number;
-  servedAt: number;
+  lastTurn: number;
 }
 
 /** The waiting calls that may go to the same backends. */
@@ -53,7 +53,7 @@ const keyOf = (backends: Backend[]): string => backends.map(({ name }) => name).
 
 /** Of equal rank, the client that has fewest calls running goes first, and then the one that has waited longest. */
 const fairOrder = (a: Ticket, b: Ticket): number =>
-  a.share.running - b.share.running || a.share.servedAt - b.share.servedAt || a.arrivedAt - b.arrivedAt;
+  a.share.running - b.share.running || a.share.lastTurn - b.share.lastTurn || a.arrivedAt - b.arrivedAt;
 
 /** Every waiting call. They are grouped so that the cost of a decision does not grow with calls times hosts. */
 export class Lines {

@@ -45,11 +45,16 @@ export interface Finish<Result> {
 
 /**
  * One call on its way. When it is late or its host stalls, a backup runs on another backend. The first to finish
- * counts and the other is hung up on, so nothing is lost if the first was only slow.
+ * counts and the others are hung up on, so nothing is lost if the first was only slow.
  */
 export class Race<Result extends { usage?: Usage }> {
+  /** Oldest first. */
   readonly #flights = new Set<Flight>();
-  #backup?: { finish: Promise<Finish<Result>>; controller: AbortController };
+  /** Withdraws the backup that waits for a slot. */
+  #queued?: AbortController;
+  #watch?: NodeJS.Timeout;
+  #resolve!: (finish: Finish<Result>) => void;
+  #reject!: (error: unknown) => void;
 
   constructor(
     private readonly parts: RaceParts,
@@ -58,14 +63,28 @@ export class Race<Result extends { usage?: Usage }> {
 
   async run(): Promise<Finish<Result>> {
     try {
-      return await this.parts.slots.use(this.entry.claim, (seat) => this.#fly(seat, false));
-    } catch (error) {
-      // A backup that has started, or has already won, settles the call. One that still waits is not worth waiting for.
-      if (error === OUTRUN || this.#flights.size > 0) return await this.#backup!.finish;
-      throw error;
+      return await new Promise((resolve, reject) => {
+        [this.#resolve, this.#reject] = [resolve, reject];
+        this.#enter(this.entry.claim);
+      });
     } finally {
-      this.#backup?.controller.abort(OUTRUN);
+      clearInterval(this.#watch);
+      this.#queued?.abort(OUTRUN);
     }
+  }
+
+  /** The call fails with the last of its flights. A backup that still waits is not worth waiting for. */
+  #enter(claim: Claim, backup?: AbortController): void {
+    const leaveQueue = (): void => void (this.#queued === backup && (this.#queued = undefined));
+    const fly = (seat: Seat): Promise<Finish<Result>> => {
+      leaveQueue();
+      seat.controller.signal.throwIfAborted();
+      return this.#fly(seat, backup !== undefined);
+    };
+    this.parts.slots.use(claim, fly).then(this.#resolve, (error: unknown) => {
+      leaveQueue();
+      if (error !== OUTRUN && this.#flights.size === 0) this.#reject(error);
+    });
   }
 
   async #fly(seat: Seat, isBackup: boolean): Promise<Finish<Result>> {
@@ -73,10 +92,6 @@ export class Race<Result extends { usage?: Usage }> {
     const { claim, requester, pool } = this.entry;
     const { backend } = seat;
     const flight = new Flight(seat, isBackup, () => this.#win(flight));
-    const soFar = (): Usage => ({
-      promptTokens: flight.tokens > 0 ? claim.promptTokens : 0,
-      completionTokens: flight.tokens,
-    });
     const close = (outcome: CallOutcome, usage: Usage): void => {
       if (!this.#flights.delete(flight)) return;
       requester.spent(usage);
@@ -84,18 +99,18 @@ export class Race<Result extends { usage?: Usage }> {
     };
     this.#flights.add(flight);
     // At once, because a cancelled task is stored before its calls have unwound.
-    flight.signal.addEventListener('abort', () => close('abandoned', soFar()));
-    const watch = !isBackup && pool.length > 1 ? setInterval(() => this.#watch(flight), WATCH_EVERY_MS) : undefined;
+    flight.signal.addEventListener('abort', () => close('abandoned', this.#usageSoFar(flight)));
+    if (pool.length > 1) this.#watch ??= setInterval(() => this.#backUpIfLate(), WATCH_EVERY_MS);
     try {
       if (!isBackup) requester.started(backend);
       const result = await this.entry.run(flight);
       flight.signal.throwIfAborted();
-      const usage = result.usage ?? { ...soFar(), promptTokens: claim.promptTokens };
+      const usage = result.usage ?? { promptTokens: claim.promptTokens, completionTokens: flight.tokens };
       // A host that is quick to give nothing must not pass for a fast one, and so draw all the work.
       if (this.entry.isVoid?.(result)) {
         close('failed', usage);
         backoff.failed(backend);
-        if (isBackup && !flight.committed) throw new Fault('broken', `${backend.name} gave no answer.`);
+        if (this.#flights.size > 0) throw new Fault('broken', `${backend.name} gave no answer.`);
       } else {
         close('answered', usage);
         speeds.learn(backend, flight.timing(usage));
@@ -104,62 +119,71 @@ export class Race<Result extends { usage?: Usage }> {
       this.#win(flight);
       return { result, flight, usage };
     } catch (error) {
-      close('failed', soFar());
+      close('failed', this.#usageSoFar(flight));
       if (flight.signal.reason === OUTRUN) throw OUTRUN;
       // Before the slot is given back, so that the next call is not sent into the same fault.
       this.entry.onFailure(flight, error);
       throw error;
     } finally {
-      clearInterval(watch);
       flight.end();
     }
   }
 
+  /** Only a model that has written something is known to have read the prompt. */
+  #usageSoFar({ tokens }: Flight): Usage {
+    return { promptTokens: tokens > 0 ? this.entry.claim.promptTokens : 0, completionTokens: tokens };
+  }
+
   #win(winner: Flight): void {
     const { speeds, backoff } = this.parts;
-    if (!winner.isBackup) return this.#backup?.controller.abort(OUTRUN);
-    this.entry.requester.started(winner.seat.backend);
+    const { claim, requester } = this.entry;
+    clearInterval(this.#watch);
+    this.#queued?.abort(OUTRUN);
+    if (winner.isBackup) requester.started(winner.seat.backend);
     for (const loser of this.#flights) {
       if (loser === winner) continue;
-      const { backend, controller } = loser.seat;
+      const { backend, controller, startedAt } = loser.seat;
       if (this.#isStalled(loser)) backoff.failed(backend);
-      speeds.learnFromLoss(
-        backend,
-        loser.timing({ promptTokens: this.entry.claim.promptTokens, completionTokens: loser.tokens }),
-      );
+      if (startedAt < winner.seat.startedAt)
+        speeds.learnFromLoss(
+          backend,
+          loser.timing({ promptTokens: claim.promptTokens, completionTokens: loser.tokens }),
+        );
       controller.abort(OUTRUN);
     }
   }
 
-  #watch(flight: Flight): void {
+  #backUpIfLate(): void {
     const { slots, speeds, backoff } = this.parts;
     const { claim, pool, loyal } = this.entry;
-    const { backend } = flight.seat;
-    if (this.#backup || flight.committed || flight.elapsedMs < LATE_MARGIN_MS) return;
-    const stalled = this.#isStalled(flight);
+    const flights = [...this.#flights];
+    const newest = flights.at(-1);
+    if (this.#queued || !newest || newest.elapsedMs < LATE_MARGIN_MS) return;
+    const { backend } = newest.seat;
+    const allStalled = (): boolean => [...this.#flights].every((flight) => this.#isStalled(flight));
+    const stalled = allStalled();
     // While calls wait, every slot has better things to do than repeat one that is merely slow.
-    if (!stalled && (loyal || slots.waitingFor(backend) > 0)) return;
+    if (!stalled && (loyal || flights.length > 1 || slots.waitingFor(backend) > 0)) return;
 
-    const others = pool.filter(({ host }) => host.name !== backend.host.name);
-    const completionTokens = Math.max(flight.tokens, speeds.likelyReplyTokens(claim.maxTokens));
+    const others = pool.filter(({ host }) => flights.every(({ seat }) => seat.backend.host.name !== host.name));
+    const completionTokens = Math.max(newest.tokens, speeds.likelyReplyTokens(claim.maxTokens));
     const forecast = speeds.forecast([backend, ...others], { promptTokens: claim.promptTokens, completionTokens });
-    const quicker = others
-      .filter((other, at) => 2 * forecast[at + 1]! + LATE_MARGIN_MS < flight.elapsedMs && !backoff.restingUntil(other))
-      .map(({ name }) => name);
-    if (quicker.length === 0) return;
-    const reconsider = (): Backend[] => this.entry.currentPool().filter(({ name }) => quicker.includes(name));
-    const candidates = reconsider();
+    const isQuicker = (other: Backend, at: number): boolean =>
+      2 * forecast[at + 1]! + LATE_MARGIN_MS < newest.elapsedMs && !backoff.restingUntil(other);
+    const quicker = new Set(others.filter(isQuicker).map(({ name }) => name));
+    const reconsider = (): Backend[] => this.entry.currentPool().filter(({ name }) => quicker.has(name));
+    const candidates = quicker.size > 0 ? reconsider() : [];
     if (candidates.length === 0) return;
 
     if (stalled) void backend.host.probe();
-    const controller = new AbortController();
-    const rank = (): number => (this.#isStalled(flight) ? claim.rank() - 0.5 : RANKS.spare);
+    const controller = (this.#queued = new AbortController());
+    // The call has had its turn once, so a stall puts it ahead of others of its rank.
+    const rank = (): number => (allStalled() ? claim.rank() - 0.5 : RANKS.spare);
     const signal = AbortSignal.any([claim.signal, controller.signal]);
-    const copy = { ...claim, candidates, reconsider, rank, signal, favourite: undefined, following: () => 0 };
-    const finish = slots.use(copy, (seat) => this.#fly(seat, true));
-    this.#backup = { finish, controller };
-    // The first request goes on, and may be given another backup.
-    finish.catch(() => (this.#backup = undefined));
+    this.#enter(
+      { ...claim, candidates, reconsider, rank, signal, favourite: undefined, following: () => 0 },
+      controller,
+    );
   }
 
   /** Silent for far longer than the whole call should take on that backend. */

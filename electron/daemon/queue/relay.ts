@@ -72,6 +72,7 @@ export class Relay {
       return listener;
     };
     const errand = chatErrand(this.parts.sizing, { ...request, maxTokens }, (flight) => ({
+      onProgress: (message) => listener?.onProgress?.(message),
       onText: (text) => begin(flight)?.onText(text),
       onToolCall: (piece) => begin(flight)?.onToolCall?.(piece),
       onReasoning(text) {

@@ -21,6 +21,7 @@ export class Slots {
   readonly #lanes = new Map<string, Lane>();
   readonly #shares = new Map<string, Share>();
   readonly #lines = new Lines();
+  #turns = 0;
   #recheck?: NodeJS.Timeout;
   #closed = false;
 
@@ -103,7 +104,7 @@ export class Slots {
 
   #shareOf(client: string): Share {
     let share = this.#shares.get(client);
-    if (!share) this.#shares.set(client, (share = { running: 0, servedAt: 0 }));
+    if (!share) this.#shares.set(client, (share = { running: 0, lastTurn: 0 }));
     return share;
   }
 
@@ -122,7 +123,7 @@ export class Slots {
     this.#lines.remove(ticket);
     lane.take(seat);
     ticket.share.running++;
-    ticket.share.servedAt = now;
+    ticket.share.lastTurn = ++this.#turns;
     ticket.start(seat);
     return true;
   }

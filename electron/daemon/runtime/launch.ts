@@ -5,6 +5,7 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import { MIB, padded, type Budget } from '../models/memory.ts';
 
 const MOST_PROMPT_CACHE_MIB = 8192;
+const LONGEST_EMBEDDED_TOKENS = 2048;
 /** From here on, buffer sizes are logged only at level 4. Older builds always log them, and their level 4 logs prompts. */
 const BUILD_WITH_TRACE_LEVEL = 9222;
 
@@ -16,6 +17,8 @@ export interface LaunchRequest {
   name: string;
   path: string;
   projectorPath?: string;
+  /** It is an embedding model. */
+  embeds?: boolean;
   plan: LaunchPlan;
   budget: Budget;
   /** RAM that the plan leaves free. */
@@ -71,6 +74,8 @@ export function launchOf(request: LaunchRequest, platform: string, variables: La
     expertLayersInRam > 0 && ['--n-cpu-moe', String(expertLayersInRam)],
     cacheType !== 'f16' && ['-ctk', cacheType, '-ctv', cacheType],
     sharedCache && ['--kv-unified'],
+    // Such a model reads an input in one batch, so the batch is the limit on its length.
+    request.embeds && ['--embeddings', '-ub', String(Math.min(context, LONGEST_EMBEDDED_TOKENS))],
     plan.noFlashAttention && ['-fa', 'off'],
     projectorPath !== undefined && ['--mmproj', fromFolder(projectorPath)],
   ];

@@ -176,7 +176,7 @@ const placementIn = ({ gpuLayers = 0, expertLayersInRam = 0 }: Wishes, shape: Mo
 
 async function spawnServer(
   { home, orphans }: LoaderParts,
-  { model: { name, path }, options }: Tenant,
+  { model: { name, path, shape }, options }: Tenant,
   chosen: { program: LlamaServer; footprint: Footprint; budget: Budget; projectorPath?: string },
 ): Promise<Server> {
   const { footprint, ...rest } = chosen;
@@ -193,7 +193,7 @@ async function spawnServer(
   const spareRamBytes = budgetWithout(chosen.budget, [footprint]).ramBytes;
   const extraArguments = options.extraArguments ?? [];
   return new Server(
-    { ...rest, name, path, plan: footprint.plan, spareRamBytes, extraArguments, port },
+    { ...rest, name, path, embeds: !shape.chat, plan: footprint.plan, spareRamBytes, extraArguments, port },
     logFile,
     orphans,
   );

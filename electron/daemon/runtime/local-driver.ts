@@ -2,8 +2,17 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { LaunchPlan } from '../../contract/commands/models.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import type { Ability, ModelInfo } from '../../contract/host.ts';
-import { Fault, type ChatListener, type ChatRequest, type Driver, type Reply } from '../backends/driver.ts';
+import {
+  Fault,
+  type ChatListener,
+  type ChatRequest,
+  type Driver,
+  type Embeddings,
+  type EmbedRequest,
+  type Reply,
+} from '../backends/driver.ts';
 import { LOCAL_HOST } from '../backends/hosts.ts';
+import type { LlamaDriver } from '../backends/llama-driver.ts';
 import { abilityByName } from '../backends/model-names.ts';
 import type { Model } from '../models/library.ts';
 import { budgetWithout, footprintOf, type Footprint } from '../models/memory.ts';
@@ -56,19 +65,13 @@ export class LocalDriver implements Driver {
   }
 
   async chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
-    const tenant = this.parts.supervisor.onDemand(this.#modelNamed(request.model.name));
-    const waited = !tenant.loaded;
-    return tenant.use(listener, async (server) => {
-      if (waited) listener.onProgress?.(tenant.notes.at(-1)?.split('\n')[0] ?? 'Reading the input');
-      try {
-        return await server.driver.chat(request, listener);
-      } catch (error) {
-        if (!(error instanceof Fault) || !['unreachable', 'broken'].includes(error.kind)) throw error;
-        await Promise.race([server.exited.then(() => sleep(0)), sleep(EXIT_NOTICE_MS)]);
-        // Never `unreachable`, which would take every model of this host out of use.
-        throw new Fault('broken', tenant.crash ?? error.message);
-      }
-    });
+    return this.#withServer(this.#modelNamed(request.model.name), listener, (driver) => driver.chat(request, listener));
+  }
+
+  async embed(request: EmbedRequest, signal: AbortSignal): Promise<Embeddings> {
+    const model = this.#modelNamed(request.model.name);
+    if (isChatModel(model)) throw new Fault('rejected', `${model.name} is a chat model. Name an embedding model.`);
+    return this.#withServer(model, { signal }, (driver) => driver.embed(request, signal));
   }
 
   async countTokens(model: ModelInfo, text: string, signal: AbortSignal): Promise<number | undefined> {
@@ -96,6 +99,26 @@ export class LocalDriver implements Driver {
 
   unload({ name }: ModelInfo): Promise<void> {
     return this.parts.supervisor.stopAll('unloaded', name);
+  }
+
+  #withServer<Result>(
+    model: Model,
+    listener: Pick<ChatListener, 'signal' | 'onProgress'>,
+    work: (driver: LlamaDriver) => Promise<Result>,
+  ): Promise<Result> {
+    const tenant = this.parts.supervisor.onDemand(model);
+    const waited = !tenant.loaded;
+    return tenant.use(listener, async (server) => {
+      if (waited) listener.onProgress?.(tenant.notes.at(-1)?.split('\n')[0] ?? 'Reading the input');
+      try {
+        return await work(server.driver);
+      } catch (error) {
+        if (!(error instanceof Fault) || !['unreachable', 'broken'].includes(error.kind)) throw error;
+        await Promise.race([server.exited.then(() => sleep(0)), sleep(EXIT_NOTICE_MS)]);
+        // Never `unreachable`, which would take every model of this host out of use.
+        throw new Fault('broken', tenant.crash ?? error.message);
+      }
+    });
   }
 
   /** While Ollama serves its own file, a second copy would take the memory twice, so only the user can choose that. */

@@ -49,6 +49,7 @@ export const passedFields = {
   repeat_penalty: z.number().nullish(),
   top_k: z.int().nullish(),
   min_p: z.number().nullish(),
+  logit_bias: z.record(z.string().regex(/^\d+$/), z.number()).nullish(),
   parallel_tool_calls: z.boolean().nullish(),
   reasoning_effort: z.string().max(20).nullish(),
 };

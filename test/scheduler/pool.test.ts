@@ -1,0 +1,164 @@
+import { describe, expect, onTestFinished, test } from 'vitest';
+import type { TaskSummary } from '../../electron/contract/task.ts';
+import { SHORT_ANSWER } from '../runtime/support.ts';
+import { realLlamaProcess, tinyModel } from '../support/real-servers.ts';
+import { lacks } from '../support/rig.ts';
+import { gate, never, type Received } from '../support/scripted-backend.ts';
+import { newSwarm, swarmWithBackend } from '../support/swarm.ts';
+
+type Swarm = ReturnType<typeof newSwarm>;
+
+const JOBS = Array.from({ length: 200 }, (_, index) => `job ${index}`);
+
+/** Every ending of a task that the daemon announces. */
+async function followEndings({ run }: Swarm, onEnding: (count: number) => void = () => {}) {
+  const endings: TaskSummary[] = [];
+  const [connected, controller] = [gate(), new AbortController()];
+  onTestFinished(() => controller.abort());
+  const following = run(
+    'events.follow',
+    {},
+    {
+      signal: controller.signal,
+      onUpdate(event) {
+        connected.open();
+        if (event.type === 'task' && event.task.finishedAt) onEnding(endings.push(event.task));
+      },
+    },
+  );
+  following.catch(() => {});
+  await connected.opened;
+  return endings;
+}
+
+describe('with one of three hosts killed and another hung in mid-run, 200 of 200 tasks finish, each once', () => {
+  test('when the hung one still answers its probes', async () => {
+    const swarm = newSwarm();
+    const queued = gate();
+    const answered: string[] = [];
+    const hostThatSticksAfter = (name: string, calls: number) => {
+      const script = async ({ prompt, index }: Received) => {
+        await queued.opened;
+        if (index >= calls) return { text: 'half an ans', hold: never };
+        answered.push(prompt);
+        return `re: ${prompt}`;
+      };
+      return swarm.addBackend({ script }, name);
+    };
+    const killed = await hostThatSticksAfter('killed', 8);
+    const hung = await hostThatSticksAfter('hung', 8);
+    await hostThatSticksAfter('sound', Infinity);
+    const endings = await followEndings(swarm);
+    const tasks = await Promise.all(JOBS.map((prompt) => swarm.run('tasks.prompt', { prompt })));
+    queued.open();
+    await expect.poll(() => Math.min(killed.requests.length, hung.requests.length)).toBeGreaterThan(8);
+    await killed.stop();
+
+    await expect.poll(() => endings.length, { timeout: 60_000 }).toBe(200);
+    const results = await Promise.all(tasks.map(({ id }) => swarm.run('tasks.wait', { id })));
+    expect(results.map(({ result }) => result)).toEqual(JOBS.map((prompt) => `re: ${prompt}`));
+    expect(endings.map(({ id }) => id).sort()).toEqual(tasks.map(({ id }) => id).sort());
+    expect(new Set(answered).size).toBe(200);
+    await expect.poll(() => hung.running).toBe(0);
+  });
+
+  test.skipIf(lacks('llamaServer'))('on real llama-servers, with SIGKILL and SIGSTOP', async () => {
+    const swarm = newSwarm();
+    const args = ['-m', tinyModel(), '-c', '2048', '-np', '2'];
+    const servers = await Promise.all([0, 1, 2].map(() => realLlamaProcess(args)));
+    for (const [at, { url }] of servers.entries()) await swarm.run('hosts.add', { name: `host${at}`, url });
+    const endings = await followEndings(swarm, (count) => {
+      if (count !== 30) return;
+      process.kill(servers[0]!.pid, 'SIGKILL');
+      process.kill(servers[1]!.pid, 'SIGSTOP');
+    });
+    // Held until all are queued, so that the faults strike a full queue.
+    for (const { pid } of servers) process.kill(pid, 'SIGSTOP');
+    const tasks = await Promise.all(JOBS.map((prompt) => swarm.run('tasks.prompt', { prompt, schema: SHORT_ANSWER })));
+    for (const { pid } of servers) process.kill(pid, 'SIGCONT');
+
+    await expect.poll(() => endings.length, { timeout: 60_000 }).toBe(200);
+    expect(endings.filter(({ status }) => status !== 'completed')).toEqual([]);
+    expect(endings.map(({ id }) => id).sort()).toEqual(tasks.map(({ id }) => id).sort());
+    expect(new Set(endings.map(({ backend }) => backend)).size).toBe(3);
+  });
+});
+
+test('ask_files and edit_files fill the slots of every host, and name the models that did the work', async () => {
+  const swarm = newSwarm(Object.fromEntries(JOBS.slice(0, 12).map((job, at) => [`${at}.txt`, `${job} is old\n`])));
+  let full = gate();
+  const script = async ({ body, prompt }: Received) => {
+    await full.opened;
+    return body.response_format ? '{"kind":"job"}' : `\`\`\`\n${/job \d+/.exec(prompt)![0]} is new\n\`\`\``;
+  };
+  const a = await swarm.addBackend({ script, slots: 2, models: ['qwen-8b'] }, 'a');
+  const b = await swarm.addBackend({ script, slots: 5, models: ['llama-7b'] }, 'b');
+  const { call } = await swarm.connect();
+  const schema = { type: 'object', properties: { kind: { type: 'string' } } };
+  const ask = () => call('ask_files', { question: 'Kind?', files: ['*.txt'], per_file: true, schema });
+  const namesBoth = expect.stringMatching(/By (?=.*a\/qwen-8b \(\d+ calls\))(?=.*b\/llama-7b \(\d+ calls\))/);
+  const useAllSlots = async (result: ReturnType<typeof call>) => {
+    await expect.poll(() => [a.running, b.running]).toEqual([2, 5]);
+    full.open();
+    expect(await result).toMatchObject({ isError: false, notes: namesBoth });
+    full = gate();
+  };
+  await useAllSlots(ask());
+  // No model is asked this time, and the result still says whose it is.
+  expect((await ask()).notes).toEqual(namesBoth);
+  // The batch is at its end sooner than either host's speed is known well, so only the first calls are certain.
+  full.open();
+  expect(await call('edit_files', { instruction: 'Make it new', files: ['*.txt'] })).toMatchObject({
+    isError: false,
+    notes: expect.stringMatching(/^By /),
+  });
+});
+
+test('a much smaller model works only when the user adds it, or with a warning when nothing else can', async () => {
+  const swarm = newSwarm();
+  const held = gate();
+  const big = await swarm.addBackend(
+    { models: ['qwen-8b'], slots: 1, script: () => ({ text: 'big', hold: held.opened }) },
+    'big',
+  );
+  const small = await swarm.addBackend({ models: ['smol-1b'], script: () => 'small' }, 'small');
+  const { call, text } = await swarm.connect();
+  const pool = async (...args: string[]) => (await swarm.cli(['pool', ...args])).stdout;
+
+  await text('spawn_task', { prompt: 'takes the one slot' });
+  const waiting = call('delegate_task', { prompt: 'waits' });
+  await expect.poll(async () => (await swarm.run('backends.list', {}))[0]!.load).toEqual({ running: 1, waiting: 1 });
+  expect(await pool()).toMatch(
+    /big\/qwen-8b +in +- +1\/1 +It is the default[^]*small\/smol-1b +out .*much smaller than big\/qwen-8b/,
+  );
+  expect(small.requests).toEqual([]);
+  expect(await pool('add', 'SMOL-1b')).toMatch(/small\/smol-1b +in .*You added it/);
+  expect(await waiting).toMatchObject({ text: 'small', notes: 'By small/smol-1b.' });
+
+  await swarm.run('pool.set', { name: 'smol-1b', to: 'auto' });
+  held.open();
+  await big.stop();
+  expect((await call('delegate_task', { prompt: 'hi' })).notes).toMatch(
+    /small\/smol-1b stood in for the much larger big\/qwen-8b/,
+  );
+
+  expect(await pool('remove', 'small')).toMatch(/small\/smol-1b +out .*You took it out/);
+  expect(await call('delegate_task', { prompt: 'hi' })).toMatchObject({
+    isError: true,
+    text: expect.stringMatching(/only when a call names it/),
+  });
+  expect(await text('delegate_task', { prompt: 'hi', backend: 'smol-1b' })).toBe('small');
+  expect(await swarm.cli(['pool', 'add', 'nope'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringMatching(/No backend, model or host is named nope/),
+  });
+});
+
+test('a cancelled task records the tokens that it had cost', async () => {
+  const { run } = await swarmWithBackend({ script: () => ({ text: 'one two three four five', hold: never }) });
+  const { id } = await run('tasks.prompt', { prompt: 'Count for me.' });
+  await expect.poll(async () => (await run('tasks.get', { id })).partial).toMatch(/five/);
+  await run('tasks.cancel', { id });
+  // The scripted host sends three characters as a token.
+  expect(await run('tasks.get', { id })).toMatchObject({ status: 'cancelled', promptTokens: 12, completionTokens: 8 });
+});
