@@ -78,6 +78,14 @@ test('a conversation stays where its prompt is cached, until that host hangs', a
   expect(await next()).toBe('fast');
 });
 
+test('a call that moved from a failing host to a hung one goes back when the first has recovered', async () => {
+  const flaky: Machine = { ms: 1, fault: 'fails' };
+  const fleet = await simulatedFleet({ flaky, hung: { ms: 1, fault: 'hangs' } });
+  setTimeout(() => (flaky.fault = undefined), 1000);
+  expect(await hostOf(fleet.call('job'))).toBe('flaky');
+  expect(fleet.sent.map(({ host }) => host)).toEqual(['flaky', 'hung', 'flaky']);
+});
+
 test('a host that hung once gets its work back', async () => {
   const fast: Machine = { ms: 500 };
   const fleet = await simulatedFleet({ fast, slow: { ms: 2000 } });

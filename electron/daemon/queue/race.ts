@@ -23,12 +23,17 @@ export interface RaceParts {
   meters: Meters;
 }
 
+/** The backends that could do a call. */
+export interface Pool {
+  known: Backend[];
+  /** Works them out anew, which costs more. */
+  renew(): Backend[];
+}
+
 export interface Entry<Result> {
   claim: Claim;
   requester: Requester;
-  /** The backends that could take the call over, as first known and as they are now. */
-  pool: Backend[];
-  currentPool(): Backend[];
+  pool: Pool;
   /** It has a reason to stay where it is, and moves only when that host stalls. */
   loyal: boolean;
   run(flight: Flight): Promise<Result>;
@@ -50,6 +55,7 @@ export interface Finish<Result> {
 export class Race<Result extends { usage?: Usage }> {
   /** Oldest first. */
   readonly #flights = new Set<Flight>();
+  readonly #hostsAsked = new Set<string>();
   /** Withdraws the backup that waits for a slot. */
   #queued?: AbortController;
   #watch?: NodeJS.Timeout;
@@ -98,9 +104,10 @@ export class Race<Result extends { usage?: Usage }> {
       meters.count(backend, outcome, usage, flight.elapsedMs / 1000, isBackup);
     };
     this.#flights.add(flight);
+    this.#hostsAsked.add(backend.host.name);
     // At once, because a cancelled task is stored before its calls have unwound.
     flight.signal.addEventListener('abort', () => close('abandoned', this.#usageSoFar(flight)));
-    if (pool.length > 1) this.#watch ??= setInterval(() => this.#backUpIfLate(), WATCH_EVERY_MS);
+    if (pool.known.length > 1) this.#watch ??= setInterval(() => this.#backUpIfLate(), WATCH_EVERY_MS);
     try {
       if (!isBackup) requester.started(backend);
       const result = await this.entry.run(flight);
@@ -123,6 +130,8 @@ export class Race<Result extends { usage?: Usage }> {
       if (flight.signal.reason === OUTRUN) throw OUTRUN;
       // Before the slot is given back, so that the next call is not sent into the same fault.
       this.entry.onFailure(flight, error);
+      // After its rest it may be asked again. One that refused would only refuse again.
+      if (backoff.restingUntil(backend)) this.#hostsAsked.delete(backend.host.name);
       throw error;
     } finally {
       flight.end();
@@ -165,13 +174,13 @@ export class Race<Result extends { usage?: Usage }> {
     // While calls wait, every slot has better things to do than repeat one that is merely slow.
     if (!stalled && (loyal || flights.length > 1 || slots.waitingFor(backend) > 0)) return;
 
-    const others = pool.filter(({ host }) => flights.every(({ seat }) => seat.backend.host.name !== host.name));
+    const others = pool.known.filter(({ host }) => !this.#hostsAsked.has(host.name));
     const completionTokens = Math.max(newest.tokens, speeds.likelyReplyTokens(claim.maxTokens));
     const forecast = speeds.forecast([backend, ...others], { promptTokens: claim.promptTokens, completionTokens });
     const isQuicker = (other: Backend, at: number): boolean =>
       2 * forecast[at + 1]! + LATE_MARGIN_MS < newest.elapsedMs && !backoff.restingUntil(other);
     const quicker = new Set(others.filter(isQuicker).map(({ name }) => name));
-    const reconsider = (): Backend[] => this.entry.currentPool().filter(({ name }) => quicker.has(name));
+    const reconsider = (): Backend[] => pool.renew().filter(({ name }) => quicker.has(name));
     const candidates = quicker.size > 0 ? reconsider() : [];
     if (candidates.length === 0) return;
 
@@ -192,6 +201,6 @@ export class Race<Result extends { usage?: Usage }> {
     const { speeds } = this.parts;
     const { claim, pool } = this.entry;
     const size = { promptTokens: claim.promptTokens, completionTokens: speeds.likelyReplyTokens(claim.maxTokens) };
-    return silentMs > 3 * (seat.expectedMs || speeds.forecast([seat.backend, ...pool], size)[0]!);
+    return silentMs > 3 * (seat.expectedMs || speeds.forecast([seat.backend, ...pool.known], size)[0]!);
   }
 }

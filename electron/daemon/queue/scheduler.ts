@@ -7,7 +7,7 @@ import { Fault } from '../backends/driver.ts';
 import type { SettingsStore } from '../store/settings.ts';
 import type { Flight } from './flight.ts';
 import { RANKS } from './lines.ts';
-import { Race, type Finish, type RaceParts } from './race.ts';
+import { Race, type Finish, type Pool, type RaceParts } from './race.ts';
 import type { Requester } from './requester.ts';
 import { BadReply } from './retry.ts';
 
@@ -29,7 +29,7 @@ export interface Errand<Result> {
   /** Whether another member of the pool could do it as well as `lead`. */
   suits(backend: Backend, lead: Backend): boolean;
   /** May be called for several backends, even at the same time. */
-  run(flight: Flight): Promise<Result>;
+  run: (flight: Flight) => Promise<Result>;
   /** The backend came back with nothing at all. */
   isVoid?: (result: Result) => boolean;
   onRetry?(reason: string): void;
@@ -74,29 +74,26 @@ export class Scheduler {
       const whole = await this.poolFor(errand.wish, requester);
       const lead = whole[0]!;
       const promptTokens = await errand.measure(lead);
-      const narrow = (pool: Backend[]): Backend[] => {
-        const suited = pool.filter((backend) => backend.name === lead.name || errand.suits(backend, lead));
-        const untried = suited.filter(({ name }) => !troubles.failedOn.has(name));
-        return untried.length > 0 ? untried : suited;
-      };
-      const currentPool = (): Backend[] => narrow(backends.poolFor(errand.wish));
       // Counting tokens takes a moment, in which a host may have gone.
       if (backends.problemWith(lead, true)) continue;
-      const pool = narrow(whole.filter((backend) => !backends.problemWith(backend, true)));
+      const suits = (backend: Backend): boolean => backend.name === lead.name || errand.suits(backend, lead);
+      const pool: Pool = {
+        known: whole.filter((backend) => !backends.problemWith(backend, true) && suits(backend)),
+        renew: () => (pool.known = backends.poolFor(errand.wish).filter(suits)),
+      };
       try {
-        troubles.last = undefined;
-        const finish = await this.#race(errand, requester, { pool, currentPool, promptTokens }, troubles);
+        const finish = await this.#race(errand, requester, pool, promptTokens, troubles);
         // Another took the same request, so the fault was theirs.
         for (const backend of troubles.refusedBy) backoff.failed(backend);
         return finish;
       } catch (error) {
-        const { committed, seat } = (troubles.last as Flight | undefined) ?? {};
+        const { committed, seat } = troubles.last ?? {};
         if (committed || requester.signal.aborted || !(error instanceof HomeswarmError)) throw error;
         if (!(error instanceof Fault)) {
           // A member whose context proves too small, or whose model will not load, must not fail what the lead can do.
           if (!seat || seat.backend.name === lead.name || ++troubles.busy > MAX_BUSY_TRIES) throw error;
         } else if (seat) {
-          const hasOthers = pool.some(({ name }) => !troubles.failedOn.has(name));
+          const hasOthers = pool.known.some(({ name }) => !troubles.failedOn.has(name));
           await this.#recover(error, seat.backend, hasOthers, troubles, errand, requester);
         }
         errand.onRetry?.(error.message);
@@ -130,19 +127,25 @@ export class Scheduler {
   #race<Result extends { usage?: Usage }>(
     errand: Errand<Result>,
     requester: Requester,
-    { pool, currentPool, promptTokens }: { pool: Backend[]; currentPool: () => Backend[]; promptTokens: number },
+    pool: Pool,
+    promptTokens: number,
     troubles: Troubles,
   ): Promise<Finish<Result>> {
     const { backends, backoff } = this.parts;
-    const home = (among: Backend[]): Backend[] | undefined => {
-      const cached = among.find(({ name }) => name === errand.cachedOn);
-      return cached && !backoff.restingUntil(cached) ? [cached] : undefined;
+    troubles.last = undefined;
+    const isHome = (backend: Backend): boolean => backend.name === errand.cachedOn && !backoff.restingUntil(backend);
+    const candidatesIn = (all: Backend[]): Backend[] => {
+      const untried = all.filter(({ name }) => !troubles.failedOn.has(name));
+      const left = untried.length > 0 ? untried : all;
+      return left.some(isHome) ? left.filter(isHome) : left;
     };
-    const reconsider = (now = currentPool()): Backend[] => home(now) ?? now;
-    const favourite = requester.unsentCalls === undefined && backends.isFavourite(pool[0]!) ? pool[0] : undefined;
+    const candidates = candidatesIn(pool.known);
+    const first = candidates[0]!;
+    // A batch is wanted soon rather than from one model, so a slow favourite must not hold up its end.
+    const favourite = requester.unsentCalls === undefined && backends.isFavourite(first) ? first : undefined;
     const claim = {
-      candidates: reconsider(pool),
-      reconsider,
+      candidates,
+      reconsider: () => candidatesIn(pool.renew()),
       favourite,
       promptTokens,
       maxTokens: errand.maxTokens,
@@ -161,18 +164,9 @@ export class Scheduler {
       if (kind === 'unreachable') backend.host.markDown(error.message);
       if (kind === 'busy' || kind === 'broken') backoff.failed(backend, error.retryAfterMs);
     };
-    const run = (flight: Flight): Promise<Result> => errand.run(flight);
-    const loyal = Boolean(favourite ?? home(pool));
-    return new Race(this.parts, {
-      claim,
-      requester,
-      pool,
-      currentPool,
-      loyal,
-      run,
-      isVoid: errand.isVoid,
-      onFailure,
-    }).run();
+    const { run, isVoid } = errand;
+    const loyal = favourite !== undefined || isHome(first);
+    return new Race(this.parts, { claim, requester, pool, loyal, run, isVoid, onFailure }).run();
   }
 
   /** Returns when the call should be sent again. With another backend to try, there is nothing to wait for. */

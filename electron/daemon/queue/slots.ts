@@ -168,7 +168,8 @@ export class Slots {
   }
 
   #fillAgainSoon(): void {
-    this.#recheck ??= setTimeout(() => {
+    if (this.#recheck) return;
+    this.#recheck = setTimeout(() => {
       this.#recheck = undefined;
       this.#fill();
     }, RECONSIDER_MS).unref();

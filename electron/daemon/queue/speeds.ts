@@ -66,7 +66,7 @@ export class Speeds {
     this.#usualReplyTokens = 0.9 * (this.#usualReplyTokens ?? completionTokens) + 0.1 * completionTokens;
   }
 
-  /** The call was given up, so the backend is at least this slow. If it used to be faster, that is held against it only briefly. */
+  /** A call that was given up shows a least time. Against a backend that was faster before, it counts only briefly. */
   learnFromLoss(backend: Backend, timing: Timing): void {
     if (this.#ofCalls.has(backend.name)) {
       this.#setbacks.set(backend.name, {
