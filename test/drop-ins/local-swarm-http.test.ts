@@ -5,7 +5,7 @@ import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 import { generate } from 'selfsigned';
 import { expect, onTestFinished, test } from 'vitest';
-import { lineOf } from '../../electron/daemon/permissions/command-line.ts';
+import { lineOf } from '../../electron/contract/command-line.ts';
 import { cannotGoOffline, offline } from '../support/offline.ts';
 import { scriptedBackend } from '../support/scripted-backend.ts';
 import { CLI, newSwarm, toolsOf } from '../support/swarm.ts';
@@ -91,6 +91,9 @@ test('the admin routes keep their shapes and codes, refuse other sites, and can 
   const { body: hosts } = await admin('hosts');
   expect(hosts).toMatchObject([{ ...host, up: true, models: [{ name: 'model', capabilities: ['completion'] }] }]);
   expect(JSON.stringify(hosts)).not.toContain('sesame');
+  // More polls than the daemon's own would make while the test waits.
+  const polls = new Set<string>();
+  await expect.poll(async () => polls.add((await admin('hosts')).body[0].last_seen).size).toBeGreaterThan(3);
   await lab.stop();
   await expect.poll(async () => (await admin('hosts')).body[0].up).toBe(false);
   expect((await admin('backends')).body).toEqual([]);
@@ -116,13 +119,24 @@ test('the admin routes keep their shapes and codes, refuse other sites, and can 
   expect((await admin('mcp-servers')).body).toMatchObject([{ ...broken, connected: false }]);
 });
 
-test('it serves HTTPS, with a key that is on no command line', async () => {
+test('-register-host goes on to serve, here over HTTPS and with a key that is on no command line', async () => {
+  const lab = await scriptedBackend();
   const { cert, private: key } = await generate([{ name: 'commonName', value: 'localhost' }], {
     keyType: 'ec',
     algorithm: 'sha256',
   });
-  const flags = ['-tls-cert', 'cert.pem', '-tls-key', 'key.pem'];
-  const { url } = await listening(newSwarm({ 'cert.pem': cert, 'key.pem': key }), [...SERVE, ...flags], {
+  const flags = [
+    '-tls-cert',
+    'cert.pem',
+    '-tls-key',
+    'key.pem',
+    '-register-host',
+    '-name',
+    'lab',
+    '-host-base-url',
+    lab.url,
+  ];
+  const { url, output } = await listening(newSwarm({ 'cert.pem': cert, 'key.pem': key }), [...SERVE, ...flags], {
     LSM_API_KEY: 'sesame',
   });
   const statusWith = (authorization: string) =>
@@ -131,10 +145,11 @@ test('it serves HTTPS, with a key that is on no command line', async () => {
       get(`${url}/admin/health`, options, (response) => resolve(response.resume().statusCode)).on('error', reject);
     });
   expect([await statusWith('Bearer sesame'), await statusWith('')]).toEqual([200, 401]);
+  expect(output()).toContain('registered host lab');
 });
 
 test.skipIf(cannotGoOffline())(
-  'the daemon gives up port 8090, and both drop-ins listen on loopback alone',
+  'the daemon gives up port 8090, and both drop-ins listen on loopback unless told otherwise',
   async () => {
     const { env, project } = newSwarm();
     const script = `
@@ -142,19 +157,22 @@ test.skipIf(cannotGoOffline())(
     homeswarm allow list > /dev/null; cat ~/.homeswarm/daemon.json; echo
     node "$CLI" as local-swarm-mcp -transport http -insecure-no-auth 2> swarm.log & swarm=$!
     node "$CLI" stream > stream.log 2>&1 & stream=$!
-    for try in $(seq 600); do grep -q listening swarm.log && grep -q Streaming stream.log && break; sleep 0.1; done
+    SERVER_HOST=0.0.0.0 SERVER_PORT=8001 node "$CLI" stream > open.log 2>&1 & open=$!
+    for try in $(seq 600); do grep -q listening swarm.log && grep -q Streaming stream.log && grep -q 'without a token' open.log && break; sleep 0.1; done
     cat ~/.homeswarm/daemon.json; echo
-    node -e "fetch('http://127.0.0.1:8090/admin/hosts').then((r) => r.text()).then(console.log)"
+    for path in 8090/admin/hosts 8001/info; do node -e "fetch('http://127.0.0.1:$path').then((r) => r.text()).then(console.log)"; done
     ss -Hltn
-    kill $swarm $stream; homeswarm stop > /dev/null`;
+    kill $swarm $stream $open; homeswarm stop > /dev/null`;
     const { stdout, all } = await offline('sh', ['-c', script], { ...env, CLI }, { cwd: project });
-    const [before, after, hosts, ...sockets] = stdout.split('\n');
+    const [before, after, hosts, info, ...sockets] = stdout.split('\n');
     expect(JSON.parse(before!).url, all).toBe('http://127.0.0.1:8090');
     expect(JSON.parse(after!).pid).toBe(JSON.parse(before!).pid);
     expect(hosts).toBe('[]');
+    expect(JSON.parse(info!)).toMatchObject({ ollama_base_url: 'hidden', mcp_server_url: 'hidden' });
+    expect(readFileSync(join(project, 'open.log'), 'utf8')).toContain('open to the network without a token');
     const addresses = sockets.map((line) => line.split(/\s+/)[3]);
     expect(new Set(addresses)).toEqual(
-      new Set(['127.0.0.1:8090', '127.0.0.1:8000', new URL(JSON.parse(after!).url).host]),
+      new Set(['127.0.0.1:8090', '127.0.0.1:8000', '0.0.0.0:8001', new URL(JSON.parse(after!).url).host]),
     );
   },
 );

@@ -3,7 +3,7 @@ import { dirname, join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { foldersOn } from '../../electron/compat/local-swarm/folders.ts';
-import { lineOf } from '../../electron/daemon/permissions/command-line.ts';
+import { lineOf } from '../../electron/contract/command-line.ts';
 import { realLlamaServer, realOllama, tinyModel } from '../support/real-servers.ts';
 import { lacks } from '../support/rig.ts';
 import { never, scriptedBackend } from '../support/scripted-backend.ts';
@@ -151,12 +151,14 @@ test('configured backends come first and keep their names, and their keys are ne
   const session_id = await text('create_session', { backend: 'cli' });
   await text('send_message', { session_id, message: 'one' });
 
-  cli.script = () => never;
+  cli.script = () => ({ text: long, hold: never });
   const ids = [
     await text('spawn_task', { prompt: 'a', backend: 'cli' }),
     await text('spawn_task', { prompt: 'b', backend: 'cli' }),
   ];
-  await expect.poll(() => cli.running).toBe(1);
+  const snapshot = async () =>
+    JSON.parse((await error('wait_task', { task_id: ids[0], timeout_seconds: 0.01 })).split(' snapshot=')[1]!);
+  await expect.poll(snapshot).toMatchObject({ backend: 'cli', status: 'running', partial_result: long });
   expect(await json('task_status', { task_id: ids[1] })).toMatchObject({
     backend: 'cli',
     status: 'pending',
@@ -215,7 +217,8 @@ test('an agent uses the servers of the config file and registered ones, and only
 
   const path = join(notes, 'a.txt');
   const replies = [
-    calling('notes__read_text_file', { path }),
+    // Some servers send the arguments as an object.
+    { toolCalls: [{ name: 'notes__read_text_file', arguments: { path } as never }] },
     calling('extra__write_file', { path: join(other, 'b'), content: '' }),
   ];
   backend.script = ({ index }) => replies[index] ?? '8080';

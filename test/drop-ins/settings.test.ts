@@ -67,7 +67,8 @@ describe("local-swarm-mcp's config file", () => {
   const json = JSON.stringify({ ...config, unknown: 1 }, undefined, 2);
 
   test('YAML and JSON give the same, however they were saved', () => {
-    for (const text of [yaml, onWindows(yaml)]) expect(readConfig(saved('c.conf', text))).toEqual(config);
+    for (const text of [yaml, onWindows(yaml), yaml.replaceAll('\n', '\r')])
+      expect(readConfig(saved('c.conf', text))).toEqual(config);
     for (const text of [json, onWindows(`// mine\n${json}`), json.replace('backends', 'Backends')])
       expect(readConfig(saved('C.JSON', text))).toEqual(config);
     expect(readConfig(saved('c.json', yaml), 'yaml')).toEqual(config);
@@ -75,8 +76,8 @@ describe("local-swarm-mcp's config file", () => {
   });
 
   test('a fault names its place', () => {
-    expect(() => readConfig(saved('c.yaml', 'backends:\n\t- name: a'))).toThrow(/^Line 2 of .* not valid YAML/);
-    expect(() => readConfig(saved('c.json', '{\n"a": 1\n"b": 2}'))).toThrow(/^Line 3 of .* not valid JSON/);
+    expect(() => readConfig(saved('c.yaml', 'backends:\n\t- name: a'))).toThrow('not valid YAML (line 2: Tabs');
+    expect(() => readConfig(saved('c.json', '{\n"a": 1\n"b": 2}'))).toThrow('not valid JSON (line 3: comma expected');
     expect(() => readConfig(saved('c.yaml', 'backends: gpu'))).toThrow('backends: expected array');
     expect(() => readConfig(saved('c.yaml', Buffer.from(`\uFEFF${yaml}`, 'utf16le')))).toThrow('not UTF-8');
     expect(() => readConfig(saved('c.yaml', '#'.repeat(2 ** 20 + 1)))).toThrow('is over 1');
@@ -107,6 +108,17 @@ describe('the variables of stream', () => {
         origins: ['http://a', 'http://b:1'],
       });
     }
+  });
+
+  test('MCP_CONFIG may use the variables of .env, and one that holds no usable server is refused', () => {
+    const withConfig = (config: object) =>
+      fromFile(`KEY=sesame\nMCP_CONFIG=${saved('mcp.json', JSON.stringify(config))}`).setup.servers;
+    const sky = { url: 'http://box/sse', headers: { authorization: 'Bearer ${KEY}' } };
+    expect(withConfig({ mcpServers: { sky, off: { ...sky, disabled: true } } })).toMatchObject([
+      { name: 'sky', headers: { authorization: 'Bearer sesame' } },
+    ]);
+    expect(() => withConfig({ sky })).toThrow('has 0 servers');
+    expect(() => withConfig({ mcpServers: { sky: {} } })).toThrow(/"sky".*neither a command nor a URL/);
   });
 
   test.for([

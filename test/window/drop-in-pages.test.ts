@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { lineOf } from '../../electron/daemon/permissions/command-line.ts';
+import { lineOf } from '../../electron/contract/command-line.ts';
 import { FILESYSTEM_SERVER, listening, obedient, streamServer } from '../drop-ins/support.ts';
 import { gate, never, scriptedBackend } from '../support/scripted-backend.ts';
 import { newSwarm } from '../support/swarm.ts';

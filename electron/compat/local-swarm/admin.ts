@@ -59,7 +59,7 @@ export function adminRoutes(run: Run): Record<string, Route> {
       sendJson(response, body);
     },
     async 'POST /admin/unregister-mcp-server'(request, response) {
-      await run('servers.remove', await bodyOf(request, named));
+      await run('servers.unregister', await bodyOf(request, named));
       response.writeHead(204).end();
     },
     'GET /admin/logs'(_, response) {

@@ -1,8 +1,9 @@
 import { parseDocument } from 'yaml';
 import * as z from 'zod';
-import { HomeswarmError } from '../../contract/errors.ts';
+import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { validate } from '../../contract/validate.ts';
-import { badSyntax, parseJsonSettings, readSettingsFile } from '../settings-file.ts';
+import { jsonFormat } from '../../daemon/clients/json-format.ts';
+import { readSettingsFile } from '../settings-file.ts';
 
 /** Go reads a key in any case and takes null for a missing value. */
 const asGoReads = (value: unknown): unknown =>
@@ -30,16 +31,26 @@ const configSchema = z.object({
 
 export type Config = z.output<typeof configSchema>;
 
+const PARSERS = new Map([
+  ['yaml', fromYaml],
+  ['json', (source: string) => jsonFormat({ comments: true, trailingCommas: true }).parse(source)],
+]);
+
 export function readConfig(path: string, format = /\.json$/i.test(path) ? 'json' : 'yaml'): Config {
-  const parse = new Map([
-    ['yaml', fromYaml],
-    ['json', parseJsonSettings],
-  ]).get(format.toLowerCase());
+  const parse = PARSERS.get(format.toLowerCase());
   if (!parse) throw new HomeswarmError('invalid', `-config-format is "${format}". Use yaml or json.`);
-  return validate(configSchema, asGoReads(parse(readSettingsFile(path), path) ?? {}), path);
+  const source = readSettingsFile(path);
+  let value: unknown;
+  try {
+    value = parse(source);
+  } catch (error) {
+    const problem = `${path} is not valid ${format.toUpperCase()} (${messageOf(error)})`;
+    throw new HomeswarmError('invalid', `${problem}. Correct it and start again.`);
+  }
+  return validate(configSchema, asGoReads(value ?? {}), path);
 }
 
-function fromYaml(source: string, path: string): unknown {
+function fromYaml(source: string): unknown {
   // Every value here is text, so `model: 3.10` and `args: [--port, 8080]` stay as they were written.
   const document = parseDocument(source, {
     schema: 'failsafe',
@@ -48,6 +59,7 @@ function fromYaml(source: string, path: string): unknown {
     prettyErrors: false,
   });
   const [error] = document.errors;
-  if (error) throw badSyntax(path, source, error.pos[0], `YAML: ${error.message}`);
+  // The line is named and not shown, since it may hold a key.
+  if (error) throw new Error(`line ${source.slice(0, error.pos[0]).split('\n').length}: ${error.message}`);
   return document.toJS();
 }

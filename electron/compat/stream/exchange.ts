@@ -8,7 +8,7 @@ import { CANCELLED, PROCESSING, type SentEvent, type StreamEvent } from '../../c
 import { formatCount } from '../../contract/text.ts';
 import { samplingParameters } from '../../contract/tools/tool.ts';
 import { validate } from '../../contract/validate.ts';
-import { isRecord } from '../../daemon/agents/arguments.ts';
+import { isTable } from '../../daemon/clients/format.ts';
 import type { StreamSettings } from './settings.ts';
 
 /** Room for the longest prompt with every character escaped. */
@@ -41,7 +41,7 @@ export class Exchange {
   /** `given` is undefined when the client's text was not JSON. */
   constructor(given: unknown, refusal?: string) {
     const fields = Object.fromEntries(
-      Object.entries(isRecord(given) ? given : {}).filter(([, value]) => value !== null),
+      Object.entries(isTable(given) ? given : {}).filter(([, value]) => value !== null),
     );
     this.id = messageId.safeParse(fields.message_id).data ?? randomUUID();
     this.refusal = refusal ?? whatIsMissing(given, fields.prompt);

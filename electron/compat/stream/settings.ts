@@ -61,7 +61,7 @@ export function readVariables(chosenFile: string | undefined, environment: Varia
 /** dotenv skips a line that it cannot read and ends a value at any #, which could leave the server open. */
 function refuseLostValues(source: string, path: string, written: Variables): void {
   const ours = new RegExp(`^\\s*(?:export |set |\\$env:)?(${NAMES.join('|')})\\b(.*)`, 'i');
-  for (const [index, line] of source.split(/\r\n?|\n/).entries()) {
+  for (const [index, line] of source.split('\n').entries()) {
     const [, name, rest = ''] = ours.exec(line) ?? [];
     if (!name) continue;
     const remedy = `Write it as ${name}="value".`;
@@ -93,7 +93,10 @@ export function settingsFrom(variables: Variables): StreamSettings {
   if (variables.SERVER_TOKEN !== undefined && !text('SERVER_TOKEN')) {
     throw new HomeswarmError('invalid', 'SERVER_TOKEN: it is empty. Give a token, or leave it out to have none.');
   }
-  const named = [...(read('MCP_SERVER_URL', (url) => [serverAt(url)]) ?? []), ...(read('MCP_CONFIG', serversIn) ?? [])];
+  const named = [
+    ...(read('MCP_SERVER_URL', (url) => [serverAt(url)]) ?? []),
+    ...(read('MCP_CONFIG', (path) => serversIn(path, variables)) ?? []),
+  ];
   const triesUsual =
     variables.MCP_SERVER_URL === undefined &&
     !text('MCP_CONFIG') &&

@@ -1,17 +1,10 @@
-import { dirname, resolve } from 'node:path';
-import * as z from 'zod';
+import { existsSync } from 'node:fs';
 import { absolutePath } from '../../cli/options.ts';
-import { SERVER_LIMITS, serverFields, serverName, type ServerSpec } from '../../contract/tool-server.ts';
-import { validate } from '../../contract/validate.ts';
-import { parseJsonSettings, readSettingsFile } from '../settings-file.ts';
-
-const { command, args, env, cwd, url, headers, timeoutSeconds } = serverFields;
-const entry = z.object({ command, args, env, cwd, url, headers, timeoutSeconds, disabled: z.boolean().optional() });
-const file = z.object({
-  mcpServers: z
-    .record(z.string(), entry)
-    .refine((all) => Object.keys(all).length <= SERVER_LIMITS.servers, `may hold ${SERVER_LIMITS.servers} at most`),
-});
+import { messageOf } from '../../contract/errors.ts';
+import { SERVER_LIMITS, type ServerSpec } from '../../contract/tool-server.ts';
+import { checkSpec } from '../../daemon/downstream/downstream.ts';
+import { entriesOf, isSwitchedOff } from '../../daemon/downstream/import/entries.ts';
+import { specOf } from '../../daemon/downstream/import/translate.ts';
 
 export function serverAt(address: string): ServerSpec {
   if (/^https?:$/.test(URL.parse(address)?.protocol ?? '')) return { name: 'mcp', url: address };
@@ -19,13 +12,25 @@ export function serverAt(address: string): ServerSpec {
   throw new Error('it is not an HTTP address. Write it like http://localhost:8006/sse.');
 }
 
-/** The servers of a file like `{"mcpServers": {"<name>": {"url": …}}}`. A program runs in the file's folder. */
-export function serversIn(given: string): ServerSpec[] {
+/** The servers of a file like `{"mcpServers": {"<name>": {"url": …}}}`, or of any MCP client's config. */
+export function serversIn(given: string, variables: Record<string, string | undefined>): ServerSpec[] {
   const path = absolutePath(given);
-  const { mcpServers } = validate(file, parseJsonSettings(readSettingsFile(path), path), path);
-  return Object.entries(mcpServers).flatMap(([name, { disabled, ...spec }]) => {
-    validate(z.object({ name: serverName }), { name }, `the server "${name}" of ${path}`);
-    const place = spec.command && { cwd: resolve(dirname(path), spec.cwd ?? '.'), searchPath: process.env.PATH };
-    return disabled ? [] : { name, ...spec, ...place };
-  });
+  if (!existsSync(path)) throw new Error(`${path} does not exist. Check the path.`);
+  const entries = entriesOf(path);
+  if (entries.length === 0 || entries.length > SERVER_LIMITS.servers) {
+    throw new Error(
+      `${path} has ${entries.length} servers under "mcpServers". Give from 1 to ${SERVER_LIMITS.servers}.`,
+    );
+  }
+  return entries
+    .filter((entry) => !isSwitchedOff(entry))
+    .map((entry) => {
+      try {
+        const spec = specOf(entry, variables);
+        checkSpec(spec);
+        return spec;
+      } catch (error) {
+        throw new Error(`the server "${entry.name}" of ${path} cannot be used. ${messageOf(error)}`, { cause: error });
+      }
+    });
 }

@@ -53,15 +53,19 @@ export class Stream {
   }
 
   async check(setup: StreamSetup): Promise<StreamState> {
-    const offering = this.#tools(setup);
+    const [model, { notes }] = await Promise.all([this.#checkModel(setup), this.#tools(setup)]);
+    return { ...model, toolProblems: notes };
+  }
+
+  async #checkModel(setup: StreamSetup): Promise<Omit<StreamState, 'toolProblems'>> {
     try {
       const name = await this.#backendName(setup);
       // What is known of the host may be some seconds old.
       await (await this.core.backends.choose({ name })).host.probe();
       const { model, host } = await this.core.backends.choose({ name });
-      return { model: model.name, url: host.record.url, toolProblems: (await offering).notes };
+      return { model: model.name, url: host.record.url };
     } catch (error) {
-      return { problem: forOperator(error), toolProblems: (await offering).notes };
+      return { problem: forOperator(error) };
     }
   }
 

@@ -97,17 +97,18 @@ export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
         run: (command, commandInput, options) => call.run(command, commandInput, { signal, ...options }),
         patienceLeft: () => patienceSeconds && Math.max(0, patienceSeconds - (performance.now() - start) / 1000),
       };
+      const fitted = (whole: ToolResult): ToolResult => (dropIn ? whole : withinLimit(whole, taskId));
       let failure: string | undefined;
       let result: ToolResult = { texts: [] };
       try {
         const whole = await (dropIn?.name === LOCAL_SWARM ? runForLocalSwarm : runTool)(name, input, toolCall);
-        return (result = dropIn ? whole : withinLimit(whole, taskId));
+        return (result = fitted(whole));
       } catch (error) {
         call.signal.throwIfAborted();
         if (!(error instanceof HomeswarmError)) core.logger.error({ err: error, tool: name }, 'tool threw');
         const { code, message } = describeError(error);
         failure = code;
-        return (result = withinLimit({ texts: [message], isError: true }, taskId));
+        return (result = fitted({ texts: [message], isError: true }));
       } finally {
         call.signal.removeEventListener('abort', passOn);
         if (key && openCalls.get(key) === controller) openCalls.delete(key);

@@ -32,6 +32,9 @@ export function entriesOf(source: string, variables?: ClientVariables): Entry[] 
   throw new HomeswarmError('not_found', `There is no client or file ${source}. ${remedy}`);
 }
 
+export const isSwitchedOff = ({ fields }: Entry): boolean =>
+  valueAt(fields, ['disabled']) === true || valueAt(fields, ['enabled']) === false;
+
 function read(from: string, file: string, project?: string): Entry[] | undefined {
   const format = /\.toml$/i.test(file) ? tomlFormat : ANY_JSON;
   const text = readConfig(file, format.maxBytes);

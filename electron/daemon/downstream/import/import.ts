@@ -6,7 +6,7 @@ import { valueAt } from '../../clients/format.ts';
 import { ENTRY_NAME } from '../../clients/shapes.ts';
 import { shownTarget } from '../../permissions/redact.ts';
 import { checkSpec, type Downstream } from '../downstream.ts';
-import { entriesOf, type Entry } from './entries.ts';
+import { entriesOf, isSwitchedOff, type Entry } from './entries.ts';
 import { specOf, usableName } from './translate.ts';
 
 type Request = ParsedInputOf<'servers.import'>;
@@ -69,7 +69,6 @@ function isOurs({ name, fields }: Entry): boolean {
   return name === ENTRY_NAME || isMarked || (startsUs && words.some((word) => word === 'mcp' || word === 'as'));
 }
 
-function whyOff({ fields }: Entry): string | undefined {
-  const isOff = valueAt(fields, ['disabled']) === true || valueAt(fields, ['enabled']) === false;
-  return isOff ? 'It is switched off there. Name it to import it all the same.' : undefined;
+function whyOff(entry: Entry): string | undefined {
+  return isSwitchedOff(entry) ? 'It is switched off there. Name it to import it all the same.' : undefined;
 }
