@@ -104,7 +104,9 @@ test('code measures a folder, whatever its name and whatever the model says', as
   const files = Object.fromEntries(Object.entries(contents).map(([name, text]) => [`${folder}/${name}`, text]));
   const findings = [{ quote: 'Tally counts sheep.', finding: 'It counts sheep.' }];
   const script = ({ prompt }: Received) =>
-    prompt.includes('<findings>') ? 'It takes 900 GB.' : JSON.stringify({ findings });
+    prompt.includes('<findings>')
+      ? 'Tally uses Django in src/main.py and app.py, and takes 900 KB.'
+      : JSON.stringify({ findings });
   const { json, project, prompts } = await newFarm(files, { script });
   mkdirSync(join(project, folder, 'empty'));
   utimesSync(join(project, folder, 'old.bak'), 1e9, 1e9);
@@ -114,8 +116,14 @@ test('code measures a folder, whatever its name and whatever the model says', as
     answers.map((answer, index) => ({ ...item, index, role, answer: saying(answer) }));
   expect(await json('recon_swarm', { target_path: folder })).toMatchObject({
     target: join(project, folder),
-    findings: items('scout', 'Python .pyproject.toml', 'src/ 3.0 KB', 'src/main.py', 'README.md:2: Tally counts sheep'),
-    synthesis: saying('UNCHECKED: no finding holds 900'),
+    findings: items(
+      'scout',
+      'Python .pyproject.toml',
+      'src/ 3.0 KB',
+      'src/main.py',
+      /starts: Tally counts sheep[^]*README.md:2: Tally/,
+    ),
+    synthesis: saying('UNCHECKED: no finding holds 900, Django, app.py\\)'),
     elapsed_seconds: NUMBER,
   });
   expect(await json('recon_swarm', { target_path: folder, deep: true, synthesize: false })).toMatchObject({

@@ -101,7 +101,7 @@ test('generated code shares its signatures and imports, parses, and runs', async
   writes(plan([basename, "import nothing from 'no-such-package';"], 'function nameOf(path)', 'function shout(path)'), {
     nameOf: [
       'function nameOf(path) {\n  return basename(path;\n}',
-      `${basename}\nfunction nameOf(path) {\n  return basename(path);\n}\nconsole.log(nameOf('x'));`,
+      `import { join, basename } from 'path';\nfunction nameOf(path) {\n  return basename(path);\n}\nconsole.log(nameOf('x'));`,
     ],
     shout: [
       'function shout(path, times) {\n  return path;\n}',
@@ -129,8 +129,8 @@ test('generated code shares its signatures and imports, parses, and runs', async
   expect(prompts('Write only the function shout')[0]).toMatch(/node:path[^]*function nameOf\(path\)/);
 
   writes(plan([], 'def area(r):', 'def double(r):'), {
-    area: ['import math\n\ndef area(r):\n    return math.pi * r ** 2'],
-    double: ['def double(r):\n    pass', 'import math\ndef double(r):\n    return math.fsum([area(r)] * 2)'],
+    area: ['def area(r):\n    return math.pi * r ** 2'],
+    double: ['def double(r):\n    pass', 'def double(r):\n    return math.fsum([area(r)] * 2)'],
   });
   await json('chunked_code_gen', { output_path: 'a.py', spec: 'Areas', num_functions: 2 });
   expect(read('a.py')).toBe(
@@ -173,6 +173,7 @@ test('a section keeps only its own text, and its code blocks as they are', () =>
       'Three',
     ]),
   ).toBe(`${own}\n### More\nText.`);
+  expect(sectionIn('Here is the section 2, "Two":\n\nText.', 'Two', ['Two'])).toBe('Text.');
   expect(() => sectionIn('Text.\n```\nopen', 'Two', ['Two'])).toThrow('leaves a code block open');
 });
 

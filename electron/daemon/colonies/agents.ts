@@ -10,7 +10,6 @@ import { fleetModel } from '../agents/model.ts';
 import { checkReport } from '../agents/report.ts';
 import { AgentStopped } from '../agents/run.ts';
 import { startTurn } from '../agents/state.ts';
-import { estimateTokens } from '../inputs/tokens.ts';
 import { costAlone } from '../work/cost-alone.ts';
 import type { Crew, Hand } from './crew.ts';
 import { writeDirectly } from './files.ts';
@@ -85,14 +84,15 @@ async function workOn(item: PromptItem, index: number, deep: boolean, hand: Hand
   const error = stopped ?? whyUndone(item.prompt, steps);
   if (error) hand.status = 'failed';
   else {
-    const record = { transcript: steps, changes: task.record.changes };
+    // Each agent's answer is checked against its own steps, and gets its own notes.
+    const record = { ...task.record, transcript: steps };
     await checkReport(
       answer,
       item.prompt,
       crew.workspace,
-      crew.taskWith({ record: { ...task.record, ...record }, note: (...more) => notes.push(...more) }),
+      crew.taskWith({ record, note: (...more) => notes.push(...more) }),
     );
-    task.aloneTokens += costAlone(estimateTokens(done.map(({ result }) => result).join('')), 0);
+    task.aloneTokens += costAlone(state.readTokens, 0);
   }
   const status = !error ? 'completed' : done.length > 0 ? 'partial' : 'failed';
   const mode = stopped ? 'timeout' : deep ? 'structured+deep' : 'structured';

@@ -57,6 +57,8 @@ export function importsIn(code: string, { imports, name }: Language): string[] {
   return blocksOf(code).flatMap(({ text }) => {
     const statement = withoutLeadIn(text);
     if (!imports?.test(statement)) return [];
+    const [, before, names, after] = /^((?:import|import type|const) *\{)([^{}]*)(\}[^]*)$/.exec(statement) ?? [];
+    if (names) return names.split(',').flatMap((one) => (one.trim() ? `${before} ${one.trim()} ${after}` : []));
     if (name !== 'go') return statement;
     return (statement.match(/(\w+ +)?"[^"]+"/g) ?? []).map((path) => `import ${path.replace(/^import +/, '')}`);
   });

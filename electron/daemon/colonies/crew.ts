@@ -2,13 +2,14 @@ import * as z from 'zod';
 import type { Colony, Member, Role } from '../../contract/colony.ts';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { head } from '../../contract/text.ts';
+import { Reader } from '../ask/reader.ts';
 import type { Backend } from '../backends/backends.ts';
 import type { JsonSchema } from '../backends/driver.ts';
 import type { Core } from '../core.ts';
 import type { Asker } from '../permissions/grants.ts';
 import type { Workspace } from '../permissions/workspace.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
-import type { Completion, ModelRequest } from '../queue/model-calls.ts';
+import type { ModelRequest } from '../queue/model-calls.ts';
 import { BadReply } from '../queue/retry.ts';
 import type { Colonies } from './colonies.ts';
 
@@ -199,21 +200,25 @@ export class Hand {
     return backend;
   }
 
-  async complete(request: ModelRequest): Promise<Completion> {
+  /** For one sequence of calls. It remembers replies by content, so a repeat reads only what changed or failed. */
+  reader(backend: Backend, question = ''): Reader {
     const { crew, member } = this;
-    const completion = await crew.core.modelCalls.complete(
-      { ...request, backend: crew.modelFor(member.role) },
-      crew.timed(),
-    );
-    this.model = completion.backend.name;
-    return completion;
+    return new Reader(crew.core, crew.timed(), backend, {
+      question,
+      perFile: false,
+      backend: crew.modelFor(member.role),
+    });
   }
 
   /** A restart of the task does not ask again. */
   async ask(content: string, settings: Omit<ModelRequest, 'messages'> = {}): Promise<string> {
     const { core, task } = this.crew;
     const reply = await core.partResults.remember([task.id, this.step, content], async () => {
-      const { text, backend } = await this.complete({ ...settings, messages: [{ role: 'user', content }] });
+      const request = { ...settings, backend: this.crew.modelFor(this.member.role) };
+      const { text, backend } = await core.modelCalls.complete(
+        { ...request, messages: [{ role: 'user', content }] },
+        this.crew.timed(),
+      );
       return { text, model: backend.name };
     });
     this.model = reply.model;

@@ -24,9 +24,14 @@ interface Section {
   description: string;
 }
 
+// Asked for "section 2", a small model otherwise writes what section 2 will cover.
+const ITSELF =
+  'Speak to the reader, with facts and steps. Do not mention the section or the plan, and give no heading.';
+/** What a model says to whoever asked, before the text. */
+const PREAMBLE = /^(sure|certainly|okay|here(?:'s| is))\b.{0,150}\b(section|document)\b.{0,150}:$/i;
 const FORMS: Record<DocumentType, string> = {
-  markdown: 'Write Markdown, without the heading.',
-  text: 'Write plain text, without the heading.',
+  markdown: `Write Markdown. ${ITSELF}`,
+  text: `Write plain text. ${ITSELF}`,
   code: 'Reply with only its code, in one code block.',
 };
 
@@ -68,9 +73,9 @@ export function sectionIn(reply: string, own: string, titles: string[]): string 
       if (isOwn) lines.length = 0;
     } else if (isOwn) lines.push(inFence ? line : line.replace(/^#{1,2} /, '### '));
   }
-  const first = lines.findIndex((line) => !/^(-{3,}|={3,})?$/.test(line.trim()));
+  const first = lines.findIndex((line) => !/^(-{3,}|={3,})?$/.test(line.trim()) && !PREAMBLE.test(line.trim()));
   const last = lines.findLastIndex((line) => !/^(-{3,})?$/.test(line.trim()));
-  const text = lines.slice(first, last + 1).join('\n');
+  const text = lines.slice(first < 0 ? lines.length : first, last + 1).join('\n');
   if (!/[\p{L}\p{N}]/u.test(text.replace(/^#.*/gm, ''))) throw new Refusal(`it holds no text for "${own}"`);
   if (inFence) throw new Refusal('it leaves a code block open');
   return text;

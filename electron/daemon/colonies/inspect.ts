@@ -92,11 +92,10 @@ export async function inspect(hand: Hand, { parts }: Plan, angle: Angle): Promis
     const content =
       `${framed({ ...part, firstLine: 1 })}\n\n${angle.brief}\n\nReply with JSON. "findings": the most important ones, ` +
       'or [] if there are none. "quote": the line of the file that shows it, copied exactly. "finding": one sentence.';
-    const request = { messages: [{ role: 'user' as const, content }], schema, temperature: 0, preferred: backend.name };
     try {
-      // By content, so that a repeat after a change or a failure reads only what it must.
-      const ask = async (): Promise<string> => (await hand.complete(request)).text;
-      const { findings } = reply.parse(JSON.parse(await hand.crew.core.partResults.remember([request], ask)));
+      const { findings } = reply.parse(
+        JSON.parse(await hand.reader(backend).ask({ messages: [{ role: 'user', content }], schema })),
+      );
       const checked = findings
         .map(({ quote, finding }) => ({
           angles: [angle.name],
@@ -126,7 +125,7 @@ export async function inspect(hand: Hand, { parts }: Plan, angle: Angle): Promis
     }
   }
 
-  const findings = mergeDuplicates((await pMap(parts, read, { concurrency: backend.model.slots })).flat());
+  const findings = mergeDuplicates((await pMap(parts, read, { concurrency: hand.reader(backend).slots })).flat());
   hand.discoveries += findings.length;
   if (seen.failures.size > 0) hand.status = 'failed';
   return { angle, model: backend.name, findings, ...seen };

@@ -7,7 +7,7 @@ import { clip, formatBytes, plural } from '../../contract/text.ts';
 import { answerForFile } from '../ask/answer.ts';
 import { describeCitation } from '../ask/citations.ts';
 import type { Part } from '../ask/part.ts';
-import { Reader, type Reading } from '../ask/reader.ts';
+import type { Reading } from '../ask/reader.ts';
 import { listSources, refuseOverLimits, type Source } from '../inputs/references.ts';
 import { allowedFetch } from '../permissions/allowed-fetch.ts';
 import { runJob } from '../workers/run-job.ts';
@@ -89,8 +89,7 @@ async function fromPassages(question: string, passages: Part[], hand: Hand): Pro
   if (passages.length === 0) return { result: 'Nothing found: no document matches this.', status: 'not_found' };
   const { crew } = hand;
   const backend = await hand.backend();
-  const job = { question, perFile: false, backend: crew.modelFor(hand.member.role) };
-  const reader = new Reader(crew.core, crew.timed(), backend, job);
+  const reader = hand.reader(backend, question);
   const readings: Reading[] = [];
   for (const passage of passages) readings.push(...(await reader.read(passage)));
   const room = crew.core.sizing.promptRoom(backend, 400) - 200;

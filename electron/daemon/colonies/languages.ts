@@ -81,7 +81,7 @@ export async function refuseUnlessParsed(name: string, text: string): Promise<vo
 }
 
 const UNFINISHED =
-  /\b(NotImplementedError|unimplemented!|todo!)|(#|\/\/)\s*(TODO\b|(your )?(code|implementation) (goes )?here|\.\.\.)/i;
+  /\b(NotImplementedError|unimplemented!|todo!)|(#|\/\/)\s*(TODO[:!]|TODO implement|(your )?(code|implementation) (goes )?here|\.\.\.)/i;
 
 export function refuseIfUnfinished(code: string): void {
   const statements = code.replace(/("""|''')[^]*?\1|^\s*(#|\/\/).*/gm, '').trim();

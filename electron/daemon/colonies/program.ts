@@ -114,6 +114,18 @@ function assemble({ spec, language, path }: Program, plan: Plan, parts: CodePart
 
 const withoutComments = (text: string): string => text.replace(/\/\*[^]*?\*\/|\/\/.*/g, '');
 
+const PYTHON_MODULES =
+  'collections csv datetime functools hashlib itertools json logging math os pathlib random re shutil statistics string subprocess sys time';
+
+/** Small models use Python's standard library without importing it. A name that is ever used alone is no module. */
+function forgottenModules(code: string, imports: string[]): string[] {
+  const bare = [code.replace(/("""|''')[^]*?\1|"[^"\n]*"|'[^'\n]*'|#.*/g, ''), ...imports].join('\n');
+  return PYTHON_MODULES.split(' ').flatMap((module) => {
+    const uses = [...bare.matchAll(new RegExp(`(?<![\\w.])${module}\\b(\\.)?`, 'g'))];
+    return uses.length > 0 && uses.every(([, dot]) => dot) ? `import ${module}` : [];
+  });
+}
+
 /** Each import once. Where an import names what it brings, one that nothing uses is left out: it may not exist. */
 function importsFor(code: string, lines: string[], { name }: Language): string[] {
   const namesWhatItBrings = ['python', 'javascript', 'typescript', 'go'].includes(name);
@@ -122,7 +134,8 @@ function importsFor(code: string, lines: string[], { name }: Language): string[]
     (line.match(/[\w$]+/g) ?? []).some(
       (word) => !/^(import|from|as|const|let|var|require|type)$/.test(word) && mentions(code, word),
     );
-  const distinct = new Map(lines.map((line) => [line.replace(/["';\s]|node:/g, ''), line]));
+  const all = name === 'python' ? [...lines, ...forgottenModules(code, lines)] : lines;
+  const distinct = new Map(all.map((line) => [line.replace(/["';\s]|node:/g, ''), line]));
   return [...distinct.values()]
     .filter((line) => !namesWhatItBrings || isUsed(line))
     .sort((a, b) => Number(b.includes('__future__')) - Number(a.includes('__future__')));

@@ -2,12 +2,13 @@ import * as z from 'zod';
 import type { Role } from '../../contract/colony.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { readingTools } from '../agents/reading-tools.ts';
+import { showChanges } from '../agents/report.ts';
 import { agentTool, type AgentTool } from '../agents/tool.ts';
 import { writingTools } from '../agents/writing-tools.ts';
 import { framed } from '../inputs/inputs.ts';
 import { grantedFiles, type ToolUser } from '../permissions/agent-paths.ts';
 import { allowedFetch } from '../permissions/allowed-fetch.ts';
-import { fetchUrlTool, runProgramTool } from '../permissions/granted-tools.ts';
+import { fetchUrlTool, reportingRefusals, runProgramTool } from '../permissions/granted-tools.ts';
 import type { Crew } from './crew.ts';
 import { describeDisk, describeLoad, describeProcesses, readVitals } from './health.ts';
 import { askKmkb, searchDocuments } from './knowledge.ts';
@@ -23,11 +24,10 @@ const TOOLS: Record<Role, (crew: Crew, prompt: string) => AgentTool[]> = {
   synthesizer: () => [],
 };
 
-export const toolsOf = (role: Role, crew: Crew, prompt: string): AgentTool[] => [
-  ...readingTools(grantedFiles(crew.core.grants, userOf(crew))),
-  systemStatus,
-  ...TOOLS[role](crew, prompt),
-];
+export const toolsOf = (role: Role, crew: Crew, prompt: string): AgentTool[] =>
+  [...readingTools(grantedFiles(crew.core.grants, userOf(crew))), systemStatus, ...TOOLS[role](crew, prompt)].map(
+    (tool) => reportingRefusals(crew.core.grants, userOf(crew), tool),
+  );
 
 const userOf = ({ workspace, searchPath, asker: { client, taskId } }: Crew): ToolUser => ({
   workspace,
@@ -45,7 +45,7 @@ function workerTools(crew: Crew, instruction: string): AgentTool[] {
       journal: core.journal,
       taskId: task.id,
       instruction,
-      onChange: (change) => (task.record.changes ??= []).push(change),
+      onChange: (change) => showChanges(task, [...(task.record.changes ?? []), change]),
     }),
     runProgramTool(core, user),
     fetchUrlTool(core, user),

@@ -1,6 +1,7 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { HomeswarmError } from '../../contract/errors.ts';
-import { formatBytes, formatCount, plural } from '../../contract/text.ts';
+import { clip, formatBytes, formatCount, plural } from '../../contract/text.ts';
+import type { Plan } from '../ask/plan.ts';
 import { isDirectory, locate } from '../permissions/workspace.ts';
 import { runJob } from '../workers/run-job.ts';
 import type { Crew, Hand } from './crew.ts';
@@ -12,6 +13,8 @@ import type { Kind, Survey } from './survey-job.ts';
 import { synthesisOf } from './synthesis.ts';
 
 const SHOWN_NAMES = 100;
+const OPENING_CHARACTERS = 300;
+const README = /^readme(\.(md|markdown|rst|txt|adoc))?$/i;
 
 const TITLES: Record<Kind, string> = {
   entries: 'Entries',
@@ -151,7 +154,7 @@ const ABOUT = { name: 'README', brief: 'What does the file above say that this p
 async function readUp(hand: Hand, folder: string, { names }: Survey, deep: boolean): Promise<string> {
   const { crew } = hand;
   const isWanted = (name: string): boolean =>
-    /^readme(\.(md|markdown|rst|txt|adoc))?$/i.test(name) ||
+    README.test(name) ||
     (deep && (/\.(md|rst|adoc)$/i.test(name) || MANIFESTS.some(([, pattern]) => pattern.test(name))));
   const paths = names.filter(isWanted).map((name) => join(folder, name));
   if (paths.length === 0) return 'There is no README.';
@@ -161,7 +164,14 @@ async function readUp(hand: Hand, folder: string, { names }: Survey, deep: boole
   const plan = await cut(target, [ABOUT], crew, 'scout');
   const { texts, coverage } = conclude(crew, plan, target, [await inspect(hand, plan, ABOUT)]);
   if (!texts[0]) throw new HomeswarmError('bad_reply', coverage);
-  return `${texts[0]}\n${coverage}`;
+  return [openingOf(plan), texts[0], coverage].filter(Boolean).join('\n');
+}
+
+/** A README's first lines of prose mostly say what the project is, and need no model. */
+function openingOf({ parts }: Plan): string | undefined {
+  const start = parts.find(({ label, firstLine }) => firstLine === 1 && README.test(basename(label)));
+  const lines = start?.text.split('\n').filter((line) => /^(> )?[\p{L}*`]/u.test(line) && !line.startsWith('```'));
+  return lines?.length ? `${start!.label} starts: ${clip(lines.slice(0, 2).join(' '), OPENING_CHARACTERS)}` : undefined;
 }
 
 export const reconSwarm: Recipe<'recon_swarm', { folder: string; deep: boolean; synthesize: boolean }> = {
@@ -176,10 +186,14 @@ export const reconSwarm: Recipe<'recon_swarm', { folder: string; deep: boolean; 
       ...checksOf([['Contents and project type', overview], SIZES, listing('Main files', 'mainFiles')], survey),
       { label: 'README', answer: (hand) => readUp(hand, folder, survey, deep) },
     ]);
+    // A model takes a remark on our reading, such as its coverage, for a fact about the project.
+    const facts = answersOf(findings).map((answer) =>
+      answer.replace(/^(Coverage: |Dropped |No checked finding).*/gm, ''),
+    );
     return joined(
       { incomplete: shortfall(findings, 'finding'), target: folder },
       gapsOf(survey),
-      await synthesisOf(crew, synthesize, answersOf(findings), 'Say what this project is and how it is laid out.'),
+      await synthesisOf(crew, synthesize, facts, 'Say what this project is and how it is laid out.'),
       { findings },
     );
   },

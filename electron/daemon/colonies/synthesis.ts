@@ -10,7 +10,7 @@ import { asText, type Report } from './report.ts';
 
 const REPLY_TOKENS = 400;
 
-/** Sums up findings of any length, and marks any figure that they do not hold. */
+/** Sums up findings of any length, and marks any figure or name that they do not hold. */
 async function sumUp(hand: Hand, findings: string[], purpose: string): Promise<string> {
   const { core, task } = hand.crew;
   const backend = await hand.backend();
@@ -22,9 +22,19 @@ async function sumUp(hand: Hand, findings: string[], purpose: string): Promise<s
   const text = await hand.ask(`<findings>\n${notes}\n</findings>\n\n${purpose} ${instruction}`, {
     expectedTokens: REPLY_TOKENS,
   });
-  const known = new Set(numbersIn(`${whole} ${purpose}`));
-  const unknown = new Set(numbersIn(text.replace(/^\s*\d+[.)] /gm, '')).filter((number) => !known.has(number)));
-  return unknown.size > 0 ? `${text} (UNCHECKED: no finding holds ${[...unknown].slice(0, 5).join(', ')})` : text;
+  const unknown = unbacked(text, `${whole} ${purpose}`).slice(0, 5);
+  return unknown.length > 0 ? `${text} (UNCHECKED: no finding holds ${unknown.join(', ')})` : text;
+}
+
+/** A capital inside a sentence, or a file's name. */
+const NAME = /(?<=[\p{Ll},] )\p{Lu}\p{L}+|\b[\w-]{2,40}\.[a-z]{1,4}\b/gu;
+
+/** The figures and names in a text that its source does not hold. */
+function unbacked(text: string, source: string): string[] {
+  const [numbers, words] = [new Set(numbersIn(source)), source.toLowerCase()];
+  const figures = numbersIn(text.replace(/^ *\d+[.)] /gm, '')).filter((number) => !numbers.has(number));
+  const names = (text.match(NAME) ?? []).filter((name) => !words.includes(name.toLowerCase()));
+  return [...new Set([...figures, ...names])];
 }
 
 /** The `synthesis` of a report. The findings stand without it, so it does not wait for a host that is down. */

@@ -19,13 +19,16 @@ const answering =
   async (input: Input, call: ToolCall): Promise<ToolResult> =>
     answer(await work(input, call).catch((error: unknown) => ({ error: messageOf(error) })), call);
 
+const withNotes = (report: Report, notes: string[]): Report =>
+  notes.length > 0 ? { ...report, notes: [report.notes ?? [], notes].flat() } : report;
+
 async function runSwarm(tool: SwarmToolName, input: Record<string, unknown>, call: ToolCall): Promise<ToolResult> {
   try {
     const { id } = await call.run('colonies.run', { tool, arguments: input });
     const task = await follow(call, id, call.patienceLeft(), true);
     if (!isFinished(task)) return { texts: [taskJson(task, call)] };
     const report = task.result ?? task.partial;
-    if (report) return answer(JSON.parse(report) as Report, call);
+    if (report) return answer(withNotes(JSON.parse(report) as Report, task.notes), call);
     throw new HomeswarmError('failed', task.error?.message ?? `Task ${id} was cancelled.`);
   } catch (error) {
     call.signal.throwIfAborted();
