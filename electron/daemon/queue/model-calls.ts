@@ -1,6 +1,6 @@
 import type { Backend, Backends, Wish } from '../backends/backends.ts';
 import { Fault, type JsonSchema, type Message, type Reply, type ToolCall, type ToolSpec } from '../backends/driver.ts';
-import { judge } from '../replies/judge.ts';
+import { judge, type ProblemFinder } from '../replies/judge.ts';
 import { hasFallenIntoLoop } from '../replies/loops.ts';
 import { visibleSoFar } from '../replies/reasoning.ts';
 import { forGrammar } from '../replies/schema.ts';
@@ -38,6 +38,8 @@ export interface ModelRequest {
   live?: boolean;
   /** The caller weeds out repetition itself, so a reply that loops and then ends is passed on. */
   mayRepeat?: boolean;
+  /** Checks a reply against a schema of our own, which saves starting a worker. */
+  problemsWith?: ProblemFinder;
 }
 
 export interface Completion {
@@ -100,6 +102,7 @@ export class ModelCalls {
           prompt,
           request.schema,
           request.mayRepeat,
+          request.problemsWith,
         );
         if (!verdict.flaw) {
           this.credit(backend.name, request, requester);

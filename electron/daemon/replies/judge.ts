@@ -16,12 +16,20 @@ export interface Verdict {
   problems?: string[];
 }
 
+export type ProblemFinder = (schema: JsonSchema, json: string) => string[] | Promise<string[]>;
+
 export const brokeOff = ({ finish }: Reply): boolean =>
   finish === undefined || finish === 'error' || finish === 'abort';
 export const ranOutOfRoom = ({ finish = '' }: Reply): boolean => /length|max_?tokens|limit/i.test(finish);
 
 /** Decides whether a reply can be passed on as an answer. */
-export async function judge(reply: Reply, prompt: string, schema?: JsonSchema, mayRepeat = false): Promise<Verdict> {
+export async function judge(
+  reply: Reply,
+  prompt: string,
+  schema?: JsonSchema,
+  mayRepeat = false,
+  problemsWith: ProblemFinder = schemaProblems,
+): Promise<Verdict> {
   // Valid JSON under a schema has no reasoning in front, whatever tags its strings hold.
   const bareJson = schema && parseJson(reply.text) !== undefined;
   const answer = bareJson ? { text: reply.text, reasoned: false } : withoutReasoning(reply.text, prompt);
@@ -39,6 +47,6 @@ export async function judge(reply: Reply, prompt: string, schema?: JsonSchema, m
   if (!schema || toolCalls.length > 0) return { text, toolCalls };
 
   const json = unfenced(text).trim();
-  const problems = parseJson(json) === undefined ? ['it is not JSON'] : await schemaProblems(schema, json);
+  const problems = parseJson(json) === undefined ? ['it is not JSON'] : await problemsWith(schema, json);
   return problems.length > 0 ? flawed('invalid', problems) : { text: json, toolCalls };
 }
