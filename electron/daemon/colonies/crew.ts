@@ -249,3 +249,12 @@ export class Hand {
 }
 
 export const schemaOf = (shape: z.ZodObject): JsonSchema => ({ ...z.toJSONSchema(shape), $schema: undefined });
+
+/** The settings of a call whose reply must have this shape. */
+export const shapedAs = (shape: z.ZodObject): Pick<ModelRequest, 'schema' | 'problemsWith'> => ({
+  schema: schemaOf(shape),
+  problemsWith: (_, json) =>
+    (shape.safeParse(JSON.parse(json)).error?.issues ?? [])
+      .slice(0, 5)
+      .map(({ path, message }) => `/${path.join('/')}: ${message}`),
+});

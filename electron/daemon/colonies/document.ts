@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { clip } from '../../contract/text.ts';
 import { extensionOf } from '../inputs/formats.ts';
 import { unfenced } from '../replies/fences.ts';
-import { Refusal, schemaOf, type Crew, type Hand } from './crew.ts';
+import { Refusal, shapedAs, type Crew, type Hand } from './crew.ts';
 import { codeIn, refuseUnlessParsed } from './languages.ts';
 import { writeParts, type Written } from './parts.ts';
 import { headerOf } from './program.ts';
@@ -54,7 +54,7 @@ function planDocument(hand: Hand, { spec, count }: Document): Promise<Section[]>
     if (titles.size < count) throw new Refusal('its titles are not all different');
     return sections;
   };
-  return hand.askUntil(prompt, check, { schema: schemaOf(shape) });
+  return hand.askUntil(prompt, check, shapedAs(shape));
 }
 
 /** The reply's own section: without its heading, and without any other section that the model went on to write. */

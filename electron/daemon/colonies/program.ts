@@ -2,7 +2,7 @@ import { basename, extname } from 'node:path';
 import * as z from 'zod';
 import { extensionOf } from '../inputs/formats.ts';
 import { importsIn, mentions, partOf, type CodePart, type PlannedFunction } from './code-parts.ts';
-import { Refusal, schemaOf, type Crew, type Hand } from './crew.ts';
+import { Refusal, shapedAs, type Crew, type Hand } from './crew.ts';
 import { codeIn, refuseUnlessParsed, type Language } from './languages.ts';
 import { writeParts, type Written } from './parts.ts';
 
@@ -41,7 +41,7 @@ function planProgram(hand: Hand, { spec, count, language }: Program): Promise<Pl
     const isForeign = (line: string): boolean => !functions.some(({ name }) => mentions(line, name));
     return { functions, imports: importsIn(imports.join('\n'), language).filter(isForeign) };
   };
-  return hand.askUntil(prompt, check, { schema: schemaOf(shape) });
+  return hand.askUntil(prompt, check, shapedAs(shape));
 }
 
 /** Plans a source file, has its functions written side by side, and joins them into a file that parses. */
