@@ -9,7 +9,7 @@ import {
   type Endpoint,
   type Reply,
 } from './driver.ts';
-import { abilityByName, parametersIn } from './model-names.ts';
+import { abilityByName, alwaysReasons, parametersIn } from './model-names.ts';
 import { OpenAiChat, WITHOUT_REASONING } from './openai-chat.ts';
 import { ASSUMED_CONTEXT } from './openai-driver.ts';
 import { requestJson } from './transport.ts';
@@ -52,7 +52,9 @@ export class LlamaDriver implements Driver {
   }
 
   chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
-    return this.#chat.chat(request, listener);
+    if (!alwaysReasons(request.model.name)) return this.#chat.chat(request, listener);
+    const kwargs = { reasoning_effort: request.passed?.reasoning_effort ?? 'low' };
+    return this.#chat.chat({ ...request, passed: { chat_template_kwargs: kwargs, ...request.passed } }, listener);
   }
 
   embed(request: EmbedRequest, signal: AbortSignal): Promise<Embeddings> {

@@ -13,3 +13,6 @@ export function parametersIn(text: string): number | undefined {
   const [, amount, unit] = /(?<![a-z\d.])(\d+(?:\.\d+)?)([bm])(?![a-z\d])/i.exec(text) ?? [];
   return unit ? Number(amount) * (unit.toLowerCase() === 'b' ? 1e9 : 1e6) : undefined;
 }
+
+/** It ignores the switch that turns reasoning off, and takes only a level. */
+export const alwaysReasons = (name: string): boolean => /gpt.?oss/i.test(name);

@@ -13,7 +13,7 @@ import {
   type Reply,
 } from './driver.ts';
 import { toFault } from './faults.ts';
-import { abilityByName, parametersIn } from './model-names.ts';
+import { abilityByName, alwaysReasons, parametersIn } from './model-names.ts';
 import { authorization, patientFetch, requestJson } from './transport.ts';
 
 // Ollama's own default of 4,096 holds too little of a file to be worth a call.
@@ -186,17 +186,24 @@ function bodyOf(request: ChatRequest): OllamaRequest & { stream: true; truncate:
     stream: true,
     truncate: false,
     shift: false,
-    think: wantsReasoning(request) && model.abilities.includes('thinking'),
+    think: (wantsReasoning(request) && model.abilities.includes('thinking')) || (alwaysReasons(model.name) && 'low'),
     format: schema,
     tools: (passed.tool_choice === 'none' ? undefined : tools)?.map((tool) => ({ type: 'function', function: tool })),
     options: { ...sampling, num_ctx: model.context, num_predict: maxTokens, temperature, top_p: topP },
   };
 }
 
-function ollamaMessage({ role, content, images, toolCalls }: Message): OllamaMessage {
+function ollamaMessage(
+  { role, content, images, toolCalls, toolCallId }: Message,
+  index: number,
+  all: Message[],
+): OllamaMessage {
+  // Ollama's templates tell results apart by the tool's name. Our ids start again in each reply.
+  const asked = all.slice(0, index).findLast((earlier) => earlier.toolCalls)?.toolCalls;
   return {
     role,
     content,
+    tool_name: asked?.find(({ id }) => id === toolCallId)?.name,
     images: images?.map((url) => url.slice(url.indexOf(',') + 1)),
     tool_calls: toolCalls?.map((call) => ({
       function: { name: call.name, arguments: JSON.parse(call.arguments) as Record<string, unknown> },

@@ -39,7 +39,7 @@ const FORMS: Record<DocumentType, string> = {
 const bare = (line: string): string =>
   line
     .replace(/\s+/g, ' ')
-    .replace(/^[#* ]*(section \d+[.:]? |\d+[.):] )?|[*:# ]*$/gi, '')
+    .replace(/^[#* ]*(section \d+[.:]? |\d+[.):] )?|(?<![*:# ])[*:# ]+$/gi, '')
     .trim();
 
 function planDocument(hand: Hand, { spec, count }: Document): Promise<Section[]> {
