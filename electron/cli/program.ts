@@ -3,15 +3,20 @@ import { messageOf } from '../contract/errors.ts';
 import { VERSION } from '../contract/version.ts';
 import { addMcpCommand } from './commands/mcp.ts';
 
-export async function runProgram(argv: string[]): Promise<void> {
+/** `first` is the first word after the program's name, when it is known. */
+export async function defineProgram(first?: string): Promise<Command> {
   const program = new Command('homeswarm')
     .description('Hand bulk work from Claude, Cursor and other MCP clients to models on your own machines.')
     .version(VERSION)
     .configureOutput({ outputError: (text, write) => write(text.replace(/^error:/, 'homeswarm:')) });
   // The bridge should not pay for loading the others.
-  if (argv[2] !== 'mcp') (await import('./commands/index.ts')).addCommands(program);
+  if (first !== 'mcp') (await import('./commands/index.ts')).addCommands(program);
   addMcpCommand(program);
+  return program;
+}
 
+export async function runProgram(argv: string[]): Promise<void> {
+  const program = await defineProgram(argv[2]);
   // A reader such as `head` may leave before we have finished.
   process.stdout.on('error', () => process.exit());
   await program.parseAsync(argv).catch((error: unknown) => {

@@ -3,11 +3,11 @@ import { homedir, userInfo } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
-import writeFileAtomic from 'write-file-atomic';
 import { findDaemon, givesWay, stopDaemon, type RunningDaemon } from '../../api/connection.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { clip } from '../../contract/text.ts';
 import { isTemporary, launcherOf, thisInstallation } from '../../daemon/clients/launcher.ts';
+import { writeWhole } from '../../daemon/store/write-whole.ts';
 import { keptVariables, OWN_SUPERVISOR, planService, type ServicePlan, type Step } from './plan.ts';
 import { isServicePid, pidFile, readRecord, recordFile, type ServiceRecord } from './record.ts';
 
@@ -66,8 +66,8 @@ export async function installService(home: string, changes: Omit<ServiceRecord, 
   await uninstallService(home);
   mkdirSync(join(home, 'logs'), { recursive: true, mode: 0o700 });
   mkdirSync(dirname(plan.file), { recursive: true });
-  await writeFileAtomic(recordFile(home), JSON.stringify(record, null, 2), { mode: 0o600 });
-  await writeFileAtomic(plan.file, plan.definition, { mode: 0o644 });
+  writeWhole(recordFile(home), JSON.stringify(record, null, 2), { mode: 0o600 });
+  writeWhole(plan.file, plan.definition, { mode: 0o644 });
 
   const startsAtBoot = plan.bootStep ? !(await failureOf(plan.bootStep, plan.env)) : !plan.bootRemedy;
   await start(plan, home).catch(async (error: unknown) => {
