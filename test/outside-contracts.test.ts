@@ -4,22 +4,32 @@ import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import type { ChatRequest, Driver, Message } from '../electron/daemon/backends/driver.ts';
+import { toFault } from '../electron/daemon/backends/faults.ts';
 import { LlamaDriver } from '../electron/daemon/backends/llama-driver.ts';
 import { OllamaDriver } from '../electron/daemon/backends/ollama-driver.ts';
+import { OpenAiDriver } from '../electron/daemon/backends/openai-driver.ts';
+import { scriptedBackend } from './support/scripted-backend.ts';
+
+const listener = { signal: new AbortController().signal, onText() {} };
+const requestFor = (name: string, messages: Message[]) =>
+  ({
+    model: { name, context: 4096, slots: 1, abilities: ['thinking'] },
+    messages,
+    maxTokens: 9,
+    temperature: 0.2,
+  }) as ChatRequest;
 
 /** The body of the request that a driver makes. */
 async function sentBy(driverAt: (url: string) => Driver, name: string, messages: Message[] = []) {
   let body: unknown;
   const server = createServer(async (request, response) => {
     body = await json(request);
-    response.writeHead(400).end();
+    response.writeHead(400, { 'content-type': 'application/json' }).end('{"error":"no"}');
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
   onTestFinished(() => void server.close().closeAllConnections());
-  const request = { model: { name, context: 4096, slots: 1, abilities: ['thinking'] }, messages, maxTokens: 9 };
-  const listener = { signal: new AbortController().signal, onText() {} };
   const driver = driverAt(`http://127.0.0.1:${(server.address() as AddressInfo).port}`);
-  await expect(driver.chat(request as ChatRequest, listener)).rejects.toThrow('refused');
+  await expect(driver.chat(requestFor(name, messages), listener)).rejects.toThrow('refused');
   return body;
 }
 
@@ -41,4 +51,20 @@ test('Ollama is told which tool each result is from', async () => {
   expect(await sentBy(ollama, 'model', [...round('read'), ...round('search')])).toMatchObject({
     messages: [{}, { tool_name: 'read' }, {}, { tool_name: 'search' }],
   });
+});
+
+test("one of OpenAI's reasoning models gets the limit under the name that it asks for", async () => {
+  const message =
+    "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.";
+  const { url, requests } = await scriptedBackend({
+    script: ({ body }) => (body.max_tokens ? { status: 400, error: { message } } : 'An answer.'),
+  });
+  const request = requestFor('gpt-5', [{ role: 'user', content: 'Well?' }]);
+  expect(await new OpenAiDriver({ url }, '/v1').chat(request, listener)).toMatchObject({ text: 'An answer.' });
+  expect([requests[1]!.body.max_completion_tokens, requests[1]!.body.temperature]).toEqual([9, undefined]);
+});
+
+test('a 403 may be about the name of the host and not a key', () => {
+  const refusal = Object.assign(new Error('status 403'), { status: 403 });
+  expect(toFault(refusal, { url: 'http://box:11434' }).message).toContain('by its IP address');
 });

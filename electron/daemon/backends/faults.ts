@@ -47,7 +47,10 @@ export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmErr
   }
   if (status === 401 || status === 403) {
     const cause = apiKey ? 'did not accept the API key' : 'wants an API key';
-    return new Fault('rejected', `${url} ${cause} (status ${status}). Give it with \`homeswarm hosts add --api-key\`.`);
+    // On loopback, which a tunnel or proxy also reaches, both refuse a name that they do not know.
+    const byName = status === 403 ? ' If it is Ollama or llama-server, name it by its IP address or as localhost.' : '';
+    const remedy = `Give it with \`homeswarm hosts add --api-key\`.${byName}`;
+    return new Fault('rejected', `${url} ${cause} (status ${status}). ${remedy}`);
   }
   if (status === 429 || status === 503) {
     return new Fault('busy', `${url} is busy: ${said}`, Number(retryAfter) * 1000 || undefined);

@@ -33,6 +33,11 @@ export class OpenAiChat {
   chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
     const body = { ...(!wantsReasoning(request) && this.withoutReasoning), ...bodyOf(request), ...request.passed };
     return this.#stream(body, listener).catch((error: unknown) => {
+      // OpenAI's reasoning models take the limit under another name, and no temperature.
+      if (error instanceof Fault && /Use .max_completion_tokens. instead/.test(error.message)) {
+        const renamed = { max_tokens: undefined, max_completion_tokens: request.maxTokens, temperature: undefined };
+        return this.#stream({ ...body, ...renamed }, listener);
+      }
       if (!(error instanceof Overflow && error.withReply)) throw error;
       // Without a limit vLLM allows what the prompt leaves, which it has just shown to be less than we asked for.
       return this.#stream({ ...body, max_tokens: undefined }, listener);
