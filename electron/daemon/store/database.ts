@@ -70,7 +70,13 @@ export class Database {
     }
   }
 
+  /** Leaves everything in the one file, so that a copy of it is a backup. Node 20's binding would not. */
   close(): void {
+    try {
+      this.#sqlite.exec('PRAGMA wal_checkpoint(TRUNCATE)');
+    } catch {
+      // On a full disk it stays in the write-ahead log, where the next start finds it.
+    }
     this.#sqlite.close();
   }
 
