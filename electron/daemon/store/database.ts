@@ -7,12 +7,13 @@ type Value = string | number | Uint8Array | null | undefined;
 type Statement = ReturnType<Sqlite['prepare']>;
 
 export class Database {
-  readonly reserve: Reserve;
+  /** One in memory has no disk to fill. */
+  readonly reserve?: Reserve;
   readonly #sqlite: Sqlite;
   readonly #statements = new Map<string, Statement>();
 
   constructor(private readonly path: string) {
-    this.reserve = new Reserve(`${path}-reserve`);
+    if (path !== ':memory:') this.reserve = new Reserve(`${path}-reserve`);
     this.#sqlite = openSqlite(path);
     try {
       this.#explained(() => this.#migrate());
@@ -65,7 +66,7 @@ export class Database {
       this.transaction(work);
     } catch (error) {
       if (describeError(error).code !== 'disk_full') throw error;
-      this.reserve.release();
+      this.reserve?.release();
       this.transaction(work);
     }
   }

@@ -28,7 +28,7 @@ export class TaskStore {
   constructor(private readonly database: Database) {}
 
   insert({ id, kind, title, status, backend, client, createdAt }: TaskSummary, input: unknown): void {
-    this.database.reserve.hold();
+    this.database.reserve?.hold();
     this.database.transaction(() => {
       const sql =
         'INSERT INTO tasks (id, kind, title, status, backend, client, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)';
