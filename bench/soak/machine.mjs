@@ -1,13 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { execa } from 'execa';
 import { describe } from '../../test/support/model-shapes.mjs';
 import { allProcesses, readProc } from '../../test/support/processes.mjs';
 import { writeGguf } from '../../test/support/tiny-gguf.mjs';
-import { CLI, connect, rigProgram, tempFolder } from '../support/harness.mjs';
+import { CLI, connect, rigProgram, runCommand, tempFolder } from '../support/harness.mjs';
 
 const DISK_MB = 256;
 const HOSTS = ['one', 'two'];
@@ -58,14 +58,8 @@ export class Machine {
     return { project: cwd, ...(await connect({ args, env: this.env, cwd })) };
   }
 
-  /** Runs a command over the daemon's API. */
-  async run(command, input = {}) {
-    const { url, token } = JSON.parse(readFileSync(join(this.home, 'daemon.json'), 'utf8'));
-    const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
-    const response = await fetch(`${url}/api/${command}`, { method: 'POST', headers, body: JSON.stringify({ input }) });
-    const { result, error } = JSON.parse((await response.text()).trim().split('\n').at(-1));
-    if (error) throw new Error(`${command}: ${error.message}`);
-    return result;
+  run(command, input) {
+    return runCommand(this.home, command, input);
   }
 
   /** This machine's processes whose command line matches. */

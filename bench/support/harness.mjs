@@ -61,6 +61,20 @@ export async function connect({ node = process.execPath, args, env, cwd }) {
   return { call, listing, pid: transport.pid, close: () => client.close() };
 }
 
+/** Runs a command over the API of the daemon that is running in `home`. */
+export async function runCommand(home, command, input = {}, caller) {
+  const { url, token } = JSON.parse(readFileSync(join(home, 'daemon.json'), 'utf8'));
+  const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
+  const response = await fetch(`${url}/api/${command}`, {
+    method: 'POST',
+    headers,
+    body: JSON.stringify({ input, caller }),
+  });
+  const { result, error } = JSON.parse((await response.text()).trim().split('\n').at(-1));
+  if (error) throw new Error(error.message);
+  return result;
+}
+
 /** A daemon with a home folder of its own, and the host at `url` if one is given. */
 export function homeswarmOn(url, { node = process.execPath, hostOptions = [] } = {}) {
   const env = { HOME: tempFolder(), HOMESWARM_DISCOVERY: 'off' };
