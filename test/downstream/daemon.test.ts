@@ -120,6 +120,9 @@ test('the command line adds, imports and removes servers, and no key is shown or
   expect((await servers('tools', 'notes')).stdout).toMatch(/notes__echo +Does the job of echo/);
   const listed = (await servers('list', '--json')).stdout;
   expect(JSON.parse(listed)).toMatchObject([{ state: 'failed' }, { state: 'connected', variableNames: ['NOTES_KEY'] }]);
+  const web = await swarm.run('daemon.mcpEndpoint', {});
+  const added = await servers('add', 'web', web.url, '--header', `Authorization: Bearer ${web.token}`);
+  expect(added.stdout).toMatch(/^web: connected, \d+ tools/);
   expect((await servers('remove', 'bad')).stdout).toBe('Removed bad.');
 
   const files = readdirSync(swarm.home, { recursive: true }).map((name) => join(swarm.home, String(name)));

@@ -137,7 +137,7 @@ describe('running', () => {
       'outside the workspace': [
         `${outside}/private.txt`,
         `--file=${outside}/private.txt`,
-        `-f${outside}/private.txt`,
+        `-nf${outside}/private.txt`,
         `data=@${outside}/private.txt`,
         `file://${outside}/private.txt`,
         `${outside}/new.txt`,
@@ -145,12 +145,12 @@ describe('running', () => {
         'link/../private.txt',
       ],
       'looks secret': ['.env', '@.env'],
-      'never written': ['--output=.git/config', '-o .git/hooks/pre-commit'],
+      'never written': ['--output=.git/config', '-ro .git/hooks/pre-commit'],
       'Other programs run': ['-opackage.json', '--out-file Makefile'],
     };
     for (const [reason, cases] of Object.entries(refusals))
       for (const words of cases) await expect(run(`echo ${words}`), words).rejects.toThrow(reason);
-    const harmless = 'a.txt package.json /api/users HEAD..main --oneline -o out.txt';
+    const harmless = 'a.txt package.json /api/users HEAD..main --oneline -name -o out.txt';
     expect((await run(`echo ${harmless}`)).stdout).toBe(`${harmless}\n`);
 
     grants.add('run', `cat ${outside}/private.txt`);

@@ -5,7 +5,7 @@ import { SERVER_LIMITS, type ServerSpec, type ServerStatus } from '../../contrac
 import type { Core } from '../core.ts';
 import { NeedsGrant } from '../permissions/needs-grant.ts';
 import { Orphans } from '../programs/orphans.ts';
-import { ServerSet, type OfferedTools } from './server-set.ts';
+import { ServerSet } from './server-set.ts';
 import { ToolServer, type ServerParts } from './tool-server.ts';
 
 type Source = ServerStatus['source'];
@@ -33,11 +33,6 @@ export class Downstream {
         this.#stored(JSON.parse(vault.open(sealed) ?? '{}') as ServerSpec, name, source),
       ),
     );
-  }
-
-  /** The tools of the named registered servers, or of all. An unknown name is refused. */
-  tools(names: string[] = []): Promise<OfferedTools> {
-    return this.registered.tools(names);
   }
 
   /** The registered servers and a caller's own, as sealed JSON, which hide those of the same name. */

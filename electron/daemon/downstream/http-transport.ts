@@ -6,7 +6,7 @@ import { SERVER_LIMITS, type ServerSpec } from '../../contract/tool-server.ts';
 import { TOO_MUCH, type Watcher } from './watcher.ts';
 
 const EVENT_ENDS = ['\n\n', '\r\n\r\n'];
-// Node's own fetch gives up after 300 quiet seconds. That of the backends may send a request twice, which a tool must not get.
+// Node's own fetch gives up after 300 quiet seconds. The backends' may send a request twice.
 const dispatcher = new undici.Agent({ headersTimeout: 0, bodyTimeout: 0 });
 
 /** The SDK's transports, which follow no redirect to another site, over a fetch that notices a flood or a cut. */

@@ -4,7 +4,7 @@ import { expandTilde } from '../../api/home.ts';
 import { realPath } from './paths.ts';
 import { isDirectory } from './workspace.ts';
 
-const OUTPUT_OPTION = /^(-o|--out(put)?(-?(file|dir(ectory)?))?|-fprint[f0]?|-fls)$/i;
+const OUTPUT_OPTION = /^(-\w{0,3}o|--out(put)?(-?(file|dir(ectory)?))?|-fprint[f0]?|-fls)$/i;
 
 export interface NamedPath {
   path: string;
@@ -13,17 +13,25 @@ export interface NamedPath {
 
 /** The files that a program's arguments name, also as `--in=FILE`, `-oFILE`, `@FILE` or `file://FILE`. */
 export function pathsAmong(words: string[], folder: string): NamedPath[] {
-  return words.flatMap((word, index) => {
-    const [, option = words[index - 1] ?? '', value = word] = /^(-[^=]*(?==)|-\w)=?(.*)$/s.exec(word) ?? [];
-    const isOutput = OUTPUT_OPTION.test(option);
-    return [...new Set([word, value, value.replace(/^(\w+=)?(@|file:\/\/)?/, '')])].flatMap(
-      (candidate): NamedPath[] => {
-        const writes = isOutput && !candidate.startsWith('-');
-        const path = candidate && pathOf(candidate, folder, writes);
-        return path ? [{ path, access: writes && !isDirectory(path) ? 'write' : 'read' }] : [];
-      },
-    );
-  });
+  const readings = words.flatMap((word, index) => readingsOf(word, words[index - 1] ?? ''));
+  return readings.flatMap(([option, value]) =>
+    [...new Set([value, value.replace(/^(\w+=)?(@|file:\/\/)?/, '')])].flatMap((candidate): NamedPath[] => {
+      const writes = OUTPUT_OPTION.test(option) && !candidate.startsWith('-');
+      const path = candidate && pathOf(candidate, folder, writes);
+      return path ? [{ path, access: writes && !isDirectory(path) ? 'write' : 'read' }] : [];
+    }),
+  );
+}
+
+/** Each way in which a program may take a word. In `-abFILE`, only the program knows where the letters end. */
+function readingsOf(word: string, previous: string): [option: string, value: string][] {
+  const [, option, value = ''] = /^(-[^=]*)=(.*)$/s.exec(word) ?? [];
+  const letters = [...(/^-(\w{1,12})/.exec(word)?.[1] ?? '')];
+  return [
+    [previous, word],
+    ...(option ? [[option, value] as [string, string]] : []),
+    ...letters.map((letter, index): [string, string] => [`-${letter}`, word.slice(index + 2)]),
+  ];
 }
 
 function pathOf(word: string, folder: string, mayBeNew: boolean): string | undefined {
