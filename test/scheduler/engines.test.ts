@@ -1,4 +1,4 @@
-// Neither engine runs without a GPU, so these servers answer as their documentation, source and issue reports show.
+// Stand-ins for vLLM and GPUStack, which answer as their documentation, source and issue reports show.
 import { once, setMaxListeners } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
@@ -91,6 +91,16 @@ test.each([
   const fault = toFault(Object.assign(new Error(message), { status: 400 }), { url: 'http://vllm' });
   expect(fault).toBeInstanceOf(Overflow);
   expect(fault).toMatchObject({ sizes: { context, promptTokens }, withReply });
+});
+
+test('a llama-server that names its model by its path is known by the file, and a route that it lacks is a refusal', async () => {
+  const { driver, models } = await engine(({ pathname }) => {
+    if (pathname === '/props') return { default_generation_settings: { n_ctx: 4096 } };
+    if (pathname === '/v1/models') return { data: [{ id: 'C:\\embed\\qwen-8b.gguf' }] };
+    return pathname === '/v1/embeddings' ? [501, { error: { message: 'Start it with --embeddings' } }] : undefined;
+  });
+  expect(models).toMatchObject([{ name: 'qwen-8b.gguf', abilities: ['chat'] }]);
+  await expect(driver.embed!({ model: models[0]!, input: ['a'] }, signal)).rejects.toMatchObject({ kind: 'rejected' });
 });
 
 test.each(['/v1', '/v1-openai'])('GPUStack at %s: each model has its own context and slots', async (base) => {

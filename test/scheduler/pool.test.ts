@@ -84,9 +84,15 @@ describe('with one of three hosts killed and another hung in mid-run, 200 of 200
   });
 });
 
-test('ask_files and edit_files fill the slots of every host, and name the models that did the work', async () => {
+test.each([
+  [
+    'ask_files',
+    { question: 'Kind?', per_file: true, schema: { type: 'object', properties: { kind: { type: 'string' } } } },
+  ],
+  ['edit_files', { instruction: 'Make it new', apply: false }],
+])('%s fills the slots of every host, and names the models that did the work', async (tool, input) => {
   const swarm = newSwarm(Object.fromEntries(JOBS.slice(0, 12).map((job, at) => [`${at}.txt`, `${job} is old\n`])));
-  let full = gate();
+  const full = gate();
   const script = async ({ body, prompt }: Received) => {
     await full.opened;
     return body.response_format ? '{"kind":"job"}' : `\`\`\`\n${/job \d+/.exec(prompt)![0]} is new\n\`\`\``;
@@ -94,24 +100,13 @@ test('ask_files and edit_files fill the slots of every host, and name the models
   const a = await swarm.addBackend({ script, slots: 2, models: ['qwen-8b'] }, 'a');
   const b = await swarm.addBackend({ script, slots: 5, models: ['llama-7b'] }, 'b');
   const { call } = await swarm.connect();
-  const schema = { type: 'object', properties: { kind: { type: 'string' } } };
-  const ask = () => call('ask_files', { question: 'Kind?', files: ['*.txt'], per_file: true, schema });
-  const namesBoth = expect.stringMatching(/By (?=.*a\/qwen-8b \(\d+ calls\))(?=.*b\/llama-7b \(\d+ calls\))/);
-  const useAllSlots = async (result: ReturnType<typeof call>) => {
-    await expect.poll(() => [a.running, b.running]).toEqual([2, 5]);
-    full.open();
-    expect(await result).toMatchObject({ isError: false, notes: namesBoth });
-    full = gate();
-  };
-  await useAllSlots(ask());
-  // No model is asked this time, and the result still says whose it is.
-  expect((await ask()).notes).toEqual(namesBoth);
-  // The batch is at its end sooner than either host's speed is known well, so only the first calls are certain.
+  const result = call(tool, { ...input, files: ['*.txt'] });
+  await expect.poll(() => [a.running, b.running]).toEqual([2, 5]);
   full.open();
-  expect(await call('edit_files', { instruction: 'Make it new', files: ['*.txt'] })).toMatchObject({
-    isError: false,
-    notes: expect.stringMatching(/^By /),
-  });
+  const notes = expect.stringMatching(/By (?=.*a\/qwen-8b \(\d+ calls\))(?=.*b\/llama-7b \(\d+ calls\))/);
+  expect(await result).toMatchObject({ isError: false, notes });
+  // Remembered parts are still credited to whoever read them.
+  if (tool === 'ask_files') expect(await call(tool, { ...input, files: ['*.txt'] })).toMatchObject({ notes });
 });
 
 test('a much smaller model works only when the user adds it, or with a warning when nothing else can', async () => {
@@ -141,6 +136,9 @@ test('a much smaller model works only when the user adds it, or with a warning w
   expect((await call('delegate_task', { prompt: 'hi' })).notes).toMatch(
     /small\/smol-1b stood in for the much larger big\/qwen-8b/,
   );
+
+  await swarm.killDaemon();
+  expect((await call('delegate_task', { prompt: 'hi' })).notes).toBe('By small/smol-1b.');
 
   expect(await pool('remove', 'small')).toMatch(/small\/smol-1b +out .*You took it out/);
   expect(await call('delegate_task', { prompt: 'hi' })).toMatchObject({

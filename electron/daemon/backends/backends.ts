@@ -104,6 +104,13 @@ export class Backends {
     return name === defaultBackend || backendSwitches[name] === 'on';
   }
 
+  /** One of the user's hosts has not answered since the daemon started, so it may have any model. */
+  hasUnseenHost(): boolean {
+    return this.hosts
+      .all()
+      .some(({ models, record }) => models === null && record.accepted && record.source !== 'builtin');
+  }
+
   /** A much larger model that would have had the call, were its host not down or paused. */
   missedBy(backend: Backend, among: Backend[]): Backend | undefined {
     if (this.#choiceFor(backend) === 'in' || this.isFavourite(backend)) return undefined;

@@ -55,6 +55,7 @@ export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmErr
   if (status === 429 || status === 503) {
     return new Fault('busy', `${url} is busy: ${said}`, Number(retryAfter) * 1000 || undefined);
   }
-  if (status !== undefined && status < 500 && status !== 408) return new Fault('rejected', `${url} refused: ${said}`);
+  if (status === 501 || (status !== undefined && status < 500 && status !== 408))
+    return new Fault('rejected', `${url} refused: ${said}`);
   return new Fault('broken', `${url} failed: ${cause ? messageOf(cause) : said}`);
 }

@@ -47,8 +47,10 @@ export class LlamaDriver implements Driver {
       requestJson<{ data?: ListedModel[] }>(this.endpoint, '/v1/models', signal),
     ]);
     if (!props || !listing?.data) throw new Fault('broken', `${this.endpoint.url} no longer answers as llama-server.`);
-    if (props.role !== 'router') return listing.data.map((model) => this.#describe(model, !props.is_sleeping, props));
-    return Promise.all(listing.data.map((model) => this.#describeRouted(model, signal)));
+    if (props.role === 'router') return Promise.all(listing.data.map((model) => this.#describeRouted(model, signal)));
+    // Some builds name their one model by its path, which differs from machine to machine. They answer to any name.
+    const fileName = (id: string): string => (/\.gguf$/i.test(id) ? id.split(/[\\/]/).at(-1)! : id);
+    return listing.data.map((model) => this.#describe({ ...model, id: fileName(model.id) }, !props.is_sleeping, props));
   }
 
   chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {

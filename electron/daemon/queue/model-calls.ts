@@ -136,7 +136,8 @@ export class ModelCalls {
   /** Has the result name a backend that worked for it, unless no other could have. */
   credit(backendName: string, { backend: wanted }: Pick<ModelRequest, 'backend'>, requester: Requester): void {
     const known = this.backends.matching(wanted).filter(({ model }) => model.abilities.includes('chat'));
-    if (known.every(({ name }) => name === backendName)) return;
+    const hadChoice = known.some(({ name }) => name !== backendName) || (!wanted && this.backends.hasUnseenHost());
+    if (!hadChoice) return;
     const backend = known.find(({ name }) => name === backendName);
     const missed = backend && this.backends.missedBy(backend, known);
     const warning =

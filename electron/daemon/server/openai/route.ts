@@ -87,7 +87,7 @@ async function embeddings(relay: Relay, json: unknown, outsider: Outsider): Prom
 }
 
 /** Once a stream has begun, an error is its last event, and no `[DONE]` follows. */
-export function sendOpenAiError(response: ServerResponse, thrown: unknown): void {
+function sendOpenAiError(response: ServerResponse, thrown: unknown): void {
   if (response.writableEnded) return;
   const { status, ...fields } = describe(thrown);
   const error = { ...fields, type: status < 500 ? 'invalid_request_error' : 'server_error', param: null };
