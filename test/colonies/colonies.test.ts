@@ -110,9 +110,8 @@ test('the drop-in lists the 25 tools, and colonies are made, used, stored and re
   await bothWays('quick_swarm', { tasks: ['One'] }, { colony_id: TEXT, tasks: 1, results: [{ task: 'One' }] });
   await bothWays('quick_swarm', { tasks: [] }, { tasks: 0, results: [] });
   expect(await json('quick_swarm', { tasks: 'Not JSON' })).toMatchObject({ results: [{ task: 'Not JSON' }] });
-  expect(await json('quick_swarm', { tasks: '\uFEFF[\r\n"One"\r\n]\r\n' })).toMatchObject({
-    results: [{ task: 'One' }],
-  });
+  for (const tasks of ['\uFEFF// Mine\r\n[\r\n"One"\r\n]\r\n', '```json\n["One"]\n```'])
+    expect(await json('quick_swarm', { tasks })).toMatchObject({ results: [{ task: 'One' }] });
   expect(await json('quick_swarm', { tasks: '[{"prompt": "One"},]' })).toEqual({ error: saying('not valid JSON') });
   expect(await json('quick_swarm', { tasks: Array(501).fill('x') })).toEqual({ error: saying('at most 500') });
   for (let count = 0; count < 16; count++) await json('quick_swarm', { tasks: 'More' });

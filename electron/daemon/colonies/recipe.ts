@@ -8,6 +8,7 @@ import type { ToolArguments } from '../../contract/tools/index.ts';
 import { validate } from '../../contract/validate.ts';
 import type { Core } from '../core.ts';
 import type { Workspace } from '../permissions/workspace.ts';
+import { unfenced } from '../replies/fences.ts';
 import type { Crew } from './crew.ts';
 import type { Report } from './report.ts';
 
@@ -47,9 +48,10 @@ export function itemsOf<Item extends z.ZodType>(
   item: Item,
   fromText?: (text: string) => unknown[],
 ): z.output<Item>[] {
-  const parsed = parseJson(text.trim());
+  const json = (/^\s*```json/i.test(text) ? unfenced(text) : text).trim().replace(/^(\/\/[^\n]*\n)+(?=\[)/, '');
+  const parsed = parseJson(json);
   // A list with a typing error must not be sent to a model, or run, as one item.
-  const isPlain = (parsed === undefined || typeof parsed !== 'object') && !/^\s*(\[\s*["{]|\{\s*"|$)/.test(text);
+  const isPlain = (parsed === undefined || typeof parsed !== 'object') && !/^(\[\s*["'{]|\{\s*["']|$)/.test(json);
   const items = isPlain ? fromText?.(typeof parsed === 'string' ? parsed : text) : parsed && [parsed].flat();
   if (!Array.isArray(items)) throw new HomeswarmError('invalid', `${name} is not valid JSON. Give a JSON array.`);
   if (items.length > MOST_ITEMS) {
