@@ -117,6 +117,7 @@ describe('the variables of stream', () => {
     expect(withConfig({ mcpServers: { sky, off: { ...sky, disabled: true } } })).toMatchObject([
       { name: 'sky', headers: { authorization: 'Bearer sesame' } },
     ]);
+    expect(() => withConfig({ mcpServers: { 'a b': sky, 'a-b': sky } })).toThrow('"a-b" is taken');
     expect(() => withConfig({ sky })).toThrow('has 0 servers');
     expect(() => withConfig({ mcpServers: { sky: {} } })).toThrow(/"sky".*neither a command nor a URL/);
   });

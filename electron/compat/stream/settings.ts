@@ -97,6 +97,8 @@ export function settingsFrom(variables: Variables): StreamSettings {
     ...(read('MCP_SERVER_URL', (url) => [serverAt(url)]) ?? []),
     ...(read('MCP_CONFIG', (path) => serversIn(path, variables)) ?? []),
   ];
+  const twice = named.find(({ name }, index) => named.findIndex((other) => other.name === name) < index);
+  if (twice) throw new HomeswarmError('invalid', `MCP_CONFIG: the name "${twice.name}" is taken. Rename that server.`);
   const triesUsual =
     variables.MCP_SERVER_URL === undefined &&
     !text('MCP_CONFIG') &&

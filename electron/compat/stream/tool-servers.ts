@@ -30,7 +30,8 @@ export function serversIn(given: string, variables: Record<string, string | unde
         checkSpec(spec);
         return spec;
       } catch (error) {
-        throw new Error(`the server "${entry.name}" of ${path} cannot be used. ${messageOf(error)}`, { cause: error });
+        const cause = messageOf(error).replace('homeswarm servers import', 'homeswarm stream');
+        throw new Error(`the server "${entry.name}" of ${path} cannot be used. ${cause}`, { cause: error });
       }
     });
 }

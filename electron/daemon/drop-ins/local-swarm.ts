@@ -48,9 +48,7 @@ class View {
       const servers = name === 'tasks.agent' && { sealedServers: vault.seal(this.serversJson) };
       const backend = TAKE_A_BACKEND.includes(name) && { backend: await this.#resolve((input as Named).backend) };
       const output = await run(name, { ...input, ...backend, ...servers }, options);
-      return (
-        Array.isArray(output) ? output.map((item: unknown) => this.#renamed(item)) : this.#renamed(output)
-      ) as never;
+      return Array.isArray(output) ? output.map((item: unknown) => this.#renamed(item)) : this.#renamed(output);
     };
   }
 
