@@ -1,8 +1,3 @@
-import { teamTables } from '../teams/tables.ts';
-import { colonyTables } from '../colonies/tables.ts';
-import { dropInTables } from '../drop-ins/tables.ts';
-import { downstreamTables } from '../downstream/tables.ts';
-import { fleetTables } from '../fleet/tables.ts';
 /** Entry N takes the database from version N to N + 1. A released entry is never edited. */
 export const migrations: string[] = [
   `
@@ -83,7 +78,8 @@ export const migrations: string[] = [
     slots INTEGER,
     context INTEGER,
     source TEXT NOT NULL,
-    accepted INTEGER NOT NULL
+    accepted INTEGER NOT NULL,
+    fingerprint TEXT
   ) STRICT;
   CREATE TABLE grants (
     kind TEXT NOT NULL,
@@ -92,10 +88,35 @@ export const migrations: string[] = [
     PRIMARY KEY (kind, value)
   ) STRICT;
   CREATE TABLE settings (name TEXT PRIMARY KEY, json TEXT NOT NULL) STRICT;
-  ${fleetTables}
-  ${downstreamTables}
-  ${dropInTables}
-  ${colonyTables}
-  ${teamTables}
+  CREATE TABLE sharing (only_row INTEGER PRIMARY KEY CHECK (only_row = 1), json TEXT NOT NULL) STRICT;
+  CREATE TABLE peers (
+    name TEXT PRIMARY KEY,
+    token_hash TEXT NOT NULL UNIQUE,
+    paired_at INTEGER NOT NULL,
+    may_borrow_gpu INTEGER NOT NULL DEFAULT 0
+  ) STRICT;
+  CREATE TABLE tool_servers (name TEXT PRIMARY KEY, source TEXT NOT NULL, sealed_spec TEXT NOT NULL) STRICT;
+  CREATE TABLE audit (
+    seq INTEGER PRIMARY KEY,
+    at INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    value TEXT NOT NULL,
+    outcome TEXT NOT NULL,
+    client TEXT,
+    task_id TEXT
+  ) STRICT;
+  CREATE TABLE imported_stores (path TEXT PRIMARY KEY) STRICT;
+  CREATE TABLE stream_conversations (id TEXT PRIMARY KEY, state TEXT NOT NULL, used_at INTEGER NOT NULL) STRICT;
+  CREATE INDEX stream_conversations_by_use ON stream_conversations (used_at);
+  CREATE TABLE colonies (id TEXT PRIMARY KEY, call_id TEXT NOT NULL UNIQUE, json TEXT NOT NULL) STRICT;
+  CREATE TABLE colony_totals (id INTEGER PRIMARY KEY CHECK (id = 1), json TEXT NOT NULL) STRICT;
+  CREATE TABLE trusted_teams (
+    file TEXT NOT NULL,
+    root TEXT NOT NULL,
+    name TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,
+    sealed_variables TEXT,
+    PRIMARY KEY (file, root)
+  ) STRICT;
   `,
 ];

@@ -1,10 +1,3 @@
-import { modelJobs } from '../models/jobs.ts';
-import { fleetJobs } from '../fleet/jobs.ts';
-import { downstreamJobs } from '../downstream/jobs.ts';
-import { dropInJobs } from '../drop-ins/jobs.ts';
-import { colonyJobs } from '../colonies/jobs.ts';
-import { teamJobs } from '../teams/jobs.ts';
-
 /** Work whose cost the input decides. Each module exports `run`, and loads only inside a worker. */
 export const jobs = {
   glob: () => import('../inputs/glob-job.ts'),
@@ -13,12 +6,15 @@ export const jobs = {
   plan: () => import('../ask/plan-job.ts'),
   stage: () => import('../edits/stage-job.ts'),
   search: () => import('../agents/search-job.ts'),
-  ...modelJobs,
-  ...teamJobs,
-  ...colonyJobs,
-  ...dropInJobs,
-  ...downstreamJobs,
-  ...fleetJobs,
+  ggufHeader: () => import('../models/header-job.ts'),
+  certificate: () => import('../fleet/sharing/certificate-job.ts'),
+  pageText: () => import('../downstream/page-text-job.ts'),
+  boltBucket: () => import('../drop-ins/bolt-job.ts'),
+  survey: () => import('../colonies/survey-job.ts'),
+  vitals: () => import('../colonies/vitals-job.ts'),
+  passages: () => import('../colonies/passages-job.ts'),
+  syntax: () => import('../colonies/syntax-job.ts'),
+  teamYaml: () => import('../teams/format/yaml-job.ts'),
 };
 
 export type JobName = keyof typeof jobs;

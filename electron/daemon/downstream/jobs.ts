@@ -1,3 +1,0 @@
-export const downstreamJobs = {
-  pageText: () => import('./page-text-job.ts'),
-};

@@ -1,3 +1,0 @@
-export const dropInJobs = {
-  boltBucket: () => import('./bolt-job.ts'),
-};

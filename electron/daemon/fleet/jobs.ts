@@ -1,3 +1,0 @@
-export const fleetJobs = {
-  certificate: () => import('./sharing/certificate-job.ts'),
-};

@@ -1,3 +1,0 @@
-export const modelJobs = {
-  ggufHeader: () => import('./header-job.ts'),
-};

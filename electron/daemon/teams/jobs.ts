@@ -1,3 +1,0 @@
-export const teamJobs = {
-  teamYaml: () => import('./format/yaml-job.ts'),
-};
