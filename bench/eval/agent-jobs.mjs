@@ -62,8 +62,8 @@ async function withAgentLoop(job, { call, folder }) {
 
 /** Native calls only, as most clients do it. It goes through /v1, which passes requests on as they are. */
 async function withPlainLoop(job, { folder, backend, log }) {
-  const { url, token } = JSON.parse(cli('token', '--json'));
-  const openai = new OpenAI({ baseURL: new URL('/v1', url).href, apiKey: token, timeout: 3600_000, maxRetries: 0 });
+  const { url, token } = JSON.parse(cli('token', '--v1', '--json'));
+  const openai = new OpenAI({ baseURL: url, apiKey: token, timeout: 3600_000, maxRetries: 0 });
   const server = await connect({ args: [FILESYSTEM_SERVER, folder] });
   const tools = server.listing.tools.map(({ name, description, inputSchema: parameters }) => ({
     type: 'function',
