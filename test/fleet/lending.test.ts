@@ -48,7 +48,9 @@ describe.skipIf(lacks('llamaServer'))('lending a GPU', () => {
     writeFileSync(rpcServer, ECHO, { mode: 0o755 });
     const lent = () => JSON.parse(readFileSync(`${rpcServer}.started`, 'utf8'));
     expect((await desk.cli(['share', 'lend', 'laptop'])).stdout).toContain('could run programs');
-    expect((await laptop.cli(['models', 'start', 'tiny', '--borrow', 'desk'])).stdout).toMatch(/\d layers on desk/);
+    expect((await laptop.cli(['models', 'start', 'tiny', '--borrow', 'desk', '--ctx', '512'])).stdout).toMatch(
+      /\d layers on desk/,
+    );
     expect(lent().args.join(' ')).toMatch(/^--host 127\.0\.0\.1 --port \d+ --device CUDA0$/);
     const [, port] = /--rpc 127\.0\.0\.1:(\d+) .*--device RPC0/.exec(readFileSync(`${borrowers}.started`, 'utf8'))!;
     const tunnel = connect(Number(port), '127.0.0.1').on('error', () => {});
@@ -70,6 +72,8 @@ describe.skipIf(lacks('llamaServer'))('lending a GPU', () => {
     expect((await desk.run('sharing.status', {})).peers).toMatchObject([{ borrowsGpu: true }]);
     expect((await desk.run('models.servers', {})).servers).toEqual([]);
 
+    await laptop.run('models.stop', {});
+    expect((await laptop.run('models.start', { model: 'tiny' })).plan).toMatchObject({ context: 512, slots: 1 });
     await start([]);
     await expect.poll(() => isAlive(lent().pid)).toBe(false);
     expect((await laptop.run('settings.get', {})).borrowing).toEqual({});

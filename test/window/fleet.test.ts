@@ -48,10 +48,10 @@ test.skipIf(lacksChromium)('the first run and Hosts search, pair, share and revo
   await (await named('attic')).run('hosts.pair', { machine: `127.0.0.1:${port}`, code });
   await shows(dialog, 'attic is paired');
   await button('Close', dialog).click();
-  await inspect(page, 'fleet-hosts');
 
   await button('Accept').click();
   await shows(region('ollama-5'), 'Down');
+  await inspect(page, 'fleet-hosts');
   await page.getByRole('switch', { name: 'Lend the GPU to attic' }).click();
   await shows(dialog, 'could run programs');
   await button('Cancel', dialog).click();

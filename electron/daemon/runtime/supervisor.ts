@@ -143,8 +143,11 @@ export class Supervisor {
   /** A model that was started across machines loads the same way again. */
   #withBorrowing({ name }: Model, options: StartOptions): StartOptions {
     const last = this.parts.settings.current.borrowing[name];
-    if (!last?.hosts || options.borrow) return options;
-    return { wishes: { context: last.context, slots: last.slots }, ...options, borrow: last.hosts };
+    const borrow = options.borrow ?? last?.hosts;
+    if (!borrow?.length) return options;
+    // The cache of each further slot would push more layers across the network.
+    const size = options.borrow ? { slots: 1 } : { context: last!.context, slots: last!.slots };
+    return { ...options, borrow, wishes: { ...size, ...options.wishes } };
   }
 
   #admit(model: Model, options: StartOptions): Tenant {
