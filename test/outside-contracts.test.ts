@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
+import { listingOf, toolsets } from '../electron/contract/tools/index.ts';
 import type { ChatRequest, Driver, Message } from '../electron/daemon/backends/driver.ts';
 import { toFault } from '../electron/daemon/backends/faults.ts';
 import { LlamaDriver } from '../electron/daemon/backends/llama-driver.ts';
@@ -67,4 +68,16 @@ test("one of OpenAI's reasoning models gets the limit under the name that it ask
 test('a 403 may be about the name of the host and not a key', () => {
   const refusal = Object.assign(new Error('status 403'), { status: 403 });
   expect(toFault(refusal, { url: 'http://box:11434' }).message).toContain('by its IP address');
+});
+
+test('every tool is listed in a form that the strictest clients take', () => {
+  // Windsurf takes 100 tools, Gemini CLI shortens a longer name, and VS Code refuses a list with no `items`.
+  expect(toolsets.all.length).toBeLessThanOrEqual(100);
+  for (const name of toolsets.all) {
+    expect(`mcp_homeswarm_${name}`).toMatch(/^\w{1,63}$/);
+    JSON.stringify(listingOf(name).inputSchema, (key, value) => {
+      if ([value?.type].flat().includes('array')) expect(value.items, `${name}: ${key}`).toBeDefined();
+      return value;
+    });
+  }
 });

@@ -4,6 +4,8 @@ const MIB = 2 ** 20;
 export const LIMITS = {
   requestBytes: 32 * MIB,
   fileBytes: 64 * MIB,
+  /** A list of more would take one allocation so large that V8 ends the whole process, even from a worker. */
+  fileLines: 4_000_000,
   imageBytes: 20 * MIB,
   /** What one task reads whole. */
   inputBytes: 256 * MIB,

@@ -7,6 +7,7 @@ import { sectionIn } from '../../electron/daemon/colonies/document.ts';
 import { codeIn } from '../../electron/daemon/colonies/languages.ts';
 import { newFailure } from '../../electron/daemon/edits/failures.ts';
 import { applyReplacements } from '../../electron/daemon/edits/replacements.ts';
+import { run as readDocument } from '../../electron/daemon/inputs/document-job.ts';
 import { parseNvidiaSmi } from '../../electron/daemon/provisioning/gpu-reports.ts';
 import { withoutReasoning } from '../../electron/daemon/replies/reasoning.ts';
 import { forGrammar } from '../../electron/daemon/replies/schema.ts';
@@ -52,4 +53,10 @@ test('a pattern of open brackets, an address of slashes and a report of commas',
   expect(forGrammar({ pattern: many('[') })).toEqual({});
   expect(serverRoot(`box${many('/')}x/`)).toMatch(/^http:\/\/box\/+x$/);
   expect(parseNvidiaSmi(`${', '.repeat(20_000)}x`)).toEqual([]);
+});
+
+test('a file of more lines than a list can hold', async () => {
+  const read = (text: string) => readDocument({ label: 'a.log', text, size: text.length });
+  await expect(read('a\n'.repeat(4_000_000))).resolves.toMatchObject({ firstLine: 1 });
+  await expect(read(`${'\n'.repeat(4_000_000)}a`)).rejects.toThrow('a.log has over 4,000,000 lines');
 });

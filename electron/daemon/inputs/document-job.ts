@@ -21,11 +21,15 @@ export interface Document {
 /** A worker's job for PDF and Word files, whose cost the file decides. Plain text can be read anywhere. */
 export async function run(source: Source): Promise<Document> {
   const { label } = source;
-  if ('text' in source) return { label, text: source.text, firstLine: 1 };
+  if ('text' in source) {
+    refuseTooManyLines(label, source.text);
+    return { label, text: source.text, firstLine: 1 };
+  }
   const content = await contentOf(source.path, label).catch((error: unknown) => {
     if (error instanceof HomeswarmError) throw error;
     throw new HomeswarmError('invalid', `${label} cannot be read: ${messageOf(error)}. Repair it, or leave it out.`);
   });
+  refuseTooManyLines(label, content.text);
   if (!source.lines) return { label, firstLine: 1, ...content };
   const [first, last] = source.lines;
   const lines = content.text.replace(/\n$/, '').split('\n', last);
@@ -36,6 +40,19 @@ export async function run(source: Source): Promise<Document> {
     );
   }
   return { ...content, label, text: lines.slice(first - 1).join('\n'), firstLine: first };
+}
+
+function refuseTooManyLines(label: string, text: string): void {
+  if (text.length <= LIMITS.fileLines) return;
+  let start = 0;
+  for (let lines = 0; lines < LIMITS.fileLines; lines++) {
+    start = text.indexOf('\n', start) + 1;
+    if (start === 0 || start === text.length) return;
+  }
+  throw new HomeswarmError(
+    'too_large',
+    `${label} has over ${plural(LIMITS.fileLines, 'line')}. Split it, or leave it out.`,
+  );
 }
 
 async function contentOf(path: string, label: string): Promise<Omit<Document, 'label' | 'firstLine'>> {
