@@ -103,7 +103,9 @@ export const withNotes = ({ text, notes }: Reply): string =>
   notes.length > 0 ? `${text}\n\n(Homeswarm: ${notes.join(' ')})` : text;
 
 export const formatCost = ({ costUsd, unpriced }: Pick<Spending, 'costUsd' | 'unpriced'>): string =>
-  unpriced && costUsd === 0 ? 'unknown' : `$${costUsd.toFixed(costUsd < 1 ? 4 : 2)}${unpriced ? ' or more' : ''}`;
+  unpriced && costUsd === 0
+    ? 'unknown'
+    : `$${costUsd.toFixed(costUsd > 0 && costUsd < 1 ? 4 : 2)}${unpriced ? ' or more' : ''}`;
 
 export const formatFindings = (file: string, findings: Finding[]): string =>
   findings.map(({ line, message }) => `${file}:${line}: ${message}`).join('\n');

@@ -1,10 +1,8 @@
 import { chmodSync, cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { execa } from 'execa';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { lacks } from '../support/rig.ts';
 import { never } from '../support/scripted-backend.ts';
-import { CLI } from '../support/swarm.ts';
 import { tempFolder } from '../support/temp.ts';
 import { anthropic, type Asked } from './anthropic.ts';
 import { calls, everyFileIn, following, GO, newTeam, teamFile } from './support.ts';
@@ -155,14 +153,7 @@ describe.skipIf(lacks('claude'))('the real Claude Code', () => {
     const seen = { hasCompletedOnboarding: true, projects: { [user.project]: { hasTrustDialogAccepted: true } } };
     writeFileSync(join(config, '.claude.json'), JSON.stringify(seen));
     await user.addBackend({ tools: true, script: () => 'It is 42' });
-    const command = `exec '${process.execPath}' '${CLI}' team -i 'First words' --session-id s`;
-    const terminal = execa('script', ['-qec', command, '/dev/null'], {
-      cwd: user.project,
-      env: user.env,
-      extendEnv: false,
-      reject: false,
-    });
-    onTestFinished(async () => void (terminal.kill(), await terminal));
+    user.onTerminal("-i 'First words' --session-id s");
     const said = () => user.run('teams.transcript', { id: 's', member: 'lead' }).catch(() => []);
     await expect
       .poll(async () => (await said()).at(-1)?.text, { timeout: 60_000, interval: 200 })
@@ -207,6 +198,23 @@ test('a claude that exits badly, says nothing or says too much has failed', asyn
   expect((await user.team(GO)).stdout.split(' | ')).toEqual(
     Object.values(cases).map((text) => expect.stringContaining(text)),
   );
+});
+
+test('mcp-serve hands its lists, directories, servers and conversation to claude', async () => {
+  const user = withFake('');
+  const config = tempFolder({ 'a.json': JSON.stringify({ mcpServers: { b: { command: 'b' } } }) });
+  const args = [
+    ...['-n', 'a', '-d', '.', '-m', 'haiku', '--calling-instance', 'lead', '--directories', '.', config],
+    ...['-t', 'Read,Bash(a,b)', '--connections', 'b,c', '--claude-session-id', 'known'],
+    ...['--mcp-config-path', join(config, 'a.json')],
+  ];
+  const env = { CLAUDE_SWARM_SESSION_PATH: user.folderOf('s') };
+  const tools = await user.connect(args, { command: ['team', 'mcp-serve'], env });
+  expect(await tools.text('task', { prompt: 'say(args.join(" "))' })).toContain(
+    '--model haiku --resume known --allowedTools Read,Bash(a,b),mcp__b,mcp__c ' +
+      `--mcp-config ${user.folderOf('s')}/a.mcp.json --add-dir ${config}`,
+  );
+  expect(user.json('s', 'a.mcp.json').mcpServers).toEqual({ b: { type: 'stdio', command: 'b', args: [] } });
 });
 
 test('generate opens claude, and a session that claude-swarm made is restored', async () => {

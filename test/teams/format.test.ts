@@ -152,6 +152,13 @@ test('every fault is given at once with its line, and misspelt keys are pointed 
   ]);
 });
 
+test('a hook that a moved member cannot run, and a secret on a command line, are pointed out', async () => {
+  const hooks = { PreToolUse: [{ hooks: [{ type: 'prompt', prompt: 'Is it safe?' }] }] };
+  const mcps = [{ name: 'x', type: 'stdio', command: 'x', args: ['${OPENAI_API_KEY}'] }];
+  const { warnings } = await load(one({ hooks, mcps }), KEY, { local: 'all' });
+  expect(warnings.map(({ message }) => message).join()).toMatch(/only Claude Code can run.*on a command line/);
+});
+
 test('CRLF, a BOM, comments and anchors give the same team', async () => {
   const head = 'version: 1\nswarm:\n  name: x\n  main: a\n  instances:\n';
   const body = '      description: d\n      tools: [Read]\n      prompt: |\n        one\n        two\n';

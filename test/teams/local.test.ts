@@ -1,8 +1,21 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
+import type { Watched } from '../../electron/daemon/programs/watchdog.ts';
+import { expireSessions } from '../../electron/daemon/teams/sessions/clean.ts';
+import { runKeepingJobs } from '../../electron/daemon/teams/shell.ts';
+import { tempFolder } from '../support/temp.ts';
 import { lacks } from '../support/rig.ts';
 import { realLlamaServer, tinyModel } from '../support/real-servers.ts';
 import { gate, never } from '../support/scripted-backend.ts';
@@ -53,7 +66,7 @@ test('a task goes down a team that --local has moved, and the session is on disk
   ];
   const { stdout, stderr, exitCode } = await user.team(args, { cwd: user.userHome, input: 'Go' });
   expect(stdout, stderr).toBe('lead says [left says [shared says [1: 42]] | right says [shared says [1: 42]]]');
-  expect(stderr).toMatch(/missing.md does not exist[^]*Runtime: .*\nCost: \$0.0000\nSession: s$/);
+  expect(stderr).toMatch(/missing.md does not exist[^]*Runtime: .*\nCost: \$0.00\nSession: s$/);
   expect(exitCode).toBe(0);
   expect(toolsIn(backend.requests[0]!)).toEqual(expect.not.arrayContaining(['run_command', 'write_file']));
 
@@ -86,7 +99,7 @@ test('a task goes down a team that --local has moved, and the session is on disk
       (each) => user.team(each),
     ),
   );
-  expect(show!.stdout).toMatch(/Swarm: +Crew[^]*│ {2}└─ shared +local +\$0.0000 +2 calls/);
+  expect(show!.stdout).toMatch(/Swarm: +Crew[^]*│ {2}└─ shared +local +\$0.00 +2 calls/);
   expect(list!.stdout).toMatch(/\/s\n.*Created.*\n.*Main: lead\n.*Instances: 4\n.*Swarm: Crew\n.*claude-swarm.yml$/);
   expect(ps!.stdout).toBe('No active sessions');
   expect(watch!.stdout).toMatch(/^\[.*\] lead answer: lead says.*\n\[.*\] Ended$/);
@@ -330,6 +343,46 @@ test('without a prompt, each line of input is a task in one conversation', async
   });
 });
 
+test('on a terminal it asks for trust, takes tasks, and ends at Ctrl-C', async () => {
+  const user = newTeam(localTeam({ a: {} }, { after: ['touch ended # \u001b[2Khidden'] }));
+  await user.addBackend({
+    tools: true,
+    script: ({ prompt }) => (prompt === 'Hello' ? 'Hello to you' : { hold: never }),
+  });
+  const { screen, type, ended } = user.onTerminal('');
+  await expect.poll(screen).toMatch(/after: touch ended # \uFFFD\[2Khidden[^]*\[y\/N\]/);
+  type('y\r');
+  await expect.poll(screen).toContain('a> ');
+  type('Hello\r');
+  await expect.poll(screen).toMatch(/Hello to you[^]*a> /);
+  type('Think\r\x03');
+  expect((await ended()).exitCode).toBe(0);
+  expect(user.read('ended')).toBe('');
+});
+
+test('a command that hangs is stopped, with or without background jobs', async () => {
+  const jobs: Watched[] = [];
+  for (const command of ['sleep 300', 'sleep 300 & wait']) {
+    const shell = { command, folder: tempFolder(), environment: {}, seconds: 0.2 };
+    const result = await runKeepingJobs(shell, new AbortController().signal, (job) => jobs.push(job));
+    expect(result).toMatchObject({ passed: false, timedOut: true });
+  }
+  await Promise.all(jobs.map((job) => (job.stop(), job.exited)));
+});
+
+test('our old sessions expire, unless a worktree needs them', () => {
+  const metadata = (homeswarm?: object) => JSON.stringify({ root_directory: '/p', homeswarm });
+  const names = ['old', 'recent', 'needed', 'foreign'];
+  const files = names.flatMap((name) => [
+    [`sessions/p/${name}/session.log`, 'A prompt'],
+    [`sessions/p/${name}/session_metadata.json`, metadata(name === 'foreign' ? undefined : {})],
+  ]);
+  const home = tempFolder({ ...Object.fromEntries(files), 'worktrees/needed/x': '' });
+  for (const name of names) if (name !== 'recent') utimesSync(join(home, 'sessions/p', name, 'session.log'), 0, 0);
+  expireSessions(home, 30, () => false);
+  expect(readdirSync(join(home, 'sessions/p'))).toEqual(['foreign', 'needed', 'recent']);
+});
+
 test('an MCP client lists, runs, follows and cancels trusted teams, and no others', async () => {
   const file = localTeam({ lead: { connections: ['helper'] }, helper: { prompt: 'I am helper. ${HINT}' } });
   const user = newTeam(file);
@@ -345,7 +398,7 @@ test('an MCP client lists, runs, follows and cancels trusted teams, and no other
   const [id, cancelled] = await Promise.all([start(), start()]);
   await expect.poll(() => backend.requests.filter((each) => speakerOf(each) === 'helper').length).toBe(2);
   expect(await tools.text('team_status', { task_id: id, member: 'helper' })).toMatch(
-    /^Crew: running, \$0.0000\nlead \(local\): waiting, 1 task, \d+ tokens.*\n {2}helper \(local\): working.*\n\[task lead\] Help$/,
+    /^Crew: running, \$0.00\nlead \(local\): waiting, 1 task, \d+ tokens.*\n {2}helper \(local\): working.*\n\[task lead\] Help$/,
   );
   await tools.text('cancel_task', { task_id: cancelled });
   await expect.poll(() => backend.requests.filter(({ abandoned }) => abandoned).length).toBe(1);

@@ -1,10 +1,11 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { allProcesses, readProc } from '../support/processes.mjs';
 import type { Received, Scripted } from '../support/scripted-backend.ts';
-import { newSwarm } from '../support/swarm.ts';
+import { CLI, newSwarm } from '../support/swarm.ts';
 
 export const GO = ['-p', 'Go', '--session-id', 's', '--trust'];
 
@@ -59,6 +60,16 @@ export function newTeam(file: string, files: Record<string, string> = {}, variab
     git,
     text,
     team: (args: string[], options?: Parameters<typeof swarm.cli>[1]) => swarm.cli(['team', ...args], options),
+    /** Runs `homeswarm team` on a terminal of its own. */
+    onTerminal(args: string) {
+      const command = `exec '${process.execPath}' '${CLI}' team ${args}`;
+      const options = { cwd: swarm.project, env: swarm.env, extendEnv: false, reject: false };
+      const child = execa('script', ['-qec', command, '/dev/null'], options);
+      onTestFinished(async () => void (child.kill(), await child));
+      let screen = '';
+      child.stdout.on('data', (chunk) => (screen += chunk));
+      return { screen: () => screen, type: (keys: string) => child.stdin.write(keys), ended: () => child };
+    },
     json: (id: string, name: string) => JSON.parse(text(id, name)),
     events: (id: string) =>
       text(id, 'session.log.json')

@@ -27,7 +27,7 @@ test.skipIf(lacksChromium)('draws a running team and its transcripts, stops it, 
 
   const running = swarm.cli(['team', '-p', 'Go', '--trust']);
   await page.getByRole('link', { name: /Crew/ }).click();
-  await shows(region('Members'), /Waiting for scout\s+Waiting\s+scout[^]*1 task · \d+ tokens · \$0.0000[^]*Working/);
+  await shows(region('Members'), /Waiting for scout\s+Waiting\s+scout[^]*1 task · \d+ tokens · \$0.00[^]*Working/);
   await region('Members')
     .getByRole('button', { name: /^scout/ })
     .first()

@@ -108,7 +108,7 @@ export function teamFeature(core: Core): TeamFeature {
       }),
 
     'teams.serve': (input, call) =>
-      teams.attend(input.name, `Team member ${input.name}`, call, async (task) => {
+      teams.attend(undefined, `Team member ${input.name}`, call, async (task) => {
         const serving = serveAlone(core, input, task, (seat) => {
           served.set(task.id, seat);
           call.update({ id: task.id });

@@ -4,6 +4,7 @@ import { dirname, join } from 'node:path';
 import type { TeamEnd } from '../../contract/commands/teams.ts';
 import { describeError, HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { CLAUDE_SWARM_VERSION, treeOf, type TeamSession } from '../../contract/team.ts';
+import { clip } from '../../contract/text.ts';
 import { isDirectory } from '../permissions/workspace.ts';
 import type { Watched } from '../programs/watchdog.ts';
 import { readText } from './format/load.ts';
@@ -170,6 +171,9 @@ export class SessionRun {
     const goesOn = prompt === earlier?.homeswarm?.unanswered && main.conversationId;
     const { text, notes } = await main.ask(goesOn ? CARRY_ON + prompt : prompt, false, signal);
     for (const note of notes) session.note(note);
+    const changed = new Set(session.task.record.changes?.map(({ path }) => path));
+    if (changed.size > 0 && session.members.size > 1)
+      session.note(`Changed by local and openai members: ${clip([...changed].join(', '), 1000)}.`);
     for (const { name, status, activity } of this.describe().members) {
       if (status === 'failed') session.note(`The last task of ${name} failed: ${activity}`);
     }

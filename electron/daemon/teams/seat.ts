@@ -117,6 +117,8 @@ export class Seat {
 
   spend(amount: Spending): void {
     this.spending = total([this.spending, amount]);
+    // Money is on record at once, whatever happens next.
+    if (amount.costUsd !== 0) this.save();
     this.session.changed(this);
   }
 

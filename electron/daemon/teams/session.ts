@@ -17,7 +17,8 @@ import { SessionFolder, type Metadata, type SeatState } from './sessions/folder.
 import { SessionLog } from './sessions/log.ts';
 import { reachable } from './tools/connections.ts';
 
-const SAVE_EVERY_MS = 150;
+const ANNOUNCE_AFTER_MS = 100;
+const SAVE_AFTER_MS = 2000;
 
 export const STOPPED = new HomeswarmError('cancelled', 'The session was stopped.');
 
@@ -54,6 +55,7 @@ export class Session {
   readonly #saved = new Map<string, SeatState>();
   readonly #unsaved = new Set<Seat>();
   #saveTimer?: NodeJS.Timeout;
+  #announceTimer?: NodeJS.Timeout;
 
   constructor(
     readonly core: Core,
@@ -159,7 +161,11 @@ export class Session {
 
   changed(seat: Seat): void {
     this.#unsaved.add(seat);
-    this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_EVERY_MS);
+    this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_AFTER_MS);
+    this.#announceTimer ??= setTimeout(() => {
+      this.#announceTimer = undefined;
+      this.core.events.emit({ type: 'changed', topic: 'teams' });
+    }, ANNOUNCE_AFTER_MS);
   }
 
   stop(): void {
@@ -184,6 +190,5 @@ export class Session {
     } catch (error) {
       this.core.logger.error({ session: this.plan.id, error: messageOf(error) }, 'team state not saved');
     }
-    this.core.events.emit({ type: 'changed', topic: 'teams' });
   }
 }

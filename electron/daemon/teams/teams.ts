@@ -28,7 +28,7 @@ export interface TrustedRun {
 }
 
 /** A session is a task, so that it is listed, cancelled and undone like any other. */
-export type TeamTask = { session: string } | TrustedRun;
+export type TeamTask = { session?: string } | TrustedRun;
 
 type Work = (task: ActiveTask) => Promise<Outcome>;
 
@@ -55,7 +55,7 @@ export class Teams {
 
   /** Does `work` as a task, and stops it when the caller hangs up. */
   attend<Result>(
-    session: string,
+    session: string | undefined,
     title: string,
     call: Call<never>,
     work: (task: ActiveTask) => Promise<[Result, Outcome | Error]>,
@@ -81,16 +81,14 @@ export class Teams {
   async runTask(input: TeamTask, task: ActiveTask): Promise<Outcome> {
     const work = this.#attended.get(task.id);
     this.#attended.delete(task.id);
-    task.signal.throwIfAborted();
     task.started({ name: 'team' });
     if (work) return work(task);
     // Members may be paid for, so nothing starts again unasked.
-    const interrupted = (id: string): HomeswarmError =>
-      new HomeswarmError(
-        'failed',
-        `Homeswarm stopped while the team ran. \`homeswarm team restore ${id}\` continues it.`,
-      );
-    if ('session' in input) throw interrupted(input.session);
+    const interrupted = (id?: string): HomeswarmError => {
+      const remedy = id ? `\`homeswarm team restore ${id}\` continues it.` : 'Its client can start it again.';
+      return new HomeswarmError('failed', `The team no longer runs, and does not start again by itself. ${remedy}`);
+    };
+    if (!('file' in input)) throw interrupted(input.session);
     const loaded = await this.loadTrusted(input);
     const swarmHome = swarmHomeOf(loaded.environment.CLAUDE_SWARM_HOME);
     const folder = SessionFolder.of(swarmHome, loaded.root, task.id);

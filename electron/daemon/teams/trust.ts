@@ -2,10 +2,10 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import type { TeamCheck, TrustedTeam } from '../../contract/team.ts';
 import type { Core } from '../core.ts';
 import { isInside, realPath } from '../permissions/paths.ts';
+import { hooksOf } from './format/hooks.ts';
 import { loadTeam, type Loaded } from './format/load.ts';
 import { OPENAI_URL, outlineOf, type Member } from './format/member.ts';
 import { variableOf, type Environment } from './format/values.ts';
-import { hooksOf } from './tools/hooks.ts';
 
 const HARMLESS_TOOL = /^(Read|Glob|Grep|LS|Edit|MultiEdit|Write|Notebook\w+|Todo\w+|Task|WebSearch)$/;
 

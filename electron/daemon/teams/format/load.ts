@@ -130,7 +130,7 @@ function checkVariables(uses: VariableUse[], findings: Findings): void {
   for (const { name, path, missing } of uses) {
     if (missing) {
       findings.problem(path, `needs the environment variable ${name}. Set it, or write \${${name}:=default}.`);
-    } else if (path.at(-2) === 'args' && isSecretName(name)) {
+    } else if (/^(args|(\w+_)?tools)$/.test(String(path.at(-2))) && isSecretName(name)) {
       findings.warn(path, `puts ${name} on a command line, which other programs can read. Pass it under env.`);
     }
   }

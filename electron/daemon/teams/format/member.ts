@@ -5,6 +5,7 @@ import type { MemberOutline } from '../../../contract/team.ts';
 import { placeOf } from '../../backends/address.ts';
 import { sha256 } from '../../store/ids.ts';
 import type { Findings } from './findings.ts';
+import { hooksOf, LOOP_EVENTS } from './hooks.ts';
 import { instanceSchema, type Instance, type McpServer } from './schema.ts';
 import { variableOf, type Environment, type Path } from './values.ts';
 
@@ -66,6 +67,10 @@ export function readMember(name: string, given: unknown, isMain: boolean, contex
   checkProviderKeys(instance, path, findings);
   if (typeof instance.worktree === 'string' && !isWorktreeName(instance.worktree)) {
     findings.problem([...path, 'worktree'], 'cannot name a branch. Use letters, digits, "-", "_", "." and "/".');
+  }
+  for (const { event, command } of provider === 'claude' ? [] : hooksOf(instance.hooks ?? {})) {
+    if (command && LOOP_EVENTS.some((known) => known === event)) continue;
+    findings.warn([...path, 'hooks', event], 'has a hook that only Claude Code can run, so it is skipped here.');
   }
   const allowed = instance.allowed_tools ?? instance.tools;
   const localModel = moved ? options.localModel : (instance.model ?? options.localModel);

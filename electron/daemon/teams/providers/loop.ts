@@ -1,5 +1,4 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
 import { HomeswarmError } from '../../../contract/errors.ts';
 import type { AgentStep, FileChange } from '../../../contract/task.ts';
 import type { Reply } from '../../../contract/team.ts';
@@ -11,15 +10,16 @@ import { AgentStopped, type AgentEvent } from '../../agents/run.ts';
 import { startTurn, type AgentState } from '../../agents/state.ts';
 import type { AgentTool } from '../../agents/tool.ts';
 import type { Provider, Seat } from '../seat.ts';
-import { checkId } from '../sessions/folder.ts';
+import { History } from '../sessions/history.ts';
 import type { Block, TeamEvent } from '../sessions/log.ts';
 import { runHooks } from '../tools/hooks.ts';
-import { toolsOf } from '../tools/toolbox.ts';
+import { toolboxOf, type Toolbox } from '../tools/toolbox.ts';
 import { openAiModel } from './openai.ts';
 
 /** A `local` or `openai` member: our agent loop and tools, round either kind of model. */
 export class LoopProvider implements Provider {
-  #history?: { id: string; state: AgentState };
+  #history?: History;
+  #toolbox?: Toolbox;
   #backend?: string;
 
   constructor(private readonly seat: Seat) {}
@@ -27,13 +27,17 @@ export class LoopProvider implements Provider {
   async answer(task: string, signal: AbortSignal, summary: Partial<TeamEvent>): Promise<Reply> {
     const { seat } = this;
     const { session, member } = seat;
-    const earlier = this.#earlier();
-    if (!earlier) seat.remember(randomUUID());
+    const id = seat.conversationId ?? randomUUID();
+    if (this.#history?.id !== id) this.#history = new History(id, session.folder, session.secrets);
+    const history = this.#history;
+    const earlier = history.state;
+    seat.remember(id);
     const changes: FileChange[] = [];
-    const tools = await toolsOf(seat, task, (change) => {
+    const onChange = (change: FileChange): void => {
       changes.push(change);
       (session.task.record.changes ??= []).push(change);
-    });
+    };
+    const tools = await (this.#toolbox ??= toolboxOf(seat))({ instruction: task, onChange });
     seat.log({
       type: 'system',
       subtype: 'init',
@@ -53,7 +57,7 @@ export class LoopProvider implements Provider {
         needsTool: !earlier && tools.some(({ hasEffects }) => hasEffects),
         held: (reason) => seat.report(reason),
         onEvent: (event) => this.#tell(event),
-        save: (current) => this.#save(current),
+        save: (current) => history.save(current),
       }).catch((error: unknown) => {
         throw error instanceof AgentStopped && error.reason === 'rounds' ? seat.overLimit('turn') : error;
       });
@@ -68,18 +72,6 @@ export class LoopProvider implements Provider {
       if (!objection) return { text, notes: whatHappened(state.steps, changes, tools) };
       state = { ...startTurn(objection, state), rounds: state.rounds, steps: state.steps };
     }
-  }
-
-  #earlier(): AgentState | undefined {
-    const { conversationId: id, session } = this.seat;
-    if (!id) return undefined;
-    return this.#history?.id === id ? this.#history.state : session.folder.readJson(historyFile(id));
-  }
-
-  #save(state: AgentState): void {
-    const { conversationId, session } = this.seat;
-    this.#history = { id: conversationId!, state: { ...state, messages: [...state.messages], steps: [] } };
-    session.folder.write(historyFile(conversationId!), JSON.stringify(session.secrets.hide(this.#history.state)));
   }
 
   #systemPrompt(tools: AgentTool[]): string {
@@ -138,22 +130,15 @@ export class LoopProvider implements Provider {
   }
 }
 
-const historyFile = (id: string): string => join('history', `${checkId(id)}.json`);
-
 /** Small models report work that they have not done, so the caller also hears what code saw. */
 function whatHappened(steps: AgentStep[], changes: FileChange[], tools: AgentTool[]): string[] {
-  const lastOfEach = new Map(steps.map((step) => [step.tool, step]));
-  const failed = [...lastOfEach.values()].filter(({ tool, isError }) => isError && !succeeded(steps, tool));
-  const notes = failed.map(({ tool }) => {
-    return `Every call of ${tool} failed: ${clip(steps.find((step) => step.tool === tool)!.result, 300)}`;
-  });
+  const callsOf = (name: string): AgentStep[] => steps.filter(({ tool }) => tool === name);
+  const notes = [...new Set(steps.map(({ tool }) => tool))]
+    .map(callsOf)
+    .filter((calls) => calls.every(({ isError }) => isError))
+    .map(([first]) => `Every call of ${first!.tool} failed: ${clip(first!.result, 300)}`);
   if (changes.length > 0) return [...notes, `Changed: ${[...new Set(changes.map(({ path }) => path))].join(', ')}.`];
-  const couldWrite = tools.some(({ name }) => name === 'edit_file' || name === 'write_file');
-  const acted = tools.some(
-    ({ name, hasEffects }) => hasEffects && steps.some(({ tool }) => tool === name) && !name.endsWith('_file'),
-  );
-  return couldWrite && !acted ? [...notes, 'No file was changed.'] : notes;
+  const writes = ({ name }: AgentTool): boolean => name === 'edit_file' || name === 'write_file';
+  const mayHaveWritten = tools.some((tool) => tool.hasEffects && !writes(tool) && callsOf(tool.name).length > 0);
+  return tools.some(writes) && !mayHaveWritten ? [...notes, 'No file was changed.'] : notes;
 }
-
-const succeeded = (steps: AgentStep[], name: string): boolean =>
-  steps.some(({ tool, isError }) => tool === name && !isError);

@@ -1,38 +1,10 @@
 import { parseJson } from '../../../contract/json.ts';
+import { hooksOf, type Hook, type LOOP_EVENTS } from '../format/hooks.ts';
 import { isMap } from '../format/values.ts';
 import type { Seat } from '../seat.ts';
 import { describeEnd, runShell } from '../shell.ts';
 
-const HOOK_SECONDS = 60;
 const BLOCKING_CODE = 2;
-
-export interface Hook {
-  event: string;
-  matcher?: string;
-  /** Absent for the kinds that only Claude Code can run. */
-  command?: string;
-  seconds: number;
-  /** As written. */
-  hook: unknown;
-}
-
-export function hooksOf(hooks: Record<string, unknown>): Hook[] {
-  return Object.entries(hooks).flatMap(([event, groups]) =>
-    [groups].flat().flatMap((group: unknown) => {
-      const { matcher, hooks: inner = group } = isMap(group) ? group : {};
-      return [inner].flat().map((hook: unknown): Hook => {
-        const { command, timeout, args } = isMap(hook) ? hook : {};
-        return {
-          event,
-          matcher: typeof matcher === 'string' ? matcher : undefined,
-          command: typeof command === 'string' && args === undefined ? command : undefined,
-          seconds: Math.min(Number(timeout) || HOOK_SECONDS, 86_400),
-          hook,
-        };
-      });
-    }),
-  );
-}
 
 /** Plain names are compared whole, and anything else is a regular expression. */
 function matches({ matcher }: Hook, subject?: string): boolean {
@@ -59,7 +31,7 @@ export interface HookVerdict {
 /** Runs a member's command hooks by Claude Code's rules, so that a guard still holds when the member is moved. */
 export async function runHooks(
   seat: Seat,
-  event: string,
+  event: (typeof LOOP_EVENTS)[number],
   subject: string | undefined,
   fields: object,
   signal: AbortSignal,

@@ -1,11 +1,10 @@
 import { resolve } from 'node:path';
 import * as z from 'zod';
 import { HomeswarmError } from '../../../contract/errors.ts';
-import type { FileChange } from '../../../contract/task.ts';
 import type { ServerSpec } from '../../../contract/tool-server.ts';
 import { readingTools } from '../../agents/reading-tools.ts';
 import { agentTool, type AgentTool } from '../../agents/tool.ts';
-import { writingTools } from '../../agents/writing-tools.ts';
+import { writingTools, type WriteAccess } from '../../agents/writing-tools.ts';
 import { grantedFiles } from '../../permissions/agent-paths.ts';
 import { fetchUrlTool } from '../../permissions/granted-tools.ts';
 import { realPath } from '../../permissions/paths.ts';
@@ -33,37 +32,42 @@ const CLAUDE_NAMES: Record<string, string> = {
 };
 const CLAUDE_ARGUMENTS: Record<string, string> = { path: 'file_path', find: 'old_string', replace: 'new_string' };
 
-/** The tools of a member that runs on our agent loop, for one task: those that its lists allow, under its hooks. */
-export async function toolsOf(seat: Seat, task: string, onChange: (change: FileChange) => void): Promise<AgentTool[]> {
+/** The tools for one task. */
+export type Toolbox = (task: Pick<WriteAccess, 'instruction' | 'onChange'>) => Promise<AgentTool[]>;
+
+/** The tools of a member that runs on our agent loop: those that its lists allow, under its hooks. */
+export function toolboxOf(seat: Seat): Toolbox {
   const { session, member } = seat;
-  const { core } = session;
+  const { core, task } = session;
   const rules = new ToolRules(member);
   const workspace = { folders: member.directories.map(realPath), home: realPath(core.home) };
-  const files = grantedFiles(core.grants, { workspace, client: `team member ${member.name}`, taskId: session.task.id });
-  const access = { ...files, hides: (path: string) => rules.deniesPath('Read', path) };
-  const writing = writingTools({
-    ...access,
-    journal: core.journal,
-    taskId: session.task.id,
-    instruction: task,
-    onChange,
-  });
+  const files = grantedFiles(core.grants, { workspace, client: `team member ${member.name}`, taskId: task.id });
+  const allow = member.vibe ? (): Promise<void> => Promise.resolve() : files.allow;
+  const access = { ...files, allow, hides: (path: string) => rules.deniesPath('Read', path) };
   // A trusted file's lists stand in for the user's grants.
   const hosts = {
     list: () => [],
     require: (_: string, host: string) => Promise.resolve(rules.checkHost(new URL(`http://${host}`).hostname)),
   };
-  const own = [...readingTools(access), ...writing, commandTool(seat, rules), fetchUrlTool({ grants: hosts }, {})]
-    .filter(({ name }) => CLAUDE_NAMES[name] && rules.offers(CLAUDE_NAMES[name]))
-    .map((tool): AgentTool => ({
-      ...tool,
-      async run(input, context) {
-        if (typeof input.path === 'string') rules.checkPath(CLAUDE_NAMES[tool.name]!, locate(workspace, input.path));
-        return tool.run(input, context);
-      },
-    }));
-  const tools = [...connectionTools(seat), ...own, ...(await serverTools(seat, rules))];
-  return Object.keys(member.hooks).length > 0 ? tools.map((tool) => underHooks(seat, tool)) : tools;
+  const listed = (tools: AgentTool[]): AgentTool[] =>
+    tools
+      .filter(({ name }) => CLAUDE_NAMES[name] && rules.offers(CLAUDE_NAMES[name]))
+      .map((tool) => ({
+        ...tool,
+        async run(input, context) {
+          if (typeof input.path === 'string') rules.checkPath(CLAUDE_NAMES[tool.name]!, locate(workspace, input.path));
+          return tool.run(input, context);
+        },
+      }));
+  const first = [...connectionTools(seat), ...listed(readingTools(access))];
+  const last = listed([commandTool(seat, rules), fetchUrlTool({ grants: hosts }, {})]);
+  const writes = rules.offers('Edit') || rules.offers('Write');
+
+  return async (given) => {
+    const writing = writes ? writingTools({ ...access, ...given, journal: core.journal, taskId: task.id }) : [];
+    const tools = [...first, ...listed(writing), ...last, ...(await serverTools(seat, rules))];
+    return Object.keys(member.hooks).length > 0 ? tools.map((tool) => underHooks(seat, tool)) : tools;
+  };
 }
 
 function commandTool({ member, environment }: Seat, rules: ToolRules): AgentTool {
