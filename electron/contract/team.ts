@@ -36,7 +36,7 @@ export interface TeamCheck {
   /** A file with any of these does not run. */
   problems: Finding[];
   warnings: Finding[];
-  /** What the user agrees to by trusting it, as written in the file. */
+  /** What the user agrees to by trusting it, with secrets left out. */
   risks: string[];
   /** The environment variables that it needs. */
   variables: string[];

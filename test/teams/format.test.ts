@@ -71,6 +71,7 @@ describe('rules', () => {
     [one({ mcps: [{ name: 'x', type: 'sse' }] }), 'mcps.0.url is missing'],
     [one({ mcps: [{ name: 'x', type: 'http' }] }), 'mcps.0.url is missing'],
     [one({ prompt: '${UNSET}' }), 'a.prompt needs the environment variable UNSET'],
+    [one({ disallowed_tools: ['--vibe'] }), 'must not start with "-"'],
     [one({ max_turns: 0 }), 'max_turns must be above 0'],
     ['version: 1\nswarm:\n\tname: x', 'Invalid YAML'],
     ['version: 1\nswarm: *nowhere', '*nowhere names no anchor'],

@@ -135,7 +135,7 @@ test('init, validate, version and wrong options', async () => {
 test('nothing runs before it is trusted, trust follows the content, and before and after keep their order', async () => {
   const before = ['mkdir -p made; echo "one $PWD" >> log', 'sleep 300 >/dev/null &'];
   const after = ['echo after >> ../log; exit 3', 'echo last >> ../log'];
-  const mcps = [{ name: 'db', type: 'stdio', command: 'touch', args: ['started'] }];
+  const mcps = [{ name: 'db', type: '${NONE:=stdio}', command: 'touch', args: ['started'] }];
   const file = localTeam({ a: { directory: 'made', mcps } }, { before, after });
   const user = newTeam(file);
   let during: string[] = [];

@@ -103,8 +103,8 @@ export class SessionRun {
     tell?.({ type: 'opened', id });
 
     await this.#moveToWorktrees();
-    for (const [index, command] of earlier ? [] : loaded.team.before.entries()) {
-      const failure = await this.#command('before', index, command, session.signal);
+    for (const command of earlier ? [] : loaded.team.before) {
+      const failure = await this.#command('before', command, session.signal);
       if (failure) throw new HomeswarmError('failed', failure);
     }
     await this.#prepareMembers();
@@ -186,8 +186,8 @@ export class SessionRun {
     session.stop();
     this.terminal?.close();
     await session.quiet();
-    for (const [index, command] of earlier ? [] : loaded.team.after.entries()) {
-      const failure = await this.#command('after', index, command, new AbortController().signal).catch(messageOf);
+    for (const command of earlier ? [] : loaded.team.after) {
+      const failure = await this.#command('after', command, new AbortController().signal).catch(messageOf);
       if (failure) session.note(failure);
     }
     for (const jobs of this.#jobs) jobs.stop();
@@ -200,12 +200,12 @@ export class SessionRun {
   }
 
   /** Returns what went wrong, if anything. */
-  async #command(when: 'before' | 'after', at: number, command: string, signal: AbortSignal): Promise<string | void> {
+  async #command(when: 'before' | 'after', command: string, signal: AbortSignal): Promise<string | void> {
     const { session } = this;
-    const { team, asWritten } = session.plan.loaded;
+    const { team } = session.plan.loaded;
     let folder = session.members.get(team.main)!.directories[0]!;
     while (!isDirectory(folder) && dirname(folder) !== folder) folder = dirname(folder);
-    const shown = `${when}: ${asWritten[when][at]}`;
+    const shown = `${when}: ${command}`;
     session.log.say(shown);
     session.progress(shown);
     const shell: ShellCommand = { command, folder, environment: session.environment, seconds: COMMAND_SECONDS[when] };
@@ -214,7 +214,7 @@ export class SessionRun {
       : runShell(shell, signal));
     if (result.output.trim()) session.log.say(result.output);
     if (result.passed) return;
-    const failure = `The ${when} command \`${asWritten[when][at]}\` ${describeEnd(result, shell.seconds)}.`;
+    const failure = `The ${when} command \`${command}\` ${describeEnd(result, shell.seconds)}.`;
     return `${failure}\n${result.output.slice(-2000)}`.trim();
   }
 

@@ -162,7 +162,8 @@ export class Session {
   changed(seat: Seat): void {
     this.#unsaved.add(seat);
     this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_AFTER_MS);
-    this.#announceTimer ??= setTimeout(() => {
+    if (this.#announceTimer) return;
+    this.#announceTimer = setTimeout(() => {
       this.#announceTimer = undefined;
       this.core.events.emit({ type: 'changed', topic: 'teams' });
     }, ANNOUNCE_AFTER_MS);

@@ -6,6 +6,7 @@ import { hooksOf } from './format/hooks.ts';
 import { loadTeam, type Loaded } from './format/load.ts';
 import { OPENAI_URL, outlineOf, type Member } from './format/member.ts';
 import { variableOf, type Environment } from './format/values.ts';
+import { Secrets } from './secrets.ts';
 
 const HARMLESS_TOOL = /^(Read|Glob|Grep|LS|Edit|MultiEdit|Write|Notebook\w+|Todo\w+|Task|WebSearch)$/;
 
@@ -22,11 +23,11 @@ export class Trust {
   constructor(private readonly core: Pick<Core, 'database' | 'vault' | 'events'>) {}
 
   check(loaded: Loaded): TeamCheck {
-    const { file, root, asWritten, team, problems, warnings, variables, fingerprint } = loaded;
+    const { file, root, team, problems, warnings, variables, fingerprint } = loaded;
     const trusted = this.#rows().some((row) => row.root === root && row.fingerprint === fingerprint);
     const members = [...team.members.values()].map(outlineOf);
-    const verdict = { problems, warnings, risks: risksOf(loaded), variables, fingerprint, trusted };
-    return { file, name: asWritten.name, main: team.main, members, ...verdict };
+    const shown = { name: team.name, main: team.main, members, problems, warnings, risks: risksOf(loaded) };
+    return { file, ...new Secrets(loaded.environment, variables).hide(shown), variables, fingerprint, trusted };
   }
 
   add({ file, root, asWritten, fingerprint, variables, environment }: Loaded, keepVariables = false): void {
@@ -71,10 +72,9 @@ export class Trust {
 }
 
 /** Everything in a file that runs a program, reaches past its root directory, or sends something away. */
-function risksOf({ asWritten, team, root, variables }: Loaded): string[] {
+function risksOf({ asWritten, root, variables }: Loaded): string[] {
   const ofMember = (written: Member): string[] => {
-    const { mcps, vibe, allowed, openai } = written;
-    const { directories, promptFile } = team.members.get(written.name)!;
+    const { mcps, vibe, allowed, openai, directories, promptFile } = written;
     const outside = [...directories, promptFile ?? root].filter((path) => !isInside(root, realPath(path)));
     const powerful = allowed.filter((rule) => !HARMLESS_TOOL.test(rule));
     const risks = [
@@ -96,7 +96,6 @@ function risksOf({ asWritten, team, root, variables }: Loaded): string[] {
     ...asWritten.before.map((command) => `before: ${command}`),
     ...asWritten.after.map((command) => `after: ${command}`),
     ...[...asWritten.members.values()].flatMap(ofMember),
-    // A default can hold anything, so a file with variables is never taken for harmless.
     ...(variables.length > 0 ? [`reads the variables ${variables.join(', ')}`] : []),
   ];
 }

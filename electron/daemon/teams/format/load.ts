@@ -35,7 +35,7 @@ export interface TeamSource {
 export interface Loaded extends TeamSource {
   text: string;
   team: Team;
-  /** The same team before any variable is filled in, which is safe to show. */
+  /** The same team without the command line's options, since trust is for the file however it is run. */
   asWritten: Team;
   fingerprint: string;
   variables: string[];
@@ -69,7 +69,7 @@ export async function loadTeam(source: TeamSource, text = readText(source.file))
     ...source,
     text,
     team,
-    asWritten: readTeam(parsed.data, { ...source, options: {} }, unheard()),
+    asWritten: readTeam(data, { ...source, options: {} }, unheard()),
     fingerprint: sha256(JSON.stringify(parsed.data ?? null)),
     variables: [...new Set([...uses.map(({ name }) => name), ...keys])],
     problems: findings.problems,

@@ -6,13 +6,15 @@ const LONGEST_TIMEOUT_SECONDS = 7 * 24 * 3600;
 /** YAML reads `8080` and `true` as other types, where the user meant text. */
 const text = z.union([z.string(), z.number(), z.boolean()], 'must be text').transform(String);
 const filled = text.refine((value) => value.trim() !== '', 'must not be empty');
+/** It goes on Claude Code's command line. */
+const noFlag = filled.refine((value) => !value.startsWith('-'), 'must not start with "-"');
 const listOf = <Item extends z.ZodType>(item: Item, example: string): z.ZodArray<Item> =>
   z.array(item, `must be an array, such as ${example}`);
 const oneOrMore = z
   .union([z.string(), z.array(text)], 'must be a name or an array of them')
   .transform((value) => [value].flat());
 const textMap = z.record(z.string(), text, 'must be a map of names to text');
-const toolList = listOf(filled, '[Read, "Bash(npm test:*)"]');
+const toolList = listOf(noFlag, '[Read, "Bash(npm test:*)"]');
 const commands = listOf(filled, '["npm install"]');
 const oneOf = <const Values extends readonly string[]>(values: Values): z.ZodEnum<{ [V in Values[number]]: V }> =>
   z.enum(values, `must be one of: ${values.join(', ')}`);
@@ -52,7 +54,7 @@ export const instanceSchema = z.object({
     .default(['.'])
     .describe('Its working directory, then any others. Relative to the root directory'),
   provider: oneOf(PROVIDERS).default('claude'),
-  model: filled.optional().describe('claude: sonnet by default. local: a backend, a host or a model of the fleet'),
+  model: noFlag.optional().describe('claude: sonnet by default. local: a backend, a host or a model of the fleet'),
   connections: oneOrMore.default([]).describe('The instances that it can give tasks to'),
   allowed_tools: toolList.optional().describe('Approved without asking'),
   tools: toolList.optional().describe('The old name of allowed_tools'),

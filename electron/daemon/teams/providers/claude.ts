@@ -44,7 +44,7 @@ export class ClaudeProvider implements Provider {
         'failed',
         `Claude Code, as ${name}, ${cause}. ${clip(said.trim(), KEPT_ERROR_CHARACTERS)}`.trim(),
       );
-    if (result?.is_error) throw failure('failed', result.result ?? [result.errors ?? stderr].flat().join(' '));
+    if (result?.is_error) throw failure('failed', result.result ?? result.errors?.join(' ') ?? stderr);
     if (exit.code !== 0) throw failure(describeExit(exit), stderr);
     if (!result?.result?.trim()) throw failure('gave no answer', stderr);
     const refused = new Set(

@@ -31,6 +31,7 @@ export interface TeamEvent {
   message?: { id?: string; model?: string; content?: string | Block[]; usage?: Record<string, number> };
   result?: string;
   is_error?: boolean;
+  errors?: string[];
   from_instance?: string;
   prompt?: string;
   [field: string]: unknown;
