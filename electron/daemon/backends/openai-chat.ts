@@ -97,8 +97,8 @@ export class OpenAiChat {
 
 /** An error's fields are under `error`, except from older vLLM and GPUStack's own checks. A proxy sends plain text. */
 function serverError(text: string, response?: IncomingMessage): Error {
-  const body = parseJson(text) as { error?: unknown } | undefined;
-  const error = (body?.error ?? body) as { message?: unknown } | undefined;
+  const body = parseJson(text) as { error?: { message?: unknown }; message?: unknown } | undefined;
+  const error = body?.error ?? body;
   const status = response?.statusCode;
   const message = [status, typeof error?.message === 'string' ? error.message : text].filter(Boolean).join(' ');
   return Object.assign(new Error(message), { status, error, retryAfter: response?.headers['retry-after'] });
