@@ -13,19 +13,19 @@ const STATED_PROMPT =
   /(?:request has |prompt contains |prompt \(length |tokens \()(\d+)(?: input tokens|\)| in the messages)/;
 const BLAMES_REPLY = /max_tokens|in the completion|[1-9]\d* output tokens/;
 
-/** The fields that `OpenAiChat`, the Ollama client and `requestJson` put on their errors. */
+/** The fields that the OpenAI client, the Ollama client and `requestJson` put on their errors. */
 interface ServerError {
   status?: number;
   status_code?: number;
   error?: { n_prompt_tokens?: number; n_ctx?: number; code?: unknown };
-  retryAfter?: string;
+  headers?: Headers;
   cause?: unknown;
 }
 
 /** Sorts a failure by what can be done about it. */
 export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmError | Overflow {
   if (error instanceof HomeswarmError || error instanceof Overflow) return error;
-  const { status_code, status = status_code, error: body, retryAfter, cause } = error as ServerError;
+  const { status_code, status = status_code, error: body, headers, cause } = error as ServerError;
   // Servers quote a wrong key back, and this text is listed and logged.
   const said = clip(apiKey ? messageOf(error).replaceAll(apiKey, '[key]') : messageOf(error), 500);
   const systemCode = systemCodeOf(cause) ?? systemCodeOf(error) ?? '';
@@ -53,7 +53,7 @@ export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmErr
     return new Fault('rejected', `${url} ${cause} (status ${status}). ${remedy}`);
   }
   if (status === 429 || status === 503) {
-    return new Fault('busy', `${url} is busy: ${said}`, Number(retryAfter) * 1000 || undefined);
+    return new Fault('busy', `${url} is busy: ${said}`, Number(headers?.get('retry-after')) * 1000 || undefined);
   }
   if (status === 501 || (status !== undefined && status < 500 && status !== 408))
     return new Fault('rejected', `${url} refused: ${said}`);

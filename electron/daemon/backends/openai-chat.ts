@@ -1,9 +1,5 @@
-import type { IncomingMessage } from 'node:http';
-import { json as readJson, text as readText } from 'node:stream/consumers';
-import { createParser } from 'eventsource-parser';
-import type { OpenAI } from 'openai';
+import type { APIError, OpenAI } from 'openai';
 import type { ChatCompletionCreateParamsStreaming, ChatCompletionMessageParam } from 'openai/resources';
-import { parseJson } from '../../contract/json.ts';
 import {
   Fault,
   Overflow,
@@ -17,12 +13,16 @@ import {
   type Reply,
 } from './driver.ts';
 import { toFault } from './faults.ts';
-import { sendTo } from './transport.ts';
+import { patientStreamingFetch } from './transport.ts';
+
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export const WITHOUT_REASONING = { chat_template_kwargs: { enable_thinking: false } };
 
 /** Chat completions and embeddings, as llama-server and every OpenAI-style host speak them. */
 export class OpenAiChat {
+  #client?: Promise<OpenAI>;
+
   /** `withoutReasoning` holds the fields that tell this kind of server not to reason. */
   constructor(
     private readonly endpoint: Endpoint,
@@ -44,64 +44,66 @@ export class OpenAiChat {
     });
   }
 
+  async #stream(body: ChatCompletionCreateParamsStreaming, listener: ChatListener): Promise<Reply> {
+    const client = await (this.#client ??= this.#connect());
+    const reply: Reply = { text: '', reasoned: false, toolCalls: [] };
+    let events = 0;
+    try {
+      for await (const chunk of await client.chat.completions.create(body, { signal: listener.signal })) {
+        events++;
+        absorb(reply, chunk, listener);
+      }
+    } catch (error) {
+      listener.signal.throwIfAborted();
+      throw toFault(error, this.endpoint);
+    }
+    // The client ends an aborted stream as though it were complete.
+    listener.signal.throwIfAborted();
+    if (events > 0) return { ...reply, toolCalls: reply.toolCalls.filter(Boolean) };
+    const address = `${this.endpoint.url}${this.basePath}`;
+    throw new Fault('broken', `${address} answered with no stream. Check that it is an OpenAI-style server's address.`);
+  }
+
   async embed({ model, input, dimensions }: EmbedRequest, signal: AbortSignal): Promise<Embeddings> {
-    const body = { model: model.name, input, dimensions, encoding_format: 'float' };
-    return this.#post('/embeddings', body, signal, async (response) => {
-      const { data, usage } = (await readJson(response)) as OpenAI.CreateEmbeddingResponse;
+    const client = await (this.#client ??= this.#connect());
+    try {
+      const body = { model: model.name, input, dimensions, encoding_format: 'float' as const };
+      const { data, usage } = await client.embeddings.create(body, { signal });
       const vectors = data.toSorted((a, b) => a.index - b.index).map(({ embedding }) => embedding);
       return { vectors, promptTokens: usage?.prompt_tokens };
-    });
-  }
-
-  #stream(body: object, listener: ChatListener): Promise<Reply> {
-    return this.#post('/chat/completions', body, listener.signal, async (response) => {
-      const reply: Reply = { text: '', reasoned: false, toolCalls: [] };
-      let events = 0;
-      const parser = createParser({
-        onEvent({ data }) {
-          if (data.startsWith('[DONE]')) return;
-          const chunk = JSON.parse(data) as Partial<OpenAI.ChatCompletionChunk> & { error?: unknown };
-          if (chunk.error) throw serverError(data);
-          events++;
-          absorb(reply, chunk, listener);
-        },
-      });
-      for await (const text of response.setEncoding('utf8')) parser.feed(text as string);
-      // Some servers leave the last event open.
-      parser.feed('\n\n');
-      if (events > 0) return { ...reply, toolCalls: reply.toolCalls.filter(Boolean) };
-      const address = `${this.endpoint.url}${this.basePath}`;
-      throw new Fault(
-        'broken',
-        `${address} answered with no stream. Check that it is an OpenAI-style server's address.`,
-      );
-    });
-  }
-
-  async #post<Result>(
-    path: string,
-    body: object,
-    signal: AbortSignal,
-    read: (response: IncomingMessage) => Promise<Result>,
-  ): Promise<Result> {
-    try {
-      const response = await sendTo(this.endpoint, this.basePath + path, signal, body);
-      if (response.statusCode !== 200) throw serverError(await readText(response), response);
-      return await read(response);
     } catch (error) {
       signal.throwIfAborted();
       throw toFault(error, this.endpoint);
     }
   }
-}
 
-/** An error's fields are under `error`, except from older vLLM and GPUStack's own checks. A proxy sends plain text. */
-function serverError(text: string, response?: IncomingMessage): Error {
-  const body = parseJson(text) as { error?: { message?: unknown }; message?: unknown } | undefined;
-  const error = body?.error ?? body;
-  const status = response?.statusCode;
-  const message = [status, typeof error?.message === 'string' ? error.message : text].filter(Boolean).join(' ');
-  return Object.assign(new Error(message), { status, error, retryAfter: response?.headers['retry-after'] });
+  async #connect(): Promise<OpenAI> {
+    const { OpenAI } = await import('openai');
+    const { url, apiKey } = this.endpoint;
+    class Client extends OpenAI {
+      /** Older vLLM and GPUStack's own checks send the error bare, and the client would drop its message. */
+      protected override makeStatusError(
+        status: number,
+        body: object | undefined,
+        text: string | undefined,
+        headers: Headers,
+      ): APIError {
+        return super.makeStatusError(status, body && 'error' in Object(body) ? body : { error: body }, text, headers);
+      }
+    }
+    // Each of these is set so that nothing is taken from the OPENAI_* variables and sent to another host.
+    return new Client({
+      baseURL: url + this.basePath,
+      apiKey: apiKey ?? 'none',
+      organization: null,
+      project: null,
+      defaultHeaders: apiKey ? {} : { Authorization: null },
+      fetch: patientStreamingFetch,
+      maxRetries: 0,
+      timeout: LONGEST_TIMER_MS,
+      logLevel: 'off',
+    });
+  }
 }
 
 function bodyOf(request: ChatRequest): ChatCompletionCreateParamsStreaming {

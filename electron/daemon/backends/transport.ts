@@ -45,46 +45,41 @@ async function send(url: string, { method, headers, body, signal }: Outgoing): P
   });
 }
 
-/** What the Ollama client uses in place of the global fetch. */
-export const patientFetch: typeof fetch = async (url, init = {}) => {
-  const headers = Object.fromEntries(new Headers(init.headers));
-  const message = await send(url as string, { ...init, headers, body: init.body as string | undefined });
+function sendAsFetchWould(url: string | URL | Request, init: RequestInit = {}): Promise<http.IncomingMessage> {
+  const headers = Object.fromEntries(init.headers instanceof Headers ? init.headers : new Headers(init.headers));
+  return send(url as string, { ...init, headers, body: init.body as string | undefined });
+}
+
+function asResponse(message: http.IncomingMessage): Response {
   const status = message.statusCode!;
   const body = [204, 205, 304].includes(status) ? null : (Readable.toWeb(message) as ReadableStream);
   return new Response(body, { status, headers: message.headers as Record<string, string> });
+}
+
+/** What the Ollama client uses in place of the global fetch. */
+export const patientFetch: typeof fetch = (url, init) => sendAsFetchWould(url, init).then(asResponse);
+
+/** The same for the OpenAI client. It can iterate a Node stream, which is much cheaper than a web one. */
+export const patientStreamingFetch: typeof fetch = async (url, init) => {
+  const message = await sendAsFetchWould(url, init);
+  if (message.statusCode !== 200 || (url as string).endsWith('/embeddings')) return asResponse(message);
+  const headers = new Headers(message.headers as Record<string, string>);
+  return { ok: true, status: 200, url, headers, body: message } as unknown as Response;
 };
 
 export const authorization = ({ apiKey }: Endpoint): Record<string, string> =>
   apiKey ? { authorization: `Bearer ${apiKey}` } : {};
 
-/** GETs a path, or POSTs `body` to it. */
-export function sendTo(
-  endpoint: Endpoint,
-  path: string,
-  signal: AbortSignal,
-  body?: object,
-): Promise<http.IncomingMessage> {
-  const headers = {
-    ...authorization(endpoint),
-    'user-agent': 'homeswarm',
-    ...(body && { 'content-type': 'application/json' }),
-  };
-  return send(endpoint.url + path, {
-    method: body ? 'POST' : 'GET',
-    headers,
-    body: body && JSON.stringify(body),
-    signal,
-  });
-}
-
-/** The same for a JSON answer. Undefined when the server has no such JSON route. */
+/** GETs a path, or POSTs `body` to it. Undefined when the server has no such JSON route. */
 export async function requestJson<Answer>(
   endpoint: Endpoint,
   path: string,
   signal: AbortSignal,
   body?: object,
 ): Promise<Answer | undefined> {
-  const response = await sendTo(endpoint, path, signal, body);
+  const headers = { ...authorization(endpoint), ...(body && { 'content-type': 'application/json' }) };
+  const outgoing = { method: body ? 'POST' : 'GET', headers, body: body && JSON.stringify(body), signal };
+  const response = await send(endpoint.url + path, outgoing);
   const text = await readText(response);
   const status = response.statusCode!;
   if ([401, 403, 429, 502, 503, 504].includes(status)) throw Object.assign(new Error(`status ${status}`), { status });
