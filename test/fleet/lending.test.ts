@@ -3,12 +3,13 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { connect } from 'node:net';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { post } from '../../electron/daemon/fleet/ask.ts';
 import { SHORT_ANSWER, wrappedServer } from '../runtime/support.ts';
 import { tinyModel } from '../support/real-servers.ts';
 import { lacks, rig } from '../support/rig.ts';
 import { isAlive, newSwarm } from '../support/swarm.ts';
 import { tempFolder } from '../support/temp.ts';
-import { named, prompt, share } from './support.ts';
+import { named, peerOf, prompt, share } from './support.ts';
 
 // The rig's llama.cpp has no RPC, so these stand in for both of its ends. bench/fleet.mjs runs the real ones.
 const ECHO = `#!${process.execPath}
@@ -81,5 +82,14 @@ describe.skipIf(lacks('llamaServer'))('lending a GPU', () => {
     await start(['desk']);
     await desk.run('sharing.revoke', { peer: 'laptop' });
     await expect.poll(() => isAlive(lent().pid)).toBe(false);
+
+    // A request that is still on its way when lending is switched off gets no loan.
+    const attic = await peerOf(desk, 'attic');
+    await desk.run('sharing.lend', { peer: 'attic', on: true });
+    const slow = post(attic, '/peer/v1/borrow', new AbortController().signal);
+    slow.write('{');
+    await expect.poll(async () => (await desk.run('sharing.status', {})).peers).toMatchObject([{ inUse: true }]);
+    await desk.run('sharing.lend', { peer: 'attic', on: false });
+    expect((await once(slow.end('}'), 'response'))[0].resume().statusCode).toBe(403);
   });
 });

@@ -1,6 +1,9 @@
 import { once } from 'node:events';
 import { createServer, type TLSSocket } from 'node:tls';
 import { onTestFinished } from 'vitest';
+import { ask } from '../../electron/daemon/fleet/ask.ts';
+import { proverOf } from '../../electron/daemon/fleet/pairing/pake.ts';
+import { PinnedAgent } from '../../electron/daemon/fleet/pinned-tls.ts';
 import { run as makeCertificate } from '../../electron/daemon/fleet/sharing/certificate-job.ts';
 import { freePort } from '../support/real-servers.ts';
 import { newSwarm } from '../support/swarm.ts';
@@ -26,6 +29,16 @@ export async function named(name: string, swarm = newSwarm()) {
 export async function prompt(swarm: Swarm, text: string, more: object = {}) {
   const { id } = await swarm.run('tasks.prompt', { prompt: text, ...more });
   return swarm.run('tasks.wait', { id });
+}
+
+/** Pairs by hand, to speak to the shared port as a peer does. */
+export async function peerOf({ url, newCode }: { url: string; newCode: () => Promise<string> }, name: string) {
+  const [stranger, options] = [{ url, agent: new PinnedAgent() }, { signal: new AbortController().signal }];
+  await ask(stranger, 'hello', {}, options);
+  const { request, prove } = proverOf(await newCode(), stranger.agent.fingerprint!);
+  const { attempt, response } = await ask(stranger, 'start-pairing', { request }, options);
+  const { token } = await ask(stranger, 'finish-pairing', { attempt, proof: prove(response)!, name }, options);
+  return { ...stranger, apiKey: token };
 }
 
 /** A TLS server with a certificate of its own. */

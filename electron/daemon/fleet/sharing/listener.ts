@@ -148,7 +148,10 @@ export class Listener {
       if (response.writableLength > MOST_UNSENT_BYTES) response.destroy();
       else if (!response.writableEnded) response.write(`${JSON.stringify({ update: piece })}\n`);
     };
-    const result = await this.#handlers[route](body as never, { peer, signal: hangUp.signal, update });
+    // The owner may have taken a right back while the body arrived.
+    const call = { peer: this.#peerIn(request), signal: hangUp.signal, update };
+    if (!isOpen && !call.peer) throw new HttpError(401, 'refused', NOT_PAIRED);
+    const result = await this.#handlers[route](body as never, call);
     response.end(`${JSON.stringify({ result })}\n`);
   }
 
