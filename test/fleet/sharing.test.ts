@@ -3,14 +3,13 @@ import type { IncomingMessage } from 'node:http';
 import { expect, test } from 'vitest';
 import { readAddress } from '../../electron/api/home.ts';
 import { ask, post } from '../../electron/daemon/fleet/ask.ts';
-import { proverOf } from '../../electron/daemon/fleet/pairing/pake.ts';
 import { PinnedAgent } from '../../electron/daemon/fleet/pinned-tls.ts';
 import { TUNNEL } from '../../electron/daemon/fleet/protocol.ts';
 import { realLlamaServer, tinyModel } from '../support/real-servers.ts';
 import { lacks } from '../support/rig.ts';
 import { gate } from '../support/scripted-backend.ts';
 import { newSwarm } from '../support/swarm.ts';
-import { named, prompt, share } from './support.ts';
+import { named, peerOf, prompt, share } from './support.ts';
 
 const options = { signal: new AbortController().signal };
 
@@ -21,12 +20,8 @@ test("a peer's token opens inference on this machine's own models, and nothing e
   const further = await attic.addBackend({ models: ['further'] });
   await attic.pairWith(desk);
 
-  const stranger = { url: desk.url, agent: new PinnedAgent() };
-  await ask(stranger, 'hello', {}, options);
-  const { request, prove } = proverOf(await desk.newCode(), stranger.agent.fingerprint!);
-  const { attempt, response } = await ask(stranger, 'start-pairing', { request }, options);
-  const finish = { attempt, proof: prove(response)!, name: '\x1b[2J<b>my/laptop' };
-  const peer = { ...stranger, apiKey: (await ask(stranger, 'finish-pairing', finish, options)).token };
+  const peer = await peerOf(desk, '\x1b[2J<b>my/laptop');
+  const stranger = { ...peer, apiKey: undefined };
   expect((await desk.run('sharing.status', {})).peers).toMatchObject([{ name: '2J-b-my-laptop' }]);
 
   const chat = { model: 'model', messages: [{ role: 'user' as const, content: 'hi' }], maxTokens: 10 };
@@ -94,6 +89,23 @@ test("the owner's work comes first, and the owner's pause and switches hold", as
 
   await desk.run('backends.switch', { name: 'box/model', to: 'off' });
   expect(await laptop.run('backends.list', { refresh: true })).toEqual([]);
+});
+
+test('work waits for a shared model whose server is down, and a weaker stand-in is called one', async () => {
+  const [desk, laptop] = await Promise.all([share(newSwarm(), 'desk'), named('laptop')]);
+  const large = await desk.addBackend({ models: ['qwen-8b'], script: () => 'large' });
+  await laptop.addBackend({ models: ['smol-1b'], script: () => 'small' });
+  await desk.pairWith(laptop);
+
+  await large.stop();
+  const { id } = await laptop.run('tasks.prompt', { prompt: 'named', backend: 'desk/qwen-8b' });
+  await expect.poll(async () => (await laptop.run('tasks.get', { id })).progress).toContain('server is down');
+  const warning = expect.stringContaining('stood in for the much larger desk/qwen-8b');
+  expect(await prompt(laptop, 'any')).toMatchObject({ result: 'small', notes: expect.arrayContaining([warning]) });
+
+  await large.restart();
+  await desk.run('hosts.list', { refresh: true });
+  expect(await laptop.run('tasks.wait', { id })).toMatchObject({ result: 'large' });
 });
 
 test.skipIf(lacks('llamaServer'))("/v1 gets embeddings from a paired machine's llama-server", async () => {

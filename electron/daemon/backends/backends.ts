@@ -118,7 +118,8 @@ export class Backends {
       (other) =>
         isMuchSmaller(backend, other) &&
         other.host.record.accepted &&
-        this.problemWithHost(other.host) &&
+        // A paired machine that is paused still answers, and says so of each model.
+        (this.problemWithHost(other.host) || (other.host.record.fingerprint && other.model.problem)) &&
         this.settings.current.backendSwitches[other.name] !== 'off' &&
         this.#score(other, {}) > this.#score(backend, {}),
     );

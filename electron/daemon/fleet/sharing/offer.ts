@@ -22,17 +22,15 @@ export class Offer {
     private readonly gpuIsLent: () => boolean,
   ) {}
 
-  /** Of two servers here with the same model, the first one describes it. */
+  /** Models stay listed while they cannot run, so that a peer's tasks wait for them. */
   async models(): Promise<ModelInfo[]> {
-    const { hosts, backends, relay } = this.core;
+    const { hosts, backends } = this.core;
     await hosts.refresh((host) => host.place === 'this machine' && !host.probed);
-    const problem = this.#whyClosed();
-    // They stay listed while it is closed, so that a peer's tasks wait for them.
-    const offered = problem
-      ? backends.all().filter((backend) => this.#wouldOffer(backend))
-      : relay.models({ guest: true });
+    const offered = backends.all().filter((backend) => this.#wouldOffer(backend) && this.#staysHere(backend));
     const byName = new Map<string, ModelInfo>();
-    for (const { model } of offered.filter((backend) => this.#staysHere(backend))) {
+    // Of two servers here with the same model, the first that is up describes it.
+    for (const { host, model } of offered.sort((a, b) => Number(b.host.up) - Number(a.host.up))) {
+      const problem = this.#whyClosed() ?? (host.up ? undefined : 'Its server is down on the machine that shares it.');
       if (!byName.has(model.name))
         byName.set(model.name, { ...model, slots: Math.min(model.slots, MOST_CALLS_PER_PEER), problem });
     }
