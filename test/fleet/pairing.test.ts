@@ -70,6 +70,8 @@ test('a wrong code, a machine in the middle and a revoked token get no prompt an
 
   expect((await laptop.cli(['hosts', 'pair', desk.machine, ...code.split('-')])).stdout).toContain('desk/model');
   await expect(laptop.run('hosts.register', { name: 'desk', url: backend.url })).rejects.toThrow('is a paired machine');
+  const changed = laptop.run('hosts.add', { name: 'desk', url: desk.url, context: 4096 });
+  await expect(changed).rejects.toThrow('is a paired machine');
   await Promise.all([desk.killDaemon(), laptop.killDaemon()]);
   await desk.run('sharing.status', {});
   expect(await prompt(laptop, 'hi')).toMatchObject({ result: 'hello', backend: 'desk/model' });

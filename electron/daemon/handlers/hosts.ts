@@ -1,4 +1,5 @@
 import type { hostCommands } from '../../contract/commands/hosts.ts';
+import { HomeswarmError } from '../../contract/errors.ts';
 import type { HostStatus } from '../../contract/host.ts';
 import type { Host } from '../backends/host.ts';
 import { setPaused, switchBackend } from '../backends/switches.ts';
@@ -10,7 +11,13 @@ export function hostHandlers(core: Core): HandlersOf<typeof hostCommands> {
   const statusOf = (host: Host): HostStatus => host.status(slots.runningOn(host.name));
   const probe = (all: boolean): Promise<void> => hosts.refresh((host) => all || !host.probed);
   return {
-    'hosts.add': (record) => hosts.save({ ...record, source: 'added', accepted: true }).then(statusOf),
+    async 'hosts.add'(record) {
+      if (hosts.find(record.name)?.record.fingerprint) {
+        const remedy = 'Set its slots and context on that machine, choose another name, or remove it first.';
+        throw new HomeswarmError('refused', `${record.name} is a paired machine. ${remedy}`);
+      }
+      return statusOf(await hosts.save({ ...record, source: 'added', accepted: true }));
+    },
     'hosts.register': ({ name, url, apiKey }) => hosts.register(name, url, apiKey).then(statusOf),
     'hosts.accept': ({ name }) => hosts.accept(name).then(statusOf),
     'hosts.remove': ({ name }) => hosts.remove(name),
