@@ -54,6 +54,15 @@ test('Ollama is told which tool each result is from', async () => {
   });
 });
 
+test("empty arguments of an earlier call are none to Ollama, and broken ones are the request's fault", async () => {
+  const called = (text: string): Message[] => [
+    { role: 'assistant', content: '', toolCalls: [{ id: 'call_0', name: 'now', arguments: text }] },
+  ];
+  expect(await sentBy(ollama, 'model', called(''))).toHaveProperty('messages.0.tool_calls.0.function.arguments', {});
+  const broken = ollama((await scriptedBackend()).url).chat(requestFor('model', called('{"a":')), listener);
+  await expect(broken).rejects.toMatchObject({ kind: 'rejected', message: expect.stringContaining('not JSON') });
+});
+
 test("one of OpenAI's reasoning models gets the limit under the name that it asks for", async () => {
   const message =
     "Unsupported parameter: 'max_tokens' is not supported with this model. Use 'max_completion_tokens' instead.";

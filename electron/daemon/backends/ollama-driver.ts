@@ -1,5 +1,6 @@
 import type { ChatRequest as OllamaRequest, Message as OllamaMessage, Ollama } from 'ollama/browser';
 import type { Ability, ModelInfo } from '../../contract/host.ts';
+import { parseJson } from '../../contract/json.ts';
 import {
   Fault,
   wantsReasoning,
@@ -11,6 +12,7 @@ import {
   type Endpoint,
   type Message,
   type Reply,
+  type ToolCall,
 } from './driver.ts';
 import { toFault } from './faults.ts';
 import { abilityByName, alwaysReasons, parametersIn } from './model-names.ts';
@@ -205,8 +207,13 @@ function ollamaMessage(
     content,
     tool_name: asked?.find(({ id }) => id === toolCallId)?.name,
     images: images?.map((url) => url.slice(url.indexOf(',') + 1)),
-    tool_calls: toolCalls?.map((call) => ({
-      function: { name: call.name, arguments: JSON.parse(call.arguments) as Record<string, unknown> },
-    })),
+    tool_calls: toolCalls?.map((call) => ({ function: { name: call.name, arguments: argumentsOf(call) } })),
   };
+}
+
+/** Programs on /v1 send an empty text for a call without arguments. A bad one is no fault of the host. */
+function argumentsOf({ name, arguments: text }: ToolCall): Record<string, unknown> {
+  const parsed = parseJson(text.trim() || '{}');
+  if (parsed !== undefined) return parsed as Record<string, unknown>;
+  throw new Fault('rejected', `The arguments of an earlier call of ${name} are not JSON. Correct that message.`);
 }
