@@ -174,6 +174,10 @@ test('a section keeps only its own text, and its code blocks as they are', () =>
     ]),
   ).toBe(`${own}\n### More\nText.`);
   expect(sectionIn('Here is the section 2, "Two":\n\nText.', 'Two', ['Two'])).toBe('Text.');
+  for (const line of ['* Usage', '* Setup', 'Usage:', '**Usage:**', 'Setup:', '    usage']) {
+    const text = `Before.\n\n${line}\n\nAfter.`;
+    expect(sectionIn(`Setup:\n${text}`, 'Setup', ['Setup', 'Usage'])).toBe(text);
+  }
   expect(() => sectionIn('Text.\n```\nopen', 'Two', ['Two'])).toThrow('leaves a code block open');
 });
 

@@ -29,6 +29,9 @@ const ITSELF =
   'Speak to the reader, with facts and steps. Do not mention the section or the plan, and give no heading.';
 /** What a model says to whoever asked, before the text. */
 const PREAMBLE = /^(sure|certainly|okay|here(?:'s| is))\b.{0,150}\b(section|document)\b.{0,150}:$/i;
+/** These may hold nothing but a section's title, as in `* Usage` and `Usage:`, and still are no heading. */
+const LIST_ITEM = /^(\d|\s*\*\s|\s{2})/;
+const LABEL = /^[^#].*:\*{0,2} ?$/;
 const FORMS: Record<DocumentType, string> = {
   markdown: `Write Markdown. ${ITSELF}`,
   text: `Write plain text. ${ITSELF}`,
@@ -66,7 +69,8 @@ export function sectionIn(reply: string, own: string, titles: string[]): string 
   let isOwn = true;
   for (const line of whole.split(/\r?\n/)) {
     if (/^\s*(```|~~~)/.test(line)) inFence = !inFence;
-    const words = inFence || /^\d/.test(line) ? '' : bare(line).toLowerCase();
+    const isText = inFence || LIST_ITEM.test(line) || (LABEL.test(line) && lines.findLast(Boolean));
+    const words = isText ? '' : bare(line).toLowerCase();
     if (known.includes(words)) {
       isOwn = words === own.toLowerCase();
       // What stands before its heading is a preamble, or belongs to another section.
