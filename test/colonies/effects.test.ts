@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, symlinkSync } from 'node:fs';
+import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -72,6 +72,14 @@ test('file operations keep their order, stay in the workspace, and can be undone
   });
   await run('tasks.undo', { id: mixed.task_id });
   expect([read('keep.txt'), existsSync(join(outside, 'a.txt'))]).toEqual(['kept', true]);
+
+  writeFileSync(join(project, 'latin.txt'), 'café', 'latin1');
+  writeFileSync(join(project, 'euros.txt'), '€'.repeat(40_000));
+  const reads = ['latin.txt', 'euros.txt'].map((path) => ({ action: 'read', path }));
+  expect((await json('file_swarm', { operations: reads })).results).toMatchObject([
+    { status: 'failed', error: saying('another encoding') },
+    { content: '€'.repeat(33_333), truncated: true },
+  ]);
 
   const written = await json('heavy_write', { path: 'keep.txt', content: '```é```' });
   expect(written).toMatchObject({
@@ -256,6 +264,27 @@ test('a failed write counts until the same file is written', () => {
   expect(whyUndone('Go', [refused, step('edit_file', 'a')])).toBeUndefined();
   expect(whyUndone('Go', [written, refused])).toBeUndefined();
   expect(whyUndone('Write a summary of a.txt', [look])).toBeUndefined();
+});
+
+test('a command that failed counts until that command passes, and a post until one to its address does', () => {
+  const ran = (command: string, code: number) => ({
+    tool: 'run_program',
+    arguments: { command },
+    result: `Exit code ${code}.`,
+    at: 0,
+  });
+  const [passed, failed] = [ran('npm test', 0), ran('npm test', 1)];
+  for (const steps of [[failed], [passed, failed], [failed, ran('ls', 0)]])
+    expect(whyUndone('Go', steps)).toBe('run_program failed: Exit code 1.');
+  expect(whyUndone('Go', [{ ...failed, arguments: {}, isError: true }, failed, passed])).toBeUndefined();
+  const posted = (url: string, isError: boolean) => ({
+    tool: 'http_post',
+    arguments: { url },
+    result: '',
+    isError,
+    at: 0,
+  });
+  expect(whyUndone('Go', [posted('a', true), posted('b', false)])).toContain('http_post failed');
 });
 
 test("kmkb_swarm cites the workspace's documents or asks the server, and guesses nothing", async () => {

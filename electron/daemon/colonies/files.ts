@@ -1,6 +1,6 @@
 import { createReadStream, existsSync, lstatSync, readFileSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { text as textOf } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as z from 'zod';
 import { filledText } from '../../contract/commands/tasks.ts';
@@ -49,9 +49,10 @@ async function perform(
       if ((room.bytes -= Math.min(size, READ_BYTES.each)) < 0) {
         throw new HomeswarmError('too_large', `One call reads at most ${formatBytes(READ_BYTES.all)}. Use ask_files.`);
       }
-      const text = await textOf(createReadStream(path, { end: READ_BYTES.each - 1 }));
-      if (text.includes('\0')) throw new HomeswarmError('invalid', `"${given}" is binary or UTF-16, not UTF-8 text.`);
-      return { content: text, truncated: size > READ_BYTES.each };
+      const truncated = size > READ_BYTES.each;
+      const content = utf8Of(await buffer(createReadStream(path, { end: READ_BYTES.each - 1 })), truncated);
+      if (content !== undefined && !content.includes('\0')) return { content, truncated };
+      throw new HomeswarmError('invalid', `"${given}" is binary or in another encoding than UTF-8. Save it as UTF-8.`);
     }
     case 'write':
       return { bytes: writeDirectly(crew, given, needed(content)).bytes };
@@ -75,6 +76,15 @@ async function perform(
     }
     default:
       throw new HomeswarmError('invalid', `"${action}" is no action. Use read, write, append, exists or delete.`);
+  }
+}
+
+/** Undefined for any other encoding. A character that the cut fell into is left out. */
+function utf8Of(bytes: Buffer, isCut: boolean): string | undefined {
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes, { stream: isCut });
+  } catch {
+    return undefined;
   }
 }
 
