@@ -152,6 +152,19 @@ test('a much smaller model works only when the user adds it, or with a warning w
   });
 });
 
+test('after a restart, a task that names only a model waits for the host that has not answered yet', async () => {
+  const swarm = newSwarm();
+  const backend = await swarm.addBackend({ script: () => ({ hold: never }) });
+  const { id } = await swarm.run('tasks.prompt', { prompt: 'hi', backend: 'model' });
+  await backend.stop();
+  await swarm.killDaemon();
+  await expect.poll(async () => (await swarm.run('tasks.get', { id })).progress).toContain('Waiting for a host');
+  await expect(swarm.run('tasks.prompt', { prompt: 'hi', backend: 'typo' })).rejects.toThrow('unknown backend');
+  backend.script = () => 'late';
+  await backend.restart();
+  expect(await swarm.run('tasks.wait', { id })).toMatchObject({ result: 'late' });
+});
+
 test('a cancelled task records the tokens that it had cost', async () => {
   const { run } = await swarmWithBackend({ script: () => ({ text: 'one two three four five', hold: never }) });
   const { id } = await run('tasks.prompt', { prompt: 'Count for me.' });

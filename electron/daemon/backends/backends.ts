@@ -111,6 +111,12 @@ export class Backends {
       .some(({ models, record }) => models === null && record.accepted && record.source !== 'builtin');
   }
 
+  /** Whether what `choosePool` threw may pass with time. */
+  isWorthWaiting({ name }: Wish, error: unknown): error is HomeswarmError {
+    const isUnknown = error instanceof HomeswarmError && error.code === 'not_found';
+    return error instanceof NoBackend || (isUnknown && this.hosts.mayYetList(name!));
+  }
+
   /** A much larger model that would have had the call, were its host not down or paused. */
   missedBy(backend: Backend, among: Backend[]): Backend | undefined {
     if (this.#choiceFor(backend) === 'in' || this.isFavourite(backend)) return undefined;

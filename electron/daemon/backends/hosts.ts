@@ -78,6 +78,20 @@ export class Hosts {
     return [...this.#known.values(), ...this.#candidates()].filter(which).map((host) => host.probe());
   }
 
+  /**
+   * Whether a backend that is unknown may only be late. After a restart, here or on a paired machine, a server may
+   * not have listed its models yet.
+   */
+  mayYetList(backend: string): boolean {
+    const [host, model] = backend.split('/');
+    return [...this.#known.values(), ...this.#candidates()].some(
+      ({ name, models, record }) =>
+        (name === host || model === undefined) &&
+        record.accepted &&
+        (record.fingerprint ? !models?.length : models === null),
+    );
+  }
+
   addBuiltin(driver: Driver): Host {
     const record: HostRecord = { name: LOCAL_HOST, url: 'http://127.0.0.1', source: 'builtin', accepted: true };
     const host = this.#create(record, driver);

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { BackendStatus } from '../../contract/backend.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import type { Usage } from '../../contract/task.ts';
-import { DO_IT_YOURSELF, NoBackend, type Backend, type Backends, type Wish } from '../backends/backends.ts';
+import { DO_IT_YOURSELF, type Backend, type Backends, type Wish } from '../backends/backends.ts';
 import { Fault } from '../backends/driver.ts';
 import type { SettingsStore } from '../store/settings.ts';
 import type { Flight } from './flight.ts';
@@ -58,7 +58,8 @@ export class Scheduler {
         return await this.parts.backends.choosePool(wish);
       } catch (error) {
         if (this.parts.settings.current.paused) deadline = Date.now() + HOST_WAIT_MS;
-        if (!(error instanceof NoBackend) || !requester.canWait() || Date.now() > deadline) throw error;
+        if (!this.parts.backends.isWorthWaiting(wish, error) || !requester.canWait() || Date.now() > deadline)
+          throw error;
         requester.held(`Waiting for a host. ${error.message.replace(DO_IT_YOURSELF, '').trim()}`);
         // Whole seconds, so that all waiting tasks wake together and share one probe.
         await sleep(HOST_RECHECK_MS - (Date.now() % HOST_RECHECK_MS), undefined, { signal: requester.signal });
