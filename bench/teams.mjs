@@ -6,6 +6,7 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { json } from 'node:stream/consumers';
+import { cpuSeconds } from '../test/support/processes.mjs';
 import { CLI, homeswarmOn, median, residentMb, tempFolder, timed, verdict } from './support/harness.mjs';
 
 const MEMBERS = 20;
@@ -80,10 +81,12 @@ async function measure() {
   const [daemonMb, commandMb] = [residentMb(homeswarm.daemonPid) - idleMb, residentMb(team.pid)];
   const single = start(homeswarm, alone);
   const [long, short] = [[], []];
+  const cpuBefore = cpuSeconds(homeswarm.daemonPid);
   for (let task = 0; task < TASKS; task++) {
     long.push(await timed(team.ask));
     short.push(await timed(single.ask));
   }
+  const cpuMs = ((cpuSeconds(homeswarm.daemonPid) - cpuBefore) * 1000) / (TASKS * (MEMBERS - 1));
   await Promise.all([team.end(), single.end()]);
 
   // With no task, the command starts the team, finds it ready, and ends it.
@@ -104,6 +107,8 @@ async function measure() {
   const memory = `${daemonMb.toFixed(0)} MB in the daemon, ${commandMb.toFixed(0)} MB for the command`;
   verdict('added memory once all have worked (100 MB)', memory, daemonMb + commandMb < 100);
   verdict('a hop down and back, with its two calls of an instant model (10 ms)', `${hop.toFixed(1)} ms`, hop <= 10);
+  if (process.platform === 'linux')
+    console.log(`        the daemon's processor time for a hop: ${cpuMs.toFixed(1)} ms`);
   process.exit();
 }
 

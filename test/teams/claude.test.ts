@@ -146,7 +146,13 @@ describe.skipIf(lacks('claude'))('the real Claude Code', () => {
   );
 
   test('is the main member on a terminal, where its conversation and cost are followed', async () => {
-    const api = await anthropic(plan({ lead: [asks('worker')] }));
+    const script = plan({ lead: [asks('worker')] });
+    // On a terminal it sends the first message without waiting for its servers, and its tool search waits for them.
+    const api = await anthropic((asked) => {
+      if (asked.tools.length === 0) return 'A title';
+      const isConnected = asked.tools.includes('mcp__worker__task') || asked.results.length > 0;
+      return isConnected ? script(asked) : { tool: 'ToolSearch', input: { query: 'select:mcp__worker__task' } };
+    });
     const config = tempFolder();
     const file = teamFile({ lead: { connections: ['worker'] }, worker: { provider: 'local' } });
     const user = newTeam(file, {}, { ...api.env, TERM: 'xterm', CLAUDE_CONFIG_DIR: config });

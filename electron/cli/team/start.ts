@@ -74,6 +74,8 @@ class Attendant {
   #id?: string;
   #signalled = false;
   #interactive = false;
+  /** The user is typing, so the line is not ours to write over. */
+  #atPrompt = false;
   #claude?: ChildProcess;
   #failure?: unknown;
 
@@ -124,8 +126,9 @@ class Attendant {
         .then(() => this.#stop());
     } else if (this.#claude) {
       // The screen is Claude Code's. All of this is in the log too.
-    } else if (update.type === 'progress') statusLine.show(update.message);
-    else if (update.type === 'log' && this.given.streamLogs) console.log(printable(update.message));
+    } else if (update.type === 'progress') {
+      if (!this.#atPrompt) statusLine.show(update.message);
+    } else if (update.type === 'log' && this.given.streamLogs) console.log(printable(update.message));
     else say(update.message);
   }
 
@@ -157,6 +160,7 @@ class Attendant {
     const ask = async (prompt = ''): Promise<void> => {
       try {
         if (!prompt.trim()) return;
+        this.#atPrompt = false;
         const { text, notes } = await this.#daemon('teams.ask', { id: this.#id!, member: main, prompt }, { signal });
         statusLine.clear();
         console.log(printable(text));
@@ -165,6 +169,7 @@ class Attendant {
         if (!signal.aborted && !this.#signalled) say(messageOf(error));
         if (!output && !this.#signalled) process.exitCode = 1;
       } finally {
+        this.#atPrompt = true;
         if (output && !signal.aborted && !this.#signalled) process.stderr.write(terminal.getPrompt());
       }
     };

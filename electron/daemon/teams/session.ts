@@ -56,6 +56,7 @@ export class Session {
   readonly #unsaved = new Set<Seat>();
   #saveTimer?: NodeJS.Timeout;
   #announceTimer?: NodeJS.Timeout;
+  #progress?: string;
 
   constructor(
     readonly core: Core,
@@ -153,20 +154,14 @@ export class Session {
   }
 
   progress(text: string): void {
-    const message = this.secrets.hide(text);
-    this.task.report(message);
-    this.plan.tell?.({ type: 'progress', message });
-    for (const listener of this.progressListeners) listener(message);
+    this.#progress = text;
+    this.#announceTimer ??= setTimeout(() => this.#announce(), ANNOUNCE_AFTER_MS);
   }
 
   changed(seat: Seat): void {
     this.#unsaved.add(seat);
     this.#saveTimer ??= setTimeout(() => this.#save(), SAVE_AFTER_MS);
-    if (this.#announceTimer) return;
-    this.#announceTimer = setTimeout(() => {
-      this.#announceTimer = undefined;
-      this.core.events.emit({ type: 'changed', topic: 'teams' });
-    }, ANNOUNCE_AFTER_MS);
+    this.#announceTimer ??= setTimeout(() => this.#announce(), ANNOUNCE_AFTER_MS);
   }
 
   stop(): void {
@@ -180,6 +175,18 @@ export class Session {
     await Promise.all([...this.servers.values()].map((servers) => servers.close()));
     this.#save();
     this.privateFolder.remove();
+  }
+
+  /** Local members can take many steps in a moment, and only the latest is worth showing. */
+  #announce(): void {
+    const message = this.secrets.hide(this.#progress);
+    clearTimeout(this.#announceTimer);
+    this.#announceTimer = this.#progress = undefined;
+    this.core.events.emit({ type: 'changed', topic: 'teams' });
+    if (!message) return;
+    this.task.report(message);
+    this.plan.tell?.({ type: 'progress', message });
+    for (const listener of this.progressListeners) listener(message);
   }
 
   #save(): void {
