@@ -3,7 +3,19 @@ import { spawnSync } from 'node:child_process';
 import { cpus, totalmem } from 'node:os';
 
 const { BENCH_MODEL } = process.env;
-const ALL = ['calls', 'files', 'agent', 'stream', 'colonies', 'scheduler', 'fleet', 'runtime', 'desktop', 'window'];
+const ALL = [
+  'calls',
+  'files',
+  'agent',
+  'stream',
+  'colonies',
+  'teams',
+  'scheduler',
+  'fleet',
+  'runtime',
+  'desktop',
+  'window',
+];
 const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
 if (!names.every((name) => ALL.includes(name))) {
   console.error(`Name some of: ${ALL.join(', ')}`);
