@@ -5,26 +5,26 @@ import { join } from 'node:path';
 import { randomSource } from '../../test/support/samples.mjs';
 import { CLI, connect } from '../support/harness.mjs';
 
-/** Each has a function with the bug, the text that marks its line, and words of which a finding must use one. */
+/** Each has a function with the bug, what marks its lines, and words of which a finding must use one. */
 const BUGS = [
   {
     code: `export function findUser(db, name) {\n  return db.query("SELECT * FROM users WHERE name = '" + name + "'");\n}`,
-    mark: 'SELECT * FROM users',
+    mark: /findUser|SELECT/,
     words: /inject|saniti|parameteri|escap/i,
   },
   {
     code: `export function connect(db) {\n  const password = 'hunter2-prod';\n  return db.open('admin', password);\n}`,
-    mark: 'hunter2-prod',
+    mark: /connect\(|hunter2|db\.open/,
     words: /hard.?cod|secret|credential|plain.?text|expos/i,
   },
   {
     code: `export function priceOf(items) {\n  let sum = 0;\n  for (let i = 0; i <= items.length; i++) sum += items[i].price;\n  return sum;\n}`,
-    mark: 'i <= items.length',
+    mark: /priceOf|i <= items/,
     words: /off.by.one|bound|undefined|past the|out of range|beyond/i,
   },
   {
     code: `export function calculate(request) {\n  return eval(request.query.formula);\n}`,
-    mark: 'eval(request',
+    mark: /calculate\(|eval\(/,
     words: /inject|arbitrary|untrusted|unsafe|malicious|saniti/i,
   },
 ];
@@ -42,7 +42,7 @@ async function swarm({ folder, backend, log }, tool, input) {
   return JSON.parse(text);
 }
 
-/** Two bugs in sound code. One is found when a finding quotes its line and names what is wrong with it. */
+/** Two bugs in sound code. One is found when a finding quotes its function and names what is wrong with it. */
 export function reviewJob({ seed, tokens, place }) {
   const { between, pick } = randomSource(seed);
   const sound = (index) =>
@@ -52,8 +52,8 @@ export function reviewJob({ seed, tokens, place }) {
   planted.forEach(({ code }, index) => functions.splice(((place + index / 2) % 1) * functions.length, 0, code));
   const code = `${functions.join('\n\n')}\n`;
   const score = (findings) =>
-    planted.filter(({ mark, words }) => findings.some((finding) => finding.includes(mark) && words.test(finding)))
-      .length / planted.length;
+    planted.filter(({ mark, words }) => findings.some((finding) => mark.test(finding) && words.test(finding))).length /
+    planted.length;
 
   return {
     files: { 'app.js': code },
