@@ -10,6 +10,7 @@ import type { AgentEvent, AgentRun } from '../../electron/daemon/agents/run.ts';
 import { startTurn, type AgentState } from '../../electron/daemon/agents/state.ts';
 import { agentTool } from '../../electron/daemon/agents/tool.ts';
 import { estimateTokens } from '../../electron/daemon/inputs/tokens.ts';
+import { BadReply } from '../../electron/daemon/queue/retry.ts';
 import { estimatePrompt } from '../../electron/daemon/queue/sizing.ts';
 import { SavedResults } from '../../electron/daemon/store/saved-results.ts';
 import { never } from '../support/scripted-backend.ts';
@@ -64,6 +65,8 @@ describe('calls that a model prints', () => {
     `<tool_call>\n${json}\n</tool_call>`,
     `<tool_call>${json}`,
     `[TOOL_CALLS][${json}]`,
+    '[TOOL_CALLS]look_up[ARGS]{"key": "a"}',
+    '<function=look_up>{"key": "a"}</function>',
     "{name: 'look_up', parameters: {key: 'a',}}",
     '{"function": {"name": "functions.LookUp", "arguments": "{\\"key\\": \\"a\\"}"}}',
     '<tool_call>\n<function=look_up>\n<parameter=key>\na\n</parameter>\n</function>\n</tool_call>',
@@ -84,6 +87,15 @@ describe('calls that a model prints', () => {
       expect(events.map((event) => (event.type === 'text' ? event.text : '?')).join('')).toBe(text);
     },
   );
+
+  test.for([
+    '{"name": "look_up", "arguments": {"key": "function a() {}\\nfunction b() {',
+    '<tool_call>{"name": "look_up", "arguments": {"key": "half',
+  ])('%j breaks off, so it is neither run nor the answer', async (printed) => {
+    const { answer, results } = agent([printed, 'I failed.']);
+    expect(await answer).toBe('I failed.');
+    expect(results()).toEqual([expect.stringContaining('not a JSON object, so it was not run')]);
+  });
 
   test('no text makes the reader throw', () => {
     const piece = fc.constantFrom(
@@ -155,6 +167,33 @@ describe('a model without tool support', () => {
     ]);
     expect(requests.every(({ tools }) => tools === undefined)).toBe(true);
     expect(requests[3]!.messages.map(({ role }) => role[0]).join('')).toBe('suauauau');
+  });
+
+  test('tags in an argument stay text, and a call in the place of the answer is run', async () => {
+    const callOf = (key: string) => JSON.stringify({ name: 'look_up', arguments: { key } });
+    const choice = '{"name": "answer"}';
+    const { answer, results } = agent([callOf('<function=x>'), choice, callOf('b'), choice, 'Done.'], {
+      usesTools: false,
+    });
+    expect(await answer).toBe('Done.');
+    expect(results()).toEqual(['value of <function=x>', 'value of b']);
+    await expect(agent([choice], { usesTools: false }).answer).rejects.toThrow('gave no answer');
+  });
+
+  test('a call that the schema refused is mended, but not one that was cut', async () => {
+    const failing = (flaw: 'invalid' | 'cut') =>
+      agent(
+        () => {
+          throw new BadReply(flaw, "{name: 'look_up', arguments: {key: 'a {}", flaw);
+        },
+        { usesTools: false, limits: { rounds: 1 } },
+      );
+    const [invalid, cut] = [failing('invalid'), failing('cut')];
+    await Promise.all([
+      expect(invalid.answer).rejects.toThrow('max_iterations'),
+      expect(cut.answer).rejects.toThrow('cut'),
+    ]);
+    expect([invalid.results().length, cut.results().length]).toEqual([1, 0]);
   });
 });
 

@@ -24,14 +24,17 @@ export const isRecord = (value: unknown): value is Arguments =>
 /** JSON as small models write it: with single quotes, bare keys or a trailing comma. */
 export function parseLoosely(text: string): unknown {
   const strict = parseJson(text);
-  // Text that breaks off would be "repaired" into half a file.
-  if (strict !== undefined || text.length > LONGEST_REPAIR || !/[}\]]\s*$/.test(text)) return strict;
+  if (strict !== undefined || text.length > LONGEST_REPAIR || breaksOff(text)) return strict;
   try {
     return JSON.parse(jsonrepair(text));
   } catch {
     return undefined;
   }
 }
+
+/** Such text would be "repaired" into half a file. Its last brace may stand in a string that was never closed. */
+const breaksOff = (text: string): boolean =>
+  !/[}\]]\s*$/.test(text) || text.replace(/\\./gs, '').split('"').length % 2 === 0;
 
 const plainName = (name: string): string => name.toLowerCase().replace(/[^a-z\d]/g, '');
 

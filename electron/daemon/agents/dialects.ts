@@ -2,10 +2,11 @@ import { parseJson } from '../../contract/json.ts';
 import type { JsonSchema, Message, ToolCall, ToolSpec } from '../backends/driver.ts';
 import { BadReply } from '../queue/retry.ts';
 import { isRecord, parametersOf, requiredOf, signatureOf, toolNamed } from './arguments.ts';
-import type { AgentListener, AgentModel } from './model.ts';
+import type { AgentListener, AgentModel, AgentRequest } from './model.ts';
 import { CALL_START, printedCalls } from './printed-calls.ts';
 
 const ANSWER = 'answer';
+const ONLY_THE_CHOICE = /^\s*\{\s*"name":\s*"answer"\s*\}\s*$/;
 // Longer than any start of a printed call.
 const HELD_CHARACTERS = 24;
 
@@ -42,15 +43,25 @@ export const native: Dialect = {
     messages: withSystem(system, messages),
     tools: tools.length > 0 ? tools : undefined,
   }),
-  async move(model, round, listener) {
-    const shown = holdingBackCalls(listener, round.tools.length > 0);
-    const { text, toolCalls } = await model.complete(native.render(round), shown.listener);
-    const printed = toolCalls.length === 0 && round.tools.length > 0 ? printedCalls(text, round.tools) : [];
-    if (printed.length > 0) return { text: text.slice(0, Math.max(0, text.search(CALL_START))), calls: printed };
-    shown.flush();
-    return { text, calls: toolCalls };
-  },
+  move: (model, round, listener) => freeMove(model, native.render(round), round, listener),
 };
+
+/** A reply under no schema, which may hold calls of either kind. */
+async function freeMove(
+  model: AgentModel,
+  request: AgentRequest,
+  { tools }: Round,
+  listener: AgentListener,
+): Promise<Move> {
+  const shown = holdingBackCalls(listener, tools.length > 0);
+  const { text, toolCalls } = await model.complete(request, shown.listener);
+  const printed = toolCalls.length === 0 && tools.length > 0 ? printedCalls(text, tools) : [];
+  if (printed.length > 0) return { text: text.slice(0, Math.max(0, text.search(CALL_START))), calls: printed };
+  if (tools.length > 0 && ONLY_THE_CHOICE.test(text))
+    throw new BadReply('The model chose to answer, and then gave no answer. Use a stronger model.', text, 'empty');
+  shown.flush();
+  return { text, calls: toolCalls };
+}
 
 /** Passes text on as it arrives, but not what may turn out to be a printed call. */
 function holdingBackCalls(listener: AgentListener, hasTools: boolean): { listener: AgentListener; flush(): void } {
@@ -97,8 +108,7 @@ export const constrained: Dialect = {
       { role: 'assistant', content: `{"name": "${ANSWER}"}` },
       { role: 'user', content: `Now give your answer in plain words, without JSON. The task was: ${round.prompt}` },
     ];
-    const { text } = await model.complete({ messages: [...messages, ...request] }, listener);
-    return { text, calls: [] };
+    return freeMove(model, { messages: [...messages, ...request] }, round, listener);
   },
 };
 
@@ -118,14 +128,15 @@ async function choose(
   const text = await model.complete({ messages, schema: { anyOf } }, listener).then(
     (reply) => reply.text,
     (error: unknown) => {
-      // A host that ignores schemas may still have written a call that can be mended.
-      if (error instanceof BadReply && printedCalls(error.partial, choices).length > 0) return error.partial;
+      // A host that ignores schemas may still have written a call that can be mended. One that was cut cannot.
+      const isWhole = error instanceof BadReply && error.flaw === 'invalid';
+      if (isWhole && printedCalls(error.partial, choices).length > 0) return error.partial;
       throw error;
     },
   );
   const reply = parseJson(text);
   if (isRecord(reply) && reply.name === ANSWER && !toolNamed(choices, ANSWER)) return undefined;
-  return printedCalls(isRecord(reply) ? JSON.stringify(reply) : text, choices)[0];
+  return printedCalls(text, choices)[0];
 }
 
 /** A tool's parameters with only what every grammar can express. The tool itself checks the rest. */
