@@ -215,6 +215,14 @@ describe('limits', () => {
     expect(results()).toEqual(['value of a', 'changed', 'value of a']);
   });
 
+  test('the caller is told of calls past the limit of a round', async () => {
+    const many: Reply = Array.from({ length: 20 }, (_, key) => ['look_up', { key }]);
+    const { answer, results, events } = agent([many, 'Done.']);
+    await answer;
+    expect(results()).toHaveLength(16);
+    expect(events).toContainEqual({ type: 'note', message: expect.stringMatching(/20 calls.*first 16/) });
+  });
+
   test('rounds and tokens', async () => {
     await expect(agent(wandering, { limits: { rounds: 3 } }).answer).rejects.toThrow(/^reached max_iterations \(3\)/);
     const { answer, requests } = agent(wandering, { limits: { rounds: 9, tokens: 250 } });
@@ -282,6 +290,20 @@ describe('the context', () => {
     await answer;
     expect(Math.max(...requests.map(sizeOf))).toBeLessThanOrEqual(1200);
     expect(requests.at(-1)!.messages[1]!.content).toMatch(/^Find the values[^]*My notes[^]*- look_up \{"key":"k2\d"\}/);
+  });
+
+  test('earlier notes outlast a request for notes that the model answers with a call', async () => {
+    let [calls, pauses] = [0, 0];
+    const { answer, state } = agent(
+      ({ messages }) => {
+        if (messages.at(-1)!.content.startsWith('Pause here') && pauses++ === 0) return 'My notes.';
+        const isDone = pauses > 1 && messages.at(-1)!.role === 'tool';
+        return isDone ? 'Done.' : [['look_up', { key: `k${calls++}` }]];
+      },
+      { tools: [lookUp(() => 'a fact '.repeat(60))], room: 1200 },
+    );
+    await answer;
+    expect(state.notes).toContain('My notes.');
   });
 
   test('of too many tools, those that suit the prompt are offered, and the caller is told', async () => {

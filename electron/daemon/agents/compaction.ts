@@ -35,7 +35,7 @@ export async function compact(
 
   const old = historyOf({ messages: messages.slice(0, latest), notes });
   const summary = await summarise([...old, { role: 'user', content: REQUEST }]).catch((error: unknown) => {
-    if (error instanceof BadReply || error instanceof TooLong) return notes ?? '';
+    if (error instanceof BadReply || error instanceof TooLong) return '';
     throw error;
   });
   // Listed by code, so that a poor summary cannot make the agent do something twice.
@@ -43,7 +43,11 @@ export async function compact(
     .slice(-LISTED_CALLS)
     .reverse()
     .map((step) => `- ${step.tool} ${clip(JSON.stringify(step.arguments), 100)}${step.isError ? ' (failed)' : ''}`);
-  const parts = [summary, calls.length > 0 ? `Calls made, latest first:\n${calls.join('\n')}` : ''];
+  // A model that calls a tool in place of writing gives no text.
+  const parts = [
+    summary.trim() || (notes ?? ''),
+    calls.length > 0 ? `Calls made, latest first:\n${calls.join('\n')}` : '',
+  ];
   state.notes = parts.flatMap((part) => (splitText(part, maxTokens / 2).next().value as string) ?? []).join('\n');
   state.messages = kept;
   return true;

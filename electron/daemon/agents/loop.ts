@@ -57,6 +57,10 @@ async function loop(run: AgentRun, outputs: LongOutputs): Promise<string> {
     refuseOverLimits(run);
     const move = await context.move(steps.justRepeated);
     const toolCalls = move.calls.slice(0, MOST_CALLS_A_ROUND).map((call) => steps.mended(call));
+    if (move.calls.length > toolCalls.length) {
+      const message = `The model made ${move.calls.length} calls at once. Only the first ${toolCalls.length} were run.`;
+      run.onEvent?.({ type: 'note', message });
+    }
     state.rounds++;
     state.messages.push({ role: 'assistant', content: move.text, ...(toolCalls.length > 0 && { toolCalls }) });
     if (toolCalls.length === 0) run.save?.(state, false);
