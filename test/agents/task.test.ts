@@ -72,6 +72,29 @@ test('edits keep line endings, must parse, and can be undone though the task the
   expect([read('src/a.ts'), existsSync(join(project, 'notes'))]).toEqual([SOURCE, false]);
 });
 
+test('a failing program and a write that never landed are reported, whatever the answer claims', async () => {
+  const { finish, run } = await startAgent(
+    [
+      call('edit_file', { path: 'src/a.ts', find: 'absent', replace: '1' }),
+      call('edit_file', { path: './one.txt', find: 'a', replace: 'b' }),
+      call('write_file', { path: 'one.txt', content: 'one' }),
+      call('edit_file', { path: 'one.txt', find: 'one', replace: 'two' }),
+      call('run_program', { command: 'node fail.cjs' }),
+      call('list_files', {}),
+      call('list_files', {}),
+      'All is done, and the tests pass.',
+    ],
+    {},
+    { 'fail.cjs': 'process.exit(3)' },
+  );
+  await run('grants.add', { kind: 'run', value: 'node fail.cjs' });
+  expect((await finish()).notes).toEqual([
+    expect.stringContaining('changed one.txt'),
+    expect.stringMatching(/^edit_file failed.*"absent" is not in the file/),
+    'The last run of node fail.cjs failed. Exit code 3.',
+  ]);
+});
+
 test('read_only offers nothing with effects, and secrets and other folders stay unread', async () => {
   const { finish, backend, read } = await startAgent(
     [

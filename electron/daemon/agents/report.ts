@@ -1,5 +1,6 @@
+import { normalize } from 'node:path';
 import type { AgentStep, FileChange } from '../../contract/task.ts';
-import { clip } from '../../contract/text.ts';
+import { clip, plural } from '../../contract/text.ts';
 import { describeCitation } from '../ask/citations.ts';
 import type { Document } from '../inputs/document-job.ts';
 import { readSource } from '../inputs/inputs.ts';
@@ -7,8 +8,11 @@ import type { Workspace } from '../permissions/workspace.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import { evidenceFor } from './evidence.ts';
 import { sourcesOf } from './reading-tools.ts';
+import { NUDGE } from './steps.ts';
 
 const CHANGED = 'The agent changed';
+const WRITERS = ['write_file', 'edit_file'];
+const MOST_FAILURES = 6;
 const MOST_FILES = 30;
 const LARGEST_FILE_BYTES = 2 ** 20;
 
@@ -23,11 +27,7 @@ export async function checkReport(
   if (steps.every(({ isError }) => isError)) {
     return task.note('No tool call of the agent succeeded, so its answer rests on nothing that it looked up or did.');
   }
-  const failed = steps.filter(
-    (step, index) => step.isError && !steps.slice(index).some((later) => later.tool === step.tool && !later.isError),
-  );
-  for (const { tool, result } of new Map(failed.toReversed().map((step) => [step.tool, step])).values())
-    task.note(`${tool} failed, and did not succeed later: ${result.slice(0, 300)}`);
+  task.note(...failuresIn(steps));
 
   const read = pathsRead(steps);
   if (read.length === 0) return;
@@ -51,6 +51,30 @@ export function showChanges({ record }: ActiveTask, changes: FileChange[]): void
   const others = record.notes.filter((note) => !note.startsWith(CHANGED));
   record.changes = changes;
   record.notes = [`${CHANGED} ${clip(paths, 600)}. undo_task restores what it wrote.`, ...others];
+}
+
+/** What failed and was not made good, whatever the answer says of it. */
+function failuresIn(steps: AgentStep[]): string[] {
+  const standing = new Map<string, string>();
+  for (const { tool, arguments: input, result, isError } of steps.filter(({ result }) => result !== NUDGE)) {
+    const { path, command } = input as { path?: unknown; command?: unknown };
+    // Writing one file does not make up for another, nor does one command for another.
+    const target = WRITERS.includes(tool) ? path : tool === 'run_program' ? command : undefined;
+    const aim = typeof target === 'string' ? normalize(target) : tool;
+    if (isError) {
+      if (!standing.has(aim)) standing.set(aim, `${tool} failed, and did not succeed later: ${result.slice(0, 300)}`);
+    } else if (tool === 'run_program' && !result.startsWith('Exit code 0.')) {
+      standing.set(aim, `The last run of ${clip(String(command), 200)} failed. ${result.split('\n', 1)[0]}`);
+    } else {
+      standing.delete(aim);
+      standing.delete(tool);
+    }
+  }
+  const more = standing.size - MOST_FAILURES;
+  return [
+    ...[...standing.values()].slice(-MOST_FAILURES),
+    ...(more > 0 ? [`${plural(more, 'earlier step')} failed too.`] : []),
+  ];
 }
 
 function pathsRead(steps: AgentStep[]): string[] {

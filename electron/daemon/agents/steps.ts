@@ -11,7 +11,7 @@ import { AgentStopped, type AgentRun } from './run.ts';
 import { CUT_OFF, promptIndex } from './state.ts';
 import type { AgentTool } from './tool.ts';
 
-const NUDGE = 'You have made this call already. Use its result: answer now, or try something else.';
+export const NUDGE = 'You have made this call already. Use its result: answer now, or try something else.';
 const UNREADABLE = 'unreadable_arguments';
 const RECORDED_CHARACTERS = 2000;
 
