@@ -1,3 +1,4 @@
+import { realpathSync } from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import * as z from 'zod';
@@ -6,6 +7,7 @@ import { evidenceFor } from '../../electron/daemon/agents/evidence.ts';
 import { runAgentLoop } from '../../electron/daemon/agents/loop.ts';
 import type { AgentRequest } from '../../electron/daemon/agents/model.ts';
 import { printedCalls } from '../../electron/daemon/agents/printed-calls.ts';
+import { readingTools } from '../../electron/daemon/agents/reading-tools.ts';
 import type { AgentEvent, AgentRun } from '../../electron/daemon/agents/run.ts';
 import { startTurn, type AgentState } from '../../electron/daemon/agents/state.ts';
 import { agentTool } from '../../electron/daemon/agents/tool.ts';
@@ -353,6 +355,14 @@ test('the next turn of a conversation closes the calls that a stopped one left o
     { role: 'tool', content: expect.stringContaining('cut off') },
     { role: 'user', content: 'And now?' },
   ]);
+});
+
+test('a file that is hidden from the agent is refused in words', async () => {
+  const workspace = { folders: [realpathSync.native(tempFolder({ 'a.txt': 'private' }))], home: tempFolder() };
+  const tools = readingTools({ workspace, hides: () => true });
+  const { answer, results } = agent([[['read_file', { path: 'a.txt' }]], 'Done.'], { tools });
+  await answer;
+  expect(results()).toEqual(['a.txt may not be read.']);
 });
 
 test('a cited place is moved to the line that bears the answer out, or named as unconfirmed', () => {

@@ -64,9 +64,10 @@ export function readingTools(access: FileAccess): AgentTool[] {
       { path: z.string(), from_line: z.number().default(1) },
       async (input, context) => {
         const [source, another] = await sourcesOf(access, input.path, context);
+        if (!source) throw new HomeswarmError('refused', `${input.path} may not be read.`);
         if (another) throw new HomeswarmError('invalid', `${input.path} is more than one file. Use list_files.`);
-        refuseOverLimits({ sources: [source!], skipped: [] });
-        const { text, firstLine } = await readSource(source!);
+        refuseOverLimits({ sources: [source], skipped: [] });
+        const { text, firstLine } = await readSource(source);
         const lines = text
           .replace(/\n$/, '')
           .split('\n')
