@@ -299,7 +299,7 @@ test("with .env and no model named, it uses the user's own backends and several 
   };
   const swarm = newSwarm({
     '.env':
-      'SERVER_PORT=0\nSERVER_TOKEN=open\nMCP_CONFIG=tools/mcp.json\nMCP_ALLOWED_TOOLS=weather, files__read_text_file\n',
+      'SERVER_PORT=0\nSERVER_TOKEN=open\nMCP_CONFIG=tools/mcp.json\nMCP_ALLOWED_TOOLS=weather, files__read_text_file, wether\n',
     'tools/mcp.json': JSON.stringify({ mcpServers }),
     'tools/note.txt': 'A note',
   });
@@ -308,6 +308,10 @@ test("with .env and no model named, it uses the user's own backends and several 
     request.prompt === 'read' ? calling('files__read_text_file', { path: 'note.txt' }) : obedient(request);
   const { url } = await listening(swarm, ['stream']);
   const headers = { authorization: 'Bearer open' };
+  expect((await http(`${url}/health`, undefined, headers)).body).toMatchObject({
+    status: 'degraded',
+    detail: 'MCP_ALLOWED_TOOLS names wether, which no tool server has.',
+  });
   const { ollama_model } = (await http(`${url}/info`, undefined, headers)).body;
   const { ask } = await socketTo(url, '', { headers });
   expect(answerIn(await ask({ prompt: 'read' }))).toBe('Heard: A note');

@@ -53,8 +53,9 @@ export class Stream {
   }
 
   async check(setup: StreamSetup): Promise<StreamState> {
-    const [model, { notes }] = await Promise.all([this.#checkModel(setup), this.#tools(setup)]);
-    return { ...model, toolProblems: notes };
+    const [model, { notes, unmatched }] = await Promise.all([this.#checkModel(setup), this.#tools(setup)]);
+    const slips = unmatched.map((name) => `MCP_ALLOWED_TOOLS names ${name}, which no tool server has.`);
+    return { ...model, toolProblems: notes.length > 0 ? notes : slips };
   }
 
   async #checkModel(setup: StreamSetup): Promise<Omit<StreamState, 'toolProblems'>> {
@@ -111,14 +112,20 @@ export class Stream {
     throw new Unfinished(`There is no model "${clip(asked ?? '', 100)}" here. Leave model out, or name another.`);
   }
 
-  async #tools({ servers, serversOptional, allowedTools }: StreamSetup): Promise<OfferedTools> {
+  async #tools({
+    servers,
+    serversOptional,
+    allowedTools,
+  }: StreamSetup): Promise<OfferedTools & { unmatched: string[] }> {
     const { tools, notes } = await this.core.downstream.common(servers).tools();
     const ownName = (name: string): string => name.slice(name.indexOf('__') + 2);
-    const allowed = tools.filter(({ name }) => allowedTools?.some((it) => it === name || it === ownName(name)) ?? true);
+    const names = (entry: string, tool: { name: string }): boolean => [tool.name, ownName(tool.name)].includes(entry);
+    const allowed = tools.filter((tool) => allowedTools?.some((entry) => names(entry, tool)) ?? true);
     return {
       // With one server the tools keep the names that it gave them, as they do in the server that we replace.
       tools: servers.length > 1 ? allowed : allowed.map((tool) => ({ ...tool, name: ownName(tool.name) })),
       notes: serversOptional ? [] : notes,
+      unmatched: allowedTools?.filter((entry) => !tools.some((tool) => names(entry, tool))) ?? [],
     };
   }
 }
