@@ -185,6 +185,21 @@ test('configured backends come first and keep their names, and their keys are ne
   expect((JSON.stringify([backends, hosts]) + storedBytes(swarm)).includes('-sesame')).toBe(false);
 });
 
+test('keys can come from variables, and a host is not hidden for a name like that of a configured one', async () => {
+  const swarm = newSwarm();
+  const [cli, lab] = await Promise.all([
+    scriptedBackend({ apiKey: 'cli-key' }),
+    scriptedBackend({ apiKey: 'lab-key' }),
+  ]);
+  const name = `${new URL(cli.url).host}0`;
+  const env = { ...swarm.env, LSM_BACKEND_KEY: 'cli-key', LSM_HOST_API_KEY: 'lab-key' };
+  await swarm.cli([...command, '-register-host', '-name', name, '-host-base-url', lab.url], { env, reject: true });
+  const { text, json } = await swarm.connect(['-backend-url', `${cli.url}/v1`], { command, env });
+  expect(await text('delegate_task', { prompt: 'hi' })).toBe('ok');
+  expect(cli.requests[0]!.headers.authorization).toBe('Bearer cli-key');
+  expect(await json('list_backend_hosts')).toMatchObject([{ name, up: true }]);
+});
+
 test('an agent uses the servers of the config file and registered ones, and only those that the call names', async () => {
   const [notes, other] = [tempFolder({ 'a.txt': 'Port 8080' }), tempFolder()];
   const backend = await scriptedBackend({ tools: true, context: 32_768 });

@@ -121,7 +121,10 @@ class View {
 
   /** Whether the host is there only because the configuration names its address. */
   #isOwnHost(name: string): boolean {
-    return this.configured.some(({ url }) => url && name.startsWith(nameAfter(url)));
+    return this.configured.some(
+      (backend) =>
+        backend.url && name.startsWith(nameAfter(backend.url)) && findHost(this.core.hosts, backend)?.name === name,
+    );
   }
 
   #others(backends: BackendStatus[]): BackendStatus[] {
