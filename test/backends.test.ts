@@ -9,7 +9,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { placeOf } from '../electron/daemon/backends/address.ts';
 import { tinyModel } from './support/real-servers.ts';
 import { lacks, rig } from './support/rig.ts';
-import { scriptedBackend } from './support/scripted-backend.ts';
+import { gate, scriptedBackend } from './support/scripted-backend.ts';
 import { CLI, newSwarm, swarmWithBackend } from './support/swarm.ts';
 import { tempFolder } from './support/temp.ts';
 
@@ -17,7 +17,8 @@ import { tempFolder } from './support/temp.ts';
 async function serverAnswering(routes: Record<string, object | ((body: { model: string }) => object)>) {
   const server = createServer(async (request, response) => {
     const route = routes[request.url!];
-    const answer = typeof route === 'function' ? route(await readJson(request)) : route;
+    const body = request.method === 'POST' ? await readJson(request) : undefined;
+    const answer = typeof route === 'function' ? await route(body) : route;
     response.writeHead(answer ? 200 : 404).end(JSON.stringify(answer));
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');
@@ -140,6 +141,29 @@ describe('what a server says of its models', () => {
     await run('settings.set', { changes: { defaultBackend: 'ollama/huge:70b' } });
     expect((await run('daemon.status', {})).defaultBackend).toBe('ollama/huge:70b');
   });
+});
+
+test("hosts are polled together, and Ollama's capabilities come from a model's entry or else its details", async () => {
+  const { run } = newSwarm();
+  const models = [
+    { name: 'a', capabilities: ['completion', 'vision'], details: { capabilities: ['embedding'] } },
+    { name: 'b', details: { capabilities: ['completion', 'tools'] } },
+  ];
+  // Once both are added, neither answers until the other is being asked too.
+  const bothAsked = gate();
+  let waiting: number | undefined = undefined;
+  const tags = async () => {
+    if (waiting !== undefined && ++waiting === 2) bothAsked.open();
+    if (waiting !== undefined) await bothAsked.opened;
+    return { models };
+  };
+  for (const name of ['one', 'two'])
+    await run('hosts.add', { name, url: await serverAnswering({ '/api/tags': tags }) });
+  waiting = 0;
+  const hosts = (await run('hosts.list', { refresh: true })).filter(({ source }) => source === 'added');
+  const host = { up: true, models: [{ abilities: ['chat', 'vision'] }, { abilities: ['chat', 'tools'] }] };
+  expect(hosts).toMatchObject([host, host]);
+  expect(waiting).toBeGreaterThan(1);
 });
 
 test.skipIf(lacks('ollama') || process.getuid?.() !== 0)('a running Ollama needs no set-up', async () => {

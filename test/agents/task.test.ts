@@ -1,8 +1,11 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { sseToolServer } from '../drop-ins/support.ts';
+import { realLlamaServer, realOllama, tinyModel } from '../support/real-servers.ts';
+import { lacks } from '../support/rig.ts';
 import type { Scripted } from '../support/scripted-backend.ts';
-import { swarmWithBackend } from '../support/swarm.ts';
+import { newSwarm, swarmWithBackend } from '../support/swarm.ts';
 import { tempFolder } from '../support/temp.ts';
 
 const SOURCE = 'function wait() {}\r\nconst port = 8080;\r\n';
@@ -138,4 +141,24 @@ test('after kill -9 it goes on from its last step, and a program that was cut of
     ]),
   });
   expect([read('runs.txt'), backend.requests.length]).toEqual(['x', 3]);
+});
+
+describe.for([
+  { name: 'llama-server', missing: lacks('llamaServer'), start: () => realLlamaServer(['--model', tinyModel()]) },
+  { name: 'Ollama', missing: lacks('ollama'), start: realOllama },
+])('on real $name', ({ missing, start }) => {
+  // The tiny model never ends a free string, so the tool takes a choice and the task ends before its answer.
+  test.skipIf(missing)('a model without tool support is held to a valid call, which reaches the tool', async () => {
+    const { run, connect } = newSwarm();
+    const [url, sky] = await Promise.all([start(), sseToolServer({ type: 'string', enum: ['Oslo', 'Rome'] })]);
+    await run('hosts.add', { name: 'real', url });
+    await run('servers.add', { name: 'sky', url: sky.url, onlyTools: ['weather'] });
+    const { text, json } = await connect();
+    const task_id = await text('spawn_agent_task', { prompt: 'Weather?', mcp_servers: ['sky'], max_iterations: 1 });
+    expect(await json('wait_task', { task_id })).toMatchObject({
+      error: expect.stringMatching(/^reached max_iterations/),
+      transcript: [{ tool_name: 'sky__weather', result: expect.stringMatching(/^Sunny in (Oslo|Rome)$/) }],
+    });
+    expect(sky.calls).toHaveLength(1);
+  });
 });

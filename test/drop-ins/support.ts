@@ -41,10 +41,10 @@ export async function http(url: string, body?: unknown, headers: OutgoingHttpHea
 }
 
 /** The official SDK's server on the older SSE transport. `weather` knows every city but Atlantis. */
-export async function sseToolServer() {
+export async function sseToolServer(city: object = { type: 'string' }) {
   const calls: string[] = [];
   const sessions = new Map<string, SSEServerTransport>();
-  const inputSchema = { type: 'object' as const, properties: { city: { type: 'string' } }, required: ['city'] };
+  const inputSchema = { type: 'object' as const, properties: { city }, required: ['city'] };
   const listener = createServer(async (request, response) => {
     const session = sessions.get(new URL(request.url!, 'http://localhost').searchParams.get('sessionId') ?? '');
     if (session) return session.handlePostMessage(request, response);
