@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { evidenceFor } from '../../electron/daemon/agents/evidence.ts';
 import { CALL_START } from '../../electron/daemon/agents/printed-calls.ts';
 import { locateQuote } from '../../electron/daemon/ask/citations.ts';
 import { checkRecords } from '../../electron/daemon/ask/record-check.ts';
@@ -7,6 +8,7 @@ import { sectionIn } from '../../electron/daemon/colonies/document.ts';
 import { codeIn } from '../../electron/daemon/colonies/languages.ts';
 import { newFailure } from '../../electron/daemon/edits/failures.ts';
 import { applyReplacements } from '../../electron/daemon/edits/replacements.ts';
+import { rewrittenFile } from '../../electron/daemon/edits/rewrites.ts';
 import { run as readDocument } from '../../electron/daemon/inputs/document-job.ts';
 import { parseNvidiaSmi } from '../../electron/daemon/provisioning/gpu-reports.ts';
 import { withoutReasoning } from '../../electron/daemon/replies/reasoning.ts';
@@ -59,4 +61,10 @@ test('a file of more lines than a list can hold', async () => {
   const read = (text: string) => readDocument({ label: 'a.log', text, size: text.length });
   await expect(read('a\n'.repeat(4_000_000))).resolves.toMatchObject({ firstLine: 1 });
   await expect(read(`${'\n'.repeat(4_000_000)}a`)).rejects.toThrow('a.log has over 4,000,000 lines');
+});
+
+test('a rewritten file with many blank lines inside, and a report that is one endless path or number', () => {
+  expect(rewrittenFile(`\`\`\`\na${many('\n')}b\n\n\`\`\``, 'a\n', 'Format it.')).toMatch(/^a\n+b\n$/);
+  for (const report of [many('a.txt/'), many('1')])
+    expect(evidenceFor(report, '', [partOf('a')]).citations).toEqual([]);
 });

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { parseDuration, parseFlags as parseGoFlags } from '../../electron/compat/local-swarm/flags.ts';
 import { HomeswarmError } from '../../electron/contract/errors.ts';
 import { repairArguments } from '../../electron/daemon/agents/arguments.ts';
+import { evidenceFor } from '../../electron/daemon/agents/evidence.ts';
 import { CALL_START, printedCalls } from '../../electron/daemon/agents/printed-calls.ts';
 import { locateQuote } from '../../electron/daemon/ask/citations.ts';
 import { fold } from '../../electron/daemon/ask/fold.ts';
@@ -13,6 +15,8 @@ import { sectionIn } from '../../electron/daemon/colonies/document.ts';
 import { codeIn } from '../../electron/daemon/colonies/languages.ts';
 import { newFailure } from '../../electron/daemon/edits/failures.ts';
 import { applyReplacements, Refusal } from '../../electron/daemon/edits/replacements.ts';
+import { rewrittenFile } from '../../electron/daemon/edits/rewrites.ts';
+import { readCode } from '../../electron/daemon/fleet/pairing/code.ts';
 import { splitText } from '../../electron/daemon/inputs/split.ts';
 import { lineOf, wordsOf } from '../../electron/contract/command-line.ts';
 import { parseDeviceList, parseNvidiaSmi } from '../../electron/daemon/provisioning/gpu-reports.ts';
@@ -23,6 +27,8 @@ import { endsInLoop, isLoop } from '../../electron/daemon/replies/loops.ts';
 import { visibleSoFar, withoutReasoning } from '../../electron/daemon/replies/reasoning.ts';
 import { forGrammar } from '../../electron/daemon/replies/schema.ts';
 import { readExtraArguments } from '../../electron/daemon/runtime/extra-arguments.ts';
+import { interpolate } from '../../electron/daemon/teams/format/values.ts';
+import { ToolRules } from '../../electron/daemon/teams/tools/rules.ts';
 import { classifyRisk } from '../../electron/daemon/tools/risk.ts';
 import type { ProgramResult } from '../../electron/daemon/programs/run-program.ts';
 
@@ -163,6 +169,41 @@ export const PARSERS: Record<string, Parser> = {
     pieces: ['-c', '--threads', '--host', '-fa', '=', '_', '-'],
     longest: 4000,
     check: (text) => assert(!readExtraArguments(text.split(' ')).passedOn.includes('--host')),
+  },
+  'a rewritten file': {
+    pieces: ['```', '```\n'],
+    longest: REPLY,
+    check: (text, original) => rewrittenFile(`\`\`\`\na${text}\n\`\`\``, original, 'Rename it.'),
+  },
+  "an agent's evidence": {
+    pieces: ['a.txt', ':', '`', '/', '.', '_', 'A'],
+    longest: REPLY,
+    check(answer, text) {
+      const { citations } = evidenceFor(answer, '', [partOf(text)]);
+      for (const { line, quote } of citations) assert.equal(text.split('\n')[line - 1]!.trim(), quote);
+    },
+  },
+  "a team's variables": {
+    pieces: ['${', '}', ':=', 'A', '$'],
+    longest: 2 ** 20,
+    check: (text) => assert.equal(typeof interpolate(text, { A: '${A}' }).data, 'string'),
+  },
+  "a team's tool rules": {
+    pieces: ['Bash', '(', ')', '*', ','],
+    // The user's own words. Thousands of wildcards in one rule overflow its pattern, which fails that run alone.
+    longest: 1000,
+    check: (rule) =>
+      new ToolRules({ name: 'a', allowed: [rule], disallowed: [], vibe: false, directories: [] }).offers('Bash'),
+  },
+  "Go's flags": {
+    pieces: ['-', '-ui', '-name', '=', '-h', 'ms', '.'],
+    longest: 4000,
+    check: (text, other) => [parseGoFlags(text.split(' ')), assert(parseDuration('poll-interval', other) > 0)],
+  },
+  'pairing codes': {
+    pieces: ['1234', '-'],
+    longest: 100,
+    check: (text) => assert.match(readCode(text), /^\d{4}-\d{4}$/),
   },
   "programs' reports": {
     pieces: ['CUDA0: ', ' (1 MiB, 1 MiB free)', ', ', '--ctx-size', 'version: ', '(build ', '[N/A]'],

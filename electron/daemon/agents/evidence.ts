@@ -4,7 +4,8 @@ import { distinct } from '../ask/citations.ts';
 import type { Document } from '../inputs/document-job.ts';
 
 const MOST_CITATIONS = 8;
-const PLACE = /([\p{L}\p{N}_@./-]+\.\w+|[\w./-]*\/[\w.-]+):(\d+)/gu;
+const LONGEST_TERM = 200;
+const PLACE = /((?<![\p{L}\p{N}_@./-])[\p{L}\p{N}_@./-]+\.\w+|(?<![\w./-])[\w./-]*\/[\w.-]+):(\d+)/gu;
 const QUOTED = /`([^`\n]{3,200})`|"([^"\n]{3,200})"/g;
 /** What a model cannot have guessed: a figure, or a name from code. */
 const TELLING_WORD = /\b(\w+[_\d]\w*(?:[.-]\w+)*|[a-z]+[A-Z]\w*)\b/g;
@@ -27,7 +28,9 @@ export function evidenceFor(answer: string, prompt: string, documents: Document[
   const terms = [
     ...[...claims.matchAll(QUOTED)].map((match) => (match[1] ?? match[2]!).trim()),
     ...[...claims.matchAll(TELLING_WORD)].map(([word]) => word),
-  ].filter((term) => term !== '' && !documents.some(({ label }) => label.endsWith(term)));
+  ].filter(
+    (term) => term !== '' && term.length <= LONGEST_TERM && !documents.some(({ label }) => label.endsWith(term)),
+  );
   // What the prompt says already may confirm a cited place, but is no evidence by itself.
   const patterns = [...new Set(terms)].slice(0, 40).map((term) => ({
     pattern: new RegExp(`(?<!\\w)${literalPattern(term)}(?!\\w)`),

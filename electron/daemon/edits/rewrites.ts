@@ -9,7 +9,7 @@ export function rewrittenFile(reply: string, original: string, instruction: stri
   if (blocks.length !== 1) throw new Refusal('the reply was not one code block');
   const [before] = /^\n*/.exec(original)!;
   const [after] = /\n*$/.exec(original)!;
-  const written = before + blocks[0]![1]!.replace(/^\n+|\n+$/g, '') + after;
+  const written = before + blocks[0]![1]!.replace(/^\n+|(?<!\n)\n+$/g, '') + after;
   return ASKS_ABOUT_SPACING.test(instruction) ? written : withOwnSpacing(original, written);
 }
 
