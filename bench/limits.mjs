@@ -10,7 +10,7 @@ import { cpuSeconds, readProc } from '../test/support/processes.mjs';
 import { CLI, instantBackend, runCommand, tempFolder, verdict } from './support/harness.mjs';
 
 const MIB = 2 ** 20;
-const CAP = { memoryMib: 3072, seconds: 240, refusalCpuSeconds: 15 };
+const CAP = { memoryMib: 3072, cpuSeconds: 240, seconds: 900, refusalCpuSeconds: 15 };
 
 const prose = (bytes) => Buffer.alloc(bytes, 'The quick brown fox jumps over the lazy dog, and then it rests.\n');
 const png = (bytes) => Buffer.concat([Buffer.from('89504e470d0a1a0a', 'hex')], bytes);
@@ -68,26 +68,31 @@ const LIMITS = [
   ['unfinished tasks', '20,000', (_, past) => [...prompt({}), 20_000 + past]],
 ];
 
-const backend = await instantBackend();
+const [instant, silent] = await Promise.all([instantBackend(), instantBackend({ DELAY_MS: '3600000' })]);
 
 async function attempt(make, past) {
   const [HOME, project] = [tempFolder(), tempFolder()];
   const [command, input, times] = make(project, past);
-  const daemon = spawn('prlimit', [`--data=${CAP.memoryMib * MIB}`, process.execPath, CLI, 'serve', '--port', '0'], {
-    env: { PATH: process.env.PATH, HOME, HOMESWARM_DISCOVERY: 'off' },
-    stdio: ['ignore', 'pipe', 'ignore'],
-    timeout: CAP.seconds * 1000,
-    killSignal: 'SIGKILL',
-  });
+  const daemon = spawn(
+    'prlimit',
+    [`--data=${CAP.memoryMib * MIB}`, `--cpu=${CAP.cpuSeconds}`, process.execPath, CLI, 'serve', '--port', '0'],
+    {
+      env: { PATH: process.env.PATH, HOME, HOMESWARM_DISCOVERY: 'off' },
+      stdio: ['ignore', 'pipe', 'ignore'],
+      timeout: CAP.seconds * 1000,
+      killSignal: 'SIGKILL',
+    },
+  );
   await once(daemon.stdout, 'data');
   const run = (name, fields) =>
     runCommand(join(HOME, '.homeswarm'), name, fields, { folders: [{ path: project, chosen: true }] });
-  await run('hosts.add', { name: 'box', url: backend });
-  const before = cpuSeconds(daemon.pid);
+  await run('hosts.add', { name: 'box', url: times ? silent : instant });
+  let before = cpuSeconds(daemon.pid);
   async function work() {
     if (times) {
-      await run('backends.pause', { paused: true });
-      return pMap(Array(times), () => run(command, input), { concurrency: 8 }).then(() => 'queued');
+      await pMap(Array(times - 1), () => run(command, input), { concurrency: 8 });
+      if (past) before = cpuSeconds(daemon.pid);
+      return run(command, input).then(() => 'queued');
     }
     const started = await run(command, input);
     if (!started?.id) return 'stored';
@@ -104,7 +109,7 @@ async function attempt(make, past) {
 }
 
 const words = process.argv.slice(2);
-console.log(`Caps: ${CAP.memoryMib} MiB of data and ${CAP.seconds} s`);
+console.log(`Caps: ${CAP.memoryMib} MiB of data, ${CAP.cpuSeconds} s of CPU and ${CAP.seconds} s in all`);
 for (const [name, limit, make] of LIMITS.filter(([name]) => words.length === 0 || words.includes(name))) {
   const at = await attempt(make, 0);
   verdict(`${name}, at the limit`, at.text, at.alive);

@@ -40,6 +40,7 @@ export class Client {
       ...Array(2).fill(() => this.#order('delegate_task', 'prompt', { backend: 'local/tiny', schema: YES_OR_NO })),
       () => this.#order('ask_files', 'question', { files: ['*.md'], backend: this.#host() }),
       () => this.#order('spawn_agent_task', 'prompt', { backend: this.#host() }),
+      () => this.#call('quick_swarm', { tasks: ['Say one thing.', 'Say another.'] }),
       () => this.#batch(),
       () => this.#write(),
       () => this.#editAndUndo(),

@@ -28,7 +28,9 @@ const server = createServer(async (request, response) => {
   }
   const start = performance.now();
   if (delay) await sleep(delay);
-  const content = body.response_format ? '{"quotes":[],"answer":"not found"}' : 'An answer.';
+  const fields = body.response_format?.json_schema?.schema?.properties;
+  const nothing = fields?.edits ? '{"edits":[]}' : '{"quotes":[],"answer":"not found"}';
+  const content = body.response_format ? nothing : 'An answer.';
   const events = [
     { choices: [{ index: 0, delta: { content } }] },
     { choices: [{ index: 0, delta: {}, finish_reason: 'stop' }], usage },
