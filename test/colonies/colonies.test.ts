@@ -157,7 +157,7 @@ test('each role uses its own model, results keep their order, and the speed-up i
 });
 
 test('under the toolset a long swarm is a task with progress, cancel and a deadline', async () => {
-  const { connect, backend } = await newFarm({}, { script: () => never });
+  const { connect, backend, json: blocking } = await newFarm({}, { script: () => never });
   const { json, text, error } = await connect(['--toolsets', 'colonies', '--patience', '1']);
   const { colony_id } = await json('spawn_colony');
   const { id, progress } = await json('deploy_swarm', { colony_id, tasks: ['Write it'] });
@@ -172,6 +172,8 @@ test('under the toolset a long swarm is a task with progress, cancel and a deadl
   await expect.poll(() => backend.running).toBe(0);
   expect(await json('dissolve_colony', { colony_id })).toMatchObject({ tasks_completed: 0 });
 
-  expect(await error('quick_swarm', { tasks: 'Slow', max_minutes: 0.001 })).toContain('Raise max_minutes');
+  backend.script = ({ prompt }) => (prompt.startsWith('Slow') ? never : 'ok');
+  const late = await blocking('quick_swarm', { tasks: ['Quick', ...Array(5).fill('Slow')], max_minutes: 0.03 });
+  expect(late.results).toMatchObject([{ response: 'ok' }, ...Array(5).fill({ error: saying('Raise max_minutes') })]);
   await expect.poll(() => backend.running).toBe(0);
 });

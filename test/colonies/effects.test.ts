@@ -20,6 +20,7 @@ async function newSite() {
     if (path === '/endless') response.write('x'.repeat(100_000));
     else if (path === '/moved') response.writeHead(302, { location: '/there' }).end();
     else if (path === '/gone' || body.includes('Break')) response.writeHead(503).end('Gone');
+    else if (body.includes('Void')) response.end('{}');
     else if (path === '/ask')
       response.end(JSON.stringify({ answer: 'Wool', sources: body.includes('sheep') ? ['a.md'] : [] }));
     else response.end(`${request.method} ${String(request.headers['x-key'])} ${body}`);
@@ -310,9 +311,10 @@ test("kmkb_swarm cites the workspace's documents or asks the server, and guesses
   const site = await newSite();
   await run('settings.set', { changes: { kmkbUrl: site.url } });
   await run('grants.add', { kind: 'fetch', value: site.host });
-  expect(await json('kmkb_swarm', { queries: ['sheep', 'goats', 'Break'], synthesize: false })).toMatchObject({
+  expect(await json('kmkb_swarm', { queries: ['sheep', 'goats', 'Void', 'Break'], synthesize: false })).toMatchObject({
     results: [
       { result: { answer: 'Wool', sources: ['a.md'] }, status: 'success' },
+      { status: 'not_found' },
       { status: 'not_found' },
       { error: saying('status 503'), status: 'failed' },
     ],

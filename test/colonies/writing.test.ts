@@ -157,6 +157,9 @@ test('generated code shares its signatures and imports, parses, and runs', async
     elapsed_seconds: NUMBER,
   });
   expect(prompts('unit tests')).toEqual([expect.stringContaining(code)]);
+  backend.script = ({ prompt }) =>
+    prompt.includes('several blocks') ? fenced(code) : `${fenced('import math')}\n${fenced(code)}`;
+  expect(await json('code_gen_swarm', { spec: 'Power' })).toMatchObject({ generated: { code } });
   backend.script = ({ prompt }) => fenced(prompt.includes('unit tests') ? 'assert (' : code);
   expect(await json('code_gen_swarm', { spec: 'Power' })).toMatchObject({
     incomplete: saying('Tests: 3 replies'),

@@ -60,7 +60,7 @@ async function workOn(item: PromptItem, index: number, deep: boolean, hand: Hand
       needsTool: true,
       state,
       save,
-      signal: task.signal,
+      signal: crew.signal,
       held: (reason) => task.held(reason),
       onEvent(event) {
         if (event.type === 'note') notes.push(event.message);

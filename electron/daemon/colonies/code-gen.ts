@@ -1,6 +1,6 @@
 import { head } from '../../contract/text.ts';
 import { estimateTokens } from '../inputs/tokens.ts';
-import type { Hand } from './crew.ts';
+import { Refusal, type Hand } from './crew.ts';
 import { codeIn, languageNamed, refuseIfUnfinished, refuseUnlessParsed, type Language } from './languages.ts';
 import { several, type Recipe } from './recipe.ts';
 
@@ -8,9 +8,17 @@ const SHOWN_SPEC = 100;
 
 export const shownSpec = (spec: string): string => (spec.length > SHOWN_SPEC ? `${head(spec, SHOWN_SPEC)}...` : spec);
 
+/** A further block in the same language may be the rest of the code. One that shows a command or output is not. */
+function refuseIfSplit(reply: string, code: string): void {
+  const fences = reply.replace(code, '').match(/^`{3,}.*/gm) ?? [];
+  const [first, ...others] = fences.filter((_, place) => place % 2 === 0).map((line) => line.trim());
+  if (others.includes(first!)) throw new Refusal('its code is in several blocks, and all of it must be in one');
+}
+
 function writeCode(hand: Hand, prompt: string, { name, extensions, opening = '' }: Language): Promise<string> {
   return hand.askUntil(`${prompt}\n\nReply with only the ${name} code, in one code block.`, async (reply) => {
     const code = codeIn(reply);
+    refuseIfSplit(reply, code);
     refuseIfUnfinished(code);
     // PHP without its opening tag is all text, and would always pass.
     await refuseUnlessParsed(extensions[0]!, name === 'php' && !code.includes(opening) ? `${opening}\n${code}` : code);

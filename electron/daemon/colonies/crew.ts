@@ -1,3 +1,4 @@
+import { setMaxListeners } from 'node:events';
 import * as z from 'zod';
 import type { Colony, Member, Role } from '../../contract/colony.ts';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
@@ -33,6 +34,8 @@ export class Crew {
   readonly workspace: Workspace;
   readonly searchPath?: string;
   readonly asker: Asker;
+  /** Aborts when the task ends, or its time is up. Then the items that are left fail, and the finished ones stand. */
+  readonly signal: AbortSignal;
   readonly #backend?: string;
   /** A member is here once for each thing that it is doing. */
   readonly #busy: Member[] = [];
@@ -47,9 +50,12 @@ export class Crew {
     readonly colony: Colony,
     readonly colonies: Colonies,
     terms: Terms,
+    timeUp: AbortSignal,
   ) {
+    this.signal = AbortSignal.any([task.signal, timeUp]);
+    setMaxListeners(0, this.signal);
     ({ workspace: this.workspace, searchPath: this.searchPath, backend: this.#backend } = terms);
-    this.asker = { client: task.record.client, taskId: task.id, signal: task.signal, held: (why) => task.held(why) };
+    this.asker = { client: task.record.client, taskId: task.id, signal: this.signal, held: (why) => task.held(why) };
   }
 
   modelFor(role: Role): string | undefined {
@@ -127,6 +133,7 @@ export class Crew {
   timed(): ActiveTask {
     let start: number | undefined;
     return this.taskWith({
+      signal: this.signal,
       started: (backend) => {
         start ??= performance.now();
         this.task.started(backend);

@@ -64,7 +64,8 @@ export async function askKmkb(
 async function fromKmkb(question: string, address: string, crew: Crew): Promise<Outcome> {
   const result = await askKmkb(crew, address, 'ask', { question, top_k: 3 });
   const { answer, sources } = result as { answer?: unknown; sources?: unknown };
-  const isEmpty = answer === '' || answer === null || (Array.isArray(sources) && sources.length === 0);
+  const isBlank = (value: unknown): boolean => !value || Object.keys(value).length === 0;
+  const isEmpty = isBlank(result) || answer === '' || answer === null || (sources !== undefined && isBlank(sources));
   return { result, status: isEmpty ? 'not_found' : 'success' };
 }
 

@@ -28,6 +28,8 @@ import { synthesize } from './synthesis.ts';
 
 const DEFAULT_MINUTES = 60;
 const MOST_MINUTES = 7 * 24 * 60;
+/** After its time is up, a swarm has this long to report what it has. */
+const WIND_UP_MS = 5000;
 const NO_MODEL = 'none';
 
 const RECIPES: { [Name in SwarmToolName]: Recipe<Name, unknown> } = {
@@ -94,13 +96,18 @@ export async function prepareSwarm(
 /** A swarm that fell short fails as a task, and its report is the task's partial result. */
 export async function runSwarm(core: Core, colonies: Colonies, swarm: SwarmInput, task: ActiveTask): Promise<Outcome> {
   const { tool, input, minutes } = swarm;
-  const crew = new Crew(core, task, colonyFor(colonies, swarm, task.id), colonies, swarm);
+  const timeUp = new AbortController();
+  const crew = new Crew(core, task, colonyFor(colonies, swarm, task.id), colonies, swarm, timeUp.signal);
   if (task.record.backend === NO_MODEL) task.started({ name: NO_MODEL });
   let code: ErrorCode = 'failed';
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<never>((_, reject) => {
     const message = `Stopped unfinished after ${plural(Math.ceil(minutes), 'minute')}. Raise max_minutes, or ask for less.`;
-    timer = setTimeout(() => reject(new HomeswarmError('too_large', message)), minutes * 60_000);
+    timer = setTimeout(() => {
+      const error = new HomeswarmError('too_large', message);
+      timeUp.abort(error);
+      timer = setTimeout(() => reject(error), WIND_UP_MS);
+    }, minutes * 60_000);
   });
   let report: Report;
   try {
