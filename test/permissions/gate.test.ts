@@ -41,6 +41,13 @@ describe('asking', () => {
     await once;
     expect(held.mock.calls).toEqual([[expect.stringContaining('fetch from a.example')], []]);
 
+    const [shown, next] = [ask('4'), ask('5')];
+    grants.requests.answer('allowed once', () => true);
+    await shown;
+    expect(grants.requests.list()).toMatchObject([{ taskId: '5', waiting: true }]);
+    grants.requests.answer('allowed once', () => true);
+    await next;
+
     const denied = ask('1');
     grants.requests.answer('denied', () => true);
     await expect(denied).rejects.toThrow('denied by the user');

@@ -12,7 +12,8 @@ export type Answer = 'allowed' | 'allowed once' | 'denied' | 'unanswered';
 
 interface Entry {
   request: GrantRequest;
-  waiters: Set<(answer: Answer) => void>;
+  /** In the order they came. The request shows the wish of the first. */
+  waiters: Map<(answer: Answer) => void, Wish>;
 }
 
 /** What the user is being asked, and the work that waits for the answer. */
@@ -29,19 +30,22 @@ export class Requests {
 
   /** Shows a request, and waits for the answer for as long as a window is there to give one. */
   async ask(wish: Wish, seconds: number, signal?: AbortSignal): Promise<Answer> {
-    const { waiters } = this.raise(wish);
+    const entry = this.raise(wish);
+    const { waiters } = entry;
     if (!this.attended || signal?.aborted) return 'unanswered';
     let settle!: (answer: Answer) => void;
     const answered = new Promise<Answer>((resolve) => (settle = resolve));
     const giveUp = (): void => settle('unanswered');
     const timer = setTimeout(giveUp, seconds * 1000).unref();
     signal?.addEventListener('abort', giveUp);
-    waiters.add(settle);
+    waiters.set(settle, wish);
     this.#changed();
     const answer = await answered;
     clearTimeout(timer);
     signal?.removeEventListener('abort', giveUp);
     waiters.delete(settle);
+    const [next] = waiters.values();
+    if (next) entry.request = { ...next, createdAt: entry.request.createdAt };
     this.#changed();
     return answer;
   }
@@ -51,7 +55,7 @@ export class Requests {
     const known = this.#entries.find(({ request: { kind, value } }) => kind === wish.kind && value === wish.value);
     // It is shown as the wish of whoever waits for it, or else asked last.
     if (known) return known.waiters.size > 0 ? known : Object.assign(known, { request });
-    const entry: Entry = { request, waiters: new Set() };
+    const entry: Entry = { request, waiters: new Map() };
     this.#entries = [entry, ...this.#entries].filter(({ waiters }, index) => index < KEPT_REQUESTS || waiters.size > 0);
     this.#changed();
     const what = clip(withoutKeys(wish.value), 200);
@@ -60,11 +64,12 @@ export class Requests {
     return entry;
   }
 
-  /** Takes the matching requests off the list. */
+  /** Takes the matching requests off the list. "Once" is for the work that was shown, and any other goes on waiting. */
   answer(answer: Answer, matches: (request: GrantRequest) => boolean): void {
     const answered = this.#entries.filter(({ request }) => matches(request));
-    this.#entries = this.#entries.filter((entry) => !answered.includes(entry));
-    for (const { waiters } of answered) waiters.forEach((settle) => settle(answer));
+    const reach = answer === 'allowed once' ? 1 : Infinity;
+    this.#entries = this.#entries.filter((entry) => !answered.includes(entry) || entry.waiters.size > reach);
+    for (const { waiters } of answered) for (const settle of [...waiters.keys()].slice(0, reach)) settle(answer);
     this.#changed();
   }
 
@@ -76,7 +81,7 @@ export class Requests {
   attend(): () => void {
     this.#windows++;
     const stopWaiting = (): void => {
-      if (!this.attended) for (const { waiters } of this.#entries) waiters.forEach((settle) => settle('unanswered'));
+      if (!this.attended) for (const { waiters } of this.#entries) waiters.forEach((_, settle) => settle('unanswered'));
     };
     return () => {
       this.#windows--;
