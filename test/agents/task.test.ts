@@ -49,6 +49,14 @@ test('with no set-up it explores the workspace, and its citations are checked an
   expect((await run('tasks.get', { id: task.id })).ledger!.alone).toBeGreaterThan(10);
 });
 
+test('a figure that it read nowhere is named, also beside one that is checked', async () => {
+  const { finish } = await startAgent([call('read_file', { path: 'src/a.ts' }), '1. Port 8080, for 45 seconds.']);
+  expect((await finish()).notes).toEqual([
+    'UNCHECKED: nothing that the agent read holds 45.',
+    expect.stringMatching(/^Checked: src\/a.ts:2/),
+  ]);
+});
+
 test('an answer that rests on no call says so, and an unknown server is refused at once', async () => {
   const { finish, error } = await startAgent(['8080']);
   expect(await finish()).toMatchObject({ result: '8080', notes: [expect.stringContaining('rests on nothing')] });

@@ -80,7 +80,9 @@ export async function runAgent(core: Core, input: AgentInput, task: ActiveTask):
     save,
     ...followedBy(task, state.steps),
   });
-  await checkReport(answer, prompt, input.workspace, task);
+  const { citations, notes } = await checkReport(answer, input, state, task);
+  if (citations.length > 0) task.record.citations = citations;
+  task.note(...notes);
   task.aloneTokens = costAlone(state.readTokens, 0);
   return { result: answer };
 }

@@ -1,5 +1,6 @@
 import type { Citation } from '../../contract/task.ts';
 import { literalPattern } from '../../contract/text.ts';
+import { numbersIn } from '../ask/answer.ts';
 import { distinct } from '../ask/citations.ts';
 import type { Document } from '../inputs/document-job.ts';
 
@@ -19,12 +20,20 @@ export interface Evidence {
 const placesIn = (text: string): { path: string; line: number }[] =>
   [...text.matchAll(PLACE)].map(([, path, line]) => ({ path: path!.replace(/^\.\//, ''), line: Number(line) }));
 
+const withoutPlaces = (answer: string): string => answer.replace(PLACE, ' ').replace(/\blines? \d+/gi, ' ');
+
+/** The figures of an answer that stand nowhere in what the agent saw. A single digit may only number a list. */
+export function unfoundedFigures(answer: string, seen: string[]): string[] {
+  const known = new Set(seen.flatMap((text) => numbersIn(text.replace(/^\d+: /gm, ''))));
+  return [...new Set(numbersIn(withoutPlaces(answer)))].filter((figure) => figure.length > 1 && !known.has(figure));
+}
+
 /**
  * The lines that bear an answer out, from the files that the agent read. A line counts when it holds a quote, a figure
  * or a name from the answer; a place that the answer cites is moved to the nearest such line.
  */
 export function evidenceFor(answer: string, prompt: string, documents: Document[]): Evidence {
-  const claims = answer.replace(PLACE, ' ').replace(/\blines? \d+/gi, ' ');
+  const claims = withoutPlaces(answer);
   const terms = [
     ...[...claims.matchAll(QUOTED)].map((match) => (match[1] ?? match[2]!).trim()),
     ...[...claims.matchAll(TELLING_WORD)].map(([word]) => word),

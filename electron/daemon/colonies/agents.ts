@@ -84,14 +84,7 @@ async function workOn(item: PromptItem, index: number, deep: boolean, hand: Hand
   const error = stopped ?? whyUndone(item.prompt, steps);
   if (error) hand.status = 'failed';
   else {
-    // Each agent's answer is checked against its own steps, and gets its own notes.
-    const record = { ...task.record, transcript: steps };
-    await checkReport(
-      answer,
-      item.prompt,
-      crew.workspace,
-      crew.taskWith({ record, note: (...more) => notes.push(...more) }),
-    );
+    notes.push(...(await checkReport(answer, { prompt: item.prompt, workspace: crew.workspace }, state, task)).notes);
     task.aloneTokens += costAlone(state.readTokens, 0);
   }
   const status = !error ? 'completed' : done.length > 0 ? 'partial' : 'failed';

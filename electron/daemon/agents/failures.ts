@@ -1,0 +1,32 @@
+import { normalize } from 'node:path';
+import type { AgentStep } from '../../contract/task.ts';
+import { NUDGE } from './steps.ts';
+
+/** The argument that says what a tool with effects was aimed at. Writing one file does not make up for another. */
+const AIMS = new Map([
+  ['write_file', 'path'],
+  ['edit_file', 'path'],
+  ['run_program', 'command'],
+  ['http_post', 'url'],
+]);
+
+export const hasEffects = ({ tool }: AgentStep): boolean => AIMS.has(tool);
+
+/** The steps that failed and were not made good, whatever the agent says. To it an exit code is an ordinary result. */
+export function standingFailures(steps: AgentStep[]): AgentStep[] {
+  const standing = new Map<string, AgentStep>();
+  for (const step of steps.filter(({ result }) => result !== NUDGE)) {
+    const { tool, arguments: input, result, isError } = step;
+    const target = (input as Record<string, unknown>)[AIMS.get(tool) ?? ''];
+    const aim = typeof target === 'string' ? normalize(target) : tool;
+    if (isError) {
+      if (!standing.has(aim)) standing.set(aim, step);
+    } else if (tool === 'run_program' && !result.startsWith('Exit code 0.')) {
+      standing.set(aim, step);
+    } else {
+      standing.delete(aim);
+      standing.delete(tool);
+    }
+  }
+  return [...standing.values()];
+}
