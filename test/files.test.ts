@@ -223,7 +223,7 @@ describe('the workspace', () => {
 
 describe('output_path', () => {
   test('writes the reply without its fence, returns a receipt, and can be undone', async () => {
-    const code = `#!/bin/sh\n${'echo hi\n'.repeat(500)}`;
+    const code = `#!/bin/sh\n${Array.from({ length: 500 }, (_, line) => `ls ${1000 + line}\n`).join('')}`;
     const { text, project } = await swarmWithBackend({
       files: { 'run.sh': '' },
       script: () => `\`\`\`sh\n${code}\`\`\``,
