@@ -3,7 +3,7 @@ import type { Backend } from '../backends/backends.ts';
 import type { JsonSchema } from '../backends/driver.ts';
 import { isMuchSmaller } from '../backends/pool.ts';
 import type { Core } from '../core.ts';
-import type { ActiveTask } from '../queue/active-task.ts';
+import type { Requester } from '../queue/requester.ts';
 import type { Completion } from '../queue/model-calls.ts';
 import { BadReply } from '../queue/retry.ts';
 import { TooLong } from '../queue/sizing.ts';
@@ -43,7 +43,7 @@ export class Reader {
 
   constructor(
     private readonly core: Pick<Core, 'modelCalls' | 'partResults'>,
-    private readonly task: ActiveTask,
+    private readonly task: Requester,
     readonly backend: Backend,
     private readonly job: Question & { backend?: string },
   ) {}

@@ -10,6 +10,7 @@ import type { Core } from '../core.ts';
 import type { Asker } from '../permissions/grants.ts';
 import type { Workspace } from '../permissions/workspace.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
+import { deriveRequester, type Requester } from '../queue/requester.ts';
 import type { ModelRequest } from '../queue/model-calls.ts';
 import { BadReply } from '../queue/retry.ts';
 import type { Colonies } from './colonies.ts';
@@ -119,20 +120,10 @@ export class Crew {
     }
   }
 
-  /** The task as one member sees it, with some of its parts replaced. */
-  taskWith(own: Partial<ActiveTask>): ActiveTask {
-    return new Proxy(this.task, {
-      get(task, key: keyof ActiveTask) {
-        const value: unknown = Reflect.get(key in own ? own : task, key);
-        return typeof value === 'function' ? (value.bind(task) as unknown) : value;
-      },
-    });
-  }
-
   /** The task, for model calls that follow one another. Each is timed from getting a slot to the end of its reply. */
-  timed(): ActiveTask {
+  timed(): Requester {
     let start: number | undefined;
-    return this.taskWith({
+    return deriveRequester(this.task, {
       signal: this.signal,
       started: (backend) => {
         start ??= performance.now();
