@@ -2,7 +2,6 @@ import { randomBytes } from 'node:crypto';
 import { mkdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import writeFileAtomic from 'write-file-atomic';
 import { addressFile, type DaemonAddress } from '../api/home.ts';
 import type { Caller } from '../contract/caller.ts';
 import type { StartedBy } from '../contract/commands/daemon.ts';
@@ -41,6 +40,7 @@ import { Sessions } from './store/sessions.ts';
 import { SettingsStore } from './store/settings.ts';
 import { TaskStore } from './store/tasks.ts';
 import { Vault } from './store/vault.ts';
+import { writeWhole } from './store/write-whole.ts';
 import { startTeams } from './teams/start.ts';
 import { toolHandlers } from './tools/index.ts';
 import { startUpkeep } from './upkeep.ts';
@@ -140,7 +140,7 @@ export async function startDaemon({ home, startedBy, host = '127.0.0.1', port }:
 
     const publishAddress = (): void => {
       const address: DaemonAddress = { pid: process.pid, url: server.url, token };
-      writeFileAtomic.sync(addressFile(home), JSON.stringify(address), { mode: 0o600, fsync: false });
+      writeWhole(addressFile(home), JSON.stringify(address), { mode: 0o600, fsync: false });
     };
     publishAddress();
     closers.push(() => rmSync(addressFile(home), { force: true }));

@@ -1,8 +1,8 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { CommandState } from '../contract/desktop.ts';
 import { HomeswarmError } from '../contract/errors.ts';
+import { writeWhole } from '../daemon/store/write-whole.ts';
 import { COMMAND_MARK, commandNote, commandPath, commandScript, type UserPlace } from './platform.ts';
 
 /** The `homeswarm` command for terminals: a script that runs the app as Node. */
@@ -28,7 +28,7 @@ export class TerminalCommand {
       throw new HomeswarmError('refused', `${this.#path} is already there, and is not ours. Remove it and try again.`);
     }
     mkdirSync(dirname(this.#path), { recursive: true });
-    writeFileAtomic.sync(this.#path, commandScript(this.words(), this.place), { mode: 0o755 });
+    writeWhole(this.#path, commandScript(this.words(), this.place), { mode: 0o755 });
   }
 
   /** Points the script at where the app is now. */

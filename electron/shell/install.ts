@@ -1,20 +1,20 @@
 import { app, dialog } from 'electron';
-import writeFileAtomic from 'write-file-atomic';
 import { appFile, DESKTOP_VARIABLES, type InstalledApp } from '../api/installed-app.ts';
 import { VERSION } from '../contract/version.ts';
 import { launcherOf, thisInstallation, writeShim } from '../daemon/clients/launcher.ts';
+import { writeWhole } from '../daemon/store/write-whole.ts';
 import { appArguments, appProgram } from './paths.ts';
 import { preferences } from './preferences.ts';
 
 /** Lets a call that finds no daemon start this app. A checkout is not an install, so it is left out. */
-export async function recordInstall(home: string): Promise<void> {
+export function recordInstall(home: string): void {
   if (!app.isPackaged) return;
   const variables = DESKTOP_VARIABLES.flatMap((name) =>
     process.env[name] ? [[name, process.env[name]] as const] : [],
   );
   const desktop = process.platform === 'linux' ? Object.fromEntries(variables) : {};
   const installed: InstalledApp = { version: VERSION, program: appProgram(), args: appArguments(), desktop };
-  await writeFileAtomic(appFile(home), JSON.stringify(installed), { mode: 0o600 });
+  writeWhole(appFile(home), JSON.stringify(installed), { mode: 0o600 });
 }
 
 /** What runs the command line: a client's entry without its last word, `mcp`. */

@@ -78,7 +78,11 @@ export class Shell {
     this.#tray = new AppTray(act, () => this.#reader.refresh('clients'));
     this.desktopChanged();
     setAppMenu(act);
-    await recordInstall(this.home).catch((error: unknown) => this.logFailure(error));
+    try {
+      recordInstall(this.home);
+    } catch (error) {
+      this.logFailure(error);
+    }
     // A host that does not answer delays the menu, and must not delay the window.
     void menuFilled.then(() => console.log('Homeswarm is in the tray.'));
     await Promise.race([menuFilled, new Promise((resolve) => setTimeout(resolve, 1500))]);

@@ -1,10 +1,10 @@
 import { mkdir, readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { RemoteFile, RemoteModel } from '../../contract/commands/provisioning.ts';
 import { describeError, HomeswarmError } from '../../contract/errors.ts';
 import { parseJson } from '../../contract/json.ts';
 import { formatBytes } from '../../contract/text.ts';
+import { writeWhole } from '../store/write-whole.ts';
 import { runJob } from '../workers/run-job.ts';
 import type { HeaderSource } from './header-job.ts';
 import type { ModelShape } from './shape.ts';
@@ -70,7 +70,7 @@ export class Headers {
     for (const key of stored.keys()) if (!kept.has(key)) stored.delete(key);
     await mkdir(dirname(this.#file), { recursive: true });
     const lasting = [...stored].filter(([key]) => !this.#doubtful.has(key));
-    await writeFileAtomic(this.#file, JSON.stringify(Object.fromEntries(lasting)), { fsync: false });
+    writeWhole(this.#file, JSON.stringify(Object.fromEntries(lasting)), { fsync: false });
   }
 
   /** Before a download: takes only as much of each part as its header fills. */

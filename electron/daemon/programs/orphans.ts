@@ -2,10 +2,10 @@ import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { readFile, readlink, rm } from 'node:fs/promises';
 import { promisify } from 'node:util';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../contract/errors.ts';
 import { parseJson } from '../../contract/json.ts';
 import type { Logger } from '../log.ts';
+import { writeWhole } from '../store/write-whole.ts';
 
 /** When a process started and what it runs, which no later holder of its pid shares. Undefined when it is gone. */
 export async function identityOf(pid: number): Promise<string | undefined> {
@@ -64,7 +64,7 @@ export class Orphans {
 
   #save(): void {
     try {
-      writeFileAtomic.sync(this.file, JSON.stringify(Object.fromEntries(this.#identities)), { fsync: false });
+      writeWhole(this.file, JSON.stringify(Object.fromEntries(this.#identities)), { fsync: false });
     } catch (error) {
       this.logger.warn({ error: messageOf(error) }, 'running servers not recorded');
     }

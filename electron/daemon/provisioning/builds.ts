@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
 import { isAbsolute, join, relative, resolve, sep } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { parseJson } from '../../contract/json.ts';
+import { writeWhole } from '../store/write-whole.ts';
 
 const RECORD = 'installed.json';
 
@@ -40,7 +40,7 @@ export class Builds {
   /** Makes the first the one in use, and deletes every other build with the cache. */
   async keep(builds: Build[]): Promise<void> {
     const stored = builds.map((build) => ({ ...build, path: this.#within(build.path) ?? build.path }));
-    await writeFileAtomic(join(this.folder, RECORD), JSON.stringify(stored, null, 2));
+    writeWhole(join(this.folder, RECORD), JSON.stringify(stored, null, 2));
     const kept = [RECORD, ...stored.map(({ path }) => path.split(sep)[0])];
     for (const name of await readdir(this.folder)) {
       // Windows will not delete a program that is running. The next install tries again.

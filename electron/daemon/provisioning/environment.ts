@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { NETWORK_VARIABLES, shellEnvironment, type ShellEnvironment } from '../../contract/shell-environment.ts';
 import type { Core } from '../core.ts';
+import { writeWhole } from '../store/write-whole.ts';
 import { usualFolders } from './locations.ts';
 import { Network, type Route } from './network.ts';
 
@@ -66,7 +66,7 @@ export class Environment {
   storeToken(token: string | null): void {
     if (token === null) return rmSync(this.#tokenFile, { force: true });
     checkToken(token.trim(), 'That');
-    writeFileAtomic.sync(this.#tokenFile, this.core.vault.seal(token.trim()), { mode: 0o600 });
+    writeWhole(this.#tokenFile, this.core.vault.seal(token.trim()), { mode: 0o600 });
   }
 }
 

@@ -2,9 +2,9 @@ import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { PulledModel, RemoteFile, RemoteModel } from '../../contract/commands/provisioning.ts';
 import { parseJson } from '../../contract/json.ts';
+import { writeWhole } from '../store/write-whole.ts';
 import { requireRoom, sizeOf } from './disk.ts';
 import { hubRefusal } from './hub.ts';
 import type { Network } from './network.ts';
@@ -74,7 +74,7 @@ export class Staging {
 
   save(wanted: boolean): void {
     mkdirSync(this.#folder, { recursive: true });
-    writeFileAtomic.sync(join(this.#folder, RECORD), JSON.stringify({ model: this.model, wanted }));
+    writeWhole(join(this.#folder, RECORD), JSON.stringify({ model: this.model, wanted }));
   }
 
   discard(): void {

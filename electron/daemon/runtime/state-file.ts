@@ -1,8 +1,8 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { messageOf } from '../../contract/errors.ts';
 import type { Logger } from '../log.ts';
+import { writeWhole } from '../store/write-whole.ts';
 import type { Tenant } from './tenant.ts';
 
 /** For scripts that watch local-llm-mcp's state file. We never read it, so a pid in it is never acted on. */
@@ -11,7 +11,7 @@ export function recordState({ options: { stateFile }, model, server }: Tenant, r
   const state = running ? { running, model: model.name, pid: server!.pid, port: server!.request.port } : { running };
   try {
     mkdirSync(dirname(stateFile), { recursive: true });
-    writeFileAtomic.sync(stateFile, `${JSON.stringify(state)}\n`, { fsync: false });
+    writeWhole(stateFile, `${JSON.stringify(state)}\n`, { fsync: false });
   } catch (error) {
     logger.warn({ error: messageOf(error) }, 'state file not written');
   }

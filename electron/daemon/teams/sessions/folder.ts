@@ -1,12 +1,12 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import { expandTilde } from '../../../api/home.ts';
 import type { TeamOptions } from '../../../contract/commands/teams.ts';
 import { HomeswarmError } from '../../../contract/errors.ts';
 import { parseJson } from '../../../contract/json.ts';
 import type { MemberOutline, MemberStatus, Spending } from '../../../contract/team.ts';
 import { sha256 } from '../../store/ids.ts';
+import { writeWhole } from '../../store/write-whole.ts';
 import type { CostMarks } from '../providers/claude-cost.ts';
 
 /** session_metadata.json. What is under `homeswarm` is absent in a session that claude-swarm made. */
@@ -109,7 +109,7 @@ export class SessionFolder {
     const path = join(this.path, name);
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
     const text = typeof content === 'string' ? content : JSON.stringify(content, null, 2);
-    writeFileAtomic.sync(path, text, { mode: 0o600, fsync: false });
+    writeWhole(path, text, { mode: 0o600, fsync: false });
     return path;
   }
 
