@@ -16,7 +16,7 @@ const schema = {
 async function swarmOn(url: string, apiKey?: string) {
   const swarm = newSwarm({ LICENSE: LICENCE, 'long.txt': 'word '.repeat(2000) });
   const host = await swarm.run('hosts.add', { name: 'real', url, apiKey });
-  return { ...swarm, ...(await swarm.connect()), host };
+  return { ...swarm, ...(await swarm.connect(['--toolsets', 'all', '--patience', '55'])), host };
 }
 
 const servers = [
