@@ -5,6 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
+import { NUDGE } from '../../electron/daemon/agents/steps.ts';
 import { whyUndone } from '../../electron/daemon/colonies/undone.ts';
 import { gate } from '../support/scripted-backend.ts';
 import { tempFolder } from '../support/temp.ts';
@@ -263,7 +264,8 @@ test('a failed write counts until the same file is written', () => {
   const [look, written, refused] = [step('read_file', 'a'), step('write_file', 'a'), step('write_file', 'a', true)];
   expect(whyUndone('Go', [look, refused, step('write_file', 'b')])).toBe('write_file failed: No.');
   expect(whyUndone('Go', [refused, step('edit_file', 'a')])).toBeUndefined();
-  expect(whyUndone('Go', [written, refused])).toBeUndefined();
+  expect(whyUndone('Go', [written, { ...refused, result: NUDGE }])).toBeUndefined();
+  expect(whyUndone('Go', [written, refused])).toBe('write_file failed: No.');
   expect(whyUndone('Write a summary of a.txt', [look])).toBeUndefined();
 });
 

@@ -77,7 +77,9 @@ export const PARSERS: Record<string, Parser> = {
     longest: REPLY,
     check(text) {
       text.search(CALL_START);
-      for (const call of printedCalls(text, [READ])) JSON.parse(call.arguments);
+      // Broken arguments are passed on as they are, so that the repair refuses them and the model is told.
+      for (const call of printedCalls(text, [READ]))
+        assert.equal(typeof (repairArguments(READ, call.arguments) ?? {}), 'object');
     },
   },
   'tool arguments': {
