@@ -11,7 +11,7 @@ export type AgentRequest = Pick<ModelRequest, 'messages' | 'tools' | 'schema' | 
 export interface AgentListener {
   signal: AbortSignal;
   /** Given when the reply's text is wanted as it arrives. */
-  onText?(text: string): void;
+  onText?: (text: string) => void;
   /** The text so far is void, because the model is being asked again. */
   onRestart?(reason: string): void;
   onTokens(count: number): void;

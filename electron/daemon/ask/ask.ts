@@ -86,7 +86,10 @@ function forecastBySize(sources: Source[], backend: string): Forecast | undefine
 }
 
 /** It depends on the context and not on measured token sizes, so that parts, and their cached results, stay the same. */
-export function partTokensFor({ name, model }: Backend, { question, schema }: Pick<Given, 'question' | 'schema'>): number {
+export function partTokensFor(
+  { name, model }: Backend,
+  { question, schema }: Pick<Given, 'question' | 'schema'>,
+): number {
   const tokens = Math.floor(model.context * 0.6) - estimateTokens(question + JSON.stringify(schema ?? '')) - 100;
   if (tokens >= 100) return Math.min(tokens, LARGEST_PART_TOKENS);
   const cause = `The question leaves no room for the files in the ${formatCount(model.context)}-token context of ${name}.`;
