@@ -1,6 +1,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { encode } from 'gpt-tokenizer';
 import { describe, expect, test } from 'vitest';
 import { realLlamaServer, tinyModel } from '../support/real-servers.ts';
@@ -65,6 +66,20 @@ describe('coverage', () => {
     expect(backend.requests.flatMap((request) => fileIn(request) ?? [])).toEqual(['src/m5.js']);
   });
 
+  test('a line that holds the words of the question and was overlooked is shown alone', async () => {
+    const log = serviceLog(100_000, ['WARN account locked for user ada']);
+    const distracted = (request: Received) => quoting(linesIn(request).length > 1 ? /cache miss/ : /locked/)(request);
+    const { text, backend } = await swarmWithBackend({ files: { 'app.log': log.text }, script: distracted });
+    const found = await text('ask_files', { question: 'Whose account was locked?', files: ['app.log'] });
+    expect(found).toMatch(new RegExp(`^It says: .*user ada\n[^]*\napp.log:${log.lines[0]}: .*user ada\nCoverage`));
+    expect(found).not.toContain('cache miss');
+
+    // A model that passes over it again had its reasons.
+    backend.script = quoting(/cache miss/);
+    const question = 'What went wrong before the account was locked?';
+    expect(await text('ask_files', { question, files: ['app.log'] })).toMatch(/^It says: .*cache miss/);
+  });
+
   test('CRLF, a BOM, an enormous line, an empty file and odd names all work', async () => {
     const files = {
       'my docs/résumé.txt': '\uFEFFone\r\nthe needle is here\r\n',
@@ -107,7 +122,7 @@ describe('coverage', () => {
 
   test('an early look shows findings, and a restart reads only what was left', async () => {
     const good = quoting(/RETRIES/);
-    const { json, backend, killDaemon } = await swarmWithBackend({
+    const { json, backend, killDaemon, home } = await swarmWithBackend({
       files: codeFiles(10, { 8: 'const RETRIES = 7;' }),
       slots: 1,
       args: ['--patience', '0'],
@@ -119,6 +134,10 @@ describe('coverage', () => {
       status: 'running',
       partial_result: 'src/m8.js:2: const RETRIES = 7;\n',
     });
+    // The fifth part goes out while the fourth is still being checked.
+    const database = new DatabaseSync(join(home, 'homeswarm.db'), { readOnly: true });
+    await expect.poll(() => database.prepare('SELECT key FROM part_results').all()).toHaveLength(4);
+    database.close();
     await killDaemon();
     await expect
       .poll(() => json('wait_task', { task_id }))

@@ -26,7 +26,7 @@ export interface Merging {
 }
 
 /** An image has no text to quote, so its answer stands on its own. Any other needs a quote that is really there. */
-const isSupported = ({ answer, citations, part }: Reading): boolean =>
+export const isSupported = ({ answer, citations, part }: Reading): boolean =>
   Boolean(answer) && (citations.length > 0 || Boolean(part.image));
 
 export const numbersIn = (text: string): string[] => text.replace(/(?<=\d)[,_](?=\d{3})/g, '').match(/\d+/g) ?? [];

@@ -20,9 +20,10 @@ import { compose, type Composed } from './compose.ts';
 import { coverageOf, type Coverage } from './coverage.ts';
 import { describeForecast, secondsOf, UNCONFIRMED_SECONDS, workOf, type Forecast } from './pace.ts';
 import { planParts } from './plan.ts';
-import { focusOf } from './question.ts';
+import { asksForList, focusOf } from './question.ts';
 import { Reader } from './reader.ts';
 import { isTabular, serialise } from './records.ts';
+import { withSecondLook } from './second-look.ts';
 import { sweep } from './sweep.ts';
 
 // A small model overlooks more the more it is shown, whatever its context holds.
@@ -125,9 +126,10 @@ export async function runAsk(core: Core, input: AskInput, task: ActiveTask): Pro
     question,
     room: Math.min(partTokens, core.sizing.promptRoom(backend, 400) - estimateTokens(question) - 100),
   };
+  const wantsOneAnswer = !schema && !perFile && !asksForList(question);
   const composed = await compose(
     input,
-    swept.readings,
+    wantsOneAnswer ? await withSecondLook(swept.readings, question, reader) : swept.readings,
     plan.files.map(({ label }) => label),
     coverage.whole,
     merging,
