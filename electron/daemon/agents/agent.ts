@@ -21,7 +21,7 @@ import { followedBy } from './transcript.ts';
 import { writingTools } from './writing-tools.ts';
 
 export const BRIEF =
-  'Do the task with the tools, one step at a time. Never guess what a file holds. End with a brief report.';
+  'Do the task with the tools, one step at a time. Copy paths exactly as they are given. Never guess what a file holds. End with a brief report.';
 const LIMITS = { seconds: 3600, tokens: 2_000_000 };
 
 export type AgentInput = ParsedInputOf<'tasks.agent'> & {

@@ -191,7 +191,15 @@ function bodyOf(request: ChatRequest): OllamaRequest & { stream: true; truncate:
     think: (wantsReasoning(request) && model.abilities.includes('thinking')) || (alwaysReasons(model.name) && 'low'),
     format: schema,
     tools: (passed.tool_choice === 'none' ? undefined : tools)?.map((tool) => ({ type: 'function', function: tool })),
-    options: { ...sampling, num_ctx: model.context, num_predict: maxTokens, temperature, top_p: topP },
+    options: {
+      ...sampling,
+      // Ollama penalises repetition by default, and our work is copying: quotes, paths and code.
+      repeat_penalty: passed.repeat_penalty ?? 1,
+      num_ctx: model.context,
+      num_predict: maxTokens,
+      temperature,
+      top_p: topP,
+    },
   };
 }
 
