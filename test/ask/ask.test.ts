@@ -80,6 +80,20 @@ describe('coverage', () => {
     expect(await text('ask_files', { question, files: ['app.log'] })).toMatch(/^It says: .*cache miss/);
   });
 
+  test("a figure that comes with the model's own sentence for a quote is cited only where a line bears it out", async () => {
+    const files = { 'a.js': 'const PAGE = 47;\nconst MAX_BASKET_ITEMS = 379;\n' };
+    const saying = (figure: number) => () =>
+      JSON.stringify({ quotes: [`It is ${figure}.`], answer: `It is ${figure}.` });
+    const { text, backend } = await swarmWithBackend({ files, script: saying(379) });
+    expect(await text('ask_files', { question: 'The most items in a basket?', files: ['a.js'] })).toMatch(
+      /^It is 379.\n[^]*a.js:2: const MAX_BASKET_ITEMS = 379;/,
+    );
+    backend.script = saying(47);
+    expect(await text('ask_files', { question: 'What items fit in a basket?', files: ['a.js'] })).toMatch(
+      /^No checked answer/,
+    );
+  });
+
   test('CRLF, a BOM, an enormous line, an empty file and odd names all work', async () => {
     const files = {
       'my docs/résumé.txt': '\uFEFFone\r\nthe needle is here\r\n',

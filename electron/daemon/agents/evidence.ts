@@ -1,7 +1,6 @@
 import type { Citation } from '../../contract/task.ts';
 import { literalPattern } from '../../contract/text.ts';
-import { numbersIn } from '../ask/answer.ts';
-import { distinct } from '../ask/citations.ts';
+import { distinct, numbersIn } from '../ask/citations.ts';
 import type { Document } from '../inputs/document-job.ts';
 
 const MOST_CITATIONS = 8;

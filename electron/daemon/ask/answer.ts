@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import type { Citation } from '../../contract/task.ts';
 import { clip, plural } from '../../contract/text.ts';
 import { splitText } from '../inputs/split.ts';
-import { describeCitation, distinct } from './citations.ts';
+import { describeCitation, distinct, numbersIn } from './citations.ts';
 import { mergePrompt } from './prompts.ts';
 import { asksForList } from './question.ts';
 import type { Reader, Reading } from './reader.ts';
@@ -28,8 +28,6 @@ export interface Merging {
 /** An image has no text to quote, so its answer stands on its own. Any other needs a quote that is really there. */
 export const isSupported = ({ answer, citations, part }: Reading): boolean =>
   Boolean(answer) && (citations.length > 0 || Boolean(part.image));
-
-export const numbersIn = (text: string): string[] => text.replace(/(?<=\d)[,_](?=\d{3})/g, '').match(/\d+/g) ?? [];
 
 /** A small model makes up a figure for a part that has none, and quotes whatever is there. Better answers displace it. */
 function bestSupported(readings: Reading[], question: string): Reading[] {

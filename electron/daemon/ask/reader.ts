@@ -7,7 +7,7 @@ import type { Requester } from '../queue/requester.ts';
 import type { Completion } from '../queue/model-calls.ts';
 import { BadReply } from '../queue/retry.ts';
 import { TooLong } from '../queue/sizing.ts';
-import { distinct, locateQuote } from './citations.ts';
+import { distinct, lineBehind, locateQuote } from './citations.ts';
 import { splitPart, type Part } from './part.ts';
 import { findingPrompt, MOST_ITEMS, recordsPrompt, valuePrompt, type Prompt } from './prompts.ts';
 import { checkRecords, type CheckedRecord } from './record-check.ts';
@@ -113,7 +113,8 @@ export class Reader {
     const invented = part.image
       ? 0
       : located.filter(({ quote, places }) => places.length === 0 && !NOT_FOUND.test(quote)).length;
-    const citations = distinct(real.flatMap(({ places }) => places));
+    const citations =
+      real.length > 0 ? distinct(real.flatMap(({ places }) => places)) : lineBehind(part, question, answer);
     return { ...nothing, answer: answer.trim(), citations, invented, full: isFull(quotes, real.length) };
   }
 }

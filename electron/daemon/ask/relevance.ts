@@ -4,6 +4,9 @@ const COMMON_WORDS = new Set(
   ),
 );
 
+/** A line that holds this many of a question's words is about its subject, and not there by chance. */
+export const LEAST_TERMS = 2;
+
 /** The stems of a question's telling words. `maxRetries` and `max_retries` both give `max` and `retr`. */
 export function termsOf(question: string): string[] {
   const words =

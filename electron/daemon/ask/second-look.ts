@@ -3,10 +3,9 @@ import { BadReply } from '../queue/retry.ts';
 import { isSupported } from './answer.ts';
 import type { Part } from './part.ts';
 import type { Reader, Reading } from './reader.ts';
-import { countTerms, termsOf } from './relevance.ts';
+import { countTerms, LEAST_TERMS, termsOf } from './relevance.ts';
 
 const SEARCHED_PARTS = 3;
-const LEAST_TERMS = 2;
 const LINES_AROUND = 2;
 
 /**

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { plural } from '../../contract/text.ts';
-import { numbersIn } from '../ask/answer.ts';
+import { numbersIn } from '../ask/citations.ts';
 import { estimateTokens } from '../inputs/tokens.ts';
 import { condense } from '../work/condense.ts';
 import type { Crew, Hand } from './crew.ts';
