@@ -194,7 +194,7 @@ function bodyOf(request: ChatRequest): OllamaRequest & { stream: true; truncate:
     options: {
       ...sampling,
       // Ollama penalises repetition by default, and our work is copying: quotes, paths and code.
-      repeat_penalty: passed.repeat_penalty ?? 1,
+      repeat_penalty: Number(passed.repeat_penalty ?? 1),
       num_ctx: model.context,
       num_predict: maxTokens,
       temperature,
