@@ -93,20 +93,23 @@ async function cacheReuse({ url, stop }) {
   const timings = [];
   const recorded = await daemonOn(async (request, response) => {
     const body = request.method === 'POST' ? JSON.stringify(await json(request)) : undefined;
-    const answer = await fetch(url + request.url, { method: request.method, body });
+    const answer = await fetch(url + request.url, { method: request.method, body }).catch(() => undefined);
+    if (!answer) return response.destroy();
     const text = await answer.text();
     const found = /"timings":(\{.*?\})/.exec(text);
     if (found) timings.push(JSON.parse(found[1]));
     response.writeHead(answer.status, { 'content-type': answer.headers.get('content-type') }).end(text);
   });
-  const real = await connect({ ...recorded, cwd: folder });
+  const real = await connect({ ...recorded, args: [CLI, 'mcp', '--patience', '3600'], cwd: folder });
   const prompt = 'Read the file 0.txt. It names the next file: read that one too, and so on until you have read four.';
   await runAgent(real, { prompt, read_only: true, temperature: 0 });
-  await Promise.all([real.close(), stop()]);
+  await real.close();
   const shares = timings.slice(1).map(({ cache_n }, index) => {
     const before = timings[index];
     return cache_n / (before.cache_n + before.prompt_n + before.predicted_n);
   });
   const percents = shares.map((share) => `${Math.round(share * 100)}%`).join(', ');
   verdict('history found in the cache, for each request', percents, shares.length > 0 && Math.min(...shares) >= 0.9);
+  recorded.cli('stop');
+  await stop();
 }
