@@ -1,12 +1,16 @@
 import { normalize } from 'node:path';
 import type { AgentStep } from '../../contract/task.ts';
+import { clip, plural } from '../../contract/text.ts';
 import { NUDGE } from './steps.ts';
+
+const MOST_FAILURES = 6;
 
 /** The argument that says what a tool with effects was aimed at. Writing one file does not make up for another. */
 const AIMS = new Map([
   ['write_file', 'path'],
   ['edit_file', 'path'],
   ['run_program', 'command'],
+  ['run_command', 'command'],
   ['http_post', 'url'],
 ]);
 
@@ -29,4 +33,14 @@ export function standingFailures(steps: AgentStep[]): AgentStep[] {
     }
   }
   return [...standing.values()];
+}
+
+export function describeFailures(steps: AgentStep[]): string[] {
+  const failures = standingFailures(steps).map(({ tool, arguments: input, result, isError }) =>
+    isError
+      ? `${tool} failed, and did not succeed later: ${result.slice(0, 300)}`
+      : `The last run of ${clip((input as { command: string }).command, 200)} failed. ${result.split('\n', 1)[0]}`,
+  );
+  const more = failures.length - MOST_FAILURES;
+  return [...failures.slice(-MOST_FAILURES), ...(more > 0 ? [`${plural(more, 'earlier step')} failed too.`] : [])];
 }

@@ -1,12 +1,12 @@
 import type { AgentStep, Citation, FileChange } from '../../contract/task.ts';
-import { clip, plural } from '../../contract/text.ts';
+import { clip } from '../../contract/text.ts';
 import { describeCitation } from '../ask/citations.ts';
 import type { Document } from '../inputs/document-job.ts';
 import { readSource } from '../inputs/inputs.ts';
 import type { Workspace } from '../permissions/workspace.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import { evidenceFor, unfoundedFigures } from './evidence.ts';
-import { hasEffects, standingFailures } from './failures.ts';
+import { describeFailures, hasEffects } from './failures.ts';
 import { sourcesOf } from './reading-tools.ts';
 import type { AgentState } from './state.ts';
 import type { ToolContext } from './tool.ts';
@@ -14,7 +14,6 @@ import type { ToolContext } from './tool.ts';
 const CHANGED = 'The agent changed';
 const NOTHING_SUCCEEDED =
   'No tool call of the agent succeeded, so its answer rests on nothing that it looked up or did.';
-const MOST_FAILURES = 6;
 const MOST_FILES = 30;
 const LARGEST_FILE_BYTES = 2 ** 20;
 
@@ -39,7 +38,7 @@ export async function checkReport(
       documents.push(...[await readSource(source).catch(() => [])].flat());
   }
 
-  const notes = failuresIn(steps);
+  const notes = describeFailures(steps);
   // Steps keep only the start of a result, and messages only the latest results.
   const seen = [
     ...steps.map(({ result }) => result),
@@ -64,16 +63,6 @@ export function showChanges({ record }: ActiveTask, changes: FileChange[]): void
   const others = record.notes.filter((note) => !note.startsWith(CHANGED));
   record.changes = changes;
   record.notes = [`${CHANGED} ${clip(paths, 600)}. undo_task restores what it wrote.`, ...others];
-}
-
-function failuresIn(steps: AgentStep[]): string[] {
-  const failures = standingFailures(steps).map(({ tool, arguments: input, result, isError }) =>
-    isError
-      ? `${tool} failed, and did not succeed later: ${result.slice(0, 300)}`
-      : `The last run of ${clip((input as { command: string }).command, 200)} failed. ${result.split('\n', 1)[0]}`,
-  );
-  const more = failures.length - MOST_FAILURES;
-  return [...failures.slice(-MOST_FAILURES), ...(more > 0 ? [`${plural(more, 'earlier step')} failed too.`] : [])];
 }
 
 function pathsRead(steps: AgentStep[]): string[] {
