@@ -45,7 +45,7 @@ export class OpenAiChat {
   }
 
   async #stream(body: ChatCompletionCreateParamsStreaming, listener: ChatListener): Promise<Reply> {
-    const client = await (this.#client ??= this.#connect());
+    const client = await (this.#client ??= openAiClient(this.endpoint, this.basePath));
     const reply: Reply = { text: '', reasoned: false, toolCalls: [] };
     let events = 0;
     try {
@@ -65,7 +65,7 @@ export class OpenAiChat {
   }
 
   async embed({ model, input, dimensions }: EmbedRequest, signal: AbortSignal): Promise<Embeddings> {
-    const client = await (this.#client ??= this.#connect());
+    const client = await (this.#client ??= openAiClient(this.endpoint, this.basePath));
     try {
       const body = { model: model.name, input, dimensions, encoding_format: 'float' as const };
       const { data, usage } = await client.embeddings.create(body, { signal });
@@ -76,34 +76,37 @@ export class OpenAiChat {
       throw toFault(error, this.endpoint);
     }
   }
+}
 
-  async #connect(): Promise<OpenAI> {
-    const { OpenAI } = await import('openai');
-    const { url, apiKey } = this.endpoint;
-    class Client extends OpenAI {
-      /** Older vLLM and GPUStack's own checks send the error bare, and the client would drop its message. */
-      protected override makeStatusError(
-        status: number,
-        body: object | undefined,
-        text: string | undefined,
-        headers: Headers,
-      ): APIError {
-        return super.makeStatusError(status, body && 'error' in Object(body) ? body : { error: body }, text, headers);
-      }
+export async function openAiClient(
+  { url, apiKey }: Endpoint,
+  basePath: string,
+  fetch = patientStreamingFetch,
+): Promise<OpenAI> {
+  const { OpenAI } = await import('openai');
+  class Client extends OpenAI {
+    /** Older vLLM and GPUStack's own checks send the error bare, and the client would drop its message. */
+    protected override makeStatusError(
+      status: number,
+      body: object | undefined,
+      text: string | undefined,
+      headers: Headers,
+    ): APIError {
+      return super.makeStatusError(status, body && 'error' in Object(body) ? body : { error: body }, text, headers);
     }
-    // Each of these is set so that nothing is taken from the OPENAI_* variables and sent to another host.
-    return new Client({
-      baseURL: url + this.basePath,
-      apiKey: apiKey ?? 'none',
-      organization: null,
-      project: null,
-      defaultHeaders: apiKey ? {} : { Authorization: null },
-      fetch: patientStreamingFetch,
-      maxRetries: 0,
-      timeout: LONGEST_TIMER_MS,
-      logLevel: 'off',
-    });
   }
+  // Each of these is set so that nothing is taken from the OPENAI_* variables and sent to another host.
+  return new Client({
+    baseURL: url + basePath,
+    apiKey: apiKey ?? 'none',
+    organization: null,
+    project: null,
+    defaultHeaders: apiKey ? {} : { Authorization: null },
+    fetch,
+    maxRetries: 0,
+    timeout: LONGEST_TIMER_MS,
+    logLevel: 'off',
+  });
 }
 
 function bodyOf(request: ChatRequest): ChatCompletionCreateParamsStreaming {
