@@ -15,6 +15,7 @@ if (PID_FILE) {
   appendFileSync(PID_FILE, `${process.pid}\n${child.pid}\n`);
 }
 
+let failsToList = false;
 const tools = {
   echo: ({ text: given }) => text(given),
   surroundings: () => text(JSON.stringify({ env: process.env, cwd: process.cwd() })),
@@ -29,7 +30,8 @@ const tools = {
     process.exit(3);
   },
   large: ({ megabytes }) => text('fifteen letters\n'.repeat(megabytes * 65_536)),
-  learn() {
+  learn({ stumbles }) {
+    failsToList = stumbles;
     tools.learned = () => text('new');
     send({ method: 'notifications/tools/list_changed' });
     return text('ok');
@@ -46,6 +48,7 @@ const methods = {
   }),
   ping: () => ({}),
   'tools/list'({ cursor = 0 }) {
+    if (failsToList) return ((failsToList = false), {});
     const names = Object.keys(tools);
     const end = Number(cursor) + PAGE;
     const listed = (name) => ({ name, description: `Does the job of ${name}.`, inputSchema: { type: 'object' } });

@@ -45,6 +45,13 @@ describe('over stdio', () => {
     expect(narrowed.status().problem).toContain('names slwo, but its tools are: echo, ');
   });
 
+  test('a changed list of tools that cannot be read is a note, and is asked for again', async () => {
+    const { call, names, problem } = faulty();
+    await call('learn', { stumbles: true });
+    expect(await problem()).toContain('server s, asked for its tools, answered with something that is not MCP');
+    for (const listed of await Promise.all([names(), names()])) expect(listed).toContain('s__learned');
+  });
+
   test('one slow or cancelled call leaves the server to the others', async () => {
     const { call, status } = faulty({ timeoutSeconds: 1 });
     const answers = await Promise.all(['a', 'b', 'c'].map((text) => call('echo', { text })));

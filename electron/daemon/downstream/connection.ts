@@ -42,14 +42,15 @@ export class Connection {
   readonly #ended = new AbortController();
   #transport?: Transport;
   #closed?: Promise<void>;
-  #toolsAreStale = true;
+  /** Absent when the server has to be asked. */
+  #listing?: Promise<RemoteTool[]>;
 
   constructor(
     private readonly spec: ServerSpec,
     private readonly watcher: Watcher,
   ) {
     this.kind = spec.url ? (spec.transport ?? 'http') : 'stdio';
-    this.#client.setNotificationHandler(ToolListChangedNotificationSchema, () => void (this.#toolsAreStale = true));
+    this.#client.setNotificationHandler(ToolListChangedNotificationSchema, () => void (this.#listing = undefined));
   }
 
   get pid(): number | undefined {
@@ -62,7 +63,7 @@ export class Connection {
     const late = `did not answer within ${formatDuration(startSeconds)}`;
     const timer = setTimeout(() => this.#lose(late), startSeconds * 1000);
     try {
-      await this.#unlessEnded(this.#shakeHands().then(() => this.currentTools()));
+      await this.#unlessEnded(this.#shakeHands().then(() => (this.#listing = this.#listTools())));
     } catch (error) {
       this.#lose(causeOf(error));
     } finally {
@@ -70,20 +71,12 @@ export class Connection {
     }
   }
 
-  async currentTools(): Promise<RemoteTool[]> {
-    if (!this.#toolsAreStale || !this.#client.getServerCapabilities()?.tools) return this.tools;
-    this.#toolsAreStale = false;
-    const tools: RemoteTool[] = [];
-    let cursor: string | null | undefined;
-    do {
-      const request = this.#client.request({ method: 'tools/list', params: cursor ? { cursor } : {} }, toolPage);
-      const page = await this.#unlessEnded(request);
-      if (tools.length + page.tools.length > SERVER_LIMITS.toolsOfOneServer)
-        throw new Error(`it lists more than ${formatCount(SERVER_LIMITS.toolsOfOneServer)} tools`);
-      tools.push(...page.tools);
-      cursor = page.tools.length > 0 ? page.nextCursor : undefined;
-    } while (cursor);
-    return (this.tools = tools);
+  currentTools(): Promise<RemoteTool[]> {
+    return (this.#listing ??= this.#listTools().catch((error: unknown) => {
+      this.#listing = undefined;
+      const cause = this.cause ?? causeOf(error);
+      throw new HomeswarmError('unavailable', `The tool server ${this.spec.name}, asked for its tools, ${cause}.`);
+    }));
   }
 
   async call(name: string, input: Record<string, unknown>, signal: AbortSignal): Promise<string> {
@@ -138,6 +131,21 @@ export class Connection {
       await this.#client.close();
       await this.#shakeHands();
     }
+  }
+
+  async #listTools(): Promise<RemoteTool[]> {
+    if (!this.#client.getServerCapabilities()?.tools) return [];
+    const tools: RemoteTool[] = [];
+    let cursor: string | null | undefined;
+    do {
+      const request = this.#client.request({ method: 'tools/list', params: cursor ? { cursor } : {} }, toolPage);
+      const page = await this.#unlessEnded(request);
+      if (tools.length + page.tools.length > SERVER_LIMITS.toolsOfOneServer)
+        throw new Error(`it lists more than ${formatCount(SERVER_LIMITS.toolsOfOneServer)} tools`);
+      tools.push(...page.tools);
+      cursor = page.tools.length > 0 ? page.nextCursor : undefined;
+    } while (cursor);
+    return (this.tools = tools);
   }
 
   /** A server that still answers is only slow at this one call, and others may be using it. */
