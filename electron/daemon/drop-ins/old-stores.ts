@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import type { LocalSwarmSettings } from '../../contract/commands/drop-ins.ts';
-import { messageOf } from '../../contract/errors.ts';
+import { describeError, messageOf } from '../../contract/errors.ts';
 import { parseJson } from '../../contract/json.ts';
+import { clip } from '../../contract/text.ts';
 import { serverName } from '../../contract/tool-server.ts';
 import { validate } from '../../contract/validate.ts';
 import { placeOf, serverRoot } from '../backends/address.ts';
@@ -18,8 +19,11 @@ const oldServer = z.object({
     .transform((args) => args ?? []),
 });
 
-/** By path. A file that failed is tried again only by the next daemon. */
-const imports = new Map<string, Promise<string[]>>();
+/** A damaged file must not slow every call. */
+const RETRY_MS = 60_000;
+
+/** By path. */
+const imports = new Map<string, { ended: Promise<string[]>; retryAt: number }>();
 
 /**
  * Copies what local-swarm-mcp kept in its three files, once for each file and never over what Homeswarm has.
@@ -56,13 +60,15 @@ type Copy = (key: string, value: string) => Promise<void>;
 
 async function importOnce(core: Core, path: string | undefined, bucket: string, copy: Copy): Promise<string[]> {
   if (!path) return [];
+  const earlier = imports.get(path);
   // Only the call that started an import reports on it.
-  if (imports.has(path)) return imports.get(path)!.then(() => []);
-  const importing = importFile(core, path, bucket, copy).catch((error: unknown) => [
-    `${path} could not be imported, and was left as it is. ${messageOf(error)}`,
-  ]);
-  imports.set(path, importing);
-  const notes = await importing;
+  if (earlier && Date.now() < earlier.retryAt) return earlier.ended.then(() => []);
+  const ended = importFile(core, path, bucket, copy).catch((error: unknown) => {
+    imports.set(path, { ended, retryAt: Date.now() + RETRY_MS });
+    return [`${path} could not be imported. It was left as it is, and will be tried again. ${messageOf(error)}`];
+  });
+  imports.set(path, { ended, retryAt: Infinity });
+  const notes = await ended;
   for (const note of notes) core.logger.warn(note);
   return notes;
 }
@@ -73,7 +79,12 @@ async function importFile({ database, logger }: Core, path: string, bucket: stri
   const entries = await runJob('boltBucket', { path, bucket }, limits);
   const notes: string[] = [];
   for (const [key, value] of entries) {
-    await copy(key, value).catch((error: unknown) => notes.push(`"${key}" of ${path}: ${messageOf(error)}`));
+    await copy(key, value).catch((error: unknown) => {
+      const { code, message } = describeError(error);
+      // Any other failure, such as a full disk, is not the entry's own and may pass.
+      if (!['invalid', 'too_large', 'refused'].includes(code)) throw error;
+      notes.push(`"${clip(key, 100)}" of ${path}: ${message}`);
+    });
   }
   database.run('INSERT INTO imported_stores VALUES (?)', path);
   logger.info({ path, entries: entries.length }, 'imported from local-swarm-mcp');
