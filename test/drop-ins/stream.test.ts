@@ -210,6 +210,10 @@ test('each connection has its own history, which its id resumes after a drop and
     { role: 'assistant', content: 'Heard: three' },
   ]);
 
+  await second.ask({ prompt: 'four', conversation_id });
+  expect(sent().slice(0, 3)).toEqual(['weather Oslo', '', 'Sunny in Oslo']);
+  expect(sent().slice(-4)).toEqual(['Heard: two', 'three', 'Heard: three', 'four']);
+
   // What a tool has done is remembered even when the answer then fails.
   backend.script = (request) => (request.prompt === 'Sunny in Rome' ? { status: 400 } : obedient(request));
   await second.ask({ prompt: 'evacuate Rome' });

@@ -75,9 +75,10 @@ export class Stream {
     const backend = await this.#backendName(setup, asked);
     const { tools, notes } = useTools ? await this.#tools(setup) : { tools: [], notes: [] };
     const earlier = this.conversations.get(conversation);
+    const history = earlier?.messages ?? [];
     // A model that is offered no tools cannot read calls of them.
-    if (earlier && tools.length === 0) earlier.messages = withoutCalls(earlier.messages);
-    const state = startTurn(prompt, earlier);
+    const shown = tools.length === 0 ? withoutCalls(history) : history;
+    const state = startTurn(prompt, earlier && { ...earlier, messages: shown });
 
     const narrator = new Narrator(call.update);
     if (notes.length > 0) narrator.missTools();
@@ -93,6 +94,9 @@ export class Stream {
         onEvent: (event) => narrator.tell(event),
         ...{ state, tools, signal },
       });
+      // A later turn with tools sees the calls again, unless a summary has taken the place of their turns.
+      if (shown.every((message, at) => message === state.messages[at]))
+        state.messages = [...history, ...state.messages.slice(shown.length)];
       this.conversations.save(conversation, state);
     } catch (error) {
       // The model must not forget what its tools have done.
