@@ -154,3 +154,21 @@ test('with one sound host in any fleet, every call gets its own answer and no ho
   );
   await fc.assert(property, { seed: 6, numRuns: 60 });
 });
+
+test.for(['fails', 'says nothing'] as const)(
+  "a host that %s on an outsider's request rests for that outsider alone",
+  async (fault) => {
+    const best: Machine = { ms: 100, fault };
+    const fleet = await simulatedFleet({ best, other: { ms: 100 } }, { defaultBackend: 'best/chat-8b' });
+    const relay = async (client: string) => {
+      const outsider = { client, signal: new AbortController().signal };
+      const { result } = await timed(fleet.relay.chat({ messages: [{ role: 'user', content: 'hi' }] }, outsider));
+      return result.backend.host.name;
+    };
+    await relay('/v1');
+    best.fault = undefined;
+    expect(await relay('/v1')).toBe('other');
+    expect(await hostOf(fleet.call('ours'))).toBe('best');
+    expect(await relay('laptop')).toBe('best');
+  },
+);

@@ -1,4 +1,5 @@
 import type { Backend } from '../backends/backends.ts';
+import type { Backoff } from './backoff.ts';
 import type { Seat } from './lane.ts';
 
 /** Lower goes first. `spare` is for a second copy of a slow call, which takes only a slot that nobody wants. */
@@ -14,6 +15,8 @@ export interface Claim {
   promptTokens: number;
   maxTokens: number;
   client: string;
+  /** Which backends it keeps away from. */
+  backoff: Backoff;
   /** Asked anew at each turn, since a caller can start or stop waiting at any time. */
   rank(): number;
   /** Calls of the same batch that are still to be queued. */

@@ -15,7 +15,7 @@ type Queue = Pick<Core, 'backends' | 'sizing' | 'speeds' | 'slots' | 'meters' | 
 export function createQueue({ hosts, settings }: Pick<Core, 'hosts' | 'settings'>): Queue {
   const backends = new Backends(hosts, settings);
   const [sizing, speeds, backoff, meters] = [new Sizing(), new Speeds(), new Backoff(), new Meters()];
-  const slots = new Slots(speeds, backoff);
+  const slots = new Slots(speeds);
   const scheduler = new Scheduler({ backends, settings, slots, speeds, backoff, meters });
   const modelCalls = new ModelCalls(backends, sizing, scheduler);
   const relay = new Relay({ hosts, backends, sizing, scheduler });

@@ -1,7 +1,6 @@
 import type { Usage } from '../../contract/task.ts';
 import type { Backend } from '../backends/backends.ts';
 import { Fault } from '../backends/driver.ts';
-import type { Backoff } from './backoff.ts';
 import { Flight } from './flight.ts';
 import type { Seat } from './lane.ts';
 import { RANKS, type Claim } from './lines.ts';
@@ -19,7 +18,6 @@ const OUTRUN = new Fault('interrupted', 'Another backend was quicker.');
 export interface RaceParts {
   slots: Slots;
   speeds: Speeds;
-  backoff: Backoff;
   meters: Meters;
 }
 
@@ -94,8 +92,9 @@ export class Race<Result extends { usage?: Usage }> {
   }
 
   async #fly(seat: Seat, isBackup: boolean): Promise<Finish<Result>> {
-    const { speeds, backoff, meters } = this.parts;
+    const { speeds, meters } = this.parts;
     const { claim, requester, pool } = this.entry;
+    const { backoff } = claim;
     const { backend } = seat;
     const flight = new Flight(seat, isBackup, () => this.#win(flight));
     const close = (outcome: CallOutcome, usage: Usage): void => {
@@ -144,7 +143,7 @@ export class Race<Result extends { usage?: Usage }> {
   }
 
   #win(winner: Flight): void {
-    const { speeds, backoff } = this.parts;
+    const { speeds } = this.parts;
     const { claim, requester } = this.entry;
     clearInterval(this.#watch);
     this.#queued?.abort(OUTRUN);
@@ -152,7 +151,7 @@ export class Race<Result extends { usage?: Usage }> {
     for (const loser of this.#flights) {
       if (loser === winner) continue;
       const { backend, controller, startedAt } = loser.seat;
-      if (this.#isStalled(loser)) backoff.failed(backend);
+      if (this.#isStalled(loser)) claim.backoff.failed(backend);
       if (startedAt < winner.seat.startedAt)
         speeds.learnFromLoss(
           backend,
@@ -163,7 +162,7 @@ export class Race<Result extends { usage?: Usage }> {
   }
 
   #backUpIfLate(): void {
-    const { slots, speeds, backoff } = this.parts;
+    const { slots, speeds } = this.parts;
     const { claim, pool, loyal } = this.entry;
     const flights = [...this.#flights];
     const newest = flights.at(-1);
@@ -178,7 +177,7 @@ export class Race<Result extends { usage?: Usage }> {
     const completionTokens = Math.max(newest.tokens, speeds.likelyReplyTokens(claim.maxTokens));
     const forecast = speeds.forecast([backend, ...others], { promptTokens: claim.promptTokens, completionTokens });
     const isQuicker = (other: Backend, at: number): boolean =>
-      2 * forecast[at + 1]! + LATE_MARGIN_MS < newest.elapsedMs && !backoff.restingUntil(other);
+      2 * forecast[at + 1]! + LATE_MARGIN_MS < newest.elapsedMs && !claim.backoff.restingUntil(other);
     const quicker = new Set(others.filter(isQuicker).map(({ name }) => name));
     const reconsider = (): Backend[] => pool.renew().filter(({ name }) => quicker.has(name));
     const candidates = quicker.size > 0 ? reconsider() : [];

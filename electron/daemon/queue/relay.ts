@@ -6,6 +6,7 @@ import type { Core } from '../core.ts';
 import { estimateTokens } from '../inputs/tokens.ts';
 import { brokeOff } from '../replies/judge.ts';
 import { sha256 } from '../store/ids.ts';
+import { Backoff } from './backoff.ts';
 import { chatErrand, type Chat, type Hearer } from './chat-errand.ts';
 import type { Flight } from './flight.ts';
 import type { Finish } from './race.ts';
@@ -44,7 +45,7 @@ export interface RelayListener extends Hearer {
 export class Relay {
   /** Where each conversation was last answered, and so has its prompt cached. */
   readonly #homes = new Map<string, string>();
-  readonly #openByClient = new Map<string, number>();
+  readonly #clients = new Map<string, { open: number; backoff: Backoff }>();
 
   constructor(private readonly parts: Pick<Core, 'hosts' | 'backends' | 'sizing' | 'scheduler'>) {}
 
@@ -138,23 +139,32 @@ export class Relay {
 
   async #send<Result extends { usage?: Usage }>(errand: Errand<Result>, outsider: Outsider): Promise<Finish<Result>> {
     const { client, signal, guest } = outsider;
-    const open = (): number => this.#openByClient.get(client) ?? 0;
-    if (open() >= MOST_OPEN_REQUESTS)
+    const own = this.#clients.get(client) ?? { open: 0, backoff: new Backoff() };
+    this.#clients.set(client, own);
+    if (own.open >= MOST_OPEN_REQUESTS)
       throw new Fault(
         'busy',
         `${MOST_OPEN_REQUESTS} requests are open already, which is the limit. Send fewer at once.`,
       );
-    this.#openByClient.set(client, open() + 1);
+    own.open++;
     const ignore = (): void => {};
     const deaf = { held: ignore, started: ignore, update: ignore, spent: ignore };
-    const requester = { client, signal, guest, isUrgent: () => false, canWait: () => false, ...deaf };
+    const requester = {
+      client,
+      signal,
+      guest,
+      backoff: own.backoff,
+      isUrgent: () => false,
+      canWait: () => false,
+      ...deaf,
+    };
     try {
       return await this.parts.scheduler.send(
         { ...errand, wish: { ...errand.wish, only: reachOf(outsider) } },
         requester,
       );
     } finally {
-      this.#openByClient.set(client, open() - 1);
+      own.open--;
     }
   }
 }

@@ -1,5 +1,6 @@
 import type { TaskUpdate, Usage } from '../../contract/task.ts';
 import type { Backend } from '../backends/backends.ts';
+import type { Backoff } from './backoff.ts';
 
 /** The task on whose behalf a model is called. */
 export interface Requester {
@@ -8,6 +9,8 @@ export interface Requester {
   readonly client?: string;
   /** It is another machine's work, which waits behind all of the owner's. */
   readonly guest?: boolean;
+  /** An outsider's own record of failing backends. Its request may be the cause, so nobody else is kept from them. */
+  readonly backoff?: Backoff;
   /** In a batch: how many of its calls are not queued yet. */
   unsentCalls?: number;
   isUrgent(): boolean;
@@ -28,6 +31,7 @@ export function deriveRequester(base: Requester, own: Partial<Requester>): Reque
     signal: base.signal,
     client: base.client,
     guest: base.guest,
+    backoff: base.backoff,
     isUrgent: () => base.isUrgent(),
     canWait: () => base.canWait(),
     held: (reason) => base.held(reason),

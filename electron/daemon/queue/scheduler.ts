@@ -5,6 +5,7 @@ import type { Usage } from '../../contract/task.ts';
 import { DO_IT_YOURSELF, type Backend, type Backends, type Wish } from '../backends/backends.ts';
 import { Fault } from '../backends/driver.ts';
 import type { SettingsStore } from '../store/settings.ts';
+import type { Backoff } from './backoff.ts';
 import type { Flight } from './flight.ts';
 import { RANKS } from './lines.ts';
 import { Race, type Finish, type Pool, type RaceParts } from './race.ts';
@@ -49,7 +50,7 @@ interface Troubles {
 
 /** Gets a request answered by the backend that will finish it soonest, and by another when that one fails. */
 export class Scheduler {
-  constructor(private readonly parts: RaceParts & { backends: Backends; settings: SettingsStore }) {}
+  constructor(private readonly parts: RaceParts & { backends: Backends; settings: SettingsStore; backoff: Backoff }) {}
 
   /** The backends that may take a call, best first. Waits for one when the requester can. */
   async poolFor(wish: Wish, requester: Requester): Promise<Backend[]> {
@@ -69,7 +70,8 @@ export class Scheduler {
   }
 
   async send<Result extends { usage?: Usage }>(errand: Errand<Result>, requester: Requester): Promise<Finish<Result>> {
-    const { backends, backoff } = this.parts;
+    const { backends } = this.parts;
+    const { backoff = this.parts.backoff } = requester;
     const troubles: Troubles = { broken: 0, busy: 0, failedOn: new Set(errand.avoid), refusedBy: [] };
     for (;;) {
       const whole = await this.poolFor(errand.wish, requester);
@@ -132,7 +134,8 @@ export class Scheduler {
     promptTokens: number,
     troubles: Troubles,
   ): Promise<Finish<Result>> {
-    const { backends, backoff } = this.parts;
+    const { backends } = this.parts;
+    const { backoff = this.parts.backoff } = requester;
     troubles.last = undefined;
     const isHome = (backend: Backend): boolean => backend.name === errand.cachedOn && !backoff.restingUntil(backend);
     const candidatesIn = (all: Backend[]): Backend[] => {
@@ -151,6 +154,7 @@ export class Scheduler {
       promptTokens,
       maxTokens: errand.maxTokens,
       client: requester.client ?? '',
+      backoff,
       rank: () => (requester.guest ? RANKS.guest : requester.isUrgent() ? RANKS.urgent : RANKS.batch),
       following: () => requester.unsentCalls ?? 0,
       signal: requester.signal,

@@ -1,7 +1,6 @@
 import type { BackendStatus } from '../../contract/backend.ts';
 import type { Backend } from '../backends/backends.ts';
 import { Fault } from '../backends/driver.ts';
-import type { Backoff } from './backoff.ts';
 import { Lane, type Seat } from './lane.ts';
 import { Lines, type Claim, type Head, type Share, type Ticket } from './lines.ts';
 import { soonest, type Option } from './placement.ts';
@@ -25,10 +24,7 @@ export class Slots {
   #recheck?: NodeJS.Timeout;
   #closed = false;
 
-  constructor(
-    private readonly speeds: Speeds,
-    private readonly backoff: Backoff,
-  ) {}
+  constructor(private readonly speeds: Speeds) {}
 
   /** Runs `work` in a slot of one of the claim's candidates. */
   async use<Result>(claim: Claim, work: (seat: Seat) => Promise<Result>): Promise<Result> {
@@ -130,8 +126,8 @@ export class Slots {
 
   #choose(head: Head, heads: Head[], now: number): Option | undefined {
     const { ticket, line } = head;
-    const { candidates, promptTokens, maxTokens, favourite } = ticket;
-    const sound = candidates.filter((backend) => this.backoff.allows(backend, this.#laneOf(backend).seats.size));
+    const { candidates, promptTokens, maxTokens, favourite, backoff } = ticket;
+    const sound = candidates.filter((backend) => backoff.allows(backend, this.#laneOf(backend).seats.size));
     const backends = sound.length > 0 ? sound : candidates;
     const options = backends.map((backend) => {
       const lane = this.#laneOf(backend);
