@@ -203,7 +203,7 @@ describe('stored data', () => {
     expect([readFileSync(`${path}.1`, 'utf8'), readFileSync(path, 'utf8')]).toEqual(['33333\n44444\n', '5\n']);
   });
 
-  test('a full disk is a clear error, and the result of a running task outlasts it and a crash', async ({ skip }) => {
+  test('a full disk is a clear error, running tasks outlast it and a crash, and queued ones wait', async ({ skip }) => {
     skip(
       process.platform !== 'linux' || process.getuid?.() !== 0,
       'NOT RUN: a small disk can only be mounted by root on Linux',
@@ -216,6 +216,7 @@ describe('stored data', () => {
     const swarm = newSwarm({}, { HOMESWARM_HOME: join(disk, 'home') });
     const [first, second] = [gate(), gate()];
     const backend = await swarm.addBackend({
+      slots: 2,
       script: ({ prompt }) => ({ text: 'kept', hold: (prompt.includes('work') ? second : first).opened }),
     });
     const { text, json, error } = await swarm.connect(['--toolsets', 'all'], { cwd: join(disk, 'project') });
@@ -224,6 +225,9 @@ describe('stored data', () => {
       await text('spawn_task', { prompt: 'save it', output_path: 'a.txt' }),
     ];
     await expect.poll(() => backend.running).toBe(2);
+    // This one takes the slot of the first to end, before anything shows that the disk is full.
+    const next = await text('spawn_task', { prompt: 'more work' });
+    const queued = await text('spawn_task', { prompt: 'later' });
 
     expect(() => writeFileSync(join(disk, 'filler'), Buffer.alloc(2 ** 23))).toThrow('ENOSPC');
     expect(await error('spawn_task', { prompt: 'more' })).toMatch(/disk is full.*Free some space/);
@@ -236,12 +240,18 @@ describe('stored data', () => {
     expect(readFileSync(join(disk, 'project/a.txt'), 'utf8')).toBe('original');
     second.open();
     expect(await json('wait_task', { task_id: plain })).toMatchObject({ status: 'completed', result: 'kept' });
+    await text('wait_task', { task_id: next });
     expect(await error('spawn_task', { prompt: 'more' })).toContain('disk is full');
 
     await swarm.killDaemon();
     expect(await json('task_status', { task_id: plain })).toMatchObject({ status: 'completed', result: 'kept' });
-    expect(backend.requests).toHaveLength(2);
+    expect(await json('task_status', { task_id: queued })).toMatchObject({
+      status: 'pending',
+      progress: expect.stringContaining('disk is full'),
+    });
+    expect(backend.requests).toHaveLength(3);
     rmSync(join(disk, 'filler'));
+    expect(await json('wait_task', { task_id: queued })).toMatchObject({ status: 'completed', result: 'kept' });
     expect(await text('delegate_task', { prompt: 'more' })).toBe('kept');
   });
 });

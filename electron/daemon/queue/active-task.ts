@@ -14,6 +14,7 @@ export interface Watcher {
 }
 
 export interface TaskObserver {
+  isDiskFull(): boolean;
   onStart(task: ActiveTask): void;
   onUpdate(task: ActiveTask, update: TaskUpdate): void;
 }
@@ -60,12 +61,18 @@ export class ActiveTask implements Requester {
   get progress(): string {
     const { status, partial, backend } = this.record;
     if (this.#heldBy) return this.#heldBy;
+    if (this.isParked()) return 'The disk is full. It starts when there is room for its result.';
     if (status === 'pending') return `Queued for ${backend}`;
     return this.#step ?? (partial ? `Writing: ${formatCount(partial.length)} characters so far` : 'Reading the input');
   }
 
   isUrgent(): boolean {
     return this.watchers.size > 0;
+  }
+
+  /** A result that is only in memory is lost in a crash, and its task would then run twice. */
+  isParked(): boolean {
+    return this.record.status === 'pending' && this.observer.isDiskFull();
   }
 
   canWait(): boolean {

@@ -2,8 +2,11 @@ import type { Backend } from '../backends/backends.ts';
 import type { Backoff } from './backoff.ts';
 import type { Seat } from './lane.ts';
 
-/** Lower goes first. `spare` is for a second copy of a slow call, which takes only a slot that nobody wants. */
-export const RANKS = { urgent: 0, batch: 1, guest: 2, spare: 3 } as const;
+/**
+ * Lower goes first. `spare` is for a second copy of a slow call, which takes only a slot that nobody wants. A call that
+ * is `parked` takes none.
+ */
+export const RANKS = { urgent: 0, batch: 1, guest: 2, spare: 3, parked: 4 } as const;
 
 export interface Claim {
   /** The backends that may take it, best first. */

@@ -14,6 +14,8 @@ export interface Requester {
   /** In a batch: how many of its calls are not queued yet. */
   unsentCalls?: number;
   isUrgent(): boolean;
+  /** It keeps its place in the queue, but may not start yet. */
+  isParked?(): boolean;
   /** Nobody is blocked on a quick answer, so a host that is down is worth waiting for. */
   canWait(): boolean;
   /** The call is held up for this reason; without one, it no longer is. */
@@ -33,6 +35,7 @@ export function deriveRequester(base: Requester, own: Partial<Requester>): Reque
     guest: base.guest,
     backoff: base.backoff,
     isUrgent: () => base.isUrgent(),
+    isParked: () => base.isParked?.() ?? false,
     canWait: () => base.canWait(),
     held: (reason) => base.held(reason),
     started: (backend) => base.started(backend),

@@ -155,7 +155,7 @@ export class Scheduler {
       maxTokens: errand.maxTokens,
       client: requester.client ?? '',
       backoff,
-      rank: () => (requester.guest ? RANKS.guest : requester.isUrgent() ? RANKS.urgent : RANKS.batch),
+      rank: () => rankOf(requester),
       following: () => requester.unsentCalls ?? 0,
       signal: requester.signal,
     };
@@ -213,4 +213,10 @@ export class Scheduler {
         if (!hasOthers || troubles.refusedBy.push(backend) > 1) throw fault;
     }
   }
+}
+
+function rankOf(requester: Requester): number {
+  if (requester.isParked?.()) return RANKS.parked;
+  if (requester.guest) return RANKS.guest;
+  return requester.isUrgent() ? RANKS.urgent : RANKS.batch;
 }

@@ -17,10 +17,11 @@ export class TooLong extends HomeswarmError {
     readonly promptTokens?: number,
     exact = false,
   ) {
-    const { name, model } = backend;
+    const { name, model, host } = backend;
+    const where = host.record.fingerprint ? ' on the machine that shares it' : '';
     const size = promptTokens ? `${exact ? '' : 'about '}${formatCount(promptTokens)} tokens` : 'too long';
     const context = model.contextAssumed
-      ? `is assumed to hold ${formatCount(model.context)} (the user can say otherwise with \`homeswarm hosts add --context\`)`
+      ? `is assumed to hold ${formatCount(model.context)} (the user can say otherwise with \`homeswarm hosts add --context\`${where})`
       : `holds ${formatCount(model.context)}`;
     super(
       'too_large',

@@ -2,7 +2,7 @@ import type { BackendStatus } from '../../contract/backend.ts';
 import type { Backend } from '../backends/backends.ts';
 import { Fault } from '../backends/driver.ts';
 import { Lane, type Seat } from './lane.ts';
-import { Lines, type Claim, type Head, type Share, type Ticket } from './lines.ts';
+import { Lines, RANKS, type Claim, type Head, type Share, type Ticket } from './lines.ts';
 import { soonest, type Option } from './placement.ts';
 import type { Speeds } from './speeds.ts';
 
@@ -109,7 +109,11 @@ export class Slots {
   }
 
   #tryToStart(head: Head, heads: Head[]): boolean {
-    const { ticket } = head;
+    const { ticket, rank } = head;
+    if (rank === RANKS.parked) {
+      this.#fillAgainSoon();
+      return false;
+    }
     const now = performance.now();
     const option = this.#choose(head, heads, now);
     if (!option) return false;

@@ -128,6 +128,10 @@ export class Tasks implements TaskObserver {
     }
   }
 
+  isDiskFull(): boolean {
+    return this.store.isFull();
+  }
+
   onStart({ record, signal }: ActiveTask): void {
     // The request goes out first, and the state is stored while the model works.
     setImmediate(() => signal.aborted || this.#tryToSave(() => this.store.setState(record)));

@@ -37,6 +37,11 @@ export class TaskStore {
     });
   }
 
+  /** The result of one more task might find no room. */
+  isFull(): boolean {
+    return this.database.reserve?.isSpent() ?? false;
+  }
+
   setState({ id, status, backend, startedAt }: TaskSummary): void {
     const sql = 'UPDATE tasks SET status = ?, backend = ?, started_at = ? WHERE id = ?';
     this.database.run(sql, status, backend, startedAt, id);
