@@ -125,3 +125,12 @@ test.skipIf(lacks('llamaServer'))("/v1 gets embeddings from a paired machine's l
   };
   expect(await vectorsFrom(front)).toEqual((await vectorsFrom(url)).map((first) => expect.closeTo(first, 2)));
 });
+
+test("a paired machine's assumed context is to be set on that machine", async () => {
+  const [desk, laptop] = await Promise.all([share(newSwarm(), 'desk'), named('laptop')]);
+  await desk.addBackend({ kind: 'openai' });
+  await desk.pairWith(laptop);
+  expect((await laptop.cli(['hosts', 'list'])).stdout).toContain('(assumed; set --context on that machine)');
+  const { error } = await prompt(laptop, 'word '.repeat(20_000));
+  expect(error?.message).toContain('--context` on the machine that shares it');
+});

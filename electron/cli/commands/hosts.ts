@@ -102,7 +102,7 @@ function describeHost({ name, url, kind, up, accepted, lastError, models }: Host
     !accepted && `  Not accepted. To let prompts go there: homeswarm hosts accept ${quoteArgument(name)}`,
     models &&
       (models.length > 0
-        ? table(models.map((model) => modelRow(name, model)))
+        ? table(models.map((model) => modelRow(name, model, kind === 'homeswarm')))
         : `  No models.${kind === 'local' ? ' `homeswarm models pull` gets one.' : ''}`),
   ];
   return lines.filter(Boolean).join('\n');
@@ -111,8 +111,10 @@ function describeHost({ name, url, kind, up, accepted, lastError, models }: Host
 function modelRow(
   host: string,
   { name, context, contextAssumed, slots, abilities, cloud, problem }: ModelInfo,
+  isPaired: boolean,
 ): string[] {
-  const tokens = `${formatCount(context)} tokens${contextAssumed ? ' (assumed; set --context)' : ''}`;
+  const assumed = ` (assumed; set --context${isPaired ? ' on that machine' : ''})`;
+  const tokens = `${formatCount(context)} tokens${contextAssumed ? assumed : ''}`;
   return [
     `  ${host}/${name}`,
     tokens,
