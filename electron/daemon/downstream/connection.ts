@@ -3,6 +3,8 @@ import { StreamableHTTPClientTransport, StreamableHTTPError } from '@modelcontex
 import type { Transport } from '@modelcontextprotocol/sdk/shared/transport.js';
 import { ErrorCode, McpError, ToolListChangedNotificationSchema } from '@modelcontextprotocol/sdk/types.js';
 import * as z from 'zod';
+// `z.core` as a value would bundle all of zod's locales.
+import { $ZodError } from 'zod/v4/core';
 import { HomeswarmError, messageOf, systemCodeOf } from '../../contract/errors.ts';
 import { clip, formatCount, formatDuration } from '../../contract/text.ts';
 import { SERVER_LIMITS, type ServerSpec, type ServerStatus } from '../../contract/tool-server.ts';
@@ -191,7 +193,7 @@ const isTimeout = (error: unknown): boolean =>
 
 function causeOf(error: unknown): string {
   if (error instanceof HomeswarmError) return `could not be started: ${error.message.replace(/\.$/, '')}`;
-  if (error instanceof z.core.$ZodError || (error instanceof StreamableHTTPError && error.code === -1))
+  if (error instanceof $ZodError || (error instanceof StreamableHTTPError && error.code === -1))
     return 'answered with something that is not MCP';
   const code: unknown = systemCodeOf(error);
   if (code === 401 || code === 403) return `refused the request with status ${code}. Check the key in its headers`;
