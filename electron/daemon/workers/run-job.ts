@@ -10,7 +10,9 @@ const MAX_WORKERS = 3;
 const HEAP_LIMIT_MB = 512;
 // Ending a worker is the only sure way to give back what a large job took.
 const KEPT_HEAP_BYTES = 48 * 2 ** 20;
-const IDLE_MS = 3000;
+const SPARE_IDLE_MS = 3000;
+// Starting a worker costs far more than most jobs, so one stays for the caller's next turn.
+const LAST_IDLE_MS = 30_000;
 
 export interface JobLimits {
   seconds: number;
@@ -53,11 +55,13 @@ async function ask(worker: Worker, request: object, { seconds, doing, remedy }: 
 }
 
 function takeWorker(): Worker {
-  for (const [worker, timer] of idleWorkers) {
+  // The newest, so that the others stay idle and end.
+  const [idle, timer] = [...idleWorkers].at(-1) ?? [];
+  if (idle) {
     clearTimeout(timer);
-    idleWorkers.delete(worker);
-    worker.ref();
-    return worker;
+    idleWorkers.delete(idle);
+    idle.ref();
+    return idle;
   }
   const worker = new Worker(createRequire(import.meta.url).resolve('#worker'), {
     resourceLimits: { maxOldGenerationSizeMb: HEAP_LIMIT_MB, maxYoungGenerationSizeMb: 8 },
@@ -66,11 +70,13 @@ function takeWorker(): Worker {
   return worker.on('error', () => idleWorkers.delete(worker));
 }
 
-function park(worker: Worker): void {
+function park(worker: Worker, idleMs = SPARE_IDLE_MS): void {
   worker.unref();
   const retire = (): void => {
-    idleWorkers.delete(worker);
-    void worker.terminate();
+    if (!idleWorkers.delete(worker)) return;
+    const isLast = idleWorkers.size + limit.activeCount === 0;
+    if (isLast && idleMs < LAST_IDLE_MS) park(worker, LAST_IDLE_MS);
+    else void worker.terminate();
   };
-  idleWorkers.set(worker, setTimeout(retire, IDLE_MS).unref());
+  idleWorkers.set(worker, setTimeout(retire, idleMs).unref());
 }
