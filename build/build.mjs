@@ -35,7 +35,16 @@ await build({
   },
 });
 // One file that shares nothing loads faster than the bridge's share of the chunks.
-await build({ ...forNode, entryPoints: { stdio: 'electron/cli/serve-stdio.ts' } });
+await build({ ...forNode, entryPoints: { stdio: 'electron/cli/load-stdio.ts' } });
+await build({
+  ...forNode,
+  entryPoints: { 'stdio-bundle': 'electron/cli/serve-stdio.ts' },
+  // A script, whose compiled code load-stdio.ts can keep.
+  format: 'cjs',
+  outExtension: { '.js': '.cjs' },
+  define: { 'import.meta.url': 'bundleUrl' },
+  banner: { js: '"use strict";' },
+});
 // A sandboxed preload is one CommonJS file.
 await build({
   entryPoints: ['electron/preload.ts'],

@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import * as nodeModule from 'node:module';
 
-// This file stays tiny, because only what loads after this line is cached. Node 20 has no such cache.
-(nodeModule as { enableCompileCache?: () => void }).enableCompileCache?.();
-
 // What every client's entry runs needs no parsing, and some clients hide a server that is slow to answer.
-if (process.argv.slice(2).join(' ') === 'mcp') (await import('#stdio')).serveStdio();
-else await (await import('./program.ts')).runProgram(process.argv);
+if (process.argv.slice(2).join(' ') === 'mcp') {
+  (await import('#stdio')).serveStdio();
+} else {
+  // Only what loads after this line is cached. Node 20 has no such cache.
+  (nodeModule as { enableCompileCache?: () => void }).enableCompileCache?.();
+  await (await import('./program.ts')).runProgram(process.argv);
+}
