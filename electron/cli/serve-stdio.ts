@@ -1,6 +1,6 @@
 import { startBridge } from '../bridge/bridge.ts';
 import { toolsOf } from '../contract/tools/index.ts';
-import { keepHeapSmall } from './heap.ts';
+import { keepBridgeSmall } from './heap.ts';
 
 export interface McpOptions {
   toolsets?: string;
@@ -9,6 +9,6 @@ export interface McpOptions {
 }
 
 export function serveStdio({ toolsets = 'core', workspace = [], patience }: McpOptions = {}): void {
-  keepHeapSmall();
+  keepBridgeSmall();
   startBridge({ toolNames: toolsOf(toolsets), workspace, patience });
 }

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { keepHeapSmall } from '../heap.ts';
+import { keepBridgeSmall } from '../heap.ts';
 import { existingFolder } from '../options.ts';
 
 export function addAgentFarm(dropIns: Command): void {
@@ -9,7 +9,7 @@ export function addAgentFarm(dropIns: Command): void {
     .description('serve the 25 tools of agent-farm on stdio')
     .option('--workspace <dir>', "a folder to work in besides the client's project; can be repeated", collect, [])
     .action(async ({ workspace }: { workspace: string[] }) => {
-      keepHeapSmall();
+      keepBridgeSmall();
       (await import('../../compat/agent-farm.ts')).serveAsAgentFarm(workspace);
     });
 }

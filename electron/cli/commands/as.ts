@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { keepHeapSmall } from '../heap.ts';
+import { keepBridgeSmall } from '../heap.ts';
 import { addAgentFarm } from './as-agent-farm.ts';
 
 export function addDropInCommands(program: Command): void {
@@ -14,7 +14,7 @@ export function addDropInCommands(program: Command): void {
     .helpOption(false)
     .allowUnknownOption()
     .action(async (flags: string[]) => {
-      keepHeapSmall();
+      keepBridgeSmall();
       const { serveAsLocalSwarmMcp } = await import('../../compat/local-swarm/main.ts');
       await serveAsLocalSwarmMcp(flags);
     });
@@ -22,7 +22,7 @@ export function addDropInCommands(program: Command): void {
     .command('local-llm-mcp')
     .description('serve the tools of local-llm-mcp on stdio, set up by its LLM_MCP_* variables')
     .action(async () => {
-      keepHeapSmall();
+      keepBridgeSmall();
       const { serveAsLocalLlmMcp } = await import('../../compat/local-llm-mcp.ts');
       serveAsLocalLlmMcp(process.env);
     });

@@ -6,7 +6,7 @@ import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { withNotes } from '../../contract/team.ts';
 import { validate } from '../../contract/validate.ts';
-import { keepHeapSmall } from '../heap.ts';
+import { keepBridgeSmall } from '../heap.ts';
 import { absolutePath } from '../options.ts';
 import { run } from '../run.ts';
 import { environment, thisDaemon } from './common.ts';
@@ -65,7 +65,7 @@ function toolsOf(name: string, description: string): Tool[] {
 
 /** One member as an MCP server. The member itself lives in the daemon. */
 export async function serve(options: ServeOptions): Promise<void> {
-  keepHeapSmall();
+  keepBridgeSmall();
   const { name: member, join, callingInstanceId } = options;
   const address = join ? { id: join, member, callerId: callingInstanceId } : { id: await host(options), member };
   const daemon = thisDaemon();
