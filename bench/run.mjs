@@ -1,9 +1,10 @@
-// Runs the benchmarks one after another: all of them, or those that are named. `runtime` needs BENCH_MODEL, a GGUF file.
+// Runs the benchmarks one after another: those behind docs/performance.md, or those that are named.
+// `runtime` needs BENCH_MODEL, a GGUF file.
 import { spawnSync } from 'node:child_process';
 import { cpus, totalmem } from 'node:os';
 
 const { BENCH_MODEL } = process.env;
-const ALL = [
+const DOCUMENTED = [
   'calls',
   'files',
   'agent',
@@ -15,8 +16,10 @@ const ALL = [
   'runtime',
   'desktop',
   'window',
+  'soak',
 ];
-const names = process.argv.length > 2 ? process.argv.slice(2) : ALL;
+const ALL = [...DOCUMENTED, 'limits', 'parsers'];
+const names = process.argv.length > 2 ? process.argv.slice(2) : DOCUMENTED;
 if (!names.every((name) => ALL.includes(name))) {
   console.error(`Name some of: ${ALL.join(', ')}`);
   process.exit(1);

@@ -1,13 +1,13 @@
 // node bench/runtime.mjs MODEL.gguf
 // Tokens a second of one batch through Homeswarm, the best hand-set llama-server and Ollama's defaults, all on the same
 // file and llama.cpp build. Then the time for advice and for a list of 100 models.
-import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { describe, SHAPES } from '../test/support/model-shapes.mjs';
 import { writeGguf } from '../test/support/tiny-gguf.mjs';
-import { CLI, median, tempFolder, timed, verdict } from './support/harness.mjs';
+import { CLI, median, runCommand, tempFolder, timed, verdict } from './support/harness.mjs';
 import { llamaServer, ollama, serve, startLlamaServer, unusedPort } from './support/real-servers.mjs';
 
 const RUNS = 5;
@@ -24,12 +24,8 @@ const endings = [];
 const folder = (name) => mkdirSync(join(scratch, name), { recursive: true }) ?? join(scratch, name);
 const spread = (values, digits = 1) =>
   `${median(values).toFixed(digits)} [${Math.min(...values).toFixed(digits)}-${Math.max(...values).toFixed(digits)}]`;
-const post = (url, body, headers) =>
-  fetch(url, {
-    method: 'POST',
-    body: JSON.stringify(body),
-    headers: { 'content-type': 'application/json', ...headers },
-  });
+const post = (url, body) =>
+  fetch(url, { method: 'POST', body: JSON.stringify(body), headers: { 'content-type': 'application/json' } });
 
 /** A contender takes a prompt and answers with the number of tokens that it wrote. */
 const openAiAt = (url) => async (content) => {
@@ -62,14 +58,7 @@ async function daemonOn(models) {
   const cli = (...args) => execa(process.execPath, [CLI, ...args], { env, extendEnv: false });
   await cli('settings');
   endings.push(() => cli('stop'));
-  const { url, token } = JSON.parse(readFileSync(join(env.HOME, '.homeswarm/daemon.json'), 'utf8'));
-  const run = async (name, input = {}) => {
-    const frames = await (await post(`${url}/api/${name}`, { input }, { authorization: `Bearer ${token}` })).text();
-    const { result, error } = JSON.parse(frames.trim().split('\n').at(-1));
-    if (error) throw new Error(error.message);
-    return result;
-  };
-  return { run, stop: () => cli('stop') };
+  return { run: (name, input) => runCommand(join(env.HOME, '.homeswarm'), name, input), stop: () => cli('stop') };
 }
 
 async function homeswarm() {

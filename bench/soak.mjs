@@ -25,9 +25,11 @@ if (!values.inside) {
   // With its own network, mounts and process table, it can kill, fill and count only what it started.
   const shell = ['sh', '-c', 'ip link set lo up && "$@"; exit $?', 'sh', ...process.argv, '--inside'];
   const flags = ['--net', '--mount', '--pid', '--mount-proc', '--kill-child'];
-  const { status, error } = spawnSync('unshare', [...flags, ...shell], { stdio: 'inherit' });
-  if (error) console.error('NOT RUN: the soak needs Linux, root and `unshare`.');
-  process.exit(status ?? 1);
+  if (spawnSync('unshare', [...flags, 'true']).status !== 0) {
+    console.error('NOT RUN: the soak needs Linux, root and `unshare`.');
+    process.exit(1);
+  }
+  process.exit(spawnSync('unshare', [...flags, ...shell], { stdio: 'inherit' }).status ?? 1);
 }
 
 const seed = values.seed ?? String(randomInt(1e6));
