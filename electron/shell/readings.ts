@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Run } from '../contract/commands/index.ts';
 import type { DaemonEvent, Topic } from '../contract/events.ts';
 import type { Readings } from './menu.ts';
@@ -90,7 +91,7 @@ export class Reader {
       } catch (error) {
         this.onError(error);
       }
-      await new Promise((resolve) => setTimeout(resolve, REST_MS));
+      await sleep(REST_MS);
     }
     this.#busy.delete(part);
   }

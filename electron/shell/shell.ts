@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { app, Menu, Notification } from 'electron';
 import { quitHold, wasSummoned } from '../api/installed-app.ts';
 import { CHANNELS } from '../contract/desktop.ts';
@@ -85,7 +86,7 @@ export class Shell {
     }
     // A host that does not answer delays the menu, and must not delay the window.
     void menuFilled.then(() => console.log('Homeswarm is in the tray.'));
-    await Promise.race([menuFilled, new Promise((resolve) => setTimeout(resolve, 1500))]);
+    await Promise.race([menuFilled, sleep(1500)]);
     await this.#settleIn().catch((error: unknown) => this.logFailure(error));
   }
 
@@ -161,8 +162,7 @@ export class Shell {
 
   #close(attachedToo: boolean): Promise<void> {
     this.window.current?.close();
-    const limit = new Promise<void>((resolve) => setTimeout(resolve, QUIT_LIMIT_MS));
-    return (this.#closing ??= Promise.race([this.link.close(attachedToo), limit])
+    return (this.#closing ??= Promise.race([this.link.close(attachedToo), sleep(QUIT_LIMIT_MS)])
       .catch((error: unknown) => console.error(`homeswarm: ${messageOf(error)}`))
       .then(() => void (this.#closed = true)));
   }

@@ -1,3 +1,4 @@
+import { sum } from '../../contract/sum.ts';
 import { clip, formatCount, plural } from '../../contract/text.ts';
 import type { Plan } from './plan.ts';
 import type { Sweep } from './sweep.ts';
@@ -13,8 +14,6 @@ export interface Coverage {
   /** Something was left unread for lack of time. */
   narrowed: boolean;
 }
-
-const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 /** What was read and what was not. `notes` tell of files that never became sources. */
 export function coverageOf({ files, partCounts }: Plan, { done, failures }: Sweep, notes: string[]): Coverage {

@@ -2,6 +2,7 @@ import http from 'node:http';
 import { Readable } from 'node:stream';
 import { text as readText } from 'node:stream/consumers';
 import { systemCodeOf } from '../../contract/errors.ts';
+import { parseJson } from '../../contract/json.ts';
 import type { Endpoint } from './driver.ts';
 
 const CONNECT_TIMEOUT_MS = 5000;
@@ -83,9 +84,5 @@ export async function requestJson<Answer>(
   const text = await readText(response);
   const status = response.statusCode!;
   if ([401, 403, 429, 502, 503, 504].includes(status)) throw Object.assign(new Error(`status ${status}`), { status });
-  try {
-    return status === 200 ? ((JSON.parse(text) as Answer | null) ?? undefined) : undefined;
-  } catch {
-    return undefined;
-  }
+  return status === 200 ? ((parseJson(text) as Answer | null) ?? undefined) : undefined;
 }

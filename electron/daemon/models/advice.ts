@@ -1,4 +1,5 @@
 import type { Estimate, Fit, LaunchPlan, Verdict } from '../../contract/commands/models.ts';
+import { sum } from '../../contract/sum.ts';
 import { formatBytes, formatCount, plural } from '../../contract/text.ts';
 import {
   cacheBytesByLayer,
@@ -11,7 +12,6 @@ import {
   type Loadable,
 } from './memory.ts';
 import { bestFootprint, fitsAtAll, largest, type Wishes } from './plans.ts';
-import { sum } from './shape.ts';
 
 const CONTEXT_STEP = 1024;
 const COMMON_CONTEXTS = [2048, 4096, 8192, 16_384, 32_768, 65_536, 131_072, 262_144];

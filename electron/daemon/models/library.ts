@@ -1,15 +1,17 @@
 import { readdir, realpath, rm, rmdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { basename, delimiter, dirname, resolve, sep } from 'node:path';
+import { basename, delimiter, dirname, resolve } from 'node:path';
 import { expandTilde } from '../../api/home.ts';
 import type { Library } from '../../contract/commands/models.ts';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
+import { sum } from '../../contract/sum.ts';
 import { clip } from '../../contract/text.ts';
 import type { Core } from '../core.ts';
+import { isInside } from '../permissions/paths.ts';
 import { foldersOfOtherPrograms, type ModelFolder } from './folders.ts';
 import { Headers, type LocalFile } from './headers.ts';
 import { scanFolder, type FoundModel } from './scan.ts';
-import { sum, type ModelShape } from './shape.ts';
+import type { ModelShape } from './shape.ts';
 
 // Folders are searched again unasked only while that takes at most this share of the time.
 const SCAN_SHARE = 1 / 500;
@@ -26,8 +28,6 @@ export interface Model {
 
 export const sizeOf = ({ parts, projector }: Model): number =>
   sum(parts.map(({ bytes }) => bytes)) + (projector?.bytes ?? 0);
-
-export const isInside = (folder: string, path: string): boolean => path.startsWith(folder.replace(/[/\\]?$/, sep));
 
 /** Every GGUF model on this machine, used where it lies. */
 export class ModelLibrary {
@@ -121,7 +121,7 @@ export class ModelLibrary {
       [this.ownFolder, dirname(path)].map((each) => realpath(each).catch(() => '')),
     );
     // A folder that the user linked into ours is still theirs.
-    if (source === 'homeswarm' && isInside(own!, folder! + sep)) return;
+    if (source === 'homeswarm' && own && folder && isInside(own, folder)) return;
     const remedy =
       source === 'ollama' ? `Remove it with \`ollama rm ${name}\`.` : `Delete ${path} yourself if you want to.`;
     throw new HomeswarmError('refused', `Homeswarm did not download ${name}, so it will not delete it. ${remedy}`);
@@ -134,7 +134,7 @@ export class ModelLibrary {
     const shared = this.models.some((other) => other.path !== path && other.projector?.path === projector?.path);
     const files = projector && !shared ? [...parts, projector] : parts;
     for (const file of files) await rm(file.path, { force: true, maxRetries: 5 });
-    for (let folder = dirname(path); isInside(this.ownFolder, folder); folder = dirname(folder)) {
+    for (let folder = dirname(path); isInside(this.ownFolder, dirname(folder)); folder = dirname(folder)) {
       if ((await readdir(folder)).length > 0) break;
       await rmdir(folder);
     }

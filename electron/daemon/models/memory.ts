@@ -1,5 +1,6 @@
 import type { CacheType, LaunchPlan, MemoryUse } from '../../contract/commands/models.ts';
-import { sum, type ModelShape } from './shape.ts';
+import { sum } from '../../contract/sum.ts';
+import type { ModelShape } from './shape.ts';
 
 export const MIB = 2 ** 20;
 

@@ -1,6 +1,6 @@
 import type { CacheType, LaunchPlan } from '../../contract/commands/models.ts';
+import { sum } from '../../contract/sum.ts';
 import { footprintOf, padded, together, totalLayersOf, type Budget, type Footprint, type Loadable } from './memory.ts';
-import { sum } from './shape.ts';
 
 /** What the user fixed. The rest is chosen. */
 export type Wishes = Partial<Omit<LaunchPlan, 'layersPerGpu'>>;

@@ -1,3 +1,5 @@
+import { sum } from '../../contract/sum.ts';
+
 /** What a GGUF header says about a model, reduced to what memory advice and the library need. */
 export interface ModelShape {
   architecture: string;
@@ -56,8 +58,6 @@ const FULL_LAYER_PERIODS: Record<string, number> = {
 const MOST_LAYERS = 1024;
 const USUAL_CONTEXT = 4096;
 const STATE_ELEMENT_BYTES = 4;
-
-export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
 export function shapeOf(metadata: Metadata, tensors: Tensor[], quantization: string): ModelShape {
   const text = (key: string): string => (typeof metadata[key] === 'string' ? metadata[key] : '');

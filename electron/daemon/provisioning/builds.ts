@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { readdir, rm } from 'node:fs/promises';
-import { isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { join, relative, resolve, sep } from 'node:path';
 import * as z from 'zod';
 import { parseJson } from '../../contract/json.ts';
+import { isInside } from '../permissions/paths.ts';
 import { writeWhole } from '../store/write-whole.ts';
 
 const RECORD = 'installed.json';
@@ -39,7 +40,7 @@ export class Builds {
 
   /** Makes the first the one in use, and deletes every other build with the cache. */
   async keep(builds: Build[]): Promise<void> {
-    const stored = builds.map((build) => ({ ...build, path: this.#within(build.path) ?? build.path }));
+    const stored = builds.map((build) => ({ ...build, path: this.#shortened(build.path) }));
     writeWhole(join(this.folder, RECORD), JSON.stringify(stored, null, 2));
     const kept = [RECORD, ...stored.map(({ path }) => path.split(sep)[0])];
     for (const name of await readdir(this.folder)) {
@@ -49,8 +50,7 @@ export class Builds {
     }
   }
 
-  #within(path: string): string | undefined {
-    const inside = relative(this.folder, path);
-    return inside.startsWith('..') || isAbsolute(inside) ? undefined : inside;
+  #shortened(path: string): string {
+    return isInside(this.folder, path) ? relative(this.folder, path) : path;
   }
 }

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import type { RemoteFile, RemoteModel } from '../../contract/commands/provisioning.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
+import { sum } from '../../contract/sum.ts';
 import { clip } from '../../contract/text.ts';
 
 const REPO = /^(\w[\w.-]{0,95}\/\w[\w.-]{0,95})(?::([\w.-]+)|\/(.+\.gguf))?$/i;
@@ -43,7 +44,6 @@ const isAccessory = ({ path }: RemoteFile): boolean =>
   /^mtp-/i.test(posix.basename(path)) || (/imatrix/i.test(path) && !quantOf(path));
 const quantOf = (path: string): string | undefined => [...path.matchAll(QUANT)].at(-1)?.[1]?.toUpperCase();
 const plainQuant = (quant = ''): string => quant.replace(/^UD-|_MOE$/g, '');
-const sum = (files: RemoteFile[]): number => files.reduce((total, { bytes }) => total + bytes, 0);
 
 /** The models among a repository's GGUF files, smallest first. A split one is one model, and needs all its parts. */
 export function groupModels(repo: string, files: RemoteFile[]): RemoteModel[] {
@@ -58,7 +58,7 @@ export function groupModels(repo: string, files: RemoteFile[]): RemoteModel[] {
     .map((parts): RemoteModel => {
       const { path } = parts[0]!;
       const mmproj = chooseMmproj(path, files.filter(isMmproj));
-      const bytes = sum(parts) + (mmproj?.bytes ?? 0);
+      const bytes = sum(parts.map((part) => part.bytes)) + (mmproj?.bytes ?? 0);
       return { name: `${repo}/${path}`, repo, quant: quantOf(path), parts, mmproj, bytes, preferred: false };
     })
     .sort((a, b) => a.bytes - b.bytes);

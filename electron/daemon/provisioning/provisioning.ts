@@ -1,5 +1,5 @@
-import type { StartedBy } from '../../contract/commands/daemon.ts';
 import { join } from 'node:path';
+import type { StartedBy } from '../../contract/commands/daemon.ts';
 import type {
   Download,
   Hardware,
@@ -50,8 +50,7 @@ export interface Provisioning {
    */
   resolve(name: string, signal?: AbortSignal): Promise<RemoteModel>;
   /** Joins or resumes a download of the same model. Throws as `resolve` does, or `disk_full`, or `cancelled`. */
-  pull(model: string | RemoteModel, options?: Following): Promise<PulledModel>;
-  downloads(): Download[];
+  pull(model: RemoteModel, options: Following): Promise<PulledModel>;
   /** Goes through the proxy, and gives the token to the hub alone. It suits `gguf(file.url, { fetch })`. */
   fetch: typeof fetch;
 
@@ -137,12 +136,7 @@ export function startProvisioning(core: Core, startedBy: StartedBy): Provisionin
     isInstalling: () => installer.progress !== undefined,
     modelsFolder,
     resolve: async (name, signal) => resolveModel(environment.network, name, signal),
-    async pull(model, following = {}) {
-      const { network } = environment;
-      const remote = typeof model === 'string' ? await resolveModel(network, model, following.signal) : model;
-      return downloads.pull(remote, network, following);
-    },
-    downloads: () => downloads.list(),
+    pull: async (model, following) => downloads.pull(model, environment.network, following),
     fetch: async (input, init) => environment.network.fetch(input, init),
     handlers,
     close: async () => void (await Promise.all([downloads.close(), installer.cancel()])),

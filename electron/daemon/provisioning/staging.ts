@@ -4,6 +4,7 @@ import { mkdir, readdir, rename, rm } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
 import type { PulledModel, RemoteFile, RemoteModel } from '../../contract/commands/provisioning.ts';
 import { parseJson } from '../../contract/json.ts';
+import { sha256 } from '../store/ids.ts';
 import { writeWhole } from '../store/write-whole.ts';
 import { requireRoom, sizeOf } from './disk.ts';
 import { hubRefusal } from './hub.ts';
@@ -54,11 +55,7 @@ export class Staging {
     readonly model: RemoteModel,
   ) {
     const { name, repo, parts, mmproj } = model;
-    this.#folder = join(
-      modelsFolder,
-      STAGING,
-      createHash('sha256').update(name.toLowerCase()).digest('hex').slice(0, 16),
-    );
+    this.#folder = join(modelsFolder, STAGING, sha256(name.toLowerCase()).slice(0, 16));
     const home = join(modelsFolder, repo, posix.dirname(parts[0]!.path));
     // Named by hash, so that the bytes of a file that the hub has replaced are never built on.
     this.#pieces = [...parts, ...(mmproj ? [mmproj] : [])].map((file, index) => ({

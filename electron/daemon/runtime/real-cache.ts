@@ -1,5 +1,5 @@
+import { sum } from '../../contract/sum.ts';
 import { cacheBytesByLayer, MIB, type Loadable } from '../models/memory.ts';
-import { sum } from '../models/shape.ts';
 import type { LaunchRequest } from './launch.ts';
 
 const TOLERANCE = 0.05;
