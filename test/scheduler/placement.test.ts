@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import type { Backend } from '../../electron/daemon/backends/backends.ts';
+import { formPool } from '../../electron/daemon/backends/pool.ts';
 import { simulatedFleet, type Machine } from '../support/simulated-fleet.ts';
 
 // The clock is simulated, so the times below are exact and depend on no machine.
@@ -172,3 +174,12 @@ test.for(['fails', 'says nothing'] as const)(
     expect(await relay('laptop')).toBe('best');
   },
 );
+
+test('a model that the user adds to the pool is the one that its host gives, unless that host has the default', () => {
+  const ranked = ['desk/8b', 'mini/8b', 'desk/4b', 'mini/4b'].map((name) => {
+    const [host, model] = name.split('/');
+    return { name, host: { name: host }, model: { name: model, parameters: parseInt(model!) * 1e9 } } as Backend;
+  });
+  const members = [...formPool(ranked, { '4b': 'in' })].filter(([, { member }]) => member);
+  expect(members.map(([{ name }]) => name)).toEqual(['desk/8b', 'mini/4b']);
+});

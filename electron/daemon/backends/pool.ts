@@ -36,7 +36,8 @@ export function formPool(ranked: Backend[], choices: Choices): Map<Backend, Pool
   const pool = new Map<Backend, PoolMembership>();
   const byHost = new Map<string, Backend>();
   let onThisMachine: Backend | undefined;
-  for (const backend of ranked) {
+  const goesFirst = (backend: Backend): number => Number(backend === lead || choiceFor(backend, choices) === 'in');
+  for (const backend of ranked.toSorted((a, b) => goesFirst(b) - goesFirst(a))) {
     const { host, model } = backend;
     const chosen = choiceFor(backend, choices);
     const isHere = host.place === 'this machine';
