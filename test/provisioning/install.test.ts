@@ -189,12 +189,17 @@ describe.skipIf(process.platform !== 'linux')('from a package manager', () => {
   });
 
   test('one that fails or is missing is named, with the remedies', async () => {
-    const { cli } = await machine({}, { brew: 'echo "Error: no bottle" >&2; exit 1' });
+    const { cli } = await machine(
+      {},
+      { brew: 'echo "Error: no bottle" >&2; exit 1', 'llama-server': scriptedServer() },
+    );
     const stderrOf = async (source: string) => (await cli(['runtime', 'install', '--source', source])).stderr;
     expect(await stderrOf('homebrew')).toMatch(
       /brew failed: .*no bottle[^]*HOMESWARM_LLAMA_MIRROR.*HOMESWARM_LLAMA_SERVER/,
     );
-    expect(await stderrOf('conda-forge')).toContain('No program that installs from conda-forge was found');
+    expect(await stderrOf('conda-forge')).toMatch(
+      /No program that installs from conda-forge was found[^]*stays in use/,
+    );
   });
 });
 

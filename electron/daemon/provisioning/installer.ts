@@ -131,7 +131,7 @@ export class Installer {
       }
       return { server, notes, changed: server.path !== before?.path || server.version !== before.version };
     }
-    throw nothingLeft(choice, before ? [...notes, `${before.path} stays in use.`] : notes);
+    throw nothingLeft(choice, notes, before);
   }
 
   async #tryBuild(
@@ -187,8 +187,9 @@ export class Installer {
   }
 }
 
-function nothingLeft({ source }: InstallChoice, notes: string[]): HomeswarmError {
-  const reasons = notes.length > 0 ? notes : [`No program that installs from ${source} was found on PATH.`];
+function nothingLeft({ source }: InstallChoice, notes: string[], kept?: LlamaServer): HomeswarmError {
+  const reasons = notes.length > 0 ? [...notes] : [`No program that installs from ${source} was found on PATH.`];
+  if (kept) reasons.push(`${kept.path} stays in use.`);
   const remedy =
     'Set HOMESWARM_LLAMA_MIRROR to a mirror of its releases, install micromamba or Homebrew and try again, ' +
     'or set HOMESWARM_LLAMA_SERVER to a llama-server of your own.';
