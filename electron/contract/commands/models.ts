@@ -94,8 +94,8 @@ export interface LibraryModel {
 
 export interface Library {
   models: LibraryModel[];
-  /** GGUF files that cannot be used, and why. */
-  skipped: { path: string; error: string }[];
+  /** GGUF files that cannot be used, and why. With `doubtful`, the file itself may be sound. */
+  skipped: { path: string; error: string; doubtful?: boolean }[];
 }
 
 /** The fields of the `estimate_vram` tool, in MiB, and the advice behind them. */

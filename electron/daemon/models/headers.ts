@@ -22,15 +22,16 @@ export interface LocalFile {
   modifiedAt: number;
 }
 
-export type Reading = { shape: ModelShape; error?: undefined } | { shape?: undefined; error: string };
+/** `doubtful`: it failed for a reason that may not be the file's, such as a lack of time or memory. */
+export type Reading =
+  | { shape: ModelShape; error?: undefined; doubtful?: undefined }
+  | { shape?: undefined; error: string; doubtful?: boolean };
 
 /** Reads each header once, and keeps what it said on disk until the file changes. */
 export class Headers {
   readonly #file: string;
   #stored?: Promise<Map<string, Reading>>;
   #changed = false;
-  /** Readings that failed for lack of time or memory, which the next daemon tries again. */
-  readonly #doubtful = new Set<string>();
   readonly #remote = new Map<string, ModelShape>();
 
   constructor(home: string) {
@@ -46,9 +47,8 @@ export class Headers {
       } catch (error) {
         const { code, message } = describeError(error);
         // Permissions can be put right without the file changing.
-        if (code === 'unavailable') return { error: message };
-        if (code !== 'invalid') this.#doubtful.add(key);
-        stored.set(key, { error: message });
+        if (code === 'unavailable') return { error: message, doubtful: true };
+        stored.set(key, { error: message, doubtful: code !== 'invalid' });
       }
       this.#changed = true;
     }
@@ -69,7 +69,8 @@ export class Headers {
     const kept = new Set(present.map(keyOf));
     for (const key of stored.keys()) if (!kept.has(key)) stored.delete(key);
     await mkdir(dirname(this.#file), { recursive: true });
-    const lasting = [...stored].filter(([key]) => !this.#doubtful.has(key));
+    // The next daemon tries the others again.
+    const lasting = [...stored].filter(([, { doubtful }]) => !doubtful);
     writeWhole(this.#file, JSON.stringify(Object.fromEntries(lasting)), { fsync: false });
   }
 
@@ -87,7 +88,7 @@ export class Headers {
           source.start = Buffer.concat([source.start!, await range(parts[index]!, from, to, fetcher, signal)]);
       }
       const shape = await runJob('ggufHeader', sources, LIMITS).catch((error: unknown) => {
-        throw unusableOnHub(name, describeError(error).message);
+        throw error instanceof HomeswarmError ? unusableOnHub(name, error.message) : error;
       });
       if (shape) this.#remote.set(key, shape);
     }

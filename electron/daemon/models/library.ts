@@ -175,8 +175,8 @@ export class ModelLibrary {
 
   async #read({ name, source, parts, projectors }: FoundModel): Promise<Model | Library['skipped'][number]> {
     const { path } = parts[0]!;
-    const { shape, error } = await this.headers.read(parts);
-    if (!shape) return { path, error };
+    const { shape, error, doubtful } = await this.headers.read(parts);
+    if (!shape) return { path, error, ...(doubtful && { doubtful }) };
     if (!shape.layers.some(({ weightBytes }) => weightBytes > 0) || shape.vocabulary === 0) {
       return { path, error: 'It is not a language model, but perhaps an adapter, a vocabulary or an image model.' };
     }

@@ -42,7 +42,7 @@ export async function pull(
   await parts.library.refresh();
   await parts.publish();
   const unusable = parts.library.skipped.find((file) => file.path === path);
-  if (!unusable || !downloaded) return parts.library.find(path);
+  if (!unusable || unusable.doubtful || !downloaded) return parts.library.find(path);
   // Its hash was right, so the hub's own file is at fault and would only take up room.
   for (const part of remote.parts) await rm(join(dirname(path), posix.basename(part.path)), { force: true });
   await parts.library.refresh();
