@@ -18,7 +18,7 @@ export interface Asked {
   results: string[];
 }
 
-type Answer = string | { tool: string; input: object } | { status: number };
+export type Answer = string | { tool: string; input: object } | { text: string; stop: string } | { status: number };
 
 /** Anthropic's Messages API on loopback, and the variables that send the rig's Claude Code there and nowhere else. */
 export async function anthropic(script: (asked: Asked) => Answer | Promise<Answer>) {
@@ -42,15 +42,16 @@ export async function anthropic(script: (asked: Asked) => Answer | Promise<Answe
     }
     const send = (type: string, data = {}) =>
       response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...data })}\n\n`);
+    const said = typeof answer === 'string' ? { text: answer, stop: 'end_turn' } : answer;
     const [block, delta] =
-      typeof answer === 'string'
+      'text' in said
         ? [
             { type: 'text', text: '' },
-            { type: 'text_delta', text: answer },
+            { type: 'text_delta', text: said.text },
           ]
         : [
-            { type: 'tool_use', id: `toolu_${id}`, name: answer.tool, input: {} },
-            { type: 'input_json_delta', partial_json: JSON.stringify(answer.input) },
+            { type: 'tool_use', id: `toolu_${id}`, name: said.tool, input: {} },
+            { type: 'input_json_delta', partial_json: JSON.stringify(said.input) },
           ];
     const usage = { input_tokens: 1000, output_tokens: 100 };
     response.writeHead(200, { 'content-type': 'text/event-stream' });
@@ -60,7 +61,7 @@ export async function anthropic(script: (asked: Asked) => Answer | Promise<Answe
     send('content_block_start', { index: 0, content_block: block });
     send('content_block_delta', { index: 0, delta });
     send('content_block_stop', { index: 0 });
-    send('message_delta', { delta: { stop_reason: block.type === 'text' ? 'end_turn' : 'tool_use' }, usage });
+    send('message_delta', { delta: { stop_reason: 'text' in said ? said.stop : 'tool_use' }, usage });
     send('message_stop');
     response.end();
   });

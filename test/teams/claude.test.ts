@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { lacks } from '../support/rig.ts';
 import { never } from '../support/scripted-backend.ts';
 import { tempFolder } from '../support/temp.ts';
-import { anthropic, type Asked } from './anthropic.ts';
+import { anthropic, type Answer, type Asked } from './anthropic.ts';
 import { calls, everyFileIn, following, GO, newTeam, teamFile } from './support.ts';
 
 const nameOf = ({ system }: Asked) => /I am (lead|middle|worker|turns|cost|broken)/.exec(system)?.[1] ?? '';
@@ -12,7 +12,7 @@ const asks = (name: string, prompt = 'Help') => ({ tool: `mcp__${name}__task`, i
 const bash = (command: string) => ({ tool: 'Bash', input: { command } });
 
 /** Each member takes its steps in order, and then answers with the last result that it got. */
-const plan = (steps: Record<string, ({ tool: string; input: object } | string)[]>) => (asked: Asked) =>
+const plan = (steps: Record<string, Answer[]>) => (asked: Asked) =>
   steps[nameOf(asked)]?.shift() ?? `${nameOf(asked)} heard ${asked.results.at(-1)}`;
 
 describe.skipIf(lacks('claude'))('the real Claude Code', () => {
@@ -61,7 +61,7 @@ describe.skipIf(lacks('claude'))('the real Claude Code', () => {
     ]);
     expect(last('middle').history).toMatch(/First task.*From the docs.*Second task/);
     expect(last('middle').system).toContain(secret);
-    expect(last('lead').results[1]).toContain('middle was refused a use of: Bash');
+    expect(last('lead').results[1]).toMatch(/could not reach extra, .* was refused a use of: Bash/);
     expect(['forbidden', 'app/unlisted', 'app/hooked', 'app/served'].map(user.read)).toEqual([
       undefined,
       undefined,
@@ -88,7 +88,7 @@ describe.skipIf(lacks('claude'))('the real Claude Code', () => {
     expect(user.processes()).toEqual([]);
   });
 
-  test('stops at its limits, and an error of the API is no answer', async () => {
+  test('stops at its limits, an answer in two parts is whole, and an error of the API is no answer', async () => {
     const file = teamFile({
       lead: { provider: 'local', connections: ['turns', 'cost', 'broken'] },
       turns: { max_turns: 1 },
@@ -96,7 +96,8 @@ describe.skipIf(lacks('claude'))('the real Claude Code', () => {
       broken: {},
     });
     // Each reply costs $0.0045, so the second task fits only if the first is not charged twice.
-    const script = plan({ turns: [bash('ls')], cost: [bash('ls'), 'Fine', 'Still fine', bash('ls')] });
+    const cut = { text: 'Fi', stop: 'max_tokens' };
+    const script = plan({ turns: [bash('ls')], cost: [cut, 'ne', 'Still fine', bash('ls')] });
     const api = await anthropic((asked) => (nameOf(asked) === 'broken' ? { status: 400 } : script(asked)));
     const user = newTeam(file, {}, { ...api.env, ANTHROPIC_MODEL: 'claude-sonnet-4-5' });
     const lead = ['turns', 'cost', 'cost', 'cost', 'cost', 'broken'].map((name, at) =>
@@ -109,7 +110,7 @@ describe.skipIf(lacks('claude'))('the real Claude Code', () => {
       'Still fine',
       expect.stringContaining('cost reached its cost limit ($0.016)'),
       expect.stringContaining('cost reached its cost limit'),
-      expect.stringMatching(/^Claude Code, as broken, failed. .*scripted failure/),
+      expect.stringMatching(/^A task failed in broken: Claude Code, as broken, failed. .*scripted failure/),
     ]);
     expect(api.requests[0]!.model).toBe('claude-sonnet-4-5');
   });

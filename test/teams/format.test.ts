@@ -72,6 +72,13 @@ describe('rules', () => {
     [one({ mcps: [{ name: 'x', type: 'http' }] }), 'mcps.0.url is missing'],
     [one({ prompt: '${UNSET}' }), 'a.prompt needs the environment variable UNSET'],
     [one({ disallowed_tools: ['--vibe'] }), 'must not start with "-"'],
+    [one({ disallowed_tools: [`Bash(${'a*'.repeat(2000)})`] }), 'disallowed_tools.0 has a rule with over 10 wildcards'],
+    [one({ connections: ['a'], disallowed_tools: ['*a'.repeat(50_000)] }), 'is over 4,096 characters'],
+    [
+      one({ provider: 'local', allowed_tools: ['Bash(git add', 'git commit)'] }),
+      'allowed_tools.0 has a bracket out of place',
+    ],
+    [one({ provider: 'local', tools: ['Bash (ls)'] }), 'a.tools.0 has a bracket out of place'],
     [one({ max_turns: 0 }), 'max_turns must be above 0'],
     ['version: 1\nswarm:\n\tname: x', 'Invalid YAML'],
     ['version: 1\nswarm: *nowhere', '*nowhere names no anchor'],
@@ -206,4 +213,16 @@ test('the published schema is current, and the examples pass both it and the loa
       warnings: [],
     });
   }
+});
+
+test('a rule that names no tool, and a model without a price, get a warning', async () => {
+  const { warnings } = await load(
+    openai({ model: 'gpt-4o-next', disallowed_tools: ['bash', 'write_file(a)', 'Task'] }),
+    KEY,
+  );
+  expect(warnings.map(({ message }) => message)).toEqual([
+    expect.stringContaining('gpt-4o-next has no known price'),
+    'a.disallowed_tools.0 names "bash", which has no effect. Write "Bash".',
+    'a.disallowed_tools.1 names "write_file", which has no effect. Write "Write".',
+  ]);
 });

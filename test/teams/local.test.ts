@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { once } from 'node:events';
 import {
   existsSync,
   mkdirSync,
@@ -18,7 +19,7 @@ import { runKeepingJobs } from '../../electron/daemon/teams/shell.ts';
 import { tempFolder } from '../support/temp.ts';
 import { lacks } from '../support/rig.ts';
 import { realLlamaServer, tinyModel } from '../support/real-servers.ts';
-import { gate, never } from '../support/scripted-backend.ts';
+import { gate, never, type Received } from '../support/scripted-backend.ts';
 import {
   calls,
   everyFileIn,
@@ -133,11 +134,11 @@ test('init, validate, version and wrong options', async () => {
 });
 
 test('nothing runs before it is trusted, trust follows the content, and before and after keep their order', async () => {
-  const before = ['mkdir -p made; echo "one $PWD" >> log', 'sleep 300 >/dev/null &'];
+  const before = ['mkdir -p made; echo "one $PWD" >> log', 'sh ../serve.sh'];
   const after = ['echo after >> ../log; exit 3', 'echo last >> ../log'];
   const mcps = [{ name: 'db', type: '${NONE:=stdio}', command: 'touch', args: ['started'] }];
   const file = localTeam({ a: { directory: 'made', mcps } }, { before, after });
-  const user = newTeam(file);
+  const user = newTeam(file, { 'serve.sh': 'sleep 300 >/dev/null &' });
   let during: string[] = [];
   await user.addBackend({ tools: true, script: () => ((during = user.processes()), 'Done') });
 
@@ -168,6 +169,7 @@ test('tool lists, hooks and MCP servers bind a local member, and secrets stay ou
   const server = resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
   const a = {
     vibe: true,
+    directory: ['.', 'locked'],
     prompt: 'I am a. The key is ${SERVICE_KEY}.',
     connections: ['b'],
     disallowed_tools: ['Bash(rm:*)', 'Read(private/**)', 'WebFetch', 'mcp__b', 'mcp__fs__write_file'],
@@ -183,7 +185,7 @@ test('tool lists, hooks and MCP servers bind a local member, and secrets stay ou
   const before = ['cat /proc/$$/cmdline > cmdline # ${SERVICE_KEY}'];
   const user = newTeam(
     localTeam({ a, b: {} }, { before }),
-    { 'private/a': 'needle', kept: 'needle' },
+    { 'private/a': 'needle', 'locked/inner.txt': 'a', kept: 'needle' },
     { SERVICE_KEY: secret },
   );
   const steps = [
@@ -192,6 +194,7 @@ test('tool lists, hooks and MCP servers bind a local member, and secrets stay ou
     calls('read_file', { path: 'private/a' }),
     calls('search', { pattern: 'needle' }),
     calls('write_file', { path: 'locked.txt', content: 'x' }),
+    calls('write_file', { path: 'inner.txt', content: 'x' }),
     calls('write_file', { path: 'new.txt', content: 'x' }),
     calls('mcp__fs__list_allowed_directories', {}),
   ];
@@ -211,6 +214,7 @@ test('tool lists, hooks and MCP servers bind a local member, and secrets stay ou
     `${secret}\n`,
     expect.stringContaining('do not allow Read('),
     'kept:1: needle',
+    'A hook refused this call: Not that one',
     'A hook refused this call: Not that one',
     expect.stringContaining('Wrote new.txt'),
     expect.stringContaining(user.project),
@@ -242,11 +246,60 @@ test('a member that passes a limit or fails says so, and waiting for others does
   });
   await user.addBackend({ tools: true, script });
   const { stdout, stderr } = await user.team(GO);
-  expect(stdout).toMatch(/slow reached its time limit \(2.6 s\).* \| busy reached its turn limit \(2\).* \| .*cut off/);
-  expect(stdout).toMatch(/I fixed it.\s+\(Homeswarm: Every call of edit_file failed: .* No file was changed.\)/);
-  expect(stderr).toContain('The last task of slow failed');
+  expect(stdout).toMatch(
+    /slow reached its time limit \(2.6 s\).* \| .*busy reached its turn limit \(2\).* \| .*cut off/,
+  );
+  expect(stdout).toMatch(
+    /I fixed it.\s+\(Homeswarm: edit_file failed, and did not succeed later: .* No file was changed.\)/,
+  );
+  expect(stderr).toMatch(
+    /^A task failed in slow: .*time limit[^]*^liar: edit_file failed.*\nliar: No file was changed/m,
+  );
   const failed = await user.team(['-p', 'Go', '--max-turns', '1', '--timeout-seconds', '0.2']);
   expect(failed).toMatchObject({ exitCode: 1, stdout: '', stderr: expect.stringContaining('lead reached its') });
+});
+
+test('failures that later steps cover up, and the changes of a failed task, reach the user', async () => {
+  const user = newTeam(
+    localTeam({
+      lead: { connections: ['middle'] },
+      middle: { connections: ['worker'] },
+      worker: { allowed_tools: ['Bash', 'Write'] },
+    }),
+  );
+  const run = (command: string) => calls('run_command', { command });
+  const first = following({ worker: [calls('write_file', { path: 'half.txt', content: 'x' }), { text: '' }] });
+  const others = following({
+    lead: [asks('middle'), { text: 'All is well.' }],
+    middle: [asks('worker', 'First'), asks('worker', 'Second'), { text: 'Both are done.' }],
+    worker: [run('true'), run('exit 3'), run('ls'), { text: 'The tests pass.' }],
+  });
+  const taskOf = ({ body }: Received) => body.messages.findLast(({ role }) => role === 'user')!.content;
+  await user.addBackend({ tools: true, script: (request) => (taskOf(request) === 'First' ? first : others)(request) });
+  const { stdout, stderr } = await user.team(GO);
+  expect(stdout).toBe('All is well.');
+  expect(stderr.split('\n').slice(0, 3)).toEqual([
+    expect.stringMatching(/^middle: A task failed in worker: .*empty.* Changed: half.txt.$/),
+    'middle: worker: run_command failed, and did not succeed later: It exited with code 3.',
+    'Changed by local and openai members: half.txt.',
+  ]);
+});
+
+test('a worktree that cannot be made leaves the checkout alone, and only a stale holder of its branch is dropped', async () => {
+  const user = newTeam(localTeam({ a: {} }, { after: ['touch vendor/notes.log'] }), {
+    'vendor/x': '',
+    '.gitignore': '*.log',
+  });
+  await user.commit();
+  await user.addBackend({ tools: true });
+  expect((await user.team(['-p', 'Go', '--trust', '-w', 'main'])).stderr).toContain('No worktree "main"');
+  expect(user.read('vendor/notes.log')).toBeUndefined();
+
+  const drive = tempFolder();
+  for (const name of ['job', 'other']) await user.git('worktree', 'add', join(drive, name));
+  rmSync(drive, { recursive: true });
+  expect((await user.team([...GO, '-w', 'job'])).stderr).toMatch(/Kept the worktree .* vendor\/notes.log/);
+  expect(await user.git('worktree', 'list')).toContain(join(drive, 'other'));
 });
 
 test('worktrees: one for each repository and name, removed only when they hold no work', async () => {
@@ -297,7 +350,7 @@ test('worktrees: one for each repository and name, removed only when they hold n
   );
 });
 
-test.for(['SIGINT', 'SIGHUP', 'SIGKILL', 'daemon'] as const)(
+test.for(['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL', 'daemon'] as const)(
   'after %s no process is left, and restore goes on',
   async (blow) => {
     const members = { lead: { connections: ['worker'] }, worker: { allowed_tools: ['Bash', 'Write'] } };
@@ -315,10 +368,16 @@ test.for(['SIGINT', 'SIGHUP', 'SIGKILL', 'daemon'] as const)(
         /^SESSION_ID +SWARM_NAME +TOTAL_COST +UPTIME +DIRECTORY\ns +Crew/,
       );
     expect(existsSync(join(user.swarmHome, 'run/s/config.yml'))).toBe(true);
+    const watching = blow === 'SIGTERM' || blow === 'daemon' ? user.team(['watch', 's']) : undefined;
+    if (watching) await once(watching.stdout, 'data');
 
     if (blow === 'daemon') await user.killDaemon();
     else running.kill(blow);
-    expect((await running).exitCode).toBe({ SIGINT: 0, SIGHUP: 0, SIGKILL: undefined, daemon: 1 }[blow]);
+    expect((await running).exitCode).toBe(blow === 'SIGKILL' ? undefined : 1);
+    if (watching)
+      expect(await watching).toMatchObject(
+        blow === 'daemon' ? { exitCode: 1 } : { exitCode: 0, stdout: expect.stringMatching(/\] after: [^]*\] Ended$/) },
+      );
     await expect.poll(() => user.run('teams.sessions', { running: true })).toEqual([]);
     await expect.poll(user.processes).toEqual([]);
     expect(existsSync(join(user.swarmHome, 'run/s'))).toBe(blow === 'daemon');
@@ -336,11 +395,16 @@ test.for(['SIGINT', 'SIGHUP', 'SIGKILL', 'daemon'] as const)(
 
 test('without a prompt, each line of input is a task in one conversation', async () => {
   const user = newTeam(localTeam({ a: {} }));
-  await user.addBackend({ tools: true, script: ({ body, prompt }) => `${prompt} ${body.messages.length}` });
+  await user.addBackend({
+    tools: true,
+    script: ({ body, prompt }) => (prompt === 'fail' ? { status: 400 } : `${prompt} ${body.messages.length}`),
+  });
   expect(await user.team(['-i', 'one'], { input: 'two\n\nthree\n' })).toMatchObject({
     exitCode: 0,
     stdout: 'one 2\ntwo 4\nthree 6',
   });
+  expect((await user.team(GO.with(1, 'fail'))).exitCode).toBe(1);
+  expect((await user.team(['restore', 's', '-i', 'instead'], { input: '' })).stdout).toMatch(/^instead \d$/);
 });
 
 test('on a terminal it asks for trust, takes tasks, and ends at Ctrl-C', async () => {

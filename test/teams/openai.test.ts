@@ -1,9 +1,9 @@
-import { once } from 'node:events';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
-import { expect, onTestFinished, test } from 'vitest';
+import { McpServer } from '@modelcontextprotocol/sdk/server/mcp.js';
+import { SSEServerTransport } from '@modelcontextprotocol/sdk/server/sse.js';
+import { expect, test } from 'vitest';
 import { readAddress } from '../../electron/api/home.ts';
+import { listen } from '../downstream/support.ts';
 import { scriptedBackend } from '../support/scripted-backend.ts';
 import { calls, everyFileIn, following, GO, newTeam, teamFile, toolsIn } from './support.ts';
 
@@ -62,7 +62,7 @@ test('the responses API calls tools and remembers, and an HTTP server and a web 
     arguments: JSON.stringify(input),
   });
   const text = (words: string) => ({ type: 'message', content: [{ type: 'output_text', text: words }] });
-  const server = createServer(async (request, response) => {
+  const { url } = await listen(async (request, response) => {
     if (request.url !== '/v1/responses') return response.end('A page');
     const replies = [
       { output: [{ type: 'reasoning' }, call('mcp__own__health_check', {})] },
@@ -71,11 +71,9 @@ test('the responses API calls tools and remembers, and an HTTP server and a web 
       { output: [text('First answer')] },
       { output: [text('Half')], status: 'incomplete', incomplete_details: { reason: 'max_output_tokens' } },
     ];
+    response.setHeader('content-type', 'application/json');
     response.end(JSON.stringify(replies[requests.push((await json(request)) as never) - 1]));
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 
   const a = {
     ...{ provider: 'openai', model: 'o3', base_url: `${url}/v1`, api_version: 'responses', reasoning_effort: 'low' },
@@ -95,4 +93,43 @@ test('the responses API calls tools and remembers, and an HTTP server and a web 
   expect(JSON.stringify(requests[4]!.input)).toMatch(
     /"One".*function_call_output.*box.*A page.*do not allow WebFetch\(localhost\).*First answer.*"Two"/,
   );
+});
+
+test('an sse server is used and left, and an endpoint that keeps failing is given up after four tries', async () => {
+  let transport: SSEServerTransport;
+  let isOpen = false;
+  const tries: string[] = [];
+  const { url } = await listen((request, response) => {
+    if (request.url!.startsWith('/v1/')) {
+      tries.push(request.url!);
+      const headers = { 'retry-after': '0.01', 'content-type': 'application/json' };
+      return void response.writeHead(429, headers).end('{"error":{"message":"Slow down"}}');
+    }
+    if (request.headers.authorization !== 'Bearer k') return void response.writeHead(401).end();
+    if (request.method === 'POST') return void transport.handlePostMessage(request, response);
+    isOpen = true;
+    response.on('close', () => (isOpen = false));
+    const server = new McpServer({ name: 'notes', version: '1' });
+    server.registerTool('latest', {}, () => ({ content: [{ type: 'text', text: 'A note' }] }));
+    void server.connect((transport = new SSEServerTransport('/messages', response)));
+  });
+  const mcps = [{ name: 'notes', type: 'sse', url: `${url}/sse`, headers: { Authorization: 'Bearer k' } }];
+  const busy = { provider: 'openai', base_url: `${url}/v1` };
+  const user = newTeam(
+    teamFile({
+      a: { provider: 'local', connections: ['b', 'c'], mcps, allowed_tools: ['mcp__notes'] },
+      b: busy,
+      c: { ...busy, api_version: 'responses' },
+    }),
+  );
+  const a = [
+    calls('mcp__notes__latest', {}),
+    ...['b', 'c'].map((name) => calls(`mcp__${name}__task`, { prompt: 'Go' })),
+  ];
+  await user.addBackend({ tools: true, script: following({ a }) });
+  expect((await user.team(GO)).stdout).toMatch(
+    /^a says \[A note \| .*b gave up after 4 tries.*Slow down \| .*c gave up after 4 tries.*Slow down\]$/,
+  );
+  expect(tries).toEqual([...Array(4).fill('/v1/chat/completions'), ...Array(4).fill('/v1/responses')]);
+  await expect.poll(() => isOpen).toBe(false);
 });

@@ -1,6 +1,10 @@
+import { symlinkSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { priceOf } from '../../electron/daemon/teams/prices.ts';
 import { shareOf } from '../../electron/daemon/teams/providers/claude-cost.ts';
 import { ToolRules } from '../../electron/daemon/teams/tools/rules.ts';
+import { tempFolder } from '../support/temp.ts';
 
 const rulesOf = (allowed: string[], disallowed: string[] = [], vibe = false) =>
   new ToolRules({ name: 'a', allowed, disallowed, vibe, directories: ['/project'] });
@@ -42,13 +46,19 @@ test.for([
   expect(passes(() => rulesOf(['Bash(npm test:*)', 'Bash(git status)']).checkCommand(line))).toBe(allowed);
 });
 
-test.for(['rm x', 'ls && rm x', '/bin/rm x', 'A=1 rm x', 'sh -c "rm x"', 'echo $(rm x)', '(rm x)'])(
-  'a disallowed command is refused under vibe: %j',
-  (line) => {
-    const rules = rulesOf([], ['Bash(rm:*)'], true);
-    expect([line, 'rmdir x'].map((each) => passes(() => rules.checkCommand(each)))).toEqual([false, true]);
-  },
-);
+test.for([
+  'rm x',
+  'ls && rm x',
+  '/bin/rm x',
+  'A=1 rm x',
+  'sh -c "rm x"',
+  'echo $(rm x)',
+  '(rm x)',
+  'if timeout 5 rm x; then ls; fi',
+])('a disallowed command is refused under vibe: %j', (line) => {
+  const rules = rulesOf([], ['Bash(rm:*)'], true);
+  expect([line, 'rmdir x'].map((each) => passes(() => rules.checkCommand(each)))).toEqual([false, true]);
+});
 
 test('paths and hosts', () => {
   const rules = rulesOf(['Edit(docs/**)', 'WebFetch(domain:*.example.com)'], ['Edit(*.lock)', 'Read(./private/**)']);
@@ -61,6 +71,51 @@ test('paths and hosts', () => {
   ]);
   const hosts = ['api.example.com', 'example.com.test'];
   expect(hosts.map((host) => passes(() => rules.checkHost(host)))).toEqual([true, false]);
+});
+
+test.for([
+  ['Read(*.pem)', 'lib/keys/a.pem'],
+  ['Read(**/a.pem)', 'app/a.pem'],
+  ['Read(../lib/keys/**)', 'lib/keys/a.pem'],
+  ['Read(../lib/keys)', 'lib/keys/a.pem'],
+  ['Read(link/*.pem)', 'lib/keys/a.pem'],
+  ['Read(/ROOT/app/link/)', 'lib/keys/a.pem'],
+  ['Read(//**/*.pem)', 'app/a.pem'],
+  ['Grep(Keys/**)', 'app/keys/a.pem'],
+] as const)('%s hides %s', ([rule, path]) => {
+  const root = tempFolder({ 'app/x': '', 'lib/keys/a.pem': '' });
+  symlinkSync(join(root, 'lib/keys'), join(root, 'app/link'), 'junction');
+  const directories = [join(root, 'app'), join(root, 'lib')];
+  const rules = new ToolRules({
+    name: 'a',
+    allowed: [],
+    disallowed: [rule.replace('ROOT', root)],
+    vibe: true,
+    directories,
+  });
+  expect([path, 'app/x', 'lib/x'].map((each) => rules.hides(join(root, each)))).toEqual([true, false, false]);
+});
+
+test('rules hold for brackets in a command, a long command, a dotted tool and a host with a final dot', () => {
+  const rules = rulesOf(
+    [],
+    ['Bash(echo (a) b)', 'Bash(* * * * * * x)', 'mcp__my.db__rows.drop', 'WebFetch(domain:a.test)'],
+    true,
+  );
+  const lines = ['echo (a) b', `${'a '.repeat(15_000)}x`, `${'a '.repeat(15_000)}y`];
+  expect(lines.map((line) => passes(() => rules.checkCommand(line)))).toEqual([false, false, true]);
+  expect([rules.offers('mcp__my_db__rows_drop'), passes(() => rules.checkHost('a.test.'))]).toEqual([false, false]);
+});
+
+test('a price is that of the model itself, or unknown', () => {
+  const models = [
+    'us.anthropic.claude-sonnet-4-5-20250929-v1:0',
+    'gpt-4o-2024-08-06',
+    'gpt-4o-2024-05-13',
+    'claude-opus-9',
+    'opus-7b',
+  ];
+  expect(models.map((model) => priceOf(model)?.input)).toEqual([3, 2.5, 5, undefined, undefined]);
 });
 
 test('a resumed conversation is charged its own share, however Claude Code counts', () => {

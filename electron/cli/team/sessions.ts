@@ -1,4 +1,3 @@
-import { existsSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { formatCost, type TeamSession } from '../../contract/team.ts';
@@ -8,9 +7,9 @@ import { readLines } from '../../daemon/teams/sessions/log.ts';
 import type { JsonOption } from '../options.ts';
 import { printable, report, table } from '../output.ts';
 import { run } from '../run.ts';
-import { treeRows } from './common.ts';
+import { thisDaemon, treeRows } from './common.ts';
 
-const WATCH_EVERY_MS = 200;
+const WATCH_EVERY_MS = 300;
 
 const swarmHome = swarmHomeOf();
 
@@ -53,9 +52,11 @@ export async function watch(id: string, { lines: count }: { lines: number }): Pr
   const print = (lines: string[]): void => lines.forEach((line) => console.log(printable(line)));
   let { lines, end } = readLines(join(path, 'session.log'), 0);
   print(lines.slice(Math.max(0, lines.length - count)));
+  const daemon = thisDaemon();
   for (let running = status === 'running'; running;) {
-    running = existsSync(join(swarmHome, 'run', id));
     await sleep(WATCH_EVERY_MS);
+    // Not by its run link, which stays when the daemon is killed.
+    running = (await daemon('teams.session', { id, swarmHome })).status === 'running';
     ({ lines, end } = readLines(join(path, 'session.log'), end));
     print(lines);
   }

@@ -42,7 +42,9 @@ export const start = (file: string, given: RunOptions): Promise<void> =>
   );
 
 export const restore = (id: string, given: RunOptions): Promise<void> =>
-  attend(given, (daemon, opening, listening) => daemon('teams.restore', { id, environment, ...opening }, listening));
+  attend(given, (daemon, opening, listening) =>
+    daemon('teams.restore', { id, environment, ...opening, interactive: given.interactive !== undefined }, listening),
+  );
 
 async function attend(given: RunOptions, open: Open): Promise<void> {
   const { vibe, worktree, local, localModel, timeoutSeconds, maxTurns, maxCostUsd, debug, streamLogs } = given;
@@ -97,8 +99,7 @@ class Attendant {
       if (this.#failure) throw this.#failure as Error;
       if ('untrusted' in outcome || outcome.error || outcome.answer !== undefined || this.#interactive) return outcome;
       const message = `The team was stopped before it answered. ${this.#howToGoOn}`;
-      if (this.#signalled) say(message);
-      return this.#signalled ? outcome : { ...outcome, error: { code: 'cancelled', message } };
+      return { ...outcome, error: { code: 'cancelled', message } };
     } catch (error) {
       if (!this.#id || error === this.#failure || (error as HomeswarmError).code !== 'unavailable') throw error;
       throw new HomeswarmError('unavailable', `Homeswarm stopped while the team ran. ${this.#howToGoOn}`);

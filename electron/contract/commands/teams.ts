@@ -69,7 +69,14 @@ export const teamCommands = {
 
   /** The session lasts until it is stopped, its prompt is answered, or the caller hangs up. */
   'teams.start': command<TeamOutcome, TeamUpdate>()({ ...source, ...opening, id: id.optional() }),
-  'teams.restore': command<TeamOutcome, TeamUpdate>()({ id, environment, options: source.options, ...opening }),
+  'teams.restore': command<TeamOutcome, TeamUpdate>()({
+    id,
+    environment,
+    options: source.options,
+    ...opening,
+    /** Leaves a prompt that was not answered, and waits for tasks. */
+    interactive: z.boolean().default(false),
+  }),
   /** Names the process of a main member that runs on a terminal, so that it ends with the session. None: it has ended. */
   'teams.adopt': command()({ id, pid }),
   'teams.stop': command()({ id }),

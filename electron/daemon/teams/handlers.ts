@@ -81,13 +81,13 @@ export function teamFeature(core: Core): TeamFeature {
         throw new HomeswarmError('invalid', `There is a session ${id} already. Restore it, or choose another id.`);
       return open({ id, folder, swarmHome, loaded: await loadTeam(source), prompt, streamLogs, pid }, agreed, call);
     },
-    async 'teams.restore'({ environment, options: changes, trust: agreed, ...given }, call) {
+    async 'teams.restore'({ environment, options: changes, trust: agreed, interactive, ...given }, call) {
       const swarmHome = swarmHomeOf(environment.CLAUDE_SWARM_HOME ?? '');
       const folder = teams.folderOf(given.id, swarmHome);
       const earlier = folder.metadata!;
       const options = { ...earlier.homeswarm?.options, ...changes };
       const source = { file: join(folder.path, 'config.yml'), root: earlier.root_directory, environment, options };
-      const prompt = given.prompt ?? earlier.homeswarm?.unanswered;
+      const prompt = given.prompt ?? (interactive ? undefined : earlier.homeswarm?.unanswered);
       return open({ ...given, folder, swarmHome, loaded: await loadTeam(source), prompt, earlier }, agreed, call);
     },
     'teams.adopt'({ id, pid }) {

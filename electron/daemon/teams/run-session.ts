@@ -4,7 +4,6 @@ import { dirname, join } from 'node:path';
 import type { TeamEnd } from '../../contract/commands/teams.ts';
 import { describeError, HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { CLAUDE_SWARM_VERSION, treeOf, type TeamSession } from '../../contract/team.ts';
-import { clip } from '../../contract/text.ts';
 import { isDirectory } from '../permissions/workspace.ts';
 import type { Watched } from '../programs/watchdog.ts';
 import { readText } from './format/load.ts';
@@ -12,6 +11,7 @@ import { outlineOf } from './format/member.ts';
 import { writeClaudeFiles } from './providers/claude-launch.ts';
 import { TerminalMain } from './providers/terminal.ts';
 import type { Seat } from './seat.ts';
+import { listPaths } from './seen.ts';
 import type { Session } from './session.ts';
 import type { Metadata } from './sessions/folder.ts';
 import { describeSession } from './sessions/reports.ts';
@@ -29,6 +29,8 @@ export class SessionRun {
   readonly #worktrees: Worktrees;
   readonly #jobs: Watched[] = [];
   readonly #link: string;
+  /** None until the worktrees stand, or commands that are meant for one would run in the user's own checkout. */
+  #owedAfter: string[] = [];
 
   constructor(readonly session: Session) {
     const { id, swarmHome, loaded, earlier, prompt } = session.plan;
@@ -103,6 +105,7 @@ export class SessionRun {
     tell?.({ type: 'opened', id });
 
     await this.#moveToWorktrees();
+    if (!earlier) this.#owedAfter = loaded.team.after;
     for (const command of earlier ? [] : loaded.team.before) {
       const failure = await this.#command('before', command, session.signal);
       if (failure) throw new HomeswarmError('failed', failure);
@@ -171,22 +174,17 @@ export class SessionRun {
     const goesOn = prompt === earlier?.homeswarm?.unanswered && main.conversationId;
     const { text, notes } = await main.ask(goesOn ? CARRY_ON + prompt : prompt, false, signal);
     for (const note of notes) session.note(note);
-    const changed = new Set(session.task.record.changes?.map(({ path }) => path));
-    if (changed.size > 0 && session.members.size > 1)
-      session.note(`Changed by local and openai members: ${clip([...changed].join(', '), 1000)}.`);
-    for (const { name, status, activity } of this.describe().members) {
-      if (status === 'failed') session.note(`The last task of ${name} failed: ${activity}`);
-    }
     return text;
   }
 
   async #close(): Promise<void> {
     const { session } = this;
-    const { loaded, earlier } = session.plan;
     session.stop();
     this.terminal?.close();
     await session.quiet();
-    for (const command of earlier ? [] : loaded.team.after) {
+    const changed = listPaths(session.task.record.changes?.map(({ path }) => path) ?? []);
+    if (changed && session.members.size > 1) session.note(`Changed by local and openai members: ${changed}.`);
+    for (const command of this.#owedAfter) {
       const failure = await this.#command('after', command, new AbortController().signal).catch(messageOf);
       if (failure) session.note(failure);
     }

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
-import { HomeswarmError, messageOf } from '../../contract/errors.ts';
+import { describeError, HomeswarmError, messageOf } from '../../contract/errors.ts';
+import type { FileChange } from '../../contract/task.ts';
 import type { MemberStatus, Reply, Spending } from '../../contract/team.ts';
 import { clip, formatDuration } from '../../contract/text.ts';
 import type { Member } from './format/member.ts';
@@ -8,6 +9,7 @@ import { NOTHING_SPENT, total } from './prices.ts';
 import type { CostMarks } from './providers/claude-cost.ts';
 import { ClaudeProvider } from './providers/claude.ts';
 import { LoopProvider } from './providers/loop.ts';
+import { Seen } from './seen.ts';
 import type { Session } from './session.ts';
 import type { SeatState } from './sessions/folder.ts';
 import type { TeamEvent } from './sessions/log.ts';
@@ -34,7 +36,7 @@ export class Seat {
   #status: MemberStatus = 'idle';
   #activity?: string;
   #waits = 0;
-  #task?: { controller: AbortController; msLeft: number; since: number; timer?: NodeJS.Timeout };
+  #task?: { controller: AbortController; seen: Seen; msLeft: number; since: number; timer?: NodeJS.Timeout };
   #queue: Promise<unknown> = Promise.resolve();
   readonly #provider: Provider;
 
@@ -74,6 +76,10 @@ export class Seat {
     return { ...this.session.environment, ...own };
   }
 
+  get hasChangedFiles(): boolean {
+    return Boolean(this.#task?.seen.changed.size);
+  }
+
   /** Settles when it has no task left. */
   get idle(): Promise<unknown> {
     return this.#queue;
@@ -89,12 +95,13 @@ export class Seat {
   }
 
   /** Stops its clock while a member below it works, and ends that work if its own task ends. */
-  async waitFor<Result>(name: string, work: (signal?: AbortSignal) => Promise<Result>): Promise<Result> {
+  async waitFor(name: string, work: (signal?: AbortSignal) => Promise<Reply>): Promise<Reply> {
     const task = this.#task;
     if (this.#waits++ === 0) this.#stopClock();
     this.#show('waiting', `Waiting for ${name}`);
     try {
-      return await work(task?.controller.signal);
+      const working = work(task?.controller.signal);
+      return await (task?.seen.follow(name, working) ?? working);
     } finally {
       if (--this.#waits === 0) {
         this.#startClock();
@@ -113,6 +120,11 @@ export class Seat {
 
   save(): void {
     this.session.folder.write(join('state', `${this.id}.json`), this.state);
+  }
+
+  recordChange(change: FileChange): void {
+    this.#task?.seen.changed.add(change.path);
+    (this.session.task.record.changes ??= []).push(change);
   }
 
   spend(amount: Spending): void {
@@ -160,9 +172,10 @@ export class Seat {
   async #work(prompt: string, newConversation: boolean, outer: AbortSignal): Promise<Reply> {
     outer.throwIfAborted();
     const controller = new AbortController();
+    const seen = new Seen();
     const passOn = (): void => controller.abort(outer.reason);
     outer.addEventListener('abort', passOn);
-    this.#task = { controller, msLeft: this.member.limits.timeoutSeconds * 1000, since: 0 };
+    this.#task = { controller, seen, msLeft: this.member.limits.timeoutSeconds * 1000, since: 0 };
     this.#startClock();
     this.#calls++;
     this.#show('working');
@@ -180,16 +193,18 @@ export class Seat {
     };
     try {
       if (newConversation) this.remember(undefined);
-      const reply = await this.#provider.answer(prompt, controller.signal, summary);
-      finish(reply.text, false);
+      const { text, notes } = await this.#provider.answer(prompt, controller.signal, summary);
+      finish(text, false);
       this.#show('idle');
-      return reply;
+      return { text, notes: [...seen.notesFromBelow, ...notes, ...seen.changeNotes] };
     } catch (thrown) {
       const error: unknown = controller.signal.aborted ? controller.signal.reason : thrown;
       finish(messageOf(error), true);
       if (outer.aborted) this.#show('idle');
       else this.#show('failed', messageOf(error));
-      throw error;
+      if (seen.changed.size === 0) throw error;
+      const { code, message } = describeError(error);
+      throw new HomeswarmError(code, [message, ...seen.changeNotes].join(' '));
     } finally {
       this.#stopClock();
       this.#task = undefined;

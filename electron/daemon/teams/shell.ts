@@ -39,13 +39,13 @@ export type ShellResult = Pick<ProgramResult, 'passed' | 'timedOut' | 'exitCode'
 export const describeEnd = ({ timedOut, exitCode }: ShellResult, seconds: number): string =>
   timedOut ? `was stopped after ${formatDuration(seconds)}` : `exited with code ${exitCode ?? 'none'}`;
 
-/** Runs a command whose background jobs, as in `npm run dev &`, live on until the `keep`er stops them. */
+/** Runs a command whose background jobs, as in `npm run dev &` or a script that does so, live on until the `keep`er stops them. */
 export async function runKeepingJobs(
   shell: ShellCommand,
   signal: AbortSignal,
   keep: (jobs: Watched) => void,
 ): Promise<ShellResult> {
-  if (onWindows || !/(?<![&>])&(?![&>])/.test(shell.command)) return runShell(shell, signal);
+  if (onWindows) return runShell(shell, signal);
   signal.throwIfAborted();
   const marker = randomUUID();
   const script = `(eval "$HOMESWARM_COMMAND") </dev/null 2>&1; echo "${marker} $?"; read -r line`;

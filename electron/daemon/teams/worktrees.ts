@@ -9,7 +9,7 @@ import type { Environment } from './format/values.ts';
 
 const GIT_TIMEOUT_MS = 10 * 60_000;
 /** Ignored files may be someone's work too, unless a tool makes them again. */
-const REBUILT = /[ /](node_modules|\.?venv|vendor|\.bundle|__pycache__|\.\w*cache)\/|\.DS_Store$/;
+const REBUILT = /[ /](node_modules|\.?venv|vendor|\.bundle|__pycache__|\.\w*cache)\/"?$|\.DS_Store$/;
 
 async function git(folder: string, args: string[], env?: Environment): Promise<string> {
   const options = { env, stdin: 'ignore', reject: false, timeout: GIT_TIMEOUT_MS } as const;
@@ -64,8 +64,9 @@ export class Worktrees {
     if (!existsSync(join(path, '.git'))) {
       const run = (...args: string[]): Promise<string> => git(repository, args, this.environment);
       const isNew = (await run('branch', '--list', name)) === '';
-      // A worktree whose folder was deleted by hand still holds its branch.
-      if (!isNew) await run('worktree', 'prune');
+      // One whose folder was deleted by hand still holds the branch. `prune` would also drop those on absent drives.
+      const holder = isNew ? '' : await run('branch', '--list', name, '--format=%(worktreepath)');
+      if (holder && !existsSync(holder)) await run('worktree', 'remove', holder);
       await run('worktree', 'add', ...(isNew ? ['-b', name, path, 'HEAD'] : [path, name])).catch((error: unknown) => {
         const remedy = isNew ? 'The repository needs a first commit.' : 'Choose another name, or remove that worktree.';
         throw new HomeswarmError('failed', `No worktree "${name}" of ${repository}: ${messageOf(error)}. ${remedy}`);

@@ -4,9 +4,11 @@ import type { TeamOptions } from '../../../contract/commands/teams.ts';
 import type { MemberOutline } from '../../../contract/team.ts';
 import { placeOf } from '../../backends/address.ts';
 import { sha256 } from '../../store/ids.ts';
+import { FREE, priceOf, type Price } from '../prices.ts';
 import type { Findings } from './findings.ts';
 import { hooksOf, LOOP_EVENTS } from './hooks.ts';
 import { instanceSchema, type Instance, type McpServer } from './schema.ts';
+import { readToolList } from './tool-lists.ts';
 import { variableOf, type Environment, type Path } from './values.ts';
 
 const DEFAULT_LIMITS = { timeoutSeconds: 1800, maxTurns: 100, maxCostUsd: 25 };
@@ -30,7 +32,7 @@ export interface Member extends MemberOutline {
   hooks: Record<string, unknown>;
   worktree?: boolean | string;
   temperature?: number;
-  openai?: Pick<Instance, 'price' | 'reasoning_effort' | 'api_version'> & { url: string; keyVariable: string };
+  openai?: Pick<Instance, 'reasoning_effort' | 'api_version'> & { url: string; keyVariable: string; price?: Price };
   limits: typeof DEFAULT_LIMITS;
 }
 
@@ -72,7 +74,9 @@ export function readMember(name: string, given: unknown, isMain: boolean, contex
     if (command && LOOP_EVENTS.some((known) => known === event)) continue;
     findings.warn([...path, 'hooks', event], 'has a hook that only Claude Code can run, so it is skipped here.');
   }
-  const allowed = instance.allowed_tools ?? instance.tools;
+  const allowedKey = instance.allowed_tools ? 'allowed_tools' : 'tools';
+  const toolList = (key: typeof allowedKey | 'disallowed_tools'): string[] =>
+    readToolList(instance[key] ?? [], provider === 'claude', [...path, key], findings);
   const localModel = moved ? options.localModel : (instance.model ?? options.localModel);
   const fromRoot = (relative: string): string => resolve(root, expandTilde(relative));
   return {
@@ -83,10 +87,10 @@ export function readMember(name: string, given: unknown, isMain: boolean, contex
     model: provider === 'local' ? localModel : (instance.model ?? 'sonnet'),
     connections: [...new Set(instance.connections)],
     directories: (instance.directory.length > 0 ? instance.directory : ['.']).map(fromRoot),
-    allowed: allowed ?? [],
-    disallowed: instance.disallowed_tools,
+    allowed: toolList(allowedKey),
+    disallowed: toolList('disallowed_tools'),
     // An openai instance has every tool by default, unless its list says which it should have.
-    vibe: options.vibe || (instance.vibe ?? (instance.provider === 'openai' && !allowed)),
+    vibe: options.vibe || (instance.vibe ?? (instance.provider === 'openai' && !instance[allowedKey])),
     prompt: instance.prompt,
     promptFile: instance.prompt_file && fromRoot(instance.prompt_file),
     mcps: instance.mcps.filter((server) => !instance.connections.includes(server.name)),
@@ -121,13 +125,22 @@ function openAiSettings(instance: Instance, path: Path, { environment, findings 
   const isAddress = /^https?:$/.test(URL.parse(url)?.protocol ?? '');
   if (!isAddress)
     findings.problem([...path, 'base_url'], 'is not an address. Write it like http://127.0.0.1:11434/v1.');
-  const needsKey = instance.openai_token_env !== undefined || (isAddress && placeOf(url) === 'cloud');
+  const isCloud = isAddress && placeOf(url) === 'cloud';
+  const needsKey = instance.openai_token_env !== undefined || isCloud;
   if (needsKey && !variableOf(environment, keyVariable)?.trim()) {
     findings.problem(
       [...path, 'openai_token_env'],
       `needs the environment variable ${keyVariable}. Set it to the key.`,
     );
   }
-  const { price, reasoning_effort, api_version } = instance;
+  const { model = 'sonnet', reasoning_effort, api_version } = instance;
+  const price = instance.price ?? (isCloud ? priceOf(model) : FREE);
+  if (!price) {
+    const remedy = 'Add price: {input: 2.5, output: 10}, with its dollars for a million tokens.';
+    findings.warn(
+      [...path, 'model'],
+      `${model} has no known price, so its cost is neither shown nor limited. ${remedy}`,
+    );
+  }
   return { url: url.replace(/\/+$/, ''), keyVariable, price, reasoning_effort, api_version };
 }

@@ -103,7 +103,7 @@ export const fileSchema = z.object({
 export type Instance = z.output<typeof instanceSchema>;
 export type McpServer = Instance['mcps'][number];
 
-/** For editors. resources/teams/team.schema.json is a copy, which a test keeps current. */
+/** For editors. resources/team.schema.json is a copy, which a test keeps current. */
 export function teamJsonSchema(): object {
   const instances = z.record(z.string(), instanceSchema).meta({ minProperties: 1 });
   const whole = fileSchema.extend({ swarm: swarmSchema.extend({ instances }) }).meta({ title: 'Homeswarm team' });

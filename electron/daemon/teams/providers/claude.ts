@@ -13,11 +13,16 @@ import { claudeLaunch } from './claude-launch.ts';
 
 const LONGEST_MESSAGE = 16 * 2 ** 20;
 const KEPT_ERROR_CHARACTERS = 2000;
+/** How Claude Code tells the model to go on. Nothing else in its output shows that a reply was cut. */
+const RESUME = /^Output token limit hit/;
 
 interface Ending {
   exit: Exit;
   stderr: string;
   result?: TeamEvent;
+  /** The start of an answer that reached the model's output limit. The result holds only what followed. */
+  cutStart: string;
+  failedServers: string[];
 }
 
 /** A `claude` member: one process of the real CLI for each task. */
@@ -28,7 +33,7 @@ export class ClaudeProvider implements Provider {
     const { seat } = this;
     const { name } = seat.member;
     const resumed = seat.conversationId;
-    const { exit, stderr, result } = await this.#run(prompt, signal);
+    const { exit, stderr, result, cutStart, failedServers } = await this.#run(prompt, signal);
     signal.throwIfAborted();
     if (resumed && stderr.includes('No conversation found')) {
       seat.session.note(`Claude Code no longer has the conversation of ${name}, so it begins a new one.`);
@@ -51,8 +56,11 @@ export class ClaudeProvider implements Provider {
       (result.permission_denials as { tool_name: string }[] | undefined)?.map((denial) => denial.tool_name),
     );
     return {
-      text: result.result,
-      notes: refused.size > 0 ? [`${name} was refused a use of: ${[...refused].join(', ')}.`] : [],
+      text: cutStart + result.result,
+      notes: [
+        ...failedServers.map((server) => `Claude Code could not reach ${server}, and worked without it.`),
+        ...(refused.size > 0 ? [`Claude Code was refused a use of: ${[...refused].join(', ')}.`] : []),
+      ],
     };
   }
 
@@ -64,7 +72,7 @@ export class ClaudeProvider implements Provider {
     if (signal.aborted) stop();
     signal.addEventListener('abort', stop);
     child.stdin.end(prompt);
-    const ending: Ending = { exit: {}, stderr: '' };
+    const ending: Ending = { exit: {}, stderr: '', cutStart: '', failedServers: [] };
     child.stderr.setEncoding('utf8').on('data', (chunk: string) => {
       ending.stderr = (ending.stderr + chunk).slice(-KEPT_ERROR_CHARACTERS);
     });
@@ -105,16 +113,23 @@ export class ClaudeProvider implements Provider {
 
   async #read({ stdout }: Watched, meter: Meter, ending: Ending): Promise<void> {
     const { seat } = this;
+    let said = '';
     const take = (line: string): void => {
-      const event = parseJson(line);
+      const event = parseJson(line) as TeamEvent;
       if (!isMap(event)) return;
-      const { type, subtype, session_id: id, message } = event as TeamEvent;
-      if (type === 'result') return void (ending.result = event as TeamEvent);
+      const { type, subtype, session_id: id, message, mcp_servers: servers = [] } = event;
+      if (type === 'result') return void (ending.result = event);
       if (subtype === 'init' && id) seat.remember(id);
-      seat.log(event as TeamEvent);
-      meter.add(event as TeamEvent);
-      const call = Array.isArray(message?.content) && message.content.find((block) => block.type === 'tool_use');
+      ending.failedServers.push(...servers.filter(({ status }) => status === 'failed').map(({ name }) => name));
+      seat.log(event);
+      meter.add(event);
+      const blocks = Array.isArray(message?.content) ? message.content : [];
+      const call = blocks.find((block) => block.type === 'tool_use');
       if (call) seat.report(call.name);
+      if (event.parent_tool_use_id) return;
+      const text = blocks.map((block) => block.text ?? '').join('');
+      if (type === 'assistant') said += text;
+      if (type === 'user') ending.cutStart = said = RESUME.test(text) ? said : '';
     };
     let unfinished = '';
     for await (const chunk of stdout.setEncoding('utf8') as AsyncIterable<string>) {

@@ -1,15 +1,16 @@
 import { randomUUID } from 'node:crypto';
 import { HomeswarmError } from '../../../contract/errors.ts';
-import type { AgentStep, FileChange } from '../../../contract/task.ts';
+import type { AgentStep } from '../../../contract/task.ts';
 import type { Reply } from '../../../contract/team.ts';
-import { clip } from '../../../contract/text.ts';
 import { BRIEF } from '../../agents/agent.ts';
+import { describeFailures } from '../../agents/failures.ts';
 import { runAgentLoop } from '../../agents/loop.ts';
 import { fleetModel, type AgentModel } from '../../agents/model.ts';
 import { AgentStopped, type AgentEvent } from '../../agents/run.ts';
 import { startTurn, type AgentState } from '../../agents/state.ts';
 import type { AgentTool } from '../../agents/tool.ts';
 import type { Provider, Seat } from '../seat.ts';
+import { FAILED_TASK } from '../seen.ts';
 import { History } from '../sessions/history.ts';
 import type { Block, TeamEvent } from '../sessions/log.ts';
 import { runHooks } from '../tools/hooks.ts';
@@ -32,12 +33,7 @@ export class LoopProvider implements Provider {
     const history = this.#history;
     const earlier = history.state;
     seat.remember(id);
-    const changes: FileChange[] = [];
-    const onChange = (change: FileChange): void => {
-      changes.push(change);
-      (session.task.record.changes ??= []).push(change);
-    };
-    const tools = await (this.#toolbox ??= toolboxOf(seat))({ instruction: task, onChange });
+    const tools = await (this.#toolbox ??= toolboxOf(seat))(task);
     seat.log({
       type: 'system',
       subtype: 'init',
@@ -69,7 +65,7 @@ export class LoopProvider implements Provider {
       const fields = { stop_hook_active: objections > 0, last_assistant_message: text };
       const { objection } = await runHooks(seat, 'Stop', undefined, fields, signal);
       summary.num_turns = state.rounds;
-      if (!objection) return { text, notes: whatHappened(state.steps, changes, tools) };
+      if (!objection) return { text, notes: whatHappened(seat, state.steps, tools) };
       state = { ...startTurn(objection, state), rounds: state.rounds, steps: state.steps };
     }
   }
@@ -131,14 +127,11 @@ export class LoopProvider implements Provider {
 }
 
 /** Small models report work that they have not done, so the caller also hears what code saw. */
-function whatHappened(steps: AgentStep[], changes: FileChange[], tools: AgentTool[]): string[] {
-  const callsOf = (name: string): AgentStep[] => steps.filter(({ tool }) => tool === name);
-  const notes = [...new Set(steps.map(({ tool }) => tool))]
-    .map(callsOf)
-    .filter((calls) => calls.every(({ isError }) => isError))
-    .map(([first]) => `Every call of ${first!.tool} failed: ${clip(first!.result, 300)}`);
-  if (changes.length > 0) return [...notes, `Changed: ${[...new Set(changes.map(({ path }) => path))].join(', ')}.`];
+function whatHappened(seat: Seat, steps: AgentStep[], tools: AgentTool[]): string[] {
+  // The seat tells of every failed task of a connection, also where a later one succeeds.
+  const notes = describeFailures(steps.filter(({ result }) => !result.startsWith(FAILED_TASK)));
   const writes = ({ name }: AgentTool): boolean => name === 'edit_file' || name === 'write_file';
-  const mayHaveWritten = tools.some((tool) => tool.hasEffects && !writes(tool) && callsOf(tool.name).length > 0);
-  return tools.some(writes) && !mayHaveWritten ? [...notes, 'No file was changed.'] : notes;
+  const wasCalled = ({ name }: AgentTool): boolean => steps.some(({ tool }) => tool === name);
+  const mayHaveWritten = tools.some((tool) => tool.hasEffects && !writes(tool) && wasCalled(tool));
+  return tools.some(writes) && !mayHaveWritten && !seat.hasChangedFiles ? [...notes, 'No file was changed.'] : notes;
 }

@@ -11,7 +11,7 @@ import { estimatePrompt, TooLong, wasCutByServer } from '../../queue/sizing.ts';
 import { judge } from '../../replies/judge.ts';
 import type { Member } from '../format/member.ts';
 import { variableOf } from '../format/values.ts';
-import { FREE, priceOf, spendingAt } from '../prices.ts';
+import { spendingAt } from '../prices.ts';
 import type { Seat } from '../seat.ts';
 import { respond } from './responses.ts';
 
@@ -22,11 +22,10 @@ const ASSUMED_CONTEXT = 128_000;
 
 /** The endpoint that the file names. It is no host of the fleet, so it takes no slot and no other work goes to it. */
 export function openAiModel(seat: Seat, settings: NonNullable<Member['openai']>): AgentModel {
-  const { url, keyVariable, reasoning_effort: effort } = settings;
+  const { url, keyVariable, price, reasoning_effort: effort } = settings;
   const { name, model: modelName = '', temperature } = seat.member;
   const endpoint = { url, apiKey: variableOf(seat.environment, keyVariable)?.trim() || undefined };
   const model: ModelInfo = { name: modelName, context: ASSUMED_CONTEXT, slots: 1, abilities: ['chat', 'tools'] };
-  const price = settings.price ?? (placeOf(url) === 'cloud' ? priceOf(modelName) : FREE);
   const chat = new OpenAiChat(endpoint, '');
 
   function send({ messages, tools, schema }: AgentRequest, signal: AbortSignal): Promise<Reply> {
@@ -48,8 +47,10 @@ export function openAiModel(seat: Seat, settings: NonNullable<Member['openai']>)
           throw Object.assign(tooLong, { message: `The task is too long for ${modelName}. Give ${name} less.` });
         }
         if (!(error instanceof Fault)) throw error;
-        if (error.kind === 'rejected' || retries === RETRIES)
+        if (error.kind === 'rejected')
           throw new HomeswarmError(error.code, error.message.replace(/Give it with `.*/, `Set ${keyVariable} to it.`));
+        if (retries === RETRIES)
+          throw new HomeswarmError(error.code, `${name} gave up after ${RETRIES + 1} tries. ${error.message}`);
         await sleep(Math.min(error.retryAfterMs ?? FIRST_PAUSE_MS * 2 ** retries, 60_000), undefined, { signal });
       }
     }

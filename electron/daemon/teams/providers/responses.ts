@@ -1,8 +1,8 @@
 import type { OpenAI } from 'openai';
-import { parseJson } from '../../../contract/json.ts';
 import { Fault, type ChatRequest, type Endpoint, type Message, type Reply } from '../../backends/driver.ts';
 import { toFault } from '../../backends/faults.ts';
-import { authorization, patientFetch } from '../../backends/transport.ts';
+import { openAiClient } from '../../backends/openai-chat.ts';
+import { patientFetch } from '../../backends/transport.ts';
 
 type Answer = Partial<OpenAI.Responses.Response>;
 
@@ -13,7 +13,7 @@ export async function respond(
   effort: string | undefined,
   signal: AbortSignal,
 ): Promise<Reply> {
-  const body = JSON.stringify({
+  const body = {
     model: model.name,
     input: messages.flatMap(itemsOf),
     tools: tools?.map((tool) => ({ type: 'function', ...tool, strict: false })),
@@ -21,14 +21,13 @@ export async function respond(
     reasoning: effort && { effort },
     temperature,
     store: false,
-  });
+  };
+  const client = await openAiClient(endpoint, '', patientFetch);
   try {
-    const headers = { ...authorization(endpoint), 'content-type': 'application/json' };
-    const response = await patientFetch(`${endpoint.url}/responses`, { method: 'POST', headers, body, signal });
-    const answer = (parseJson(await response.text()) ?? {}) as Answer;
-    if (response.ok && !answer.error) return replyOf(answer, endpoint);
-    const facts = { status: response.ok ? 500 : response.status, headers: response.headers, error: answer.error };
-    throw Object.assign(new Error(answer.error?.message ?? `status ${response.status}`), facts);
+    // Not `responses.create`, which trips over an answer that is not of this API.
+    const answer = (await client.post<Answer | null>('/responses', { body, signal })) ?? {};
+    if (answer.error) throw Object.assign(new Error(answer.error.message), { error: answer.error });
+    return replyOf(answer, endpoint);
   } catch (error) {
     signal.throwIfAborted();
     throw toFault(error, endpoint);

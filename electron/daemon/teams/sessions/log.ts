@@ -32,6 +32,7 @@ export interface TeamEvent {
   result?: string;
   is_error?: boolean;
   errors?: string[];
+  mcp_servers?: { name: string; status: string }[];
   from_instance?: string;
   prompt?: string;
   [field: string]: unknown;

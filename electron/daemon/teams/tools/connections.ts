@@ -1,8 +1,10 @@
 import * as z from 'zod';
+import { HomeswarmError } from '../../../contract/errors.ts';
 import { withNotes } from '../../../contract/team.ts';
 import { agentTool, type AgentTool } from '../../agents/tool.ts';
 import { keyOf, plainName, type Member } from '../format/member.ts';
 import type { Seat } from '../seat.ts';
+import { failedTask } from '../seen.ts';
 import { ToolRules } from './rules.ts';
 
 export const taskToolOf = (name: string): string => `mcp__${keyOf(name)}__task`;
@@ -23,7 +25,9 @@ export function connectionTools(seat: Seat): AgentTool[] {
       { name: taskToolOf(name), description, hasEffects: true },
       { prompt: z.string().regex(/\S/), new_session: z.boolean().optional() },
       async ({ prompt, new_session: fresh = false }, { signal }) =>
-        withNotes(await session.delegate(seat, name, prompt, fresh, signal)),
+        session.delegate(seat, name, prompt, fresh, signal).then(withNotes, (error: unknown) => {
+          throw new HomeswarmError('failed', failedTask(name, error));
+        }),
     );
   });
 }

@@ -1,43 +1,48 @@
 import { homedir } from 'node:os';
-import { basename, parse } from 'node:path';
+import { basename, join, parse } from 'node:path';
 import ignore from 'ignore';
 import { HomeswarmError } from '../../../contract/errors.ts';
-import { literalPattern } from '../../../contract/text.ts';
 import { isInside, realPath, relativeTo } from '../../permissions/paths.ts';
-import type { Member } from '../format/member.ts';
+import { plainName, type Member } from '../format/member.ts';
+import { rulesOf, type Rule } from '../format/tool-lists.ts';
 
 /** As in Claude Code, these need no approval. */
 const READING = ['Read', 'Glob', 'Grep'];
 /** The names under which a rule can mean a tool. A rule for some paths covers its whole family. */
 const ALSO_CALLED: Record<string, string[]> = { Edit: ['MultiEdit'], Glob: ['LS'] };
 const FAMILY: Record<string, string> = { Glob: 'Read', Grep: 'Read', Write: 'Edit' };
+const WRAPPERS =
+  /^((\w+=\S*|sudo|env|nohup|nice|time|timeout \S+|exec|command|xargs|!|if|then|elif|else|while|until|do|(ba|z)?sh -l?c) )+/;
 
-interface Rule {
-  tool: string;
-  /** What is in the brackets. Without it the rule is for every use. */
-  only?: string;
+type PathMatcher = (real: string) => boolean;
+
+/** Without a regular expression, whose cost would grow steeply with the wildcards and a model's long command. */
+function fits(pattern: string, text: string): boolean {
+  const [first = '', ...others] = pattern.split('*');
+  const last = others.pop();
+  if (last === undefined) return text === first;
+  let end = first.length;
+  for (const part of others) {
+    const at = text.indexOf(part, end);
+    if (at < 0) return false;
+    end = at + part.length;
+  }
+  return text.startsWith(first) && text.slice(end).endsWith(last);
 }
 
-/** An entry may hold several rules, as Claude Code's own option does. */
-const rulesOf = (list: string[]): Rule[] =>
-  list.flatMap((entry) =>
-    [...entry.matchAll(/([^\s,()]+)(?:\((.*?)\)(?=[\s,]|$))?/gs)].map(([, tool, only]) => ({
-      tool: tool!,
-      only: only === '*' ? undefined : only,
-    })),
-  );
-
-const wildcard = (pattern: string): RegExp =>
-  new RegExp(`^${pattern.split(/\*+/).map(literalPattern).join('.*')}$`, 's');
+/** Tools of MCP servers are offered under plain names, whatever the server calls them. */
+const readRules = (list: string[]): Rule[] =>
+  list.flatMap(rulesOf).map((rule) => ({ ...rule, tool: rule.tool.split('*').map(plainName).join('*') }));
 
 /** A member's tool lists, read as Claude Code reads them, for the providers whose tools are ours. */
 export class ToolRules {
   readonly #allowed: Rule[];
   readonly #denied: Rule[];
+  readonly #pathMatchers = new Map<string, PathMatcher>();
 
   constructor(private readonly member: Pick<Member, 'name' | 'allowed' | 'disallowed' | 'vibe' | 'directories'>) {
-    this.#allowed = rulesOf(member.vibe ? ['*'] : [...READING, ...member.allowed]);
-    this.#denied = rulesOf(member.disallowed);
+    this.#allowed = readRules(member.vibe ? ['*'] : [...READING, ...member.allowed]);
+    this.#denied = readRules(member.disallowed);
   }
 
   /** Whether any use of the tool can be allowed. */
@@ -51,14 +56,15 @@ export class ToolRules {
     return this.offers(prefix) || this.#allowed.some(({ tool }) => tool.startsWith(prefix));
   }
 
-  /** Whether a rule for some paths keeps this one from the tool. */
-  deniesPath(tool: string, real: string): boolean {
-    return this.#for(tool, this.#denied).some(({ only }) => only && this.#isAt(real)(only));
+  /** Whether it is left out of every listing, search and read. */
+  hides(real: string): boolean {
+    return READING.some((tool) => this.#deniesPath(tool, real));
   }
 
   checkPath(tool: string, real: string): void {
+    const isAllowed = this.#allows(tool, (pattern) => this.#isAt(pattern, real));
     // An edit shows whether a text is in the file.
-    if (!this.#allows(tool, this.#isAt(real)) || this.deniesPath('Read', real)) throw this.#refusal(tool, real);
+    if (!isAllowed || this.#deniesPath(tool, real) || this.hides(real)) throw this.#refusal(tool, real);
   }
 
   /** A sentence for the model, when the tool has only some uses. */
@@ -70,14 +76,15 @@ export class ToolRules {
   }
 
   checkHost(host: string): void {
-    const matches = (pattern: string): boolean => wildcard(pattern.replace(/^domain:/, '').toLowerCase()).test(host);
+    const matches = (pattern: string): boolean =>
+      fits(pattern.replace(/^domain:/, '').toLowerCase(), host.replace(/\.$/, ''));
     if (!this.#allows('WebFetch', matches)) throw this.#refusal('WebFetch', host);
   }
 
   /** Every command of a line must be allowed, and none denied. */
   checkCommand(line: string): void {
     const matches = (command: string) => (pattern: string) =>
-      [pattern.replace(/:\*$/, ' *'), pattern.replace(/[: ]\*$/, '')].some((form) => wildcard(form).test(command));
+      [pattern.replace(/:\*$/, ' *'), pattern.replace(/[: ]\*$/, '')].some((form) => fits(form, command));
     const commands = line
       .replaceAll('2>&1', '')
       .split(/[;&|\n\r`]|\$\(/)
@@ -88,7 +95,7 @@ export class ToolRules {
       command
         .replace(/["'\\(){}]/g, '')
         .trim()
-        .replace(/^((\w+=\S*|sudo|env|nohup|time|exec|command|xargs|then|else|do|(ba|z)?sh -c) )+/, '')
+        .replace(WRAPPERS, '')
         .replace(/^\S+/, (program) => basename(program)),
     );
     const denied = [line.trim(), ...commands, ...bare].some((command) =>
@@ -101,8 +108,17 @@ export class ToolRules {
     if (denied || !(allowed || allowedInParts)) throw this.#refusal('Bash', line);
   }
 
-  #isAt(real: string): (pattern: string) => boolean {
-    return (pattern) => matchesPath(pattern, real, realPath(this.member.directories[0]!));
+  /** What is denied is denied in each of the member's directories. */
+  #deniesPath(tool: string, real: string): boolean {
+    return this.#for(tool, this.#denied).some(
+      ({ only }) => only && this.member.directories.some((directory) => this.#isAt(only, real, directory)),
+    );
+  }
+
+  #isAt(pattern: string, real: string, directory = this.member.directories[0]!): boolean {
+    const key = `${directory}\0${pattern}`;
+    if (!this.#pathMatchers.has(key)) this.#pathMatchers.set(key, pathMatcher(pattern, directory));
+    return this.#pathMatchers.get(key)!(real);
   }
 
   #allows(tool: string, matches: (pattern: string) => boolean): boolean {
@@ -114,7 +130,7 @@ export class ToolRules {
     const names = [tool, ...(ALSO_CALLED[tool] ?? [])];
     return rules.filter(
       (rule) =>
-        names.some((name) => wildcard(rule.tool).test(name)) ||
+        names.some((name) => fits(rule.tool, name)) ||
         (rule.tool.startsWith('mcp__') && tool.startsWith(`${rule.tool}__`)) ||
         (rule.only !== undefined && rule.tool === FAMILY[tool]),
     );
@@ -129,12 +145,19 @@ export class ToolRules {
   }
 }
 
-/** Patterns are .gitignore's: from the working directory, from the top after `//`, and from home after `~/`. */
-function matchesPath(pattern: string, real: string, directory: string): boolean {
+/** Patterns are .gitignore's, in any letter case: from the directory, from the top after `//`, and from home after `~/`. */
+function pathMatcher(pattern: string, directory: string): PathMatcher {
   const [prefix = ''] = /^(\/\/|~\/|\.\/)/.exec(pattern) ?? [];
-  const base = prefix === '//' ? parse(real).root : prefix === '~/' ? realPath(homedir()) : directory;
-  if (real === base || !isInside(base, real)) return false;
-  return ignore()
-    .add(prefix ? `/${pattern.slice(prefix.length)}` : pattern)
-    .ignores(relativeTo(base, real));
+  const start = prefix === '//' ? parse(directory).root : prefix === '~/' ? homedir() : directory;
+  const isAnchored = /\/./.test(pattern) || prefix !== '';
+  const rest = pattern.slice(prefix.length);
+  // The part before any wildcard is resolved, since it may hold `..` or a link, and files come by their real paths.
+  const [plain = ''] = (isAnchored && /^([^*?[\\/]*(\/|$))*/.exec(rest)) || [];
+  const base = realPath(join(start, plain)).toLowerCase();
+  const glob = rest.slice(plain.length);
+  const matcher = ignore().add(isAnchored ? `/${glob}` : glob);
+  return (real) => {
+    const path = real.toLowerCase();
+    return isInside(base, path) && (!glob || (path !== base && matcher.ignores(relativeTo(base, path))));
+  };
 }

@@ -1,15 +1,16 @@
-import { resolve } from 'node:path';
 import * as z from 'zod';
 import { HomeswarmError } from '../../../contract/errors.ts';
+import type { FileChange } from '../../../contract/task.ts';
 import type { ServerSpec } from '../../../contract/tool-server.ts';
 import { readingTools } from '../../agents/reading-tools.ts';
 import { agentTool, type AgentTool } from '../../agents/tool.ts';
-import { writingTools, type WriteAccess } from '../../agents/writing-tools.ts';
+import { writingTools } from '../../agents/writing-tools.ts';
 import { grantedFiles } from '../../permissions/agent-paths.ts';
 import { fetchUrlTool } from '../../permissions/granted-tools.ts';
 import { realPath } from '../../permissions/paths.ts';
-import { locate } from '../../permissions/workspace.ts';
+import { locate, type Workspace } from '../../permissions/workspace.ts';
 import { plainName } from '../format/member.ts';
+import { CLAUDE_NAMES } from '../format/tool-lists.ts';
 import type { Seat } from '../seat.ts';
 import { describeEnd, runShell, SHELL } from '../shell.ts';
 import { connectionTools } from './connections.ts';
@@ -20,20 +21,10 @@ const COMMAND_SECONDS = 600;
 /** OpenAI's limit. */
 const LONGEST_NAME = 64;
 
-/** Tool lists and hooks know our tools, and their arguments, by Claude Code's names. */
-const CLAUDE_NAMES: Record<string, string> = {
-  list_files: 'Glob',
-  search: 'Grep',
-  read_file: 'Read',
-  write_file: 'Write',
-  edit_file: 'Edit',
-  run_command: 'Bash',
-  fetch_url: 'WebFetch',
-};
 const CLAUDE_ARGUMENTS: Record<string, string> = { path: 'file_path', find: 'old_string', replace: 'new_string' };
 
 /** The tools for one task. */
-export type Toolbox = (task: Pick<WriteAccess, 'instruction' | 'onChange'>) => Promise<AgentTool[]>;
+export type Toolbox = (instruction: string) => Promise<AgentTool[]>;
 
 /** The tools of a member that runs on our agent loop: those that its lists allow, under its hooks. */
 export function toolboxOf(seat: Seat): Toolbox {
@@ -43,7 +34,7 @@ export function toolboxOf(seat: Seat): Toolbox {
   const workspace = { folders: member.directories.map(realPath), home: realPath(core.home) };
   const files = grantedFiles(core.grants, { workspace, client: `team member ${member.name}`, taskId: task.id });
   const allow = member.vibe ? (): Promise<void> => Promise.resolve() : files.allow;
-  const access = { ...files, allow, hides: (path: string) => rules.deniesPath('Read', path) };
+  const access = { ...files, allow, hides: (path: string) => rules.hides(path) };
   // A trusted file's lists stand in for the user's grants.
   const hosts = {
     list: () => [],
@@ -61,12 +52,15 @@ export function toolboxOf(seat: Seat): Toolbox {
       }));
   const first = [...connectionTools(seat), ...listed(readingTools(access))];
   const last = listed([commandTool(seat, rules), fetchUrlTool({ grants: hosts }, {})]);
+  const onChange = (change: FileChange): void => seat.recordChange(change);
   const writes = rules.offers('Edit') || rules.offers('Write');
 
-  return async (given) => {
-    const writing = writes ? writingTools({ ...access, ...given, journal: core.journal, taskId: task.id }) : [];
+  return async (instruction) => {
+    const writing = writes
+      ? writingTools({ ...access, instruction, onChange, journal: core.journal, taskId: task.id })
+      : [];
     const tools = [...first, ...listed(writing), ...last, ...(await serverTools(seat, rules))];
-    return Object.keys(member.hooks).length > 0 ? tools.map((tool) => underHooks(seat, tool)) : tools;
+    return Object.keys(member.hooks).length > 0 ? tools.map((tool) => underHooks(seat, workspace, tool)) : tools;
   };
 }
 
@@ -104,11 +98,11 @@ async function serverTools({ session, member, environment }: Seat, rules: ToolRu
     .map((tool) => ({ ...tool, name: tool.name.slice(-LONGEST_NAME) }));
 }
 
-function underHooks(seat: Seat, tool: AgentTool): AgentTool {
+function underHooks(seat: Seat, workspace: Workspace, tool: AgentTool): AgentTool {
   const name = CLAUDE_NAMES[tool.name] ?? tool.name;
   const inClaudeTerms = (input: Record<string, unknown>): object => {
     if (name === tool.name) return input;
-    const path = typeof input.path === 'string' ? resolve(seat.member.directories[0]!, input.path) : undefined;
+    const path = typeof input.path === 'string' ? locate(workspace, input.path) : undefined;
     return Object.fromEntries(
       Object.entries({ ...input, path }).map(([key, value]) => [CLAUDE_ARGUMENTS[key] ?? key, value]),
     );
