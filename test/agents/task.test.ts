@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { sseToolServer } from '../drop-ins/support.ts';
@@ -55,6 +55,29 @@ test('a figure that it read nowhere is named, also beside one that is checked', 
     'UNCHECKED: nothing that the agent read holds 45.',
     expect.stringMatching(/^Checked: src\/a.ts:2/),
   ]);
+});
+
+test('an answer from file names alone is marked', async () => {
+  const { finish } = await startAgent([call('list_files', {}), 'The port is the usual one.']);
+  expect((await finish()).notes).toEqual([expect.stringMatching(/^UNCHECKED: the agent only listed files/)]);
+});
+
+test('read_file gives a long file in stretches, and counts from_line from the top of the file', async () => {
+  const read = (path: string, from_line?: number) => call('read_file', { path, from_line });
+  const { finish, home } = await startAgent(
+    [read('long.txt', 2500), read('long.txt:10-11', 11), read('long.txt', 2501), read('long.txt'), 'Done.'],
+    {},
+    { 'long.txt': 'x\n'.repeat(2500) },
+  );
+  const { transcript } = await finish();
+  expect(transcript).toMatchObject([
+    { result: '2500: x' },
+    { result: '11: x' },
+    { is_error: true, result: 'long.txt has 2,500 lines, so line 2501 is past its end.' },
+    { result: expect.stringMatching(/^1: x\n2: x/) },
+  ]);
+  const saved = readdirSync(join(home, 'results')).map((name) => readFileSync(join(home, 'results', name), 'utf8'));
+  expect(saved).toEqual([expect.stringMatching(/\n2000: x\n\(The file goes on. Read it with from_line 2001.\)$/)]);
 });
 
 test('an answer that rests on no call says so, and an unknown server is refused at once', async () => {

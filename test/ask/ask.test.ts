@@ -173,6 +173,10 @@ describe('what the model says is checked', () => {
     expect(await answerTo('b?', ['the limit is 7', 'made up'], 'It is 9.')).toMatch(
       /^It is 9. \(UNCHECKED: no quote holds 9\)[^]*Dropped 1 quote/,
     );
+    // The quote is on line 1, and is one line.
+    expect(await answerTo('d?', ['the limit is 7'], 'It is 1.')).toMatch(/^It is 1. \(UNCHECKED/);
+    expect(await answerTo('e?', ['the limit is 7'], 'It is 7, see a.txt:1 (line 1).')).not.toMatch('UNCHECKED');
+    expect(await answerTo('How many limits?', ['the limit is 7'], 'There is 1.')).not.toMatch('UNCHECKED');
     for (const answer of ['Семь.', 'None is the default.'])
       expect(await answerTo(answer, ['the limit is 7'], answer)).toMatch(`${answer}\n`);
     expect(await answerTo('c?', [], 'Not found.')).toMatch(/^Not found[^]*\(100%\)/);

@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { locateQuote } from '../../electron/daemon/ask/citations.ts';
 import { fold } from '../../electron/daemon/ask/fold.ts';
 import { splitPart } from '../../electron/daemon/ask/part.ts';
-import { focusOf } from '../../electron/daemon/ask/question.ts';
+import { asksForList, focusOf } from '../../electron/daemon/ask/question.ts';
 import { checkRecords } from '../../electron/daemon/ask/record-check.ts';
 import { serialise } from '../../electron/daemon/ask/records.ts';
 import { estimateTokens } from '../../electron/daemon/inputs/tokens.ts';
@@ -152,4 +152,15 @@ test('a record is placed by its values, and a value that is not near them is nam
 test('a CSV cell cannot become a formula', () => {
   const rows = ['=1+1', '+1', '-1', '@A1', ' =1', '\t1', 'a,"b"\nc', -2, ['x']].map((value) => ({ '=name': value }));
   expect(serialise(rows, 'out.CSV')).toBe(`'=name\n'=1+1\n'+1\n'-1\n'@A1\n' =1\n'\t1\n"a,""b""\nc"\n-2\n"[""x""]"\n`);
+});
+
+test.for([
+  ['After how many tries does it give up?', false],
+  ['How many seconds may an upload take?', false],
+  ['What is the maximum number of workers?', false],
+  ['How many requests took over 5 seconds?', true],
+  ['How many days had an error?', true],
+  ['List every job and how many seconds it took', true],
+] as const)('a stated figure is told from a count: %s', ([question, isList]) => {
+  expect(asksForList(question)).toBe(isList);
 });

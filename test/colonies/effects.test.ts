@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { existsSync, symlinkSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -157,6 +157,19 @@ test('commands and requests need grants, and their number and output are bounded
     ],
   });
   expect(site.waiting).toBe(12);
+});
+
+test('the headers of a request are neither stored in clear nor quoted in an error', async () => {
+  const { json, run, home } = await newFarm({});
+  const site = await newSite();
+  await run('grants.add', { kind: 'fetch', value: site.host });
+  const requests = ['sesame', 'sesame\nmore'].map((key) => ({ url: `${site.url}/gone`, headers: { 'x-key': key } }));
+  expect(await json('api_swarm', { requests })).toMatchObject({
+    results: [{ status_code: 503 }, { error: saying('line break') }],
+  });
+  const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const stored = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1')).join();
+  expect([stored.includes('/gone'), stored.includes('sesame')]).toEqual([true, false]);
 });
 
 test("an agent has only its role's tools, and its steps decide its status", async () => {

@@ -66,6 +66,18 @@ describe('an edit is refused', () => {
     });
   });
 
+  test.for([
+    ['a.js', 'const { a, ...rest } = b;', false],
+    ['a.js', 'f({\n  ...existing.options,\n  ...other\n});', false],
+    ['a.js', '// ...existing code...', true],
+    ['a.js', '// ...rest', true],
+    ['a.md', '```sh\nnpm test\n```', false],
+    ['a.md', '```markdown\n# Title\n```', true],
+    ['a.txt', '```\nwords\n```', true],
+  ] as const)('for a placeholder, and not for its like in %s: %j', async ([label, edited, isRefused]) => {
+    expect('refusal' in (await stage({ label, instruction: 'Write it', original: '', edited }))).toBe(isRefused);
+  });
+
   test('but not for a removal that was asked for', async () => {
     expect(await stage({ label: 'a.js', instruction: 'Remove value0', original, edited: without(1) })).toHaveProperty(
       'content',

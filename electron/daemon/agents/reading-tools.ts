@@ -7,6 +7,7 @@ import type { Workspace } from '../permissions/workspace.ts';
 import { runJob } from '../workers/run-job.ts';
 import { agentTool, type AgentTool, type ToolContext } from './tool.ts';
 
+const LINES_AT_ONCE = 2000;
 const SEARCH_LIMITS = { seconds: 20, doing: 'The search', remedy: 'Use a simpler pattern or a narrower glob.' };
 
 export interface FileAccess {
@@ -67,13 +68,19 @@ export function readingTools(access: FileAccess): AgentTool[] {
         if (!source) throw new HomeswarmError('refused', `${input.path} may not be read.`);
         if (another) throw new HomeswarmError('invalid', `${input.path} is more than one file. Use list_files.`);
         refuseOverLimits({ sources: [source], skipped: [] });
-        const { text, firstLine } = await readSource(source);
-        const lines = text
-          .replace(/\n$/, '')
-          .split('\n')
-          .map((line, index) => `${firstLine + index}: ${line}`);
-        return lines.slice(Math.max(0, input.from_line - 1)).join('\n') || 'The file ends before that line.';
+        return numberedLines(source, input.from_line);
       },
     ),
   ];
+}
+
+/** Only the lines that are wanted leave the worker that reads a large file. */
+async function numberedLines(source: Source, fromLine: number): Promise<string> {
+  const [start = 1, end = Infinity] = ('lines' in source && source.lines) || [];
+  const first = Math.max(start, Math.floor(fromLine));
+  const next = first + LINES_AT_ONCE;
+  const { text } = await readSource({ ...source, lines: [first, Math.min(Math.max(end, first), next)] });
+  const lines = text.split('\n').map((line, index) => `${first + index}: ${line}`);
+  if (lines.length > LINES_AT_ONCE) lines[LINES_AT_ONCE] = `(The file goes on. Read it with from_line ${next}.)`;
+  return lines.join('\n');
 }

@@ -14,6 +14,7 @@ import type { ToolContext } from './tool.ts';
 const CHANGED = 'The agent changed';
 const NOTHING_SUCCEEDED =
   'No tool call of the agent succeeded, so its answer rests on nothing that it looked up or did.';
+const ONLY_LISTED = 'UNCHECKED: the agent only listed files. Whatever it says of their contents is a guess.';
 const MOST_FILES = 30;
 const LARGEST_FILE_BYTES = 2 ** 20;
 
@@ -47,6 +48,7 @@ export async function checkReport(
   ];
   const figures = unfoundedFigures(answer, seen);
   if (figures.length > 0) notes.push(`UNCHECKED: nothing that the agent read holds ${figures.slice(0, 5).join(', ')}.`);
+  if (steps.every(({ tool, isError }) => isError || tool === 'list_files')) notes.push(ONLY_LISTED);
   if (read.length === 0) return { citations: [], notes };
 
   const { citations, unconfirmed } = evidenceFor(answer, prompt, documents);

@@ -7,6 +7,7 @@ import type { FileChange } from '../../contract/task.ts';
 import { formatBytes } from '../../contract/text.ts';
 import { hashOf, type Journal } from '../edits/journal.ts';
 import { applyReplacements } from '../edits/replacements.ts';
+import { plainText } from '../inputs/formats.ts';
 import { labelOf, locateForWriting } from '../permissions/workspace.ts';
 import { sha256 } from '../store/ids.ts';
 import { runJob } from '../workers/run-job.ts';
@@ -28,7 +29,7 @@ export function writingTools(access: WriteAccess): AgentTool[] {
     agentTool(
       { name: 'write_file', description: 'Create a file, or replace all of it.', hasEffects: true },
       { path: z.string(), content: z.string() },
-      ({ path, content }, context) => change(access, path, () => content.replaceAll('\r\n', '\n'), context),
+      ({ path, content }, context) => change(access, path, () => plainText(content), context),
     ),
     agentTool(
       { name: 'edit_file', description: 'Replace a text wherever it stands in a file.', hasEffects: true },
@@ -56,7 +57,7 @@ async function change(
   await allowProtected(access, path, 'write', context);
 
   const original = textOf(path, label);
-  const edited = edit(original?.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n'));
+  const edited = edit(original && plainText(original));
   const limits = { seconds: 30, doing: `Checking the edit of ${label}`, remedy: 'Make a smaller one.' };
   const staged = await runJob('stage', { label, instruction, original: original ?? '', edited }, limits);
   if ('refusal' in staged)

@@ -9,6 +9,7 @@ import type { Reader, Reading } from './reader.ts';
 
 const NOTE_CHARACTERS = 400;
 const LEAST_ROOM = 100;
+const LINE_MENTION = /(?:\b(?:lines?|page) |(?<=\p{L}):)(\d+)/giu;
 
 export interface Answer {
   /** What the caller must see. */
@@ -41,6 +42,9 @@ function bestSupported(readings: Reading[], question: string): Reading[] {
   return sound.length > 0 && !asksForList(question) ? sound : supported;
 }
 
+const linesIn = (citations: Citation[]): number =>
+  citations.reduce((total, { repeats }) => total + (repeats?.count ?? 1), 0);
+
 /** One answer for all files. */
 export async function overallAnswer(readings: Reading[], merging: Merging): Promise<Answer> {
   const supported = bestSupported(readings, merging.question);
@@ -59,7 +63,7 @@ export async function overallAnswer(readings: Reading[], merging: Merging): Prom
     };
   }
 
-  const lineCount = citations.reduce((total, { repeats }) => total + (repeats?.count ?? 1), 0);
+  const lineCount = linesIn(citations);
   const tally = `${plural(lineCount, 'line')} in ${plural(new Set(citations.map(({ path }) => path)).size, 'file')}`;
   const heading =
     citations.length > 0
@@ -108,15 +112,13 @@ async function merged(readings: Reading[], { reader, question, room }: Merging):
 
   const answer = answers[0]!.trim();
   if (readings.some(({ part }) => part.image)) return answer;
-  const known = new Set(
-    [
-      question,
-      ...readings.flatMap(({ citations }) =>
-        citations.map((citation) => `${describeCitation(citation)} ${citation.quote}`),
-      ),
-    ].flatMap(numbersIn),
-  );
-  const unknown = [...new Set(numbersIn(answer))].filter((number) => !known.has(number));
+  const citations = distinct(readings.flatMap((reading) => reading.citations));
+  const backing = citations.map(({ path, quote, repeats }) => `${path} ${quote} ${repeats?.count ?? ''}`);
+  const known = new Set(numbersIn([question, ...backing, asksForList(question) ? linesIn(citations) : ''].join('\n')));
+  // The number of a quote's line backs only a mention of that line, and no other figure that happens to equal it.
+  const lines = new Set(citations.flatMap(({ line, repeats }) => [line, repeats?.lastLine]));
+  const claims = answer.replace(LINE_MENTION, (mention, line) => (lines.has(Number(line)) ? '' : mention));
+  const unknown = [...new Set(numbersIn(claims))].filter((number) => !known.has(number));
   return unknown.length === 0 ? answer : `${answer} (UNCHECKED: no quote holds ${unknown.slice(0, 5).join(', ')})`;
 }
 

@@ -5,6 +5,7 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import { head, plural } from '../../contract/text.ts';
 import { allowedFetch } from '../permissions/allowed-fetch.ts';
 import { allowedRun } from '../programs/allowed-run.ts';
+import type { Vault } from '../store/vault.ts';
 import type { Crew } from './crew.ts';
 import { itemsOf, type Recipe } from './recipe.ts';
 import { asText, shortfall } from './report.ts';
@@ -64,13 +65,30 @@ const request = z.preprocess(
     body: z.unknown().optional(),
   }),
 );
-type Request = z.output<typeof request>;
+type Request = z.output<typeof request> & { sealedHeaders?: string };
 
-async function send({ url, headers, body }: Request, method: string, crew: Crew): Promise<Outcome> {
+/** Headers carry keys, and a task's input is stored. */
+const sealed = ({ headers, ...rest }: Request, vault: Vault): Request =>
+  headers ? { ...rest, sealedHeaders: vault.seal(JSON.stringify(headers)) } : rest;
+
+function headersOf({ headers, sealedHeaders }: Request, vault: Vault): Headers {
+  const json = sealedHeaders ? vault.open(sealedHeaders) : JSON.stringify(headers ?? {});
+  if (!json) throw new HomeswarmError('failed', 'Its headers were lost when secret.key changed. Send it again.');
+  try {
+    return new Headers(JSON.parse(json) as Record<string, string>);
+  } catch {
+    // The original message quotes the value.
+    const cause = 'A header holds a line break, or another character that HTTP does not allow.';
+    throw new HomeswarmError('invalid', `${cause} Remove it.`);
+  }
+}
+
+async function send(item: Request, method: string, crew: Crew): Promise<Outcome> {
   if (!METHODS.includes(method)) {
     throw new HomeswarmError('invalid', `"${method}" is no method. Use one of: ${METHODS.join(', ')}.`);
   }
-  const sent = new Headers(headers ?? {});
+  const { url, body } = item;
+  const sent = headersOf(item, crew.core.vault);
   if (body && typeof body === 'object' && !sent.has('content-type')) sent.set('content-type', 'application/json');
   const content = body == null || ['GET', 'HEAD'].includes(method) ? undefined : asText(body);
   const limits = { seconds: SECONDS, maxBytes: 4 * SHOWN_CHARACTERS.body, followsRedirects: false };
@@ -84,8 +102,8 @@ async function send({ url, headers, body }: Request, method: string, crew: Crew)
 }
 
 export const apiSwarm: Recipe<'api_swarm', { requests: Request[] }> = {
-  prepare(given) {
-    const requests = itemsOf('requests', given.requests, request);
+  prepare(given, { core }) {
+    const requests = itemsOf('requests', given.requests, request).map((item) => sealed(item, core.vault));
     return { title: plural(requests.length, 'request'), staffing: { roles: [] }, input: { requests } };
   },
   async run({ requests }, crew) {

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import pMap from 'p-map';
 import { HomeswarmError } from '../../contract/errors.ts';
@@ -5,7 +6,7 @@ import type { FileChange } from '../../contract/task.ts';
 import type { Backend } from '../backends/backends.ts';
 import type { JsonSchema } from '../backends/driver.ts';
 import type { Core } from '../core.ts';
-import { looksBinary } from '../inputs/formats.ts';
+import { looksBinary, plainText } from '../inputs/formats.ts';
 import { splitText } from '../inputs/split.ts';
 import { estimateTokens } from '../inputs/tokens.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
@@ -83,10 +84,7 @@ export class Editor {
   async #editChecked(target: Target, original: string, lesson: string): Promise<Edit | undefined> {
     const { path, label } = target;
     const { instruction } = this.job;
-    const lines = original
-      .replace(/^\uFEFF/, '')
-      .replaceAll('\r\n', '\n')
-      .split(/(?<=\n)/);
+    const lines = plainText(original).split(/(?<=\n)/);
     const [first = 1, last = lines.length] = target.lines ?? [];
     if (first > lines.length) throw new HomeswarmError('invalid', `it ends before line ${first}`);
     const [head, body, tail] = [lines.slice(0, first - 1), lines.slice(first - 1, last), lines.slice(last)].map(
@@ -161,7 +159,6 @@ export class Editor {
 }
 
 function decode(bytes: Buffer): string {
-  const content = bytes.toString();
-  if (!looksBinary(bytes) && Buffer.from(content).equals(bytes)) return content;
+  if (!looksBinary(bytes) && isUtf8(bytes)) return bytes.toString();
   throw new HomeswarmError('invalid', 'it is not UTF-8 text and was left alone; save it as UTF-8 first');
 }

@@ -1,9 +1,12 @@
 import { createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY } from 'diff';
 import type { FileChange } from '../../contract/task.ts';
+import { isMarkdown, plainText } from '../inputs/formats.ts';
 import { newSyntaxError } from './syntax.ts';
 
 const ELISION =
-  /(\.\.\.|…).{0,30}\b(rest|remaining|existing|unchanged|same|other|previous)\b|\b(rest|remainder) of (the )?(code|file|function|class)|^\W*(\.\.\.|…)\W*$|^\s*(```|<\/?file\b)/i;
+  /(\.\.\.|…).{0,30}\b(rest|remaining|existing|unchanged|same|other|previous)\b|\b(rest|remainder) of (the )?(code|file|function|class)|^\W*(\.\.\.|…)\W*$|^\s*<\/?file\b/i;
+/** As in `{ id, ...rest }`, which is code and leaves nothing out. */
+const SPREAD = /\.\.\.[\w$]+(?= ?[,:()[\]}]|\.\w)|^\s*\.\.\.[\w$]+$/g;
 const ASKS_TO_SHORTEN =
   /\b(remove|delete|drop|strip|shorten|simplify|inline|condense|deduplicate|get rid)(s|d|ed|ing)?\b/i;
 
@@ -18,8 +21,6 @@ export interface StageRequest {
 
 export type Staged = { content: string; change: FileChange } | { refusal: string };
 
-const plainText = (original: string): string => original.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
-
 /** Checks an edit, and gives it the file's own BOM and line endings. */
 export async function run({ label, instruction, original, edited }: StageRequest): Promise<Staged> {
   const before = plainText(original);
@@ -29,7 +30,7 @@ export async function run({ label, instruction, original, edited }: StageRequest
   const added = hunks.flatMap((hunk) => (hunk.added ? hunk.value : []));
   const removed = hunks.flatMap((hunk) => (hunk.removed ? hunk.value : []));
 
-  const loss = lossIn(before, added, removed, instruction);
+  const loss = placeholderIn(label, before, added, instruction) ?? lossIn(before, added, removed, instruction);
   if (loss) return { refusal: loss };
   const syntaxError = await newSyntaxError(label, before, after);
   if (syntaxError) return { refusal: `the file would no longer parse: ${syntaxError}` };
@@ -52,15 +53,18 @@ export async function run({ label, instruction, original, edited }: StageRequest
   return { content, change: { path: label, added: added.length, removed: removed.length, diff } };
 }
 
+function placeholderIn(label: string, before: string, added: string[], instruction: string): string | undefined {
+  // Markdown has fences of its own, but not one round the whole file.
+  const fence = isMarkdown(label) ? /^`{3,}(md|markdown)$/i : /^```/;
+  const known = new Set(before.split('\n').map((line) => line.trim()));
+  const placeholder = added
+    .map((line) => line.trim())
+    .filter((line) => fence.test(line) || ELISION.test(line.replace(SPREAD, 'spread')))
+    .find((line) => !known.has(line) && !instruction.includes(line));
+  return placeholder && `it holds "${placeholder.slice(0, 60)}", which is not part of the file`;
+}
+
 function lossIn(before: string, added: string[], removed: string[], instruction: string): string | undefined {
-  const placeholder = added.find((line) => ELISION.test(line));
-  if (
-    placeholder &&
-    !before.split('\n').some((line) => line.trim() === placeholder.trim()) &&
-    !instruction.includes(placeholder.trim())
-  ) {
-    return `it holds "${placeholder.trim().slice(0, 60)}", which is not part of the file`;
-  }
   const sizeOf = (lines: string[]): number => lines.join('').replace(/\s/g, '').length;
   const linesIn = (lines: string[]): number => lines.filter((line) => line.trim() !== '').length;
   const [whole, lost] = [sizeOf([before]), sizeOf(removed) - sizeOf(added)];

@@ -20,4 +20,9 @@ export function formatOf(path: string): Format {
   return extension === '.pdf' ? 'pdf' : extension === '.docx' ? 'word' : 'text';
 }
 
+export const isMarkdown = (path: string): boolean => ['.md', '.markdown', '.mdx'].includes(extensionOf(path));
+
+/** A file's text as a model sees it. */
+export const plainText = (text: string): string => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
+
 export const looksBinary = (bytes: Uint8Array): boolean => bytes.subarray(0, SNIFFED_BYTES).includes(0);

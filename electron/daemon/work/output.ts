@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
-import { extname } from 'node:path';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { clip, formatBytes, plural } from '../../contract/text.ts';
 import type { Core } from '../core.ts';
 import { hashOf } from '../edits/journal.ts';
+import { isMarkdown } from '../inputs/formats.ts';
 import { labelOf, locateForWriting, type Workspace } from '../permissions/workspace.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import { BadReply } from '../queue/retry.ts';
@@ -33,7 +33,7 @@ export function planOutput(workspace: Workspace, given: string): Output {
 /** Writes a model's reply to its file, and returns the short receipt that the caller gets in its place. */
 export function writeOutput(core: Pick<Core, 'journal'>, task: ActiveTask, output: Output, answer: string): string {
   // Models fence code out of habit. In Markdown a fence may be meant, unless it only says "markdown".
-  const keepsFence = /^\.(md|markdown|mdx)$/i.test(extname(output.path)) && !/^\s*`{3,}(md|markdown)\s/i.test(answer);
+  const keepsFence = isMarkdown(output.path) && !/^\s*`{3,}(md|markdown)\s/i.test(answer);
   const content = (keepsFence ? answer : unfenced(answer)).replace(/(?<=[^\n])$/, '\n');
   return `${saveOutput(core, task, output, content)} It starts:\n${clip(content, PREVIEW_CHARACTERS)}`;
 }
