@@ -5,6 +5,7 @@ import { newFailure } from '../../electron/daemon/edits/failures.ts';
 import { applyReplacements } from '../../electron/daemon/edits/replacements.ts';
 import { rewrittenFile } from '../../electron/daemon/edits/rewrites.ts';
 import { run as stage } from '../../electron/daemon/edits/stage-job.ts';
+import { describeSwaps } from '../../electron/daemon/edits/swaps.ts';
 import { runJob } from '../../electron/daemon/workers/run-job.ts';
 import { usualProgramFolders } from '../../electron/daemon/programs/search-path.ts';
 
@@ -84,6 +85,16 @@ describe('an edit is refused', () => {
       without(1),
     );
   });
+});
+
+test('a change that was not asked for stands beside the one that was', async () => {
+  const original = "var parse = require('../');\nparse(1, 2);\n\nparse(3);\n";
+  const edited = "var args = require('args');\nargs(1);\n\nargs(3); // Done.\n";
+  const staged = await stage({ label: 'a.js', instruction: 'Rename parse to args', original, edited });
+  expect('swaps' in staged && describeSwaps(staged.swaps)).toBe(
+    'Changes: `parse` to `args` ×3; `../` to `args`; removed `, 2`; added `// Done.`',
+  );
+  expect(describeSwaps([...'abcdefghij'])).toMatch(/; h; 2 others in the diff$/);
 });
 
 test.for([

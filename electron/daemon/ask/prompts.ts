@@ -1,5 +1,8 @@
+import * as z from 'zod';
 import type { JsonSchema, Message } from '../backends/driver.ts';
 import { framed } from '../inputs/inputs.ts';
+import type { ModelRequest } from '../queue/model-calls.ts';
+import { shapedAs } from '../work/shapes.ts';
 import type { Part } from './part.ts';
 import { asksForList } from './question.ts';
 
@@ -7,18 +10,11 @@ import { asksForList } from './question.ts';
 export const MOST_ITEMS = 12;
 const QUOTES_FOR_AN_ANSWER = 4;
 
-export interface Prompt {
-  messages: Message[];
-  schema?: JsonSchema;
-}
+export type Prompt = Pick<ModelRequest, 'messages' | 'schema' | 'problemsWith'>;
 
-const object = (properties: Record<string, unknown>): JsonSchema => ({
-  type: 'object',
-  properties,
-  required: Object.keys(properties),
-  additionalProperties: false,
-});
-const quote = { type: 'string', maxLength: 300 };
+const findings = (most: number): Omit<Prompt, 'messages'> =>
+  shapedAs(z.object({ quotes: z.array(z.string().max(300)).max(most), answer: z.string() }));
+const FINDINGS = { list: findings(MOST_ITEMS), answer: findings(QUOTES_FOR_AN_ANSWER) };
 
 /** Line numbers stay out of the prompt: code finds them from the quotes, and a moved part stays cached. */
 function about({ label, text, entries, image }: Part, instruction: string): Message[] {
@@ -37,11 +33,7 @@ export function findingPrompt(part: Part, question: string): Prompt {
     `Question: ${question}\n\n` +
     'Use only the file above. Reply with JSON. "quotes": the lines of the file that answer the question, each ' +
     'copied exactly; [] if none does. "answer": the answer in one or two sentences, or "not found".';
-  const schema = object({
-    quotes: { type: 'array', items: quote, maxItems: asksForList(question) ? MOST_ITEMS : QUOTES_FOR_AN_ANSWER },
-    answer: { type: 'string' },
-  });
-  return { messages: about(part, instruction), schema };
+  return { messages: about(part, instruction), ...FINDINGS[asksForList(question) ? 'list' : 'answer'] };
 }
 
 /** Nests a caller's schema in one of ours. Its definitions move to the top, where its references look for them. */
@@ -53,7 +45,8 @@ function around(given: JsonSchema, wrap: (inner: JsonSchema) => JsonSchema): Jso
 export function recordsPrompt(part: Part, question: string, given: JsonSchema): Prompt {
   const schema = around(given, (inner) => {
     const data = inner.type === 'array' ? (inner.items ?? {}) : inner;
-    return object({ records: { type: 'array', items: data, maxItems: MOST_ITEMS } });
+    const properties = { records: { type: 'array', items: data, maxItems: MOST_ITEMS } };
+    return { type: 'object', properties, required: ['records'], additionalProperties: false };
   });
   const instruction =
     `Task: ${question}\n\n` +

@@ -1,11 +1,9 @@
 import { setMaxListeners } from 'node:events';
-import * as z from 'zod';
 import type { Colony, Member, Role } from '../../contract/colony.ts';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { head } from '../../contract/text.ts';
 import { Reader } from '../ask/reader.ts';
 import type { Backend } from '../backends/backends.ts';
-import type { JsonSchema } from '../backends/driver.ts';
 import type { Core } from '../core.ts';
 import type { Asker } from '../permissions/grants.ts';
 import type { Workspace } from '../permissions/workspace.ts';
@@ -245,14 +243,3 @@ export class Hand {
     }
   }
 }
-
-export const schemaOf = (shape: z.ZodObject): JsonSchema => ({ ...z.toJSONSchema(shape), $schema: undefined });
-
-/** The settings of a call whose reply must have this shape. */
-export const shapedAs = (shape: z.ZodObject): Pick<ModelRequest, 'schema' | 'problemsWith'> => ({
-  schema: schemaOf(shape),
-  problemsWith: (_, json) =>
-    (shape.safeParse(JSON.parse(json)).error?.issues ?? [])
-      .slice(0, 5)
-      .map(({ path, message }) => `/${path.join('/')}: ${message}`),
-});

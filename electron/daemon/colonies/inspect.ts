@@ -13,7 +13,8 @@ import { framed } from '../inputs/inputs.ts';
 import { describeSkipped, listSources, refuseOverLimits, type Source } from '../inputs/references.ts';
 import { TooLong } from '../queue/sizing.ts';
 import { costAlone } from '../work/cost-alone.ts';
-import { schemaOf, type Crew, type Hand } from './crew.ts';
+import { shapedAs } from '../work/shapes.ts';
+import type { Crew, Hand } from './crew.ts';
 import type { Place } from './recipe.ts';
 
 const FINDINGS_PER_PART = 4;
@@ -24,7 +25,7 @@ const SHOWN_PLACES = 3;
 const reply = z.object({
   findings: z.array(z.object({ quote: z.string().max(200), finding: z.string().max(400) })).max(FINDINGS_PER_PART),
 });
-const schema = schemaOf(reply);
+const shaped = shapedAs(reply);
 
 export interface Target {
   sources: Source[];
@@ -77,7 +78,7 @@ export async function cut(
 ): Promise<Plan> {
   const backend = await crew.core.modelCalls.backendFor({ name: crew.modelFor(role) }, crew.task);
   const question = angles.map(({ brief }) => brief).sort((a, b) => b.length - a.length)[0]!;
-  const partTokens = partTokensFor(backend, { question, schema });
+  const partTokens = partTokensFor(backend, { question, schema: shaped.schema });
   const plan = await planParts({ sources, partTokens, focus: { terms: [] }, mayFold: false }, crew.task);
   if (plan.parts.length > 0) return plan;
   throw new HomeswarmError('invalid', plan.files.find(({ error }) => error)?.error ?? 'There is no text to read.');
@@ -94,7 +95,7 @@ export async function inspect(hand: Hand, { parts }: Plan, angle: Angle): Promis
       'or [] if there are none. "quote": the line of the file that shows it, copied exactly. "finding": one sentence.';
     try {
       const { findings } = reply.parse(
-        JSON.parse(await hand.reader(backend).ask({ messages: [{ role: 'user', content }], schema })),
+        JSON.parse(await hand.reader(backend).ask({ messages: [{ role: 'user', content }], ...shaped })),
       );
       const checked = findings
         .map(({ quote, finding }) => ({

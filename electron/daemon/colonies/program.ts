@@ -1,8 +1,9 @@
 import { basename, extname } from 'node:path';
 import * as z from 'zod';
 import { extensionOf } from '../inputs/formats.ts';
+import { shapedAs } from '../work/shapes.ts';
 import { importsIn, mentions, partOf, type CodePart, type PlannedFunction } from './code-parts.ts';
-import { Refusal, shapedAs, type Crew, type Hand } from './crew.ts';
+import { Refusal, type Crew, type Hand } from './crew.ts';
 import { codeIn, refuseUnlessParsed, type Language } from './languages.ts';
 import { writeParts, type Written } from './parts.ts';
 

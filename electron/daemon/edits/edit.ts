@@ -19,6 +19,7 @@ import { costAlone } from '../work/cost-alone.ts';
 import type { Prepared } from '../work/start.ts';
 import { Batch } from './batch.ts';
 import { Editor, type Target } from './editor.ts';
+import { describeSwaps } from './swaps.ts';
 
 const LISTED = { changes: 60, others: 8 };
 
@@ -117,6 +118,7 @@ export async function runEdit(core: Core, input: EditInput, task: ActiveTask): P
   const result = [
     `${input.apply ? 'Edited' : 'Proposed edits to'} ${formatCount(changes.length)} of ${plural(input.targets.length, 'file')}.`,
     ...describeChanges(changes),
+    changes.length > 0 && describeSwaps([...batch.edits.values()].flatMap(({ swaps }) => swaps)),
     batch.unchanged.length > 0 && `The model changed nothing in: ${some(batch.unchanged.sort(), ', ')}`,
     batch.failures.size > 0 &&
       `FAILED:\n${some(

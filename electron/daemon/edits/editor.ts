@@ -1,10 +1,10 @@
 import { isUtf8 } from 'node:buffer';
 import { readFile } from 'node:fs/promises';
 import pMap from 'p-map';
+import * as z from 'zod';
 import { HomeswarmError } from '../../contract/errors.ts';
 import type { FileChange } from '../../contract/task.ts';
 import type { Backend } from '../backends/backends.ts';
-import type { JsonSchema } from '../backends/driver.ts';
 import type { Core } from '../core.ts';
 import { looksBinary, plainText } from '../inputs/formats.ts';
 import { splitText } from '../inputs/split.ts';
@@ -12,6 +12,7 @@ import { estimateTokens } from '../inputs/tokens.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import { TooLong } from '../queue/sizing.ts';
 import { sha256 } from '../store/ids.ts';
+import { shapedAs } from '../work/shapes.ts';
 import { runJob } from '../workers/run-job.ts';
 import type { Proposal } from './journal.ts';
 import { applyReplacements, Refusal, type Replacement } from './replacements.ts';
@@ -22,23 +23,7 @@ const TRIES = 3;
 const REWRITTEN_TOKENS = 500;
 const LARGEST_PART_TOKENS = 2000;
 
-const text = { type: 'string' };
-const EDITS_SCHEMA: JsonSchema = {
-  type: 'object',
-  properties: {
-    edits: {
-      type: 'array',
-      items: {
-        type: 'object',
-        properties: { find: text, replace: text },
-        required: ['find', 'replace'],
-        additionalProperties: false,
-      },
-    },
-  },
-  required: ['edits'],
-  additionalProperties: false,
-};
+const AS_EDITS = shapedAs(z.object({ edits: z.array(z.object({ find: z.string(), replace: z.string() })) }));
 
 export interface Target {
   path: string;
@@ -50,6 +35,7 @@ export interface Edit extends Proposal {
   target: Target;
   original: string;
   change: FileChange;
+  swaps: string[];
 }
 
 /** Has a model edit files, and passes on only what stands up to the checks. Writes nothing. */
@@ -132,7 +118,7 @@ export class Editor {
         'place where it stands is replaced. If nothing above needs to change, reply {"edits":[]}.';
     const subject = `${isWhole ? 'The file' : 'A part of the file'} ${label}:\n\`\`\`\n${part.replace(/\n$/, '')}\n\`\`\``;
     const content = [subject, `Change to make: ${this.job.instruction}`, hint, form].filter(Boolean).join('\n\n');
-    const prompt = { messages: [{ role: 'user' as const, content }], schema: rewrites ? undefined : EDITS_SCHEMA };
+    const prompt = { messages: [{ role: 'user' as const, content }], ...(!rewrites && AS_EDITS) };
     const request = {
       ...prompt,
       backend: this.job.backend,

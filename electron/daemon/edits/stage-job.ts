@@ -1,6 +1,7 @@
 import { createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY } from 'diff';
 import type { FileChange } from '../../contract/task.ts';
 import { isMarkdown, plainText } from '../inputs/formats.ts';
+import { swapsIn } from './swaps.ts';
 import { newSyntaxError } from './syntax.ts';
 
 const ELISION =
@@ -19,7 +20,7 @@ export interface StageRequest {
   edited: string;
 }
 
-export type Staged = { content: string; change: FileChange } | { refusal: string };
+export type Staged = { content: string; change: FileChange; swaps: string[] } | { refusal: string };
 
 /** Checks an edit, and gives it the file's own BOM and line endings. */
 export async function run({ label, instruction, original, edited }: StageRequest): Promise<Staged> {
@@ -50,7 +51,11 @@ export async function run({ label, instruction, original, edited }: StageRequest
     context: 3,
     headerOptions: FILE_HEADERS_ONLY,
   });
-  return { content, change: { path: label, added: added.length, removed: removed.length, diff } };
+  return {
+    content,
+    change: { path: label, added: added.length, removed: removed.length, diff },
+    swaps: swapsIn(hunks),
+  };
 }
 
 function placeholderIn(label: string, before: string, added: string[], instruction: string): string | undefined {
