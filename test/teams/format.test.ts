@@ -79,6 +79,9 @@ describe('rules', () => {
       'allowed_tools.0 has a bracket out of place',
     ],
     [one({ provider: 'local', tools: ['Bash (ls)'] }), 'a.tools.0 has a bracket out of place'],
+    [`${one({})}${'\u00A0'.repeat(6)}disallowed_tools: [Bash]`, 'no-break space'],
+    [one({}).replace('version: 1', 'version:\u00A01'), 'no-break space'],
+    ['```yaml\n' + one({}) + '```', 'Remove the ``` lines'],
     [one({ max_turns: 0 }), 'max_turns must be above 0'],
     ['version: 1\nswarm:\n\tname: x', 'Invalid YAML'],
     ['version: 1\nswarm: *nowhere', '*nowhere names no anchor'],
@@ -225,4 +228,8 @@ test('a rule that names no tool, and a model without a price, get a warning', as
     'a.disallowed_tools.0 names "bash", which has no effect. Write "Bash".',
     'a.disallowed_tools.1 names "write_file", which has no effect. Write "Write".',
   ]);
+});
+
+test('variables cannot blow a file up', async () => {
+  await expect(load(one({ prompt: '${BIG}'.repeat(100_000) }), { BIG: 'x'.repeat(100_000) })).rejects.toThrow('8 MB');
 });

@@ -448,14 +448,18 @@ test('our old sessions expire, unless a worktree needs them', () => {
 });
 
 test('an MCP client lists, runs, follows and cancels trusted teams, and no others', async () => {
-  const file = localTeam({ lead: { connections: ['helper'] }, helper: { prompt: 'I am helper. ${HINT}' } });
+  const file = localTeam({
+    lead: { connections: ['helper'] },
+    helper: { prompt: 'I am helper. ${HINT}', disalowed_tools: [] },
+  });
   const user = newTeam(file);
   const held = gate();
   const script = following({ lead: [asks('helper')], helper: [{ text: 'Found', hold: held.opened }] });
   const backend = await user.addBackend({ tools: true, script });
   const tools = await user.connect(['--toolsets', 'teams', '--patience', '0.2']);
   expect(await tools.error('run_team', { team: 'claude-swarm.yml', prompt: 'Go' })).toContain('not a trusted team');
-  await user.team(['trust', '--yes'], { env: { ...user.env, HINT: 'From the shell' } });
+  const trusted = await user.team(['trust', '--yes'], { env: { ...user.env, HINT: 'From the shell' } });
+  expect(trusted.stderr).toContain('Did you mean "disallowed_tools"?');
   expect(await tools.text('list_teams')).toBe(`Crew (${join(user.project, 'claude-swarm.yml')}): The lead`);
 
   const start = async () => (await tools.json('run_team', { team: 'crew', prompt: 'Go' })).id as string;
@@ -468,6 +472,7 @@ test('an MCP client lists, runs, follows and cancels trusted teams, and no other
   await expect.poll(() => backend.requests.filter(({ abandoned }) => abandoned).length).toBe(1);
   held.open();
   await expect.poll(() => tools.json('wait_task', { task_id: id })).toMatchObject({ result: 'lead says [Found]' });
+  expect((await user.run('tasks.wait', { id })).notes[0]).toContain('disalowed_tools is not a known key');
   expect(backend.requests.at(-2)!.body.messages[0]!.content).toContain('From the shell');
 
   writeFileSync(join(user.project, 'claude-swarm.yml'), file.replace('swarm:', 'swarm:\n  before: [touch ran]'));

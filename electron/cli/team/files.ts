@@ -52,21 +52,19 @@ export const schema = (): void => console.log(JSON.stringify(teamJsonSchema(), n
 
 export async function validate(file: string, options: FileOptions & JsonOption): Promise<void> {
   const check = await run('teams.check', sourceOf(file, options));
-  const { name, main, members, problems, warnings, risks, trusted } = check;
-  if (!options.json && warnings.length > 0) {
-    say(
-      formatFindings(
-        file,
-        warnings.map((warning) => ({ ...warning, message: `warning: ${warning.message}` })),
-      ),
-    );
-  }
+  const { name, main, members, problems, risks, trusted } = check;
+  if (!options.json) sayWarnings(file, check);
   if (options.json || problems.length === 0) {
     const trust = risks.length > 0 ? [`It ${trusted ? 'has' : 'needs'} your trust for:`, ...listRisks(check)] : [];
     const tree = table(treeRows(main, members, () => []));
     report(options, check, () => [`${name} is valid: ${plural(members.length, 'member')}.`, tree, ...trust].join('\n'));
   }
   refuseProblems(file, check);
+}
+
+function sayWarnings(file: string, { warnings }: TeamCheck): void {
+  const marked = warnings.map((warning) => ({ ...warning, message: `warning: ${warning.message}` }));
+  if (marked.length > 0) say(formatFindings(file, marked));
 }
 
 function refuseProblems(file: string, { problems }: TeamCheck): void {
@@ -78,6 +76,7 @@ function refuseProblems(file: string, { problems }: TeamCheck): void {
 export async function trust(file: string, options: FileOptions & { yes?: boolean }): Promise<void> {
   const source = sourceOf(file, options);
   const check = await run('teams.check', source);
+  sayWarnings(file, check);
   refuseProblems(file, check);
   if (!options.yes && !check.trusted) await askForTrust(check, '--yes');
   await run('teams.trust', { ...source, fingerprint: check.fingerprint });

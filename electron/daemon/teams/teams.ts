@@ -3,7 +3,7 @@ import { existsSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
 import type { TeamEnd, TeamOptions } from '../../contract/commands/teams.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
-import { formatCost, type TeamSession } from '../../contract/team.ts';
+import { formatCost, formatFindings, type TeamSession } from '../../contract/team.ts';
 import { quoteArgument } from '../../contract/text.ts';
 import type { Core } from '../core.ts';
 import type { Call } from '../dispatch.ts';
@@ -93,6 +93,8 @@ export class Teams {
     const swarmHome = swarmHomeOf(loaded.environment.CLAUDE_SWARM_HOME);
     const folder = SessionFolder.of(swarmHome, loaded.root, task.id);
     if (existsSync(folder.path)) throw interrupted(task.id);
+    const { warnings } = this.trust.check(loaded);
+    if (warnings.length > 0) task.note(formatFindings(loaded.file, warnings));
     const end = await this.run({ id: task.id, folder, swarmHome, loaded, prompt: input.prompt }, task);
     task.note(`Session ${task.id} cost ${formatCost(end.session)}.`);
     const outcome = outcomeOf(end, true);

@@ -1,3 +1,8 @@
+import { HomeswarmError } from '../../../contract/errors.ts';
+
+/** For what aliases expand to, and again for what variables fill in. */
+export const MOST_CHARACTERS = 8 * 2 ** 20;
+
 export type Path = (string | number)[];
 export type Environment = Record<string, string>;
 
@@ -23,9 +28,9 @@ export function withoutNulls(value: unknown): unknown {
 
 /** Windows spells its variables in any case. */
 export function variableOf(environment: Environment, name: string): string | undefined {
-  const key = Object.keys(environment).find((known) =>
-    process.platform === 'win32' ? known.toUpperCase() === name.toUpperCase() : known === name,
-  );
+  if (Object.hasOwn(environment, name)) return environment[name];
+  if (process.platform !== 'win32') return undefined;
+  const key = Object.keys(environment).find((known) => known.toUpperCase() === name.toUpperCase());
   return key === undefined ? undefined : environment[key];
 }
 
@@ -39,9 +44,14 @@ export interface VariableUse {
 /** Fills in `${VAR}` and `${VAR:=default}`, once. Anything else, such as `$VAR` and `${VAR:-x}`, is a shell's. */
 export function interpolate(data: unknown, environment: Environment): { data: unknown; uses: VariableUse[] } {
   const uses: VariableUse[] = [];
+  let added = 0;
   const filled = mapStrings(data, (text, path) =>
     text.replace(/\$\{([^${}:]+)(?::=([^}]{0,4096}))?\}/g, (whole, name: string, fallback?: string) => {
       const value = variableOf(environment, name) ?? fallback;
+      if ((added += value?.length ?? 0) > MOST_CHARACTERS) {
+        const cause = "The file's variables fill in over 8 MB of text";
+        throw new HomeswarmError('too_large', `${cause}. Shorten ${name}, or use it less often.`);
+      }
       uses.push({ name, path, missing: value === undefined });
       return value ?? whole;
     }),

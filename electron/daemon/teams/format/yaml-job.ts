@@ -1,8 +1,9 @@
 import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type Node } from 'yaml';
 import type { Finding } from '../../../contract/team.ts';
+import { MOST_CHARACTERS } from './values.ts';
 
 const MOST_VALUES = 100_000;
-const MOST_CHARACTERS = 8 * 2 ** 20;
+const NO_BREAK = 'The line has a no-break space, as text from a web page may. Replace it with a plain one.';
 
 export interface ParsedYaml {
   data: unknown;
@@ -27,8 +28,8 @@ export function run(text: string): ParsedYaml {
   // What follows a first syntax error is mostly its echo.
   for (const { pos, message, code } of document.errors.slice(0, 1)) {
     const fault = code === 'MULTIPLE_DOCS' ? 'It holds more than one document' : message.replace(/\.$/, '');
-    const remedy = 'Check the indentation, and quote values that hold ": ", "*" or "#".';
-    parsed.problems.push({ line: lineCounter.linePos(pos[0]).line, message: `Invalid YAML. ${fault}. ${remedy}` });
+    const { line } = lineCounter.linePos(pos[0]);
+    parsed.problems.push({ line, message: `Invalid YAML. ${fault}. ${remedyFor(text.split('\n', line).at(-1)!)}` });
   }
   if (parsed.problems.length > 0) return parsed;
 
@@ -52,6 +53,8 @@ export function run(text: string): ParsedYaml {
       if (keys.has(name) && name !== '<<') {
         parsed.warnings.push({ line, message: `"${name}" is written twice, and only this one counts. Remove one.` });
       }
+      // Pasted indentation makes it a key of the level above, where it would be ignored.
+      if (name.startsWith('\u00A0') && parsed.problems.length === 0) parsed.problems.push({ line, message: NO_BREAK });
       keys.add(name);
       parsed.lines.set([...path, name].join('\n'), line);
       for (const part of [measure(key, path), measure(value, [...path, name])]) {
@@ -76,4 +79,10 @@ export function run(text: string): ParsedYaml {
       problems: [{ line: 1, message: `Invalid YAML. ${(error as Error).message}. Check each "<<".` }],
     };
   }
+}
+
+function remedyFor(line: string): string {
+  if (line.includes('\u00A0')) return NO_BREAK;
+  if (line.startsWith('```')) return 'Remove the ``` lines.';
+  return 'Check the indentation, and quote values that hold ": ", "*" or "#".';
 }

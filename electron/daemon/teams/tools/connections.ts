@@ -7,8 +7,6 @@ import type { Seat } from '../seat.ts';
 import { failedTask } from '../seen.ts';
 import { ToolRules } from './rules.ts';
 
-export const taskToolOf = (name: string): string => `mcp__${keyOf(name)}__task`;
-
 /** A connection is approved by being listed, unless `disallowed_tools` names it. */
 export function reachable(member: Member): string[] {
   if (member.disallowed.length === 0) return member.connections;
@@ -22,7 +20,7 @@ export function connectionTools(seat: Seat): AgentTool[] {
   return reachable(seat.member).map((name) => {
     const description = `Give a task to ${name}: ${session.members.get(name)!.description}`;
     return agentTool(
-      { name: taskToolOf(name), description, hasEffects: true },
+      { name: `mcp__${keyOf(name)}__task`, description, hasEffects: true },
       { prompt: z.string().regex(/\S/), new_session: z.boolean().optional() },
       async ({ prompt, new_session: fresh = false }, { signal }) =>
         session.delegate(seat, name, prompt, fresh, signal).then(withNotes, (error: unknown) => {

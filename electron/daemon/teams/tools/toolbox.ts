@@ -60,7 +60,10 @@ export function toolboxOf(seat: Seat): Toolbox {
       ? writingTools({ ...access, instruction, onChange, journal: core.journal, taskId: task.id })
       : [];
     const tools = [...first, ...listed(writing), ...last, ...(await serverTools(seat, rules))];
-    return Object.keys(member.hooks).length > 0 ? tools.map((tool) => underHooks(seat, workspace, tool)) : tools;
+    const hooked =
+      Object.keys(member.hooks).length > 0 ? tools.map((tool) => underHooks(seat, workspace, tool)) : tools;
+    // Last, since rules and hooks go by the whole name.
+    return hooked.map((tool) => ({ ...tool, name: tool.name.slice(-LONGEST_NAME) }));
   };
 }
 
@@ -94,8 +97,7 @@ async function serverTools({ session, member, environment }: Seat, rules: ToolRu
   for (const note of notes) session.note(`${member.name}: ${note}`);
   return tools
     .map((tool) => ({ ...tool, name: plainName(`mcp__${tool.name}`) }))
-    .filter(({ name }) => rules.offers(name))
-    .map((tool) => ({ ...tool, name: tool.name.slice(-LONGEST_NAME) }));
+    .filter(({ name }) => rules.offers(name));
 }
 
 function underHooks(seat: Seat, workspace: Workspace, tool: AgentTool): AgentTool {
