@@ -18,6 +18,7 @@ export const LIMITS = {
   pathLength: 1024,
   schemaBytes: 64 * 1024,
   scratchKeyLength: 256,
+  hosts: 1000,
   unfinishedTasks: 20_000,
   /** What one tool result may put into the caller's context. */
   resultCharacters: 8000,

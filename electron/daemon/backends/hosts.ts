@@ -1,5 +1,6 @@
 import { HomeswarmError } from '../../contract/errors.ts';
-import { quoteArgument } from '../../contract/text.ts';
+import { LIMITS } from '../../contract/limits.ts';
+import { formatCount, quoteArgument } from '../../contract/text.ts';
 import type { Events } from '../events.ts';
 import type { Logger } from '../log.ts';
 import type { Database } from '../store/database.ts';
@@ -104,6 +105,14 @@ export class Hosts {
     const record = { ...given, url: serverRoot(given.url), apiKey: given.apiKey?.trim() || undefined };
     const { name, url, apiKey, slots, context, source, accepted, fingerprint } = record;
     refuseBuiltin(name);
+    // The database, because hosts that are still being probed count too.
+    const others = this.parts.database.get<{ count: number }>(
+      'SELECT count(*) AS count FROM hosts WHERE name != ?',
+      name,
+    )!;
+    if (others.count >= LIMITS.hosts) {
+      throw new HomeswarmError('too_large', `There may be ${formatCount(LIMITS.hosts)} hosts. Remove one first.`);
+    }
     if (apiKey && !/^[\x20-\x7e]+$/.test(apiKey)) {
       throw new HomeswarmError('invalid', 'The API key holds a line break or a non-ASCII character. Copy it again.');
     }
