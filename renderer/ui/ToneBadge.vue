@@ -3,7 +3,7 @@ import type { Tone } from './format.ts';
 
 const { tone = 'plain' } = defineProps<{ text: string; tone?: Tone }>();
 const COLOURS: Record<Tone, string> = {
-  plain: 'bg-well text-soft',
+  plain: 'bg-well text-soft inset-ring inset-ring-line',
   good: 'bg-good-wash text-good',
   busy: 'bg-accent-wash text-accent',
   bad: 'bg-bad-wash text-bad',

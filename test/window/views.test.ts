@@ -84,6 +84,10 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await list.press('Enter');
     await shows(task, 'Completed');
 
+    await visit('logs');
+    await page.getByRole('radio', { name: 'Problems' }).click();
+    await shows(page.getByRole('log'), `task failed task=${failing.id}`);
+
     await visit('overview');
     await shows(page.getByRole('main'), /Tasks completed\s+1\s+1 failed · 1 cancelled/);
     await shows(region('Recent work'), `Describe ${MARKUP}`);
@@ -128,6 +132,9 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await proposed.stop();
     await button('Check them again').click();
     await shows(region('attic'), 'Down');
+    await visit('models');
+    await shows(region('Served by other programs on this machine'), /attic\/model\s+Down/);
+    await visit('hosts');
     await button('Remove attic').click();
     await button('Remove', dialog).click();
     await region('attic').waitFor({ state: 'detached' });

@@ -205,9 +205,13 @@ export class Tasks implements TaskObserver {
     for (const watcher of task.watchers) watcher.onFinish();
     this.events.emit({ type: 'task', task: summaryOf(record) });
     const { id, kind, backend, status, error, createdAt, finishedAt } = record;
+    const level = status === 'failed' ? 'warn' : 'info';
     // After the answer has gone out.
     setImmediate(() =>
-      this.logger.info({ task: id, kind, backend, error: error?.code, ms: finishedAt! - createdAt }, `task ${status}`),
+      this.logger[level](
+        { task: id, kind, backend, error: error?.code, ms: finishedAt! - createdAt },
+        `task ${status}`,
+      ),
     );
   }
 

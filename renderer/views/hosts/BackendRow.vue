@@ -8,7 +8,8 @@ import BackendSwitch from './BackendSwitch.vue';
 import { activityOf } from './host-text.ts';
 import PoolChoice from './PoolChoice.vue';
 
-defineProps<{ backend: BackendStatus; title: string }>();
+/** `down`: what is known of the model is from before its host went down. */
+defineProps<{ backend: BackendStatus; title: string; down?: boolean }>();
 
 const describe = ({ model }: BackendStatus): string =>
   facts(
@@ -25,7 +26,8 @@ const describe = ({ model }: BackendStatus): string =>
       <p class="flex items-center gap-2">
         <span class="truncate font-medium" :title>{{ title }}</span>
         <ToneBadge v-if="backend.isDefault" text="Default" />
-        <ToneBadge v-if="backend.model.loaded" text="Loaded" tone="good" />
+        <ToneBadge v-if="down" text="Down" tone="bad" />
+        <ToneBadge v-else-if="backend.model.loaded" text="Loaded" tone="good" />
         <ToneBadge v-if="backend.model.cloud" text="Cloud" tone="busy" title="Used only when a call names it" />
       </p>
       <p class="hint">{{ describe(backend) }}</p>

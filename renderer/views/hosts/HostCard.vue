@@ -2,6 +2,7 @@
 import { Laptop, Server, Trash2 } from '@lucide/vue';
 import { computed, ref } from 'vue';
 import type { HostStatus } from '../../../electron/contract/host.ts';
+import { sum } from '../../../electron/contract/sum.ts';
 import { formatCount, plural } from '../../../electron/contract/text.ts';
 import { run } from '../../api/run.ts';
 import { useBackends } from '../../state/daemon.ts';
@@ -33,9 +34,8 @@ const shown = computed(() =>
 const state = computed<Label>(() => {
   if (!host.accepted) return { text: 'Not accepted', tone: 'busy' };
   if (!host.up) return { text: 'Down', tone: 'bad' };
-  return host.running > 0
-    ? { text: `${formatCount(host.running)} running`, tone: 'busy' }
-    : { text: 'Up', tone: 'good' };
+  const running = sum(own.value.map(({ load }) => load.running));
+  return running > 0 ? { text: `${formatCount(running)} running`, tone: 'busy' } : { text: 'Up', tone: 'good' };
 });
 const remove = (): Promise<boolean> => run('hosts.remove', { name: host.name });
 </script>

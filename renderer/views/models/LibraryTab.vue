@@ -2,7 +2,7 @@
 import { Boxes } from '@lucide/vue';
 import { computed } from 'vue';
 import { plural } from '../../../electron/contract/text.ts';
-import { useBackends, useLibrary } from '../../state/daemon.ts';
+import { useBackends, useLibrary, useStatus } from '../../state/daemon.ts';
 import EmptyState from '../../ui/EmptyState.vue';
 import PageSection from '../../ui/PageSection.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
@@ -11,6 +11,8 @@ import LibraryRow from './LibraryRow.vue';
 
 const library = useLibrary();
 const backends = useBackends();
+const status = useStatus();
+const isDown = (host: string): boolean => status.value?.hosts.find(({ name }) => name === host)?.up === false;
 const served = computed(
   () => backends.value?.filter(({ host, onThisMachine }) => host !== 'local' && onThisMachine) ?? [],
 );
@@ -37,7 +39,13 @@ const served = computed(
     </EmptyState>
     <PageSection v-if="served.length > 0" title="Served by other programs on this machine">
       <div class="rows">
-        <BackendRow v-for="backend in served" :key="backend.name" :backend :title="backend.name" />
+        <BackendRow
+          v-for="backend in served"
+          :key="backend.name"
+          :backend
+          :title="backend.name"
+          :down="isDown(backend.host)"
+        />
       </div>
     </PageSection>
     <details v-if="skipped.length > 0">

@@ -88,7 +88,11 @@ const retry = async (): Promise<void> => go(`tasks/${(await run('tasks.retry', {
         </dl>
         <p v-if="value.ledger && isFinished(value)" class="hint">{{ describeLedger(value.ledger) }}</p>
         <NoticeBox v-if="value.error" failed :text="value.error.message" />
-        <NoticeBox v-for="note in value.notes" :key="note" :text="note" />
+        <template v-for="note in value.notes" :key="note">
+          <!-- Which backends did the work is routine, and must not look like a warning. -->
+          <p v-if="note.startsWith('By ')" class="hint">{{ note }}</p>
+          <NoticeBox v-else :text="note" />
+        </template>
         <div class="flex items-center justify-between">
           <ChoiceBar v-model="side" label="Show" :choices="{ output: 'Output', input: 'Input' }" />
           <CopyButton v-if="side === 'output' && output" :text="output" label="Copy the output" />

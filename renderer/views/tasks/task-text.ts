@@ -11,13 +11,18 @@ export const STATUS_LABELS: Record<TaskStatus, Label> = {
   cancelled: { text: 'Cancelled', tone: 'plain' },
 };
 
-const OUR_FRONTS = new Map([
+/** What callers call themselves, where that is not their id. */
+const OTHER_NAMES = new Map([
+  ['claude-ai', CLIENT_NAMES['claude-desktop']],
+  ['cursor-vscode', CLIENT_NAMES.cursor],
+  ['codex-mcp-client', CLIENT_NAMES.codex],
+  ['gemini-cli-mcp-client', CLIENT_NAMES.gemini],
   ['homeswarm-cli', 'Terminal'],
   ['homeswarm-window', 'Window'],
 ]);
 
 export const clientName = (client: string): string =>
-  isClientId(client) ? CLIENT_NAMES[client] : (OUR_FRONTS.get(client) ?? client);
+  isClientId(client) ? CLIENT_NAMES[client] : (OTHER_NAMES.get(client) ?? client);
 
 export function describeLedger({ spent, alone }: Ledger): string {
   const outcome =
