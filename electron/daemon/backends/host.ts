@@ -16,6 +16,7 @@ export interface HostRecord extends Endpoint {
 /** One server, and what we last learned from it. */
 export class Host {
   readonly place: ReturnType<typeof placeOf>;
+  readonly port: string;
   up = false;
   /** Kept while the host is down, so that its backends stay known. */
   models: ModelInfo[] | null = null;
@@ -35,6 +36,7 @@ export class Host {
   ) {
     // A paired machine is another of the user's own, whatever address leads to it.
     this.place = record.fingerprint ? 'lan' : placeOf(record.url);
+    this.port = new URL(record.url).port;
     this.#driver = fixedDriver;
   }
 

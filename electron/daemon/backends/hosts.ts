@@ -165,13 +165,12 @@ export class Hosts {
 
   /** The default ports that no stored host has taken over and the user has not removed. */
   #candidates(): Host[] {
-    const portOf = (host: Host): string => new URL(host.record.url).port;
     return this.#onDefaultPorts.filter(
       (candidate) =>
         !this.parts.settings.current.ignoredHosts.includes(candidate.name) &&
         !this.#known.has(candidate.name) &&
         ![...this.#known.values()].some(
-          (host) => host.record.accepted && host.place === 'this machine' && portOf(host) === portOf(candidate),
+          (host) => host.record.accepted && host.place === 'this machine' && host.port === candidate.port,
         ),
     );
   }
