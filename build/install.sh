@@ -11,7 +11,9 @@ fail() {
 has() { command -v "$1" >/dev/null 2>&1; }
 
 download() {
-  if has curl; then
+  if [ "${release#file://}" != "$release" ]; then
+    cp "${release#file://}/$1" "$work/$1" || fail "Copy the release's $1 to ${release#file://} and try again."
+  elif has curl; then
     curl --fail --silent --show-error --location --retry 3 --output "$work/$1" "$release/$1"
   elif has wget; then
     wget -q -O "$work/$1" "$release/$1"
@@ -33,8 +35,8 @@ main() {
   case "$(uname -s) $(uname -m)" in
     'Linux x86_64') target=linux-x64 ;;
     'Linux aarch64' | 'Linux arm64') target=linux-arm64 ;;
-    'Darwin x86_64') target=darwin-x64 ;;
-    'Darwin arm64') target=darwin-arm64 ;;
+    # Under Rosetta uname says x86_64, and that Node would get a llama.cpp without Metal.
+    Darwin*) if [ "$(/usr/sbin/sysctl -in hw.optional.arm64)" = 1 ]; then target=darwin-arm64; else target=darwin-x64; fi ;;
     *) fail "There is no build for $(uname -sm). With Node 20.19 or later: npm install -g $release/homeswarm.tgz" ;;
   esac
   if { [ -e "$command" ] || [ -L "$command" ]; } && ! grep -qsF "$mark" "$command"; then

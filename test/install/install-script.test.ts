@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
@@ -100,7 +100,9 @@ describe.skipIf(lacks('node24'))('the install script', () => {
     const before = (await findDaemon(home))!;
     expect(await (await fetch(before.address.url)).text()).toContain('<script');
 
-    expect((await install()).stdout).toContain('It starts at boot.');
+    cpSync(folder, join(HOME, 'a copy'), { recursive: true });
+    const offline = await sh('cd ~/"a copy"; HOMESWARM_RELEASE_URL=file://$PWD sh install.sh; rm -r "$PWD"');
+    expect(offline.stdout, offline.stderr).toContain('It starts at boot.');
     expect((await findDaemon(home))!.pid).not.toBe(before.pid);
 
     writeFileSync(join(folder, ARCHIVE), 'cut short');
