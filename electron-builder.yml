@@ -11,6 +11,9 @@ files:
   - LICENSE
 # Workers, and the entry that clients start with ELECTRON_RUN_AS_NODE, load these as plain files.
 asar: false
+extraMetadata:
+  # Linux desktops match the window to its launcher and icon by this.
+  desktopName: homeswarm-desktop.desktop
 electronLanguages: [en, en-US]
 # With no version in the name, a link to the latest release stays good, and an updated AppImage keeps its path.
 artifactName: ${productName}-${arch}.${ext}

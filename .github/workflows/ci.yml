@@ -17,14 +17,15 @@ jobs:
   # Every test, against real servers, real clients and the real tray.
   test:
     runs-on: ubuntu-24.04
+    # The rig needs Debian's packages. Tests make namespaces, and wait for orphans to be reaped.
+    container:
+      image: node:20-bookworm
+      options: --privileged --init
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 20
       - uses: mamba-org/setup-micromamba@v2
-      - run: sudo env "PATH=$PATH" bash .ci/run
+      - run: bash .ci/run
 
   installers:
     strategy:
@@ -40,7 +41,14 @@ jobs:
           node-version: 24
           cache: npm
       - run: npm ci
-      - name: Build
+      - name: Build without a certificate
+        if: github.ref_type != 'tag'
+        run: npm run package
+        env:
+          # Otherwise a pull request's Mac app is not even signed ad hoc, and cannot start. No secret is in reach.
+          CSC_FOR_PULL_REQUEST: true
+      - name: Build and sign
+        if: github.ref_type == 'tag'
         env:
           CSC_LINK: ${{ runner.os == 'macOS' && secrets.MAC_CERTIFICATE || '' }}
           CSC_KEY_PASSWORD: ${{ runner.os == 'macOS' && secrets.MAC_CERTIFICATE_PASSWORD || '' }}
