@@ -1,6 +1,6 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { closeSync, openSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
 import { gate, never } from './support/scripted-backend.ts';
 import { newSwarm } from './support/swarm.ts';
 
@@ -66,9 +66,25 @@ test('hosts and status report in words and as JSON', async () => {
   expect(JSON.parse((await cli(['status', '--json'])).stdout)).not.toHaveProperty('defaultBackend');
 });
 
+test('settings take folders as PATH does, and those that are not set are listed', async () => {
+  const { cli, project } = newSwarm();
+  const { stdout } = await cli(['settings', 'set', 'modelFolders', `a${delimiter}b`]);
+  expect(stdout).toContain(JSON.stringify([join(project, 'a'), join(project, 'b')]));
+  expect(stdout).toMatch(/^defaultBackend +not set$/m);
+});
+
+test('ask says that it does not read what is redirected to it', async () => {
+  const { cli, addBackend, project } = newSwarm({ 'a.txt': 'the text' });
+  await addBackend();
+  const stdin = openSync(join(project, 'a.txt'), 'r');
+  onTestFinished(() => closeSync(stdin));
+  expect((await cli(['ask', 'Sum this up'], { stdin: stdin as 0 })).stderr).toContain('Standard input is not read');
+});
+
 test.for([
   [['hosts', 'remove', 'nobody'], 'There is no host named nobody'],
   [['hosts', 'add', 'a', 'http://127.0.0.1:0', '--slots', 'many'], 'Give a number of at least 1'],
+  [['share', 'of'], 'has no command "of". Choose from: on, off'],
   [['allow', 'folder', 'missing'], 'There is no folder'],
   [['settings', 'set', 'colour', 'red'], 'unknown parameter colour'],
   [['mcp', '--workspace', 'missing'], 'There is no folder'],

@@ -13,7 +13,7 @@ import {
 } from '../contract/client.ts';
 import { HomeswarmError, messageOf } from '../contract/errors.ts';
 import { plural } from '../contract/text.ts';
-import { absolutePath, type JsonOption } from './options.ts';
+import { absolutePath, pathList, type JsonOption } from './options.ts';
 import { printable, report, table } from './output.ts';
 import { run } from './run.ts';
 
@@ -134,8 +134,7 @@ function shellVariables(): ClientVariables {
   const set = CLIENT_VARIABLES.flatMap((name): [string, string][] => {
     const value = process.env[name];
     if (!value || (name === 'XDG_CONFIG_HOME' && !isAbsolute(value))) return [];
-    if (name === 'HOMESWARM_MODELS')
-      return [[name, value.split(delimiter).filter(Boolean).map(absolutePath).join(delimiter)]];
+    if (name === 'HOMESWARM_MODELS') return [[name, pathList(value).join(delimiter)]];
     return [[name, name === 'HOMESWARM_DISCOVERY' || name === 'HOMESWARM_IDLE_SECONDS' ? value : absolutePath(value)]];
   });
   return { ...Object.fromEntries(set), HOME: homedir() };

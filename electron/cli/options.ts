@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { InvalidArgumentError } from 'commander';
+import { delimiter, resolve } from 'node:path';
+import { InvalidArgumentError, Option } from 'commander';
 import { expandTilde } from '../api/home.ts';
 
 export interface JsonOption {
@@ -21,8 +21,17 @@ export function numberFrom(least: number, most = Infinity): (text: string) => nu
 
 export const absolutePath = (text: string): string => resolve(expandTilde(text));
 
+/** Paths that are separated as in PATH. */
+export const pathList = (text: string): string[] =>
+  text.split(delimiter).flatMap((path) => (path.trim() ? [absolutePath(path.trim())] : []));
+
 export function existingFolder(text: string): string {
   const path = absolutePath(text);
   if (existsSync(path) && statSync(path).isDirectory()) return path;
   throw new InvalidArgumentError(`There is no folder ${path}.`);
 }
+
+export const workspaceOption = (): Option =>
+  new Option('--workspace <dir>', "a folder to work in besides the client's project; can be repeated")
+    .argParser((text, earlier: string[]) => [...earlier, existingFolder(text)])
+    .default([], 'none');

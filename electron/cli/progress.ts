@@ -1,5 +1,5 @@
 import type { Progress } from '../contract/commands/provisioning.ts';
-import { formatBytes, formatDuration } from '../contract/text.ts';
+import { clip, formatBytes, formatDuration } from '../contract/text.ts';
 import { printable, statusLine } from './output.ts';
 
 const BAR_CELLS = 20;
@@ -22,7 +22,7 @@ export function describeProgress(progress: Progress, columns = Infinity): string
   const bar = `[${'#'.repeat(filled)}${'-'.repeat(BAR_CELLS - filled)}]`;
   const rest = [...(columns >= 79 ? [bar] : []), figures.join('  ')].join(' ');
   const room = Math.max(columns - rest.length - 1, 1);
-  return `${label.length > room ? `${label.slice(0, room - 1)}…` : label} ${rest}`;
+  return `${clip(label, room)} ${rest}`;
 }
 
 /**

@@ -70,7 +70,13 @@ describe('the definition', () => {
   });
 
   test('keeps the variables that find GPUs and models, and no key', () => {
-    const kept = { PATH: '/bin', CUDA_VISIBLE_DEVICES: '1', HOMESWARM_MODELS: '/m', https_proxy: 'http://proxy' };
+    const kept = {
+      PATH: '/bin',
+      CUDA_VISIBLE_DEVICES: '1',
+      HOMESWARM_MODELS: '/m',
+      LLAMA_CACHE: '/c',
+      https_proxy: 'http://proxy',
+    };
     expect(keptVariables({ ...kept, HF_TOKEN: 'x', OLLAMA_API_KEY: 'x', EDITOR: 'vi' })).toEqual(kept);
   });
 });

@@ -1,10 +1,18 @@
 import type { Command } from 'commander';
 import { keepBridgeSmall } from '../heap.ts';
-import { addAgentFarm } from './as-agent-farm.ts';
+import { workspaceOption } from '../options.ts';
 
 export function addDropInCommands(program: Command): void {
   const dropIns = program.command('as').description('stand in for another tool, with its tools and settings');
-  addAgentFarm(dropIns);
+  dropIns
+    .command('agent-farm')
+    .description('serve the 25 tools of agent-farm on stdio')
+    .addOption(workspaceOption())
+    .action(async ({ workspace }: { workspace: string[] }) => {
+      keepBridgeSmall();
+      const { serveAsAgentFarm } = await import('../../compat/agent-farm.ts');
+      serveAsAgentFarm(workspace);
+    });
   // Its flags are Go's, and --version is one of them.
   program.enablePositionalOptions();
   dropIns

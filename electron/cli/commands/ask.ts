@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import type { Command } from 'commander';
 import { HomeswarmError } from '../../contract/errors.ts';
 import type { TaskSummary } from '../../contract/task.ts';
@@ -38,6 +39,11 @@ export function addAskCommand(program: Command): void {
 
 async function ask(prompt: string, files: string[], options: AskOptions): Promise<void> {
   const { backend, maxTokens, output, json, confirm, maxMinutes, yes = false } = options;
+  // A model would answer all the same, about text that it never saw.
+  const input = fstatSync(0);
+  if (files.length === 0 && (input.isFIFO() || input.isFile())) {
+    console.error('Standard input is not read. To ask about a text, name its file after the prompt.');
+  }
   const common = { files, backend, outputPath: output };
   const submit = (): Promise<TaskSummary> =>
     run('tasks.prompt', { ...common, prompt, maxTokens }).catch((error: unknown) => {

@@ -92,11 +92,14 @@ async function serve({ port, host, onDemand }: ServeOptions): Promise<void> {
   process.on('uncaughtExceptionMonitor', (error) => daemon.logger.fatal({ err: error }, 'daemon crashed'));
   console.log(`Homeswarm is listening at ${daemon.url}`);
   if (!onDemand) console.log(describeLink(await daemon.runAs({ folders: [] })('daemon.signInLink', {})));
-  if (host && !/^(127\.|localhost$|::1$)/.test(host)) {
-    console.error('It is open to the network without TLS. Use it only on a network that you trust.');
-  }
+  warnIfOpen(host);
   await daemon.stopped;
   process.exit();
+}
+
+export function warnIfOpen(host = 'localhost'): void {
+  if (/^(127\.|localhost$|::1$)/.test(host)) return;
+  console.error('It is open to the network without TLS. Use it only on a network that you trust.');
 }
 
 const describeLink = ({ url, minutes }: OutputOf<'daemon.signInLink'>): string =>

@@ -1,4 +1,3 @@
-import { text as readAll } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import type { Discovery, FoundHost } from '../../contract/commands/fleet.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
@@ -7,6 +6,7 @@ import { clip, formatCount, plural, quoteArgument } from '../../contract/text.ts
 import { JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
 import { report, statusLine, table } from '../output.ts';
 import { run } from '../run.ts';
+import { readSecret } from '../secret.ts';
 
 interface AddOptions extends JsonOption {
   apiKey?: string;
@@ -24,11 +24,11 @@ export function addHostCommands(program: Command): void {
     .argument('<name>')
     .argument('<url>')
     .option('--api-key <key>', 'its key; "-" reads it from standard input')
-    .option('--slots <n>', 'how many requests it runs at once, if it does not say', numberFrom(1))
-    .option('--context <tokens>', 'the context of one request, if it does not say', numberFrom(256))
+    .option('--slots <n>', 'how many requests it runs at once, in place of what it says', numberFrom(1))
+    .option('--context <tokens>', 'the context of one request, in place of what it says', numberFrom(256))
     .option(...JSON_OPTION)
     .action(async (name: string, url: string, { slots, context, ...options }: AddOptions) => {
-      const apiKey = options.apiKey === '-' ? await readAll(process.stdin) : options.apiKey;
+      const apiKey = options.apiKey === '-' ? await readSecret('API key') : options.apiKey;
       reportHost(options, await run('hosts.add', { name, url, apiKey, slots, context }));
     });
   hosts
@@ -54,7 +54,7 @@ export function addHostCommands(program: Command): void {
     .option('--name <name>', 'what to call it here')
     .option(...JSON_OPTION)
     .action(async (machine: string, words: string[], { name, ...options }: JsonOption & { name?: string }) => {
-      const code = words.join('') === '-' ? await readAll(process.stdin) : words.join('');
+      const code = words.join('') === '-' ? await readSecret('Code') : words.join('');
       reportHost(options, await run('hosts.pair', { machine, code, name }));
     });
   hosts

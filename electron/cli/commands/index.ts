@@ -5,6 +5,7 @@ import { addAskCommand } from './ask.ts';
 import { addClientCommands } from './clients.ts';
 import { addDaemonCommands } from './daemon.ts';
 import { addDoctorCommand } from './doctor.ts';
+import { addDownloadCommands } from './downloads.ts';
 import { addHostCommands } from './hosts.ts';
 import { addModelCommands } from './models.ts';
 import { addRuntimeCommands } from './runtime.ts';
@@ -25,6 +26,7 @@ export function addCommands(program: Command): void {
   addPoolCommands(program);
   addModelCommands(program);
   addRuntimeCommands(program);
+  addDownloadCommands(program);
   addDoctorCommand(program);
   addAllowCommands(program);
   addSettingsCommands(program);
@@ -34,4 +36,14 @@ export function addCommands(program: Command): void {
   addTeamCommands(program);
   addServiceCommands(program);
   addDropInCommands(program);
+  for (const group of program.commands) group.hook('preSubcommand', refuseUnknownCommand);
+}
+
+/** Commander hands a mistyped command to the group's default one, which would complain of too many arguments. */
+function refuseUnknownCommand(group: Command, chosen: Command): void {
+  const [word = '-'] = group.args;
+  if (word.startsWith('-') || chosen.registeredArguments.length > 0) return;
+  if ([chosen.name(), ...chosen.aliases()].includes(word)) return;
+  const names = group.commands.map((command) => command.name()).join(', ');
+  group.error(`error: \`${group.name()}\` has no command "${word}". Choose from: ${names}.`);
 }

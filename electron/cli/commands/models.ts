@@ -140,12 +140,10 @@ function describeLibrary({ models, skipped }: Library): string {
 
 function describeCatalogue(entries: CatalogueEntry[]): string {
   const rows = entries.map(({ id, sizeBytes, verdict, recommended, installedAs, description }) => [
-    ...[
-      `${recommended ? '*' : ' '} ${id}`,
-      formatBytes(sizeBytes),
-      installedAs ? 'installed' : VERDICTS[verdict],
-      description,
-    ],
+    `${recommended ? '*' : ' '} ${id}`,
+    formatBytes(sizeBytes),
+    installedAs ? 'installed' : VERDICTS[verdict],
+    description,
   ]);
   return `${table([['  ID', 'SIZE', 'FIT', ''], ...rows])}\n\n* is the best for this machine. Fetch one with \`homeswarm models pull ID\`.`;
 }

@@ -1,7 +1,5 @@
-import { text as readText } from 'node:stream/consumers';
 import { Option, type Command } from 'commander';
 import type {
-  Download,
   Gpu,
   Hardware,
   Installed,
@@ -46,7 +44,6 @@ export function addRuntimeCommands(program: Command): void {
     .option(...JSON_OPTION)
     .addOption(new Option('-y, --yes').hideHelp())
     .action(install);
-  addDownloadCommands(program.command('downloads').description('models on their way in'));
 }
 
 async function install({ source, cpu, update, dryRun, json }: InstallOptions): Promise<void> {
@@ -59,49 +56,6 @@ async function install({ source, cpu, update, dryRun, json }: InstallOptions): P
   process.once('SIGINT', cancel);
   const installed = await withProgress((onUpdate) => run('runtime.install', { ...choice, update }, { onUpdate }));
   report({ json }, installed, describeInstalled);
-}
-
-function addDownloadCommands(downloads: Command): void {
-  const list = async (options: JsonOption): Promise<void> =>
-    report(options, await run('downloads.list', {}), describeDownloads);
-  downloads
-    .command('list', { isDefault: true })
-    .description('show them')
-    .option(...JSON_OPTION)
-    .action(list);
-  const addAction = (name: string, description: string, act: (id: string) => Promise<void>): Command =>
-    downloads
-      .command(name)
-      .description(description)
-      .argument('<name>', 'as listed, or a part that only one has')
-      .option(...JSON_OPTION)
-      .action((id: string, options: JsonOption) => act(id).then(() => list(options)));
-  addAction('pause', 'stop one and keep what has arrived', (id) => run('downloads.pause', { id }));
-  addAction('resume', 'carry on with one', (id) =>
-    run('downloads.resume', { id, environment: shellEnvironment(process.env) }),
-  );
-  addAction('cancel', 'stop one and delete what has arrived', (id) => run('downloads.cancel', { id }));
-  downloads
-    .command('token')
-    .description('store a Hugging Face token, read from standard input')
-    .option('--forget', 'delete the stored token')
-    .action(async ({ forget }: { forget?: boolean }) => {
-      const { stored } = await run('hub.token', { token: forget ? null : await readToken() });
-      console.log(stored ? 'The token is stored.' : 'No token is stored.');
-    });
-}
-
-/** Never an argument, which the shell's history and the process list would show. */
-async function readToken(): Promise<string> {
-  if (!process.stdin.isTTY) return readText(process.stdin);
-  const { createInterface } = await import('node:readline/promises');
-  process.stderr.write('Hugging Face token (not shown): ');
-  const lines = createInterface({ input: process.stdin, terminal: true });
-  lines.once('SIGINT', () => process.exit(130));
-  return lines.question('').finally(() => {
-    lines.close();
-    process.stderr.write('\n');
-  });
 }
 
 const describeOffer = ({ what, from, bytes, notes }: InstallOffer): string =>
@@ -136,7 +90,3 @@ function describeStatus({ server, problem, installing, hardware }: RuntimeStatus
   if (gpus.length + unusedGpus.length === 0) rows.push(['GPU', gpuSource === 'unknown' ? 'unknown' : 'none']);
   return [table(rows), installing && describeProgress(installing), problem].filter(Boolean).join('\n');
 }
-
-const describeDownloads = (downloads: Download[]): string =>
-  downloads.map((each) => describeProgress(each) + (each.error ? `\n  ${each.error}` : '')).join('\n') ||
-  'Nothing is being downloaded.';

@@ -8,6 +8,7 @@ import { JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
 import { report, table } from '../output.ts';
 import { pidFile, readRecord } from '../service/record.ts';
 import type { ServiceStatus } from '../service/service.ts';
+import { warnIfOpen } from './daemon.ts';
 
 const RESTART_MS = 5000;
 
@@ -25,6 +26,7 @@ export function addServiceCommands(program: Command): void {
       const notes = await installService(homeFolder(), address);
       const status = { ...(await serviceStatus(homeFolder())), notes };
       report({ json }, status, () => [describe(status), '', ...notes].join('\n'));
+      warnIfOpen(status.host);
     });
   service
     .command('uninstall')

@@ -1,14 +1,12 @@
 import type { Command } from 'commander';
 import { fromJsonText } from '../../contract/json.ts';
-import type { Settings } from '../../contract/settings.ts';
-import { JSON_OPTION, type JsonOption } from '../options.ts';
+import { settingsSchema, type Settings } from '../../contract/settings.ts';
+import { JSON_OPTION, pathList, type JsonOption } from '../options.ts';
 import { report, table } from '../output.ts';
 import { run } from '../run.ts';
 
 export function addSettingsCommands(program: Command): void {
   const settings = program.command('settings').description('stored settings');
-  const describe = (values: Settings): string =>
-    table(Object.entries(values).map(([name, value]) => [name, JSON.stringify(value)]));
   settings
     .command('list', { isDefault: true })
     .description('show the settings')
@@ -20,7 +18,12 @@ export function addSettingsCommands(program: Command): void {
     .argument('<name>')
     .argument('<value>')
     .option(...JSON_OPTION)
-    .action(async (name: string, value: string, options: JsonOption) => {
-      report(options, await run('settings.set', { changes: { [name]: fromJsonText(value) } }), describe);
+    .action(async (name: string, text: string, options: JsonOption) => {
+      const given = fromJsonText(text);
+      const value = name === 'modelFolders' && typeof given === 'string' ? pathList(given) : given;
+      report(options, await run('settings.set', { changes: { [name]: value } }), describe);
     });
 }
+
+const describe = (values: Settings): string =>
+  table(settingsSchema.keyof().options.map((name) => [name, JSON.stringify(values[name]) ?? 'not set']));

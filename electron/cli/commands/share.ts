@@ -52,7 +52,7 @@ export function addShareCommands(program: Command): void {
     });
   share
     .command('lend')
-    .description(`let a paired machine put part of its own model on this GPU. ${LENDING_RISK}`)
+    .description(`let a paired machine put part of its own model on this GPU. ${LENDING_RISK.slice(0, -1)}`)
     .argument('<machine>')
     .option('--off', 'end that')
     .action(async (peer: string, { off = false }: { off?: boolean }) => {

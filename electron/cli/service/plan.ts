@@ -30,6 +30,8 @@ export interface ServicePlan {
   /** What it takes to start with nobody logged in, when this plan or its `bootStep` falls short of that. */
   bootRemedy?: string;
   start: Step[];
+  /** What to do when a step of `start` fails. */
+  startRemedy: string;
   /** Each may fail, because what it undoes may not be there. */
   remove: Step[];
   /** Succeeds when the manager will start it. */
@@ -48,10 +50,10 @@ export function planService(place: ServicePlace): ServicePlan {
   if (place.platform === 'linux') return systemd(place, words);
   if (place.platform === 'darwin') return launchd(place, words);
   if (place.platform === 'win32') return taskScheduler(place, words);
-  throw new HomeswarmError('unavailable', `There is no service for ${place.platform}. ${OWN_SUPERVISOR}`);
+  throw new HomeswarmError('unavailable', `There is no service for ${place.platform}, so ${OWN_SUPERVISOR}.`);
 }
 
-export const OWN_SUPERVISOR = "Have this machine's own supervisor run `homeswarm serve`.";
+const OWN_SUPERVISOR = 'have a supervisor of your own run `homeswarm serve`';
 
 function systemd({ env, userHome, user, uid }: ServicePlace, words: string[]): ServicePlan {
   const unit = 'homeswarm.service';
@@ -84,6 +86,7 @@ WantedBy=default.target
     bootStep: ['loginctl', '--no-ask-password', 'enable-linger', user],
     bootRemedy: `run \`sudo loginctl enable-linger ${user}\``,
     start: [systemctl('daemon-reload'), systemctl('enable', unit), systemctl('restart', unit)],
+    startRemedy: `If this account has no systemd, as in a container, ${OWN_SUPERVISOR}.`,
     remove: [systemctl('disable', '--now', unit)],
     isEnabled: systemctl('is-enabled', unit),
     log: '`journalctl --user -u homeswarm`',
@@ -120,6 +123,7 @@ function launchd({ userHome, uid, home }: ServicePlace, words: string[]): Servic
       ['launchctl', 'enable', target],
       ['launchctl', 'bootstrap', `gui/${uid}`, file],
     ],
+    startRemedy: "It needs this account to be logged in at the Mac's screen; SSH is not enough. Log in and try again.",
     remove: [['launchctl', 'bootout', target]],
     isEnabled: ['launchctl', 'print', target],
     log,
@@ -170,6 +174,7 @@ function taskScheduler({ env, user, elevated, home }: ServicePlace, words: strin
     env: {},
     bootRemedy: elevated ? undefined : "install it again from an administrator's terminal",
     start: [schtasks('/Create', '/XML', file, '/F'), schtasks('/Run')],
+    startRemedy: `Try again from an administrator's terminal, or ${OWN_SUPERVISOR}.`,
     remove: [schtasks('/End'), schtasks('/Delete', '/F')],
     isEnabled: schtasks('/Query'),
     log: win32.join(home, 'logs', 'service.log'),
@@ -177,7 +182,7 @@ function taskScheduler({ env, user, elevated, home }: ServicePlace, words: strin
 }
 
 const KEPT =
-  /^(HOMESWARM|HF|OLLAMA|CUDA|HIP|ROCR|GGML)_|^(PATH|LD_LIBRARY_PATH|(HTTPS?|ALL|NO)_PROXY|XDG_CACHE_HOME)$/i;
+  /^(HOMESWARM|HF|OLLAMA|CUDA|HIP|ROCR|GGML)_|^(PATH|LD_LIBRARY_PATH|(HTTPS?|ALL|NO)_PROXY|XDG_CACHE_HOME|LLAMA_CACHE)$/i;
 
 /** The variables of the installing shell that a service, which has no shell, needs to find programs, models and GPUs. */
 export const keptVariables = (env: NodeJS.ProcessEnv): Record<string, string> =>

@@ -8,7 +8,7 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import { clip } from '../../contract/text.ts';
 import { isTemporary, launcherOf, thisInstallation } from '../../daemon/clients/launcher.ts';
 import { writeWhole } from '../../daemon/store/write-whole.ts';
-import { keptVariables, OWN_SUPERVISOR, planService, type ServicePlan, type Step } from './plan.ts';
+import { keptVariables, planService, type ServicePlan, type Step } from './plan.ts';
 import { isServicePid, pidFile, readRecord, recordFile, type ServiceRecord } from './record.ts';
 
 const STEP_TIMEOUT_MS = 120_000;
@@ -101,8 +101,7 @@ async function start(plan: ServicePlan, home: string): Promise<void> {
     let failure = await failureOf(step, plan.env);
     for (const delay of RETRY_DELAYS_MS) failure &&= await sleep(delay).then(() => failureOf(step, plan.env));
     if (failure) {
-      const remedy = `If ${plan.manager} is not in use for this account: ${OWN_SUPERVISOR}`;
-      throw new HomeswarmError('unavailable', `\`${step.join(' ')}\` failed: ${failure}\n${remedy}`);
+      throw new HomeswarmError('unavailable', `\`${step.join(' ')}\` failed: ${failure}\n${plan.startRemedy}`);
     }
   }
   for (const end = Date.now() + START_TIMEOUT_MS; !(await serviceDaemon(home)); await sleep(100)) {

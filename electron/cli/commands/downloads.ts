@@ -1,0 +1,43 @@
+import type { Command } from 'commander';
+import type { Download } from '../../contract/commands/provisioning.ts';
+import { shellEnvironment } from '../../contract/shell-environment.ts';
+import { JSON_OPTION, type JsonOption } from '../options.ts';
+import { report } from '../output.ts';
+import { describeProgress } from '../progress.ts';
+import { run } from '../run.ts';
+import { readSecret } from '../secret.ts';
+
+export function addDownloadCommands(program: Command): void {
+  const downloads = program.command('downloads').description('models on their way in');
+  const list = async (options: JsonOption): Promise<void> =>
+    report(options, await run('downloads.list', {}), describeDownloads);
+  downloads
+    .command('list', { isDefault: true })
+    .description('show them')
+    .option(...JSON_OPTION)
+    .action(list);
+  const addAction = (name: string, description: string, act: (id: string) => Promise<void>): Command =>
+    downloads
+      .command(name)
+      .description(description)
+      .argument('<name>', 'as listed, or a part that only one has')
+      .option(...JSON_OPTION)
+      .action((id: string, options: JsonOption) => act(id).then(() => list(options)));
+  addAction('pause', 'stop one and keep what has arrived', (id) => run('downloads.pause', { id }));
+  addAction('resume', 'carry on with one', (id) =>
+    run('downloads.resume', { id, environment: shellEnvironment(process.env) }),
+  );
+  addAction('cancel', 'stop one and delete what has arrived', (id) => run('downloads.cancel', { id }));
+  downloads
+    .command('token')
+    .description('store a Hugging Face token, read from standard input')
+    .option('--forget', 'delete the stored token')
+    .action(async ({ forget }: { forget?: boolean }) => {
+      const { stored } = await run('hub.token', { token: forget ? null : await readSecret('Hugging Face token') });
+      console.log(stored ? 'The token is stored.' : 'No token is stored.');
+    });
+}
+
+const describeDownloads = (downloads: Download[]): string =>
+  downloads.map((each) => describeProgress(each) + (each.error ? `\n  ${each.error}` : '')).join('\n') ||
+  'Nothing is being downloaded.';
