@@ -7,6 +7,7 @@ import { parse } from 'yaml';
 import type { TeamOptions } from '../../electron/contract/commands/teams.ts';
 import { loadTeam } from '../../electron/daemon/teams/format/load.ts';
 import { teamJsonSchema } from '../../electron/daemon/teams/format/schema.ts';
+import { Secrets } from '../../electron/daemon/teams/secrets.ts';
 import { tempFolder } from '../support/temp.ts';
 import { teamFile } from './support.ts';
 
@@ -232,4 +233,16 @@ test('a rule that names no tool, and a model without a price, get a warning', as
 
 test('variables cannot blow a file up', async () => {
   await expect(load(one({ prompt: '${BIG}'.repeat(100_000) }), { BIG: 'x'.repeat(100_000) })).rejects.toThrow('8 MB');
+});
+
+test('a prompt file that is too large is a problem before anything runs', async () => {
+  const prompt_file = join(tempFolder({ 'big.md': 'x'.repeat(2 ** 20 + 1) }), 'big.md');
+  const file = teamFile({ a: { prompt_file } }, { before: ['make'] });
+  expect(await problemsOf(file)).toMatch(/^a.prompt_file cannot be used. .*big.md is over/);
+});
+
+test('a secret of any length is hidden, and once', () => {
+  const environment = { BIG_TOKEN: 'a'.repeat(131_072), SMALL_KEY: 'TOKEN' };
+  const secrets = new Secrets(environment, Object.keys(environment));
+  expect(secrets.hide(`${environment.BIG_TOKEN} TOKEN`)).toBe('${BIG_TOKEN} ${SMALL_KEY}');
 });

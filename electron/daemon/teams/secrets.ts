@@ -1,5 +1,4 @@
 import { isAbsolute } from 'node:path';
-import { literalPattern } from '../../contract/text.ts';
 import { mapStrings, variableOf, type Environment } from './format/values.ts';
 
 export const isSecretName = (name: string): boolean =>
@@ -8,7 +7,7 @@ export const isSecretName = (name: string): boolean =>
 /** Puts `${NAME}` in place of each secret, in everything that is written to a session's folder. */
 export class Secrets {
   readonly #names = new Map<string, string>();
-  readonly #pattern?: RegExp;
+  readonly #longestFirst: string[];
 
   /** What the file takes from a variable counts as secret whatever its name, unless it is short or a path. */
   constructor(environment: Environment, usedByFile: string[]) {
@@ -17,13 +16,18 @@ export class Secrets {
       const isSurelySecret = isSecretName(name) && usedByFile.includes(name);
       if (isSurelySecret ? value.length >= 4 : value.length >= 8 && !isAbsolute(value)) this.#names.set(value, name);
     }
-    const longestFirst = [...this.#names.keys()].sort((a, b) => b.length - a.length);
-    if (longestFirst.length > 0) this.#pattern = new RegExp(longestFirst.map(literalPattern).join('|'), 'g');
+    this.#longestFirst = [...this.#names.keys()].sort((a, b) => b.length - a.length);
   }
 
   hide<Value>(value: Value): Value {
-    const pattern = this.#pattern;
-    if (!pattern) return value;
-    return mapStrings(value, (text) => text.replace(pattern, (secret) => `\${${this.#names.get(secret)}}`));
+    return this.#names.size > 0 ? mapStrings(value, (text) => this.#hideIn(text)) : value;
+  }
+
+  /** Piece by piece, so that no secret is looked for in the name that stands for another. */
+  #hideIn(text: string): string {
+    const secret = this.#longestFirst.find((each) => text.includes(each));
+    if (!secret) return text;
+    const pieces = text.split(secret).map((piece) => this.#hideIn(piece));
+    return pieces.join(`\${${this.#names.get(secret)}}`);
   }
 }

@@ -1,6 +1,6 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, statSync } from 'node:fs';
 import type { TeamOptions } from '../../../contract/commands/teams.ts';
-import { HomeswarmError } from '../../../contract/errors.ts';
+import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
 import { formatFindings, type Finding } from '../../../contract/team.ts';
 import { formatBytes, plural } from '../../../contract/text.ts';
 import { looksBinary } from '../../inputs/formats.ts';
@@ -64,6 +64,7 @@ export async function loadTeam(source: TeamSource, text = readText(source.file))
   const team = readTeam(data, source, isYaml ? findings : unheard());
   // A `before` command may make them.
   if (team.before.length === 0) checkPaths(team, findings);
+  checkPromptFiles(team, findings);
   const keys = [...team.members.values()].flatMap(({ openai }) => openai?.keyVariable ?? []);
   return {
     ...source,
@@ -145,6 +146,16 @@ function checkPaths({ members }: Team, findings: Findings): void {
     if (promptFile && !statSync(promptFile, { throwIfNoEntry: false })) {
       const message = `${promptFile} does not exist, so the instance runs without it. Create it, or remove the key.`;
       findings.warn(['swarm', 'instances', name, 'prompt_file'], message);
+    }
+  }
+}
+
+function checkPromptFiles({ members }: Team, findings: Findings): void {
+  for (const { name, promptFile } of members.values()) {
+    try {
+      if (promptFile && existsSync(promptFile)) readText(promptFile);
+    } catch (error) {
+      findings.problem(['swarm', 'instances', name, 'prompt_file'], `cannot be used. ${messageOf(error)}`);
     }
   }
 }
