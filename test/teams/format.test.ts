@@ -246,3 +246,7 @@ test('a secret of any length is hidden, and once', () => {
   const secrets = new Secrets(environment, Object.keys(environment));
   expect(secrets.hide(`${environment.BIG_TOKEN} TOKEN`)).toBe('${BIG_TOKEN} ${SMALL_KEY}');
 });
+
+test('an item of a list counts as one value', async () => {
+  expect(await problemsOf(`${one({})}list: [${'1,'.repeat(51_000)}]`)).toBe('');
+});

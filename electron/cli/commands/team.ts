@@ -42,8 +42,8 @@ export function addTeamCommands(program: Command): void {
   team
     .command('generate')
     .description('write a team file with the help of Claude Code')
-    .option('-o, --output <file>')
-    .option('-m, --model <model>', '', 'sonnet')
+    .option('-o, --output <file>', 'where to save it')
+    .option('-m, --model <model>', 'the Claude model that helps', 'sonnet')
     .action(from(files, 'generate'));
   withLocal(withFile(team.command('validate').description('check a team file without running anything')))
     .option(...JSON_OPTION)
@@ -113,28 +113,28 @@ const withRunOptions = (command: Command): Command =>
 
 const withServeOptions = (command: Command): Command =>
   command
-    .requiredOption('-n, --name <name>')
+    .requiredOption('-n, --name <name>', "the member's name")
     .option('-d, --directory <dir>', 'required', existingFolder)
     .option('-m, --model <model>', 'required')
     .option('--calling-instance <name>', 'required')
     .option('--directories <dirs...>', 'all of them, the working directory first')
     .option('-p, --prompt <text>', 'the system prompt')
-    .option('--description <text>')
-    .option('-t, --allowed-tools <tools...>')
-    .option('--disallowed-tools <tools...>')
+    .option('--description <text>', 'what its caller reads about it')
+    .option('-t, --allowed-tools <tools...>', 'approved without asking')
+    .option('--disallowed-tools <tools...>', 'always refused')
     .option('--connections <names...>', 'servers of the MCP config whose tools are approved')
-    .option('--mcp-config-path <file>')
-    .option('--instance-id <id>')
-    .option('--calling-instance-id <id>')
+    .option('--mcp-config-path <file>', 'JSON with its mcpServers')
+    .option('--instance-id <id>', 'names its state file')
+    .option('--calling-instance-id <id>', 'for the log')
     .option('--claude-session-id <id>', 'the conversation to continue')
-    .option('--vibe')
-    .option('--debug')
+    .option('--vibe', 'approve every tool that is not disallowed')
+    .option('--debug', 'accepted, and has no effect')
     .option('--provider <name>', 'claude, openai or local')
-    .option('--temperature <n>')
-    .option('--api-version <name>')
-    .option('--openai-token-env <variable>')
-    .option('--base-url <url>')
-    .option('--reasoning-effort <level>')
+    .option('--temperature <n>', 'openai and local')
+    .option('--api-version <name>', 'openai: chat_completion or responses')
+    .option('--openai-token-env <variable>', 'openai: the variable that holds the key')
+    .option('--base-url <url>', 'openai: any compatible endpoint')
+    .option('--reasoning-effort <level>', 'openai: low, medium or high')
     .addOption(new Option('--join <session-id>', 'serve a member of this running session').hideHelp());
 
 /** `--root_dir` for `--root-dir`, and `--no-vibe` for any switch. */

@@ -57,7 +57,7 @@ export function run(text: string): ParsedYaml {
       if (name.startsWith('\u00A0') && parsed.problems.length === 0) parsed.problems.push({ line, message: NO_BREAK });
       keys.add(name);
       parsed.lines.set([...path, name].join('\n'), line);
-      for (const part of [measure(key, path), measure(value, [...path, name])]) {
+      for (const part of [...(key ? [measure(key, path)] : []), measure(value, [...path, name])]) {
         size.values += part.values;
         size.characters += part.characters;
       }
