@@ -57,9 +57,12 @@ test('a figure that it read nowhere is named, also beside one that is checked', 
   ]);
 });
 
-test('an answer from file names alone is marked', async () => {
-  const { finish } = await startAgent([call('list_files', {}), 'The port is the usual one.']);
-  expect((await finish()).notes).toEqual([expect.stringMatching(/^UNCHECKED: the agent only listed files/)]);
+test('a listing that misses names what is there, and an answer from file names alone is marked', async () => {
+  const replies = [call('list_files', { glob: 'port' }), call('list_files', {}), 'The port is the usual one.'];
+  const { finish, run } = await startAgent(replies, {}, { 'top.md': '' });
+  const { id, notes } = await finish();
+  expect(notes).toEqual([expect.stringMatching(/^UNCHECKED: the agent only listed files/)]);
+  expect((await run('tasks.get', { id })).transcript![0]!.result).toMatch(/are there: top.md, src\/a.ts$/);
 });
 
 test('read_file gives a long file in stretches, and counts from_line from the top of the file', async () => {

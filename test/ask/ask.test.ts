@@ -197,7 +197,7 @@ describe('what the model says is checked', () => {
       index % 4 ? `step ${index} of the plan` : `TODO item ${index}`,
     ).join('\n');
     const { text, backend } = await swarmWithBackend({
-      files: { 'app.log': log, 'plan.txt': todos },
+      files: { 'app.log': log, 'plan.txt': todos, 'alike.txt': `${'TODO again\n'.repeat(12)}TODO other\n` },
       script: quoting(/slow query|TODO/),
     });
     const slow = log.match(/slow query/g)!.length.toLocaleString('en-US');
@@ -207,7 +207,11 @@ describe('what the model says is checked', () => {
     expect(await text('ask_files', { question: 'List the TODOs', files: ['plan.txt'] })).toMatch(
       'The model picked 50 lines in 1 file',
     );
+    expect(await text('ask_files', { question: 'List the TODOs', files: ['alike.txt'] })).toMatch('picked 13 lines');
     expect(backend.requests.every(({ body }) => body.response_format)).toBe(true);
+    expect(backend.requests.at(-1)!.body.response_format.json_schema.schema).toMatchObject({
+      properties: { quotes: { items: { maxLength: 'TODO other'.length } } },
+    });
   });
 
   test('a context with no room for merging still gives the findings', async () => {

@@ -7,6 +7,7 @@ import type { Workspace } from '../permissions/workspace.ts';
 import { runJob } from '../workers/run-job.ts';
 import { agentTool, type AgentTool, type ToolContext } from './tool.ts';
 
+const SUGGESTED_FILES = 15;
 const LINES_AT_ONCE = 2000;
 const SEARCH_LIMITS = { seconds: 20, doing: 'The search', remedy: 'Use a simpler pattern or a narrower glob.' };
 
@@ -46,11 +47,8 @@ export async function sourcesOf(access: FileAccess, reference: string, context: 
 export function readingTools(access: FileAccess): AgentTool[] {
   const glob = z.string().default('**');
   return [
-    agentTool(
-      { name: 'list_files', description: 'List the files that match a glob.' },
-      { glob },
-      async (input, context) =>
-        (await sourcesOf(access, input.glob || '**', context)).map(({ label }) => label).join('\n'),
+    agentTool({ name: 'list_files', description: 'List the files that match a glob.' }, { glob }, (input, context) =>
+      listFiles(access, input.glob || '**', context),
     ),
     agentTool(
       { name: 'search', description: 'Find the lines that hold a word or match a regular expression.' },
@@ -72,6 +70,21 @@ export function readingTools(access: FileAccess): AgentTool[] {
       },
     ),
   ];
+}
+
+/** Told only that nothing matches, a small model tries the same again. It does better with names to choose from. */
+async function listFiles(access: FileAccess, glob: string, context: ToolContext): Promise<string> {
+  const labelsOf = async (reference: string): Promise<string[]> =>
+    (await sourcesOf(access, reference, context)).map(({ label }) => label);
+  try {
+    return (await labelsOf(glob)).join('\n');
+  } catch (error) {
+    if (!(error instanceof HomeswarmError && error.code === 'not_found')) throw error;
+    const labels = await labelsOf('{*,*/*}').catch(() => Promise.reject(error));
+    const topFirst = labels.toSorted((a, b) => Number(a.includes('/')) - Number(b.includes('/')));
+    const some = topFirst.slice(0, SUGGESTED_FILES).join(', ');
+    throw new HomeswarmError('not_found', `${error.message} Some files that are there: ${some}`);
+  }
 }
 
 /** Only the lines that are wanted leave the worker that reads a large file. */

@@ -8,7 +8,7 @@ import type { Core } from '../core.ts';
 import { formatOf } from '../inputs/formats.ts';
 import { isPlainText } from '../inputs/inputs.ts';
 import { bytesOf, describeSkipped, listSources, refuseOverLimits, type Source } from '../inputs/references.ts';
-import { estimateTokens } from '../inputs/tokens.ts';
+import { estimateTokens, tokensOf } from '../inputs/tokens.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import { BadReply } from '../queue/retry.ts';
 import type { Outcome } from '../queue/tasks.ts';
@@ -16,6 +16,7 @@ import { refuseBadSchema } from '../replies/schema.ts';
 import { costAlone } from '../work/cost-alone.ts';
 import { planOutput, saveOutput, type Output } from '../work/output.ts';
 import type { Prepared } from '../work/start.ts';
+import { STORED_CITATIONS } from './citations.ts';
 import { compose, type Composed } from './compose.ts';
 import { coverageOf, type Coverage } from './coverage.ts';
 import { describeForecast, secondsOf, UNCONFIRMED_SECONDS, workOf, type Forecast } from './pace.ts';
@@ -30,7 +31,6 @@ import { sweep } from './sweep.ts';
 const LARGEST_PART_TOKENS = 3000;
 const BYTES_PER_TOKEN = 3.5;
 const SHOWN_CHARACTERS = { findings: 1400, rows: 6000 };
-const STORED_CITATIONS = 500;
 
 type Given = ParsedInputOf<'tasks.ask'>;
 
@@ -116,7 +116,7 @@ export async function runAsk(core: Core, input: AskInput, task: ActiveTask): Pro
     readSeconds: maxMinutes && maxMinutes * 60,
   });
   if (swept.workLeft !== undefined && swept.done.size + swept.failures.size < plan.parts.length) {
-    const tokens = plan.parts.reduce((total, part) => total + part.tokens, 0);
+    const tokens = tokensOf(plan.parts);
     return estimate({ files: plan.files.length, tokens, work: swept.workLeft, backend: backend.name });
   }
 
@@ -142,7 +142,7 @@ export async function runAsk(core: Core, input: AskInput, task: ActiveTask): Pro
   }
 
   const result = deliver(core, task, composed, input, coverage);
-  const readTokens = plan.files.reduce((total, file) => total + (coverage.whole.has(file.label) ? file.tokens : 0), 0);
+  const readTokens = tokensOf(plan.files.filter(({ label }) => coverage.whole.has(label)));
   task.aloneTokens = costAlone(readTokens, input.output ? estimateTokens(composed.details.join('\n')) : 0);
   return { result };
 }

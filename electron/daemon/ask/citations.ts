@@ -3,6 +3,9 @@ import { clip, formatCount, literalPattern } from '../../contract/text.ts';
 import type { Part } from './part.ts';
 import { countTerms, LEAST_TERMS, termsOf } from './relevance.ts';
 
+/** The most that a task keeps for the window. */
+export const STORED_CITATIONS = 500;
+
 const SHORTEST_QUOTE = 4;
 /** Far more than a model is asked for, and less than a regular expression can hold. */
 const LONGEST_QUOTE = 2000;

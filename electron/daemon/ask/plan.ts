@@ -1,5 +1,6 @@
 import { messageOf } from '../../contract/errors.ts';
 import type { Source } from '../inputs/references.ts';
+import { tokensOf } from '../inputs/tokens.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import { runJob } from '../workers/run-job.ts';
 import type { PlannedFile, PlannedPart, PlanRequest } from './plan-job.ts';
@@ -34,7 +35,7 @@ export async function planParts(request: PlanRequest, task: ActiveTask): Promise
     }
     if (keptTokens <= KEPT_TOKENS) continue;
     plan.parts = byRelevance(plan.parts).slice(0, Math.ceil(plan.parts.length / 4));
-    keptTokens = plan.parts.reduce((total, { tokens }) => total + tokens, 0);
+    keptTokens = tokensOf(plan.parts);
   }
   return { ...plan, parts: byRelevance(plan.parts) };
 }

@@ -9,20 +9,26 @@ import { asksForList } from './question.ts';
 /** How many quotes or records one reply may hold. A part that fills it is read again in halves. */
 export const MOST_ITEMS = 12;
 const QUOTES_FOR_AN_ANSWER = 4;
+const QUOTE_CHARACTERS = 300;
 
 export type Prompt = Pick<ModelRequest, 'messages' | 'schema' | 'problemsWith'>;
 
-const findings = (most: number): Omit<Prompt, 'messages'> =>
-  shapedAs(z.object({ quotes: z.array(z.string().max(300)).max(most), answer: z.string() }));
+const findings = (most: number, characters = QUOTE_CHARACTERS): ReturnType<typeof shapedAs> =>
+  shapedAs(z.object({ quotes: z.array(z.string().max(characters)).max(most), answer: z.string() }));
 const FINDINGS = { list: findings(MOST_ITEMS), answer: findings(QUOTES_FOR_AN_ANSWER) };
 
 /** Line numbers stay out of the prompt: code finds them from the quotes, and a moved part stays cached. */
-function about({ label, text, entries, image }: Part, instruction: string): Message[] {
+function shownLines({ text, entries }: Part): string[] {
   const counted = (line: string, place: number): string => {
     const count = entries?.[place]?.count ?? 1;
     return count > 1 ? `${line} [×${count}]` : line;
   };
-  const shown = entries ? text.replace(/\n$/, '').split('\n').map(counted).join('\n') : text;
+  return text.split('\n').map((line, place) => line && counted(line, place));
+}
+
+function about(part: Part, instruction: string): Message[] {
+  const { label, text, entries, image } = part;
+  const shown = entries ? shownLines(part).join('\n') : text;
   const subject = image ? `The image is the file ${label}.` : framed({ label, text: shown, firstLine: 1 });
   return [{ role: 'user', content: `${subject}\n\n${instruction}`, images: image ? [image] : undefined }];
 }
@@ -33,7 +39,12 @@ export function findingPrompt(part: Part, question: string): Prompt {
     `Question: ${question}\n\n` +
     'Use only the file above. Reply with JSON. "quotes": the lines of the file that answer the question, each ' +
     'copied exactly; [] if none does. "answer": the answer in one or two sentences, or "not found".';
-  return { messages: about(part, instruction), ...FINDINGS[asksForList(question) ? 'list' : 'answer'] };
+  const messages = about(part, instruction);
+  if (!asksForList(question)) return { messages, ...FINDINGS.answer };
+  // An item of a list is a line. With room for more, a small model copies the whole file into each.
+  const longestLine = shownLines(part).reduce((most, line) => Math.max(most, line.length), 0);
+  const { schema } = findings(MOST_ITEMS, Math.min(longestLine || QUOTE_CHARACTERS, QUOTE_CHARACTERS));
+  return { messages, ...FINDINGS.list, schema };
 }
 
 /** Nests a caller's schema in one of ours. Its definitions move to the top, where its references look for them. */

@@ -1,3 +1,4 @@
+import { sum } from '../../contract/sum.ts';
 import type { Citation } from '../../contract/task.ts';
 import type { Backend } from '../backends/backends.ts';
 import type { JsonSchema } from '../backends/driver.ts';
@@ -115,6 +116,10 @@ export class Reader {
       : located.filter(({ quote, places }) => places.length === 0 && !NOT_FOUND.test(quote)).length;
     const citations =
       real.length > 0 ? distinct(real.flatMap(({ places }) => places)) : lineBehind(part, question, answer);
-    return { ...nothing, answer: answer.trim(), citations, invented, full: isFull(quotes, real.length) };
+    // A quote may rightly be given again for each line that is like it.
+    const lines = sum(
+      real.map(({ quote, places }) => Math.min(places.length, quotes.filter((each) => each === quote).length)),
+    );
+    return { ...nothing, answer: answer.trim(), citations, invented, full: isFull(quotes, lines) };
   }
 }

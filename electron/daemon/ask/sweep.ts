@@ -1,5 +1,6 @@
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { formatCount, formatDuration } from '../../contract/text.ts';
+import { tokensOf } from '../inputs/tokens.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import { mapBatch } from '../queue/batch.ts';
 import type { Speeds } from '../queue/speeds.ts';
@@ -40,10 +41,7 @@ export async function sweep(
   const { slots } = reader;
   const result: Sweep = { readings: [], done: new Set(), failures: new Map() };
   const byPart = new Map<Part, Reading[]>();
-  let workLeft = workOf(
-    parts.reduce((total, { tokens }) => total + tokens, 0),
-    parts.length,
-  );
+  let workLeft = workOf(tokensOf(parts), parts.length);
   let shown = 0;
   let reportedAt = 0;
   let judged = false;

@@ -4,13 +4,14 @@ import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import type { Citation } from '../../contract/task.ts';
 import { plural } from '../../contract/text.ts';
 import { partTokensFor } from '../ask/ask.ts';
-import { describeCitation, distinct, locateQuote } from '../ask/citations.ts';
+import { describeCitation, distinct, locateQuote, STORED_CITATIONS } from '../ask/citations.ts';
 import { coverageOf } from '../ask/coverage.ts';
 import { splitPart, type Part } from '../ask/part.ts';
 import { planParts, type Plan } from '../ask/plan.ts';
 import { termsOf } from '../ask/relevance.ts';
 import { framed } from '../inputs/inputs.ts';
 import { describeSkipped, listSources, refuseOverLimits, type Source } from '../inputs/references.ts';
+import { tokensOf } from '../inputs/tokens.ts';
 import { TooLong } from '../queue/sizing.ts';
 import { costAlone } from '../work/cost-alone.ts';
 import { shapedAs } from '../work/shapes.ts';
@@ -19,7 +20,6 @@ import type { Place } from './recipe.ts';
 
 const FINDINGS_PER_PART = 4;
 const SMALLEST_PART_TOKENS = 120;
-const STORED_CITATIONS = 500;
 const SHOWN_PLACES = 3;
 
 const reply = z.object({
@@ -183,10 +183,7 @@ export function conclude({ task }: Crew, plan: Plan, { notes }: Target, inspecti
   const done = new Set(plan.parts.filter((part) => !failures.has(part)));
   const coverage = coverageOf(plan, { readings: [], done, failures }, notes);
   task.record.citations = distinct(findings.flatMap(({ citations }) => citations)).slice(0, STORED_CITATIONS);
-  task.aloneTokens = costAlone(
-    plan.parts.reduce((total, { tokens }) => total + tokens, 0),
-    0,
-  );
+  task.aloneTokens = costAlone(tokensOf(plan.parts), 0);
   const incomplete = coverage.failed ? `${coverage.text} Calling again reads only what failed.` : undefined;
   return { texts, findings: findings.map(describeFinding), coverage: coverage.text, incomplete };
 }

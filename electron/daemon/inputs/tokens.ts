@@ -1,3 +1,5 @@
+import { sum } from '../../contract/sum.ts';
+
 // Tokens for each ASCII character, fitted to byte-pair tokenizers on prose, code and logs. Many split numbers into digits.
 const ASCII_COST = Float32Array.from({ length: 128 }, (_, code) => {
   const character = String.fromCharCode(code);
@@ -8,6 +10,8 @@ const ASCII_COST = Float32Array.from({ length: 128 }, (_, code) => {
 });
 
 export const tokenCost = (code: number): number => (code < 128 ? ASCII_COST[code]! : code < 0x800 ? 0.5 : 1);
+
+export const tokensOf = (items: { tokens: number }[]): number => sum(items.map(({ tokens }) => tokens));
 
 /** A token count without the model's tokenizer. */
 export function estimateTokens(text: string): number {
