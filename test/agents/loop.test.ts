@@ -209,6 +209,16 @@ describe('limits', () => {
     expect(results()).toEqual(['value of a', expect.stringContaining('made this call already')]);
   });
 
+  test("a tool's long answer that is handed back to it is a repetition, and a short or reworked one is not", async () => {
+    const report = `It is done.\n\n${'And more of it. '.repeat(10)}`;
+    const keys = ['a', 'next key', report.replace(/\s+/g, ' '), `${report} Now test it.`];
+    const { answer, results } = agent([...keys.map((key): Reply => [['look_up', { key }]]), 'Done.'], {
+      tools: [lookUp((key) => (key === 'a' ? 'next key' : report))],
+    });
+    await answer;
+    expect(results()).toEqual(['next key', report, expect.stringContaining('made this call already'), report]);
+  });
+
   test('the same call is no repetition once something has changed', async () => {
     const change = agentTool({ name: 'change', description: '', hasEffects: true }, {}, () => 'changed');
     const look: Reply = [['look_up', { key: 'a' }]];

@@ -14,6 +14,8 @@ import type { AgentTool } from './tool.ts';
 export const NUDGE = 'You have made this call already. Use its result: answer now, or try something else.';
 const UNREADABLE = 'unreadable_arguments';
 const RECORDED_CHARACTERS = 2000;
+// A shorter result, or one word, may well be the next argument, as a path or an address is.
+const SHORTEST_ECHO = 100;
 
 type Input = Record<string, unknown>;
 type Outcome = Pick<AgentStep, 'result' | 'isError'>;
@@ -62,7 +64,8 @@ export class Steps {
     run.onEvent?.({ type: 'call', id, tool, arguments: input });
     // A failure may pass, so it is worth one more try.
     const isRetry = earlier.length === 1 && earlier[0]!.isError && earlier[0]!.result !== CUT_OFF;
-    const isRepeat = earlier.length > 0 && !isRetry;
+    const lastAnswer = run.state.steps.findLast((step) => step.tool === tool && !step.isError);
+    const isRepeat = (earlier.length > 0 && !isRetry) || echoes(input, lastAnswer);
     const outcome = isRepeat ? { result: NUDGE, isError: true } : await this.#outcomeOf(call, input);
     const step = { tool, arguments: input, ...outcome, at: Date.now() };
     run.state.messages.push({ role: 'tool', content: step.result, toolCallId: id });
@@ -119,6 +122,15 @@ export class Steps {
   #unknown(name: string): string {
     return `There is no tool ${name}. Use one of: ${this.context.offered.map((tool) => tool.name).join(', ')}.`;
   }
+}
+
+/** A small model hands a colleague's answer back to it as the next task, and can go on so until its limit. */
+function echoes(input: Input, last?: AgentStep): boolean {
+  const plain = (text: string): string => text.replace(/\s+/g, ' ').trim();
+  const result = plain(last?.result ?? '');
+  const least = Math.max(SHORTEST_ECHO, result.length / 2);
+  const texts = Object.values(input).flatMap((value) => (typeof value === 'string' ? plain(value) : []));
+  return texts.some((text) => text.length >= least && text.includes(' ') && result.startsWith(text));
 }
 
 const described = (call: ToolCall): string => `${call.name} ${clip(call.arguments, 200)}`;
