@@ -1,5 +1,6 @@
 // A changed flag voids V8's code cache, so a bridge waits until its start is over.
 const AFTER_START_MS = 1500;
+const COLLECT_EVERY_MS = 120_000;
 
 function setFlags(...flags: string[]): void {
   for (const flag of flags) process.getBuiltinModule('node:v8').setFlagsFromString(flag);
@@ -13,10 +14,14 @@ export function keepHeapSmall(): void {
   process.on('worker', (worker) => worker.once('online', limitGrowth));
 }
 
-/** A process that only passes messages on gains nothing from the optimizing compiler, which takes 7 MB. */
+/** For a process that only passes messages on, of which each client has one. */
 export function keepBridgeSmall(): void {
   setTimeout(() => {
     keepHeapSmall();
-    setFlags('--no-opt');
+    // The optimizing compiler takes 7 MB and gains a bridge nothing.
+    setFlags('--no-opt', '--expose-gc');
+    // Each call leaves about 10 KB of old garbage, and at a client's pace V8 would keep it for hours.
+    const collect = (): void => void process.getBuiltinModule('node:vm').runInNewContext('gc()');
+    setInterval(collect, COLLECT_EVERY_MS).unref();
   }, AFTER_START_MS).unref();
 }
