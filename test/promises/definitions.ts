@@ -1,3 +1,4 @@
+import { writeFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import * as z from 'zod';
 import { defineProgram } from '../../electron/cli/program.ts';
@@ -5,6 +6,12 @@ import type { Schema } from './narrowings.ts';
 
 /** `npm run record:…` sets it, to write what the tests otherwise compare with. */
 export const isRecording = process.env.MODE === 'record';
+
+/** One entry a line, so that a diff shows which have changed. */
+export function writeRecord(path: string, record: object) {
+  const lines = Object.entries(record).map((entry) => entry.map((part) => JSON.stringify(part)).join(': '));
+  writeFileSync(path, `{\n${lines.sort().join(',\n')}\n}\n`);
+}
 
 /** With every constraint, also those that `tools/list` leaves out to save tokens. */
 export const schemaOf = (input: z.ZodType) =>

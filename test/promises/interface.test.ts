@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import type { Command } from 'commander';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
@@ -6,7 +6,8 @@ import { USAGE } from '../../electron/compat/local-swarm/flags.ts';
 import { commands } from '../../electron/contract/commands/index.ts';
 import { settingsSchema } from '../../electron/contract/settings.ts';
 import { tools, toolsets } from '../../electron/contract/tools/index.ts';
-import { cliCommands, fullName, isRecording, schemaOf } from './definitions.ts';
+import { ROUTE_PREFIX, ROUTES, SERVICE_TYPE, TUNNEL } from '../../electron/daemon/fleet/protocol.ts';
+import { cliCommands, fullName, isRecording, schemaOf, writeRecord } from './definitions.ts';
 import { narrowings, type Schema } from './narrowings.ts';
 import { candidateRoutes, servedRoutes } from './routes.ts';
 
@@ -45,6 +46,9 @@ async function currentInterface(routes: string[]): Promise<Interface> {
     ...named('toolset', toolsets, (names) => ({ enum: names })),
     ...named('command', commands, ({ input }) => schemaOf(input)),
     ['settings', schemaOf(settingsSchema)],
+    // Each machine reads what the other writes, so a result may not narrow either.
+    ...named('peer route', ROUTES, (messages) => schemaOf(z.object(messages))),
+    ['peer addresses', { enum: [SERVICE_TYPE, ROUTE_PREFIX, TUNNEL.path, TUNNEL.upgrade] }],
     ...commandLines,
     ['flags of as local-swarm-mcp', { enum: USAGE.match(/(?<=^ +)-\S+/gm) }],
     ...named('routes of', await servedRoutes(routes), (served) => ({ enum: served })),
@@ -55,16 +59,13 @@ async function currentInterface(routes: string[]): Promise<Interface> {
 }
 
 test('no tool, command, setting, flag or route has been removed or narrowed', async () => {
-  if (isRecording) {
-    const lines = Object.entries(await currentInterface(candidateRoutes())).map((entry) =>
-      entry.map((part) => JSON.stringify(part)).join(': '),
-    );
-    writeFileSync(RECORD, `{\n${lines.sort().join(',\n')}\n}\n`);
-  }
   const promised: Interface = JSON.parse(readFileSync(RECORD, 'utf8'));
   const routes = Object.entries(promised).flatMap(([name, schema]) => (name.startsWith('routes') ? schema.enum : []));
-  const current = await currentInterface([...new Set(routes as string[])]);
+  const current = await currentInterface(
+    [...new Set([...(routes as string[]), ...(isRecording ? candidateRoutes() : [])])].sort(),
+  );
   expect(narrowings({ properties: promised }, { properties: current })).toEqual([]);
+  if (isRecording) writeRecord(RECORD, current);
 });
 
 const text = z.string();
