@@ -3,6 +3,8 @@ const MIB = 2 ** 20;
 /** Every stated limit on input. docs/limits.md explains each one. */
 export const LIMITS = {
   requestBytes: 32 * MIB,
+  requestValues: 500_000,
+  requestDepth: 200,
   fileBytes: 64 * MIB,
   /** A list of more would take one allocation so large that V8 ends the whole process, even from a worker. */
   fileLines: 4_000_000,

@@ -3,10 +3,16 @@ import { lineOf } from './command-line.ts';
 
 export const SERVER_LIMITS = {
   servers: 100,
+  arguments: 1000,
+  /** Its command, variables, headers and the rest, as JSON. */
+  specBytes: 2 ** 20,
   toolsOfOneServer: 1000,
   messageBytes: 8 * 2 ** 20,
+  messageItems: 100_000,
+  importedAtOnce: 1000,
   callSeconds: 120,
   startSeconds: 60,
+  mostSeconds: 86_400,
 } as const;
 
 /** Its tools are called `<server>__<tool>`, so the name itself has no double underscore. */
@@ -16,13 +22,13 @@ export const serverName = z
 
 const variables = z.record(z.string(), z.string());
 const toolNames = z.array(z.string()).max(SERVER_LIMITS.toolsOfOneServer);
-const seconds = z.number().positive().max(86_400);
+const seconds = z.number().positive().max(SERVER_LIMITS.mostSeconds);
 
 /** Either `command` or `url`. */
 export const serverFields = {
   name: serverName,
   command: z.string().min(1).optional(),
-  args: z.array(z.string()).max(1000).optional(),
+  args: z.array(z.string()).max(SERVER_LIMITS.arguments).optional(),
   env: variables.optional(),
   /** The user's home folder if left out. */
   cwd: z.string().optional(),

@@ -30,6 +30,7 @@ const tools = {
     process.exit(3);
   },
   large: ({ megabytes }) => text('fifteen letters\n'.repeat(megabytes * 65_536)),
+  scatter: () => ({ content: Array(100_001).fill(0) }),
   learn({ stumbles }) {
     failsToList = stumbles;
     tools.learned = () => text('new');

@@ -121,3 +121,20 @@ test('what cannot be imported is named with its reason, and the rest is', async 
   await expect(run('/no/such.json')).rejects.toThrow('no client or file');
   expect(specs()).toHaveLength(1);
 });
+
+test('an import keeps to the limits on servers, and reads a file of variables that is nearly all blank lines', async () => {
+  const servers = {
+    wordy: { command: 'a', args: Array(1001).fill('a') },
+    bulky: { command: 'a', env: { A: 'a'.repeat(2 ** 20) } },
+    blank: { command: 'a', envFile: 'vars' },
+  };
+  const { HOME, run, specs } = machine({
+    'mcp.json': config(servers),
+    'many.json': config({ ...Array(1001).fill({ command: 'a' }) }),
+    vars: `${'\n'.repeat(1e6)}# a comment\nA="one\n\ntwo"`,
+  });
+  const problems = (await run(join(HOME, 'mcp.json'))).map(({ problem }) => problem);
+  expect(problems).toEqual([expect.stringContaining('1,000 arguments'), expect.stringContaining('1.0 MB'), undefined]);
+  expect(specs()).toMatchObject([{ env: { A: 'one\n\ntwo' } }]);
+  await expect(run(join(HOME, 'many.json'))).rejects.toThrow('more than 1,000 servers');
+});

@@ -52,6 +52,10 @@ describe('over stdio', () => {
     for (const listed of await Promise.all([names(), names()])) expect(listed).toContain('s__learned');
   });
 
+  test('a result of too many items is refused before each is looked at', async () => {
+    await expect(faulty().call('scatter')).rejects.toThrow('sent more than 100,000 items in one message');
+  });
+
   test('one slow or cancelled call leaves the server to the others', async () => {
     const { call, status } = faulty({ timeoutSeconds: 1 });
     const answers = await Promise.all(['a', 'b', 'c'].map((text) => call('echo', { text })));

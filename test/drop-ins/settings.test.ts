@@ -75,7 +75,13 @@ describe("local-swarm-mcp's config file", () => {
     expect(readConfig(saved('c.yaml', ''))).toEqual({ backends: [], mcp_servers: [], store_path: '' });
   });
 
+  test('as many backends as it may have can share their settings', () => {
+    const text = `usual: &usual {model: a}\nbackends:\n${'  - <<: *usual\n'.repeat(100)}`;
+    expect(readConfig(saved('c.yaml', text)).backends.map(({ model }) => model)).toEqual(Array(100).fill('a'));
+  });
+
   test('a fault names its place', () => {
+    expect(() => readConfig(saved('c.yaml', 'backends:\n- name: a\n  name: b'))).toThrow('line 3: Map keys must be');
     expect(() => readConfig(saved('c.yaml', 'backends:\n\t- name: a'))).toThrow('not valid YAML (line 2: Tabs');
     expect(() => readConfig(saved('c.json', '{\n"a": 1\n"b": 2}'))).toThrow('not valid JSON (line 3: comma expected');
     expect(() => readConfig(saved('c.yaml', 'backends: gpu'))).toThrow('backends: expected array');
@@ -108,6 +114,11 @@ describe('the variables of stream', () => {
         origins: ['http://a', 'http://b:1'],
       });
     }
+  });
+
+  test('variables that double each other are refused', () => {
+    const doubling = Array.from({ length: 40 }, (_, at) => `V${at + 1}=\${V${at}}\${V${at}}`);
+    expect(() => fromFile(['V0=a', ...doubling].join('\n'))).toThrow('fills in more than 1.0 MB');
   });
 
   test('MCP_CONFIG may use the variables of .env, and one that holds no usable server is refused', () => {

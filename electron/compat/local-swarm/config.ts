@@ -1,9 +1,11 @@
-import { parseDocument } from 'yaml';
+import { isScalar, parseDocument, visit } from 'yaml';
 import * as z from 'zod';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { validate } from '../../contract/validate.ts';
 import { jsonFormat } from '../../daemon/clients/json-format.ts';
 import { readSettingsFile } from '../settings-file.ts';
+
+const MOST_ALIASES = 1000;
 
 /** Go reads a key in any case and takes null for a missing value. */
 const asGoReads = (value: unknown): unknown =>
@@ -57,9 +59,22 @@ function fromYaml(source: string): unknown {
     customTags: ['null'],
     merge: true,
     prettyErrors: false,
+    // The library's own check takes time with the square of their number.
+    uniqueKeys: false,
   });
-  const [error] = document.errors;
   // The line is named and not shown, since it may hold a key.
-  if (error) throw new Error(`line ${source.slice(0, error.pos[0]).split('\n').length}: ${error.message}`);
-  return document.toJS();
+  const fault = (offset: number, message: string): Error =>
+    new Error(`line ${source.slice(0, offset).split('\n').length}: ${message}`);
+  const [error] = document.errors;
+  if (error) throw fault(error.pos[0], error.message);
+  visit(document, {
+    Map(_, { items }) {
+      const seen = new Set<unknown>();
+      for (const key of items.map((item) => item.key).filter(isScalar)) {
+        if (seen.has(key.value)) throw fault(key.range![0], 'Map keys must be unique');
+        seen.add(key.value);
+      }
+    },
+  });
+  return document.toJS({ maxAliasCount: MOST_ALIASES });
 }

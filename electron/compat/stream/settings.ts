@@ -1,11 +1,12 @@
 import { existsSync } from 'node:fs';
-import dotenv from 'dotenv';
 import { absolutePath } from '../../cli/options.ts';
 import type { StreamSetup } from '../../contract/commands/drop-ins.ts';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
+import { formatBytes } from '../../contract/text.ts';
 import { serverRoot } from '../../daemon/backends/address.ts';
+import { parseEnvFile } from '../../daemon/downstream/import/env-file.ts';
 import { LOOPBACK, type Address } from '../listener.ts';
-import { readSettingsFile } from '../settings-file.ts';
+import { MAX_SETTINGS_BYTES, readSettingsFile } from '../settings-file.ts';
 import { serverAt, serversIn } from './tool-servers.ts';
 
 const NAMES = [
@@ -48,12 +49,15 @@ export function readVariables(chosenFile: string | undefined, environment: Varia
   const path = chosenFile ?? absolutePath('.env');
   const source = chosenFile || existsSync(path) ? readSettingsFile(path) : '';
   const written: Variables = {};
-  for (const [name, value] of Object.entries(dotenv.parse(source))) {
-    written[name.toUpperCase()] = value.replace(
-      /\$\{(\w+)(?::-([^}]*))?\}/g,
-      (_, other: string, fallback: string = '') => environment[other] ?? written[other.toUpperCase()] ?? fallback,
-    );
-  }
+  let room = MAX_SETTINGS_BYTES;
+  const fill = (_: string, name: string, fallback: string = ''): string => {
+    const value = environment[name] ?? written[name.toUpperCase()] ?? fallback;
+    if ((room -= value.length) >= 0) return value;
+    const problem = `${path} fills in more than ${formatBytes(MAX_SETTINGS_BYTES)} of variables`;
+    throw new HomeswarmError('too_large', `${problem}. Check those that use ${name}.`);
+  };
+  for (const [name, value] of Object.entries(parseEnvFile(source)))
+    written[name.toUpperCase()] = value.replace(/\$\{(\w+)(?::-([^{}]*))?\}/g, fill);
   refuseLostValues(source, path, written);
   return { ...written, ...environment };
 }

@@ -18,14 +18,16 @@ const GOODBYE_MS = 1000;
 
 // Looser than the SDK's, whose client would also compile the server's schemas, regular expressions and all.
 const toolPage = z.object({
-  tools: z.array(
-    z.object({
-      name: z.string(),
-      description: z.string().nullish(),
-      inputSchema: z.record(z.string(), z.unknown()).nullish(),
-      annotations: z.object({ readOnlyHint: z.unknown().optional() }).nullish(),
-    }),
-  ),
+  tools: z
+    .array(
+      z.object({
+        name: z.string(),
+        description: z.string().nullish(),
+        inputSchema: z.record(z.string(), z.unknown()).nullish(),
+        annotations: z.object({ readOnlyHint: z.unknown().optional() }).nullish(),
+      }),
+    )
+    .max(SERVER_LIMITS.messageItems),
   nextCursor: z.string().nullish(),
 });
 
@@ -193,6 +195,8 @@ const isTimeout = (error: unknown): boolean =>
 
 function causeOf(error: unknown): string {
   if (error instanceof HomeswarmError) return `could not be started: ${error.message.replace(/\.$/, '')}`;
+  if (error instanceof $ZodError && error.issues[0]?.code === 'too_big')
+    return `sent more than ${formatCount(SERVER_LIMITS.messageItems)} items in one message`;
   if (error instanceof $ZodError || (error instanceof StreamableHTTPError && error.code === -1))
     return 'answered with something that is not MCP';
   const code: unknown = systemCodeOf(error);

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { SERVER_LIMITS } from '../../contract/tool-server.ts';
 
 const item = z.object({
   type: z.string(),
@@ -8,7 +9,7 @@ const item = z.object({
 });
 
 export const callResult = z.object({
-  content: z.array(item).nullish(),
+  content: z.array(item).max(SERVER_LIMITS.messageItems).nullish(),
   structuredContent: z.unknown().optional(),
   isError: z.boolean().nullish(),
 });

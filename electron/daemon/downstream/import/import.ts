@@ -1,7 +1,8 @@
 import { CLIENT_IDS, CLIENT_MARKER, CLIENT_NAMES } from '../../../contract/client.ts';
 import type { ParsedInputOf } from '../../../contract/commands/index.ts';
 import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
-import { targetOf, type FoundServer } from '../../../contract/tool-server.ts';
+import { formatCount } from '../../../contract/text.ts';
+import { SERVER_LIMITS, targetOf, type FoundServer } from '../../../contract/tool-server.ts';
 import { valueAt } from '../../clients/format.ts';
 import { ENTRY_NAME } from '../../clients/shapes.ts';
 import { shownTarget } from '../../permissions/redact.ts';
@@ -58,7 +59,10 @@ function chosen(entries: Entry[], names: string[]): Entry[] {
     const known = entries.map(({ name }) => usableName(name)).join(', ') || 'none';
     throw new HomeswarmError('not_found', `There is no server ${missing} to import. There are: ${known}.`);
   }
-  return entries.filter((entry) => names.length === 0 || names.some((name) => isCalled(entry, name)));
+  const wanted = entries.filter((entry) => names.length === 0 || names.some((name) => isCalled(entry, name)));
+  if (wanted.length <= SERVER_LIMITS.importedAtOnce) return wanted;
+  const limit = formatCount(SERVER_LIMITS.importedAtOnce);
+  throw new HomeswarmError('too_large', `There are more than ${limit} servers to import. Name those that you want.`);
 }
 
 /** An agent that had Homeswarm's own tools could start agents without end. */

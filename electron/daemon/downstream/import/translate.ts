@@ -1,17 +1,17 @@
 import { homedir } from 'node:os';
 import { resolve, sep } from 'node:path';
-import dotenv from 'dotenv';
 import * as z from 'zod';
 import { expandTilde } from '../../../api/home.ts';
 import { HomeswarmError } from '../../../contract/errors.ts';
+import { refuseSprawl } from '../../../contract/sprawl.ts';
 import { SERVER_LIMITS, type ServerSpec } from '../../../contract/tool-server.ts';
 import { validate } from '../../../contract/validate.ts';
 import { readConfig } from '../../clients/config-file.ts';
 import { isTable, type Table } from '../../clients/format.ts';
 import type { Entry } from './entries.ts';
+import { parseEnvFile } from './env-file.ts';
 
 const ENV_FILE_BYTES = 2 ** 20;
-const MOST_SECONDS = 86_400;
 const PLACEHOLDER = /\$\{([^}]+)\}|\{((?:env|file):[^}]+)\}/g;
 
 type Environment = Record<string, string | undefined>;
@@ -42,6 +42,7 @@ export const usableName = (name: string): string =>
 
 /** The entry as our own, with its placeholders filled. Throws when it cannot work outside its client. */
 export function specOf({ name, fields, project }: Entry, environment: Environment): ServerSpec {
+  refuseSprawl(fields);
   const entry = validate(entrySchema, flattened(fields), 'its entry');
   const fill = filler({ ...environment, userHome: homedir(), workspaceFolder: project, pathSeparator: sep });
   const filled = (...tables: (Values | null | undefined)[]): Values =>
@@ -112,11 +113,11 @@ const filler =
 function variablesIn(path: string): Values {
   const content = readConfig(path, ENV_FILE_BYTES);
   if (content === undefined) throw new HomeswarmError('not_found', `Its file of variables, ${path}, is missing.`);
-  return dotenv.parse(content);
+  return parseEnvFile(content);
 }
 
 /** Some clients count in seconds, up to an hour, and the others in milliseconds. */
 const secondsOf = (limit?: number | null): number => ((limit ?? 0) > 3600 ? limit! / 1000 : (limit ?? 0));
 
 const ifLonger = (seconds: number | null | undefined, usual: 'callSeconds' | 'startSeconds'): number | undefined =>
-  seconds && seconds > SERVER_LIMITS[usual] ? Math.min(seconds, MOST_SECONDS) : undefined;
+  seconds && seconds > SERVER_LIMITS[usual] ? Math.min(seconds, SERVER_LIMITS.mostSeconds) : undefined;
