@@ -69,7 +69,3 @@ export function routeFor<Route>(routes: Record<string, Route>, method: string | 
   if (allowed.length > 0) throw new HttpError(405, 'invalid', `${path} takes ${allowed.join(' or ')}.`);
   throw new HttpError(404, 'not_found', `There is nothing at ${path}.`);
 }
-
-export function sendJson(response: ServerResponse, value: unknown, status = 200): void {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
-}

@@ -5,9 +5,10 @@ import { Connection } from '../../api/connection.ts';
 import { homeFolder } from '../../api/home.ts';
 import { printable } from '../../cli/output.ts';
 import { run as runAsUser } from '../../cli/run.ts';
-import { HomeswarmError, messageOf } from '../../contract/errors.ts';
+import { describeError, HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { POLICY_VIOLATION, STREAM_PROTOCOL } from '../../contract/stream.ts';
-import { bearerOf, HttpError, isSameToken } from '../../daemon/server/guard.ts';
+import { statusOf } from '../../daemon/server/api-route.ts';
+import { bearerOf, HttpError, isSameToken, sendJson } from '../../daemon/server/guard.ts';
 import {
   authorityOf,
   isListed,
@@ -15,7 +16,6 @@ import {
   listen,
   refuseStrangers,
   routeFor,
-  sendJson,
   servedAsset,
   type Gate,
 } from '../listener.ts';
@@ -70,9 +70,10 @@ class Front {
 
   serve(request: IncomingMessage, response: ServerResponse): void {
     this.#route(request, response).catch((error: unknown) => {
-      if (!(error instanceof HttpError)) console.error(printable(messageOf(error)));
+      const isVisitors = error instanceof HttpError || describeError(error).code === 'too_large';
+      if (!isVisitors) console.error(printable(messageOf(error)));
       if (response.headersSent) response.destroy();
-      else if (error instanceof HttpError) sendJson(response, { error: error.message }, error.status);
+      else if (isVisitors) sendJson(response, { error: messageOf(error) }, statusOf(error));
       else sendJson(response, { error: 'Agent not initialized' }, 503);
     });
   }

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { fromJsonText } from '../json.ts';
+import { fromJsonParameter } from '../sprawl.ts';
 import { serverName } from '../tool-server.ts';
 import { offset, tool } from './tool.ts';
 
-const words = z.preprocess(fromJsonText, z.array(z.string())).optional();
+const words = z.preprocess(fromJsonParameter, z.array(z.string())).optional();
 
 export const downstreamTools = {
   list_available_agent_tools: tool(

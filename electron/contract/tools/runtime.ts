@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { fromJsonText } from '../json.ts';
+import { fromJsonParameter } from '../sprawl.ts';
 import { count, samplingParameters, tool } from './tool.ts';
 
 /** The settings that `homeswarm as local-llm-mcp` sends with each call. Paths are absolute. */
@@ -48,14 +48,17 @@ export const runtimeTools = {
     model,
     ctx_size,
     gpu_layers,
-    extra_args: z.preprocess(fromJsonText, z.array(z.string())).optional().describe('Tuning flags, such as --cpu-moe'),
+    extra_args: z
+      .preprocess(fromJsonParameter, z.array(z.string()))
+      .optional()
+      .describe('Tuning flags, such as --cpu-moe'),
   }),
   stop_server: tool('Unload models and free their memory, once their requests have ended.', {
     model: model.optional(),
   }),
   server_status: tool('The loaded model, its health and its idle timer.', {}, { readOnly: true }),
   chat: tool('Send messages to the loaded model, or to model, which is loaded on demand. Thinking is removed.', {
-    messages: z.preprocess(fromJsonText, z.array(message).min(1)),
+    messages: z.preprocess(fromJsonParameter, z.array(message).min(1)),
     max_tokens: count.default(1024),
     temperature: samplingParameters.temperature,
     model: model.optional(),

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { jsonSchema, references } from '../commands/tasks.ts';
-import { fromJsonText } from '../json.ts';
+import { fromJsonParameter } from '../sprawl.ts';
 
 export interface Tool<Input extends z.ZodObject = z.ZodObject> {
   /** Read by the calling model, and paid for in every one of its conversations. */
@@ -21,12 +21,12 @@ export function tool<Shape extends z.ZodRawShape>(
 }
 
 const asList = (value: unknown): unknown => {
-  const parsed = fromJsonText(value);
+  const parsed = fromJsonParameter(value);
   return typeof value === 'string' && !Array.isArray(parsed) ? [value] : parsed;
 };
 
 export const filesParameter = z.preprocess(asList, references);
-export const objectParameter = z.preprocess(fromJsonText, jsonSchema);
+export const objectParameter = z.preprocess(fromJsonParameter, jsonSchema);
 export const count = z.number().min(1).transform(Math.trunc);
 export const offset = z.number().min(0).transform(Math.trunc).default(0).describe('Where to continue a long result');
 export const backend = z.string().optional();

@@ -3,6 +3,7 @@ import { head } from '../../contract/text.ts';
 import { serverRoot } from '../backends/address.ts';
 import type { Host } from '../backends/host.ts';
 import type { Hosts } from '../backends/hosts.ts';
+import { freeName } from '../fleet/names.ts';
 
 type Server = Pick<ConfiguredBackend, 'url' | 'apiKey'>;
 
@@ -47,8 +48,7 @@ async function addHost(hosts: Hosts, server: Server): Promise<Host> {
   // A daemon that has just started may be about to find it on a default port.
   await hosts.refresh((host) => host.record.source === 'found' && !host.probed);
   const { url, apiKey } = server;
-  let name = nameAfter(url);
-  for (let count = 2; hosts.find(name); count++) name = `${nameAfter(url)}-${count}`;
+  const name = freeName(nameAfter(url), (wanted) => hosts.find(wanted) !== undefined);
   return findHost(hosts, server) ?? hosts.save({ name, url, apiKey, source: 'added', accepted: true });
 }
 

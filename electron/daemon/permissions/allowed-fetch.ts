@@ -5,6 +5,7 @@ import type { Asker, Grants } from './grants.ts';
 
 const MOST_REDIRECTS = 5;
 const URL_LENGTH = 8000;
+export const FETCHED_BYTES = 2 * 2 ** 20;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
 export interface FetchRequest {
@@ -36,7 +37,7 @@ export async function allowedFetch(
   request: FetchRequest,
   asker: Asker,
 ): Promise<Fetched> {
-  const { seconds = 30, maxBytes = 2 * 2 ** 20, followsRedirects = true } = request;
+  const { seconds = 30, maxBytes = FETCHED_BYTES, followsRedirects = true } = request;
   let { headers, body } = request;
   let method = request.method?.toUpperCase() ?? 'GET';
   let url = addressOf(request.url);

@@ -1,12 +1,12 @@
 import * as z from 'zod';
 import { HomeswarmError } from '../../contract/errors.ts';
-import { formatDuration } from '../../contract/text.ts';
+import { formatBytes, formatDuration } from '../../contract/text.ts';
 import { agentTool, type AgentTool } from '../agents/tool.ts';
 import type { Core } from '../core.ts';
 import { allowedRun } from '../programs/allowed-run.ts';
 import { runJob } from '../workers/run-job.ts';
 import type { ToolUser } from './agent-paths.ts';
-import { allowedFetch } from './allowed-fetch.ts';
+import { allowedFetch, FETCHED_BYTES } from './allowed-fetch.ts';
 import type { Grants } from './grants.ts';
 
 const NAMED_GRANTS = 10;
@@ -46,7 +46,8 @@ export function fetchUrlTool(
     const limits = { seconds: 20, doing: 'Reading the page', remedy: 'Fetch a simpler page.' };
     const content = /html/i.test(type) ? await runJob('pageText', { html: text }, limits) : text;
     if (status >= 400) throw new HomeswarmError('failed', `${url} answered with status ${status}.\n${content}`);
-    return truncated ? `[Only the start of a very long answer was read.]\n${content}` : content || `Status ${status}.`;
+    if (truncated) return `[Only the first ${formatBytes(FETCHED_BYTES)} of the answer were read.]\n${content}`;
+    return content || `Status ${status}.`;
   });
 }
 

@@ -35,11 +35,16 @@ export async function serveCommand(
   if (request.method !== 'POST') throw new HttpError(405, 'invalid', 'Commands are sent with POST.');
   const { input, caller } = validate(bodySchema, await readJsonBody(request), 'the request');
   response.setHeader('content-type', 'application/x-ndjson');
-  const onUpdate = (update: unknown): void => {
-    if (response.writableLength > MAX_UNSENT_BYTES) response.destroy();
-    else if (!response.writableEnded) response.write(line({ update }));
-  };
-  const result = await runAs(caller)(name as CommandName, input as never, { onUpdate, signal });
+  const onUpdate = (update: unknown): void => sendUpdate(response, update);
+  sendResult(response, await runAs(caller)(name as CommandName, input as never, { onUpdate, signal }));
+}
+
+export function sendUpdate(response: ServerResponse, update: unknown): void {
+  if (response.writableLength > MAX_UNSENT_BYTES) response.destroy();
+  else if (!response.writableEnded) response.write(line({ update }));
+}
+
+export function sendResult(response: ServerResponse, result: unknown): void {
   response.end(line({ result: result ?? null }));
 }
 

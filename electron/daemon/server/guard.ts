@@ -1,9 +1,11 @@
 import { timingSafeEqual } from 'node:crypto';
-import type { IncomingMessage } from 'node:http';
+import type { IncomingMessage, ServerResponse } from 'node:http';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
 import { HomeswarmError, type ErrorCode } from '../../contract/errors.ts';
+import { parseJson } from '../../contract/json.ts';
 import { LIMITS } from '../../contract/limits.ts';
+import { refuseSprawl } from '../../contract/sprawl.ts';
 import { formatBytes } from '../../contract/text.ts';
 
 export class HttpError extends HomeswarmError {
@@ -57,24 +59,26 @@ export function requireToken(request: IncomingMessage, accepted: string[]): void
   throw new HttpError(401, 'refused', `The token is ${given.length > 0 ? 'wrong' : 'missing'}. ${remedy}`);
 }
 
+export function sendJson(response: ServerResponse, value: unknown, status = 200): void {
+  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(value));
+}
+
 export async function readJsonBody(request: IncomingMessage, limit: number = LIMITS.requestBytes): Promise<unknown> {
+  const remedy = limit === LIMITS.requestBytes ? 'Pass long text as a file.' : 'Send less.';
   const chunks: Buffer[] = [];
   let size = 0;
   await new Promise((resolve, reject) => {
     const check = (bytes: number): boolean => {
       if (bytes <= limit) return true;
-      reject(
-        new HttpError(413, 'too_large', `A request may be ${formatBytes(limit)} at most. Pass long text as a file.`),
-      );
+      reject(new HttpError(413, 'too_large', `A request may be ${formatBytes(limit)} at most. ${remedy}`));
       return false;
     };
     check(Number(request.headers['content-length'] ?? 0));
     request.on('data', (chunk: Buffer) => check((size += chunk.length)) && chunks.push(chunk));
     request.on('end', resolve).on('error', reject);
   });
-  try {
-    return size === 0 ? {} : JSON.parse(Buffer.concat(chunks).toString());
-  } catch {
-    throw new HttpError(400, 'invalid', 'The request body is not JSON. Send one JSON object.');
-  }
+  const json = size === 0 ? {} : parseJson(Buffer.concat(chunks).toString());
+  if (json === undefined) throw new HttpError(400, 'invalid', 'The request body is not JSON. Send one JSON object.');
+  refuseSprawl(json);
+  return json;
 }

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { SIGN_IN_MINUTES } from '../../contract/commands/daemon.ts';
 import type { InputOf, Run } from '../../contract/commands/index.ts';
+import { sendResult } from './api-route.ts';
 import { HttpError, readJsonBody } from './guard.ts';
 
 const KEPT_SECRETS = 32;
@@ -54,6 +55,6 @@ export class BrowserSessions extends Secrets {
   async signIn(request: IncomingMessage, response: ServerResponse, run: Run): Promise<void> {
     await run('daemon.spendSignInCode', (await readJsonBody(request, 1024)) as InputOf<'daemon.spendSignInCode'>);
     response.writeHead(200, { 'content-type': 'application/x-ndjson', 'cache-control': 'no-store' });
-    response.end(`${JSON.stringify({ result: this.issue() })}\n`);
+    sendResult(response, this.issue());
   }
 }

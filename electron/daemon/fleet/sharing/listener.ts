@@ -6,8 +6,8 @@ import { MOST_CALLS_PER_PEER } from '../../../contract/commands/fleet.ts';
 import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
 import { validate } from '../../../contract/validate.ts';
 import { placeOf } from '../../backends/address.ts';
-import { sendError } from '../../server/api-route.ts';
-import { HttpError, readJsonBody } from '../../server/guard.ts';
+import { sendError, sendResult, sendUpdate } from '../../server/api-route.ts';
+import { bearerOf, HttpError, readJsonBody } from '../../server/guard.ts';
 import type { Invitations } from '../pairing/invitations.ts';
 import { KEEP_ALIVE_MS } from '../pinned-tls.ts';
 import {
@@ -27,7 +27,6 @@ import { EVERY_ADDRESS, type Identity } from './stored.ts';
 
 const MOST_CONNECTIONS = 1024;
 const MOST_STRANGER_BYTES = 4096;
-const MOST_UNSENT_BYTES = 16 * 2 ** 20;
 const GREETING_MS = 10_000;
 const NOT_PAIRED = 'That machine has revoked this one. Pair again with `homeswarm hosts pair`.';
 
@@ -144,15 +143,11 @@ export class Listener {
       route,
     );
     hangUp.signal.throwIfAborted();
-    const update = (piece: unknown): void => {
-      if (response.writableLength > MOST_UNSENT_BYTES) response.destroy();
-      else if (!response.writableEnded) response.write(`${JSON.stringify({ update: piece })}\n`);
-    };
+    const update = (piece: unknown): void => sendUpdate(response, piece);
     // The owner may have taken a right back while the body arrived.
     const call = { peer: this.#peerIn(request), signal: hangUp.signal, update };
     if (!isOpen && !call.peer) throw new HttpError(401, 'refused', NOT_PAIRED);
-    const result = await this.#handlers[route](body as never, call);
-    response.end(`${JSON.stringify({ result })}\n`);
+    sendResult(response, await this.#handlers[route](body as never, call));
   }
 
   #count(peer: string, response: ServerResponse): void {
@@ -174,8 +169,8 @@ export class Listener {
     this.parts.lending.connect(socket);
   }
 
-  #peerIn({ headers }: IncomingMessage): PeerRecord | undefined {
-    const token = /^Bearer (\S+)$/.exec(headers.authorization ?? '')?.[1];
+  #peerIn(request: IncomingMessage): PeerRecord | undefined {
+    const token = bearerOf(request);
     return token ? this.parts.peers.holderOf(token) : undefined;
   }
 }

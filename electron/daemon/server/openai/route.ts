@@ -6,7 +6,7 @@ import { Fault } from '../../backends/driver.ts';
 import type { Outsider, Relay } from '../../queue/relay.ts';
 import { TooLong } from '../../queue/sizing.ts';
 import { statusOf } from '../api-route.ts';
-import { HttpError, readJsonBody } from '../guard.ts';
+import { HttpError, readJsonBody, sendJson } from '../guard.ts';
 import { sendEvent, streamCompletion, wholeCompletion } from './chat.ts';
 import { ANY_MODEL, readChat, readEmbedding } from './requests.ts';
 
@@ -24,7 +24,7 @@ export async function serveOpenAi(
   try {
     if (response.destroyed) return;
     const answer = await answerTo(relay, request, response, { ...caller, signal: controller.signal });
-    if (answer) sendJson(response, 200, answer);
+    if (answer) sendJson(response, answer);
   } catch (error) {
     sendOpenAiError(response, error);
   }
@@ -91,7 +91,7 @@ function sendOpenAiError(response: ServerResponse, thrown: unknown): void {
   if (response.writableEnded) return;
   const { status, ...fields } = describe(thrown);
   const error = { ...fields, type: status < 500 ? 'invalid_request_error' : 'server_error', param: null };
-  if (!response.headersSent) return sendJson(response, status, { error });
+  if (!response.headersSent) return sendJson(response, { error }, status);
   sendEvent(response, { error });
   response.end();
 }
@@ -114,8 +114,4 @@ function describe(thrown: unknown): {
   const { code, message } = describeError(thrown);
   const ofFault = thrown instanceof Fault && { rejected: 400, busy: 429, broken: 502 }[thrown.kind as string];
   return { status: ofFault || statusOf(thrown), code, message: message.replace(DO_IT_YOURSELF, '').trim() };
-}
-
-function sendJson(response: ServerResponse, status: number, body: object): void {
-  response.writeHead(status, { 'content-type': 'application/json' }).end(JSON.stringify(body));
 }
