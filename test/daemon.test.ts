@@ -1,9 +1,20 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { createServer, request, type OutgoingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { json as readJson, text as readText } from 'node:stream/consumers';
+import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findDaemon } from '../electron/api/connection.ts';
 import { readAddress } from '../electron/api/home.ts';
@@ -270,4 +281,17 @@ test('the event stream tells of hosts, tasks, their text and the log', async () 
   expect(events).toContainEqual({ type: 'changed', topic: 'hosts' });
   expect(events).toContainEqual(expect.objectContaining({ type: 'taskUpdate', update: { type: 'text', text: 'ok' } }));
   expect(events).toContainEqual({ type: 'log', entry: expect.objectContaining({ msg: 'host up' }) });
+});
+
+test('a daemon whose files were replaced under it says how to restart it', async () => {
+  const { env, cli } = newSwarm();
+  const installed = tempFolder({ 'package.json': readFileSync('package.json') });
+  cpSync('dist', join(installed, 'dist'), { recursive: true });
+  for (const name of ['node_modules', 'resources']) symlinkSync(resolve(name), join(installed, name), 'junction');
+  await execa(process.execPath, [join(installed, 'dist/homeswarm.js'), 'hosts', 'list'], { env, extendEnv: false });
+  rmSync(join(installed, 'dist'), { recursive: true });
+
+  expect((await cli(['clients', 'list'])).stderr).toMatch(/files were replaced while it ran. Run `homeswarm stop`/);
+  await cli(['stop']);
+  expect((await cli(['clients', 'list'])).exitCode).toBe(0);
 });

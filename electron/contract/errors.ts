@@ -37,6 +37,10 @@ export function describeError(error: unknown): ErrorData {
     const message = `The disk is full, so ${path ?? 'this'} could not be saved. Free some space and try again.`;
     return { code: 'disk_full', message };
   }
+  if (code === 'ERR_MODULE_NOT_FOUND') {
+    const message = "Homeswarm's files were replaced while it ran. Run `homeswarm stop`, then try again.";
+    return { code: 'unavailable', message };
+  }
   return { code: 'failed', message: error.message };
 }
 
