@@ -177,6 +177,7 @@ describe('what the model says is checked', () => {
     expect(await answerTo('d?', ['the limit is 7'], 'It is 1.')).toMatch(/^It is 1. \(UNCHECKED/);
     expect(await answerTo('e?', ['the limit is 7'], 'It is 7, see a.txt:1 (line 1).')).not.toMatch('UNCHECKED');
     expect(await answerTo('How many limits?', ['the limit is 7'], 'There is 1.')).not.toMatch('UNCHECKED');
+    expect(await answerTo('f?', ['the limit'], 'The answer is not found in the provided file.')).toMatch(/^Not found/);
     for (const answer of ['Семь.', 'None is the default.'])
       expect(await answerTo(answer, ['the limit is 7'], answer)).toMatch(`${answer}\n`);
     expect(await answerTo('c?', [], 'Not found.')).toMatch(/^Not found[^]*\(100%\)/);
@@ -207,7 +208,9 @@ describe('what the model says is checked', () => {
     expect(await text('ask_files', { question: 'List the TODOs', files: ['plan.txt'] })).toMatch(
       'The model picked 50 lines in 1 file',
     );
-    expect(await text('ask_files', { question: 'List the TODOs', files: ['alike.txt'] })).toMatch('picked 13 lines');
+    expect(await text('ask_files', { question: 'List the TODOs', files: ['alike.txt'] })).toMatch(
+      /picked 13 lines.*may pick wrong lines/,
+    );
     expect(backend.requests.every(({ body }) => body.response_format)).toBe(true);
     expect(backend.requests.at(-1)!.body.response_format.json_schema.schema).toMatchObject({
       properties: { quotes: { items: { maxLength: 'TODO other'.length } } },

@@ -27,7 +27,7 @@ test('reviews and analyses read all of their target, check their quotes and merg
     lines_of_code: 1200,
     truncated: false,
     model: 'box/model',
-    coverage: saying('100%'),
+    coverage: expect.stringMatching(/100%.*the model's opinion/),
     review: { performance: saying('See also .* security'), style: TEXT, refactoring: TEXT },
     elapsed_seconds: NUMBER,
   });

@@ -9,6 +9,7 @@ import type { Reader, Reading } from './reader.ts';
 
 const NOTE_CHARACTERS = 400;
 const LEAST_ROOM = 100;
+const PICKED = 'It may pick wrong lines or miss some, so read them before you use the count.';
 const LINE_MENTION = /(?:\b(?:lines?|page) |(?<=\p{L}):)(\d+)/giu;
 
 export interface Answer {
@@ -71,7 +72,7 @@ export async function overallAnswer(readings: Reading[], merging: Merging): Prom
       : 'Read from images, so not checked.';
   // Lists and counts are code's to make. A figure that one part states, as in "how many retries", is an answer like any other.
   const isTally = asksForList(merging.question) && (supported.length > 1 || lineCount > citations.length);
-  const lead = isTally ? heading : `${await merged(supported, merging)}\n\n${heading}`;
+  const lead = isTally ? `${heading} ${PICKED}` : `${await merged(supported, merging)}\n\n${heading}`;
   return { lead, details: citations.map(describeCitation), citations };
 }
 

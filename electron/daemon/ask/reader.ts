@@ -14,7 +14,8 @@ import { findingPrompt, MOST_ITEMS, recordsPrompt, valuePrompt, type Prompt } fr
 import { checkRecords, type CheckedRecord } from './record-check.ts';
 
 const SMALLEST_PART_TOKENS = 60;
-const NOT_FOUND = /^[^\p{L}\p{N}]*(not found|none|n\/a|no answer)?[^\p{L}\p{N}]*$/iu;
+const NOT_FOUND =
+  /^[^\p{L}\p{N}]*((the answer (is|was) )?not found( in (the|this) (\w+ )?(file|text)( above)?)?|none|n\/a|no answer)?[^\p{L}\p{N}]*$/iu;
 
 export interface Question {
   question: string;

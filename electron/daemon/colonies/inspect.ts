@@ -21,6 +21,7 @@ import type { Place } from './recipe.ts';
 const FINDINGS_PER_PART = 4;
 const SMALLEST_PART_TOKENS = 120;
 const SHOWN_PLACES = 3;
+const OPINION = "The quotes are checked. What is said of them is the model's opinion, and may be wrong.";
 
 const reply = z.object({
   findings: z.array(z.object({ quote: z.string().max(200), finding: z.string().max(400) })).max(FINDINGS_PER_PART),
@@ -185,7 +186,12 @@ export function conclude({ task }: Crew, plan: Plan, { notes }: Target, inspecti
   task.record.citations = distinct(findings.flatMap(({ citations }) => citations)).slice(0, STORED_CITATIONS);
   task.aloneTokens = costAlone(tokensOf(plan.parts), 0);
   const incomplete = coverage.failed ? `${coverage.text} Calling again reads only what failed.` : undefined;
-  return { texts, findings: findings.map(describeFinding), coverage: coverage.text, incomplete };
+  return {
+    texts,
+    findings: findings.map(describeFinding),
+    coverage: findings.length > 0 ? `${coverage.text} ${OPINION}` : coverage.text,
+    incomplete,
+  };
 }
 
 function describeFinding({ text, citations }: Finding): string {
