@@ -1,4 +1,4 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
@@ -48,7 +48,8 @@ function restore(format: string, home = tempFolder()) {
   return path;
 }
 
-if (isRecording)
+// A recorded format is the promise itself, so it is never made again.
+if (isRecording && !existsSync(join(STORED, CURRENT)))
   test(`records ${CURRENT}`, async () => {
     const { swarm, readings, places, tasks } = await makeEveryRecord();
     const answers = [];
