@@ -7,7 +7,7 @@ import { budgetOf } from '../../electron/daemon/models/budget.ts';
 import { catalogueFor } from '../../electron/daemon/models/catalogue.ts';
 import { cacheBytesByLayer, computeBytes, together } from '../../electron/daemon/models/memory.ts';
 import { bestFootprint, smallerFootprint } from '../../electron/daemon/models/plans.ts';
-import { sum } from '../../electron/daemon/models/shape.ts';
+import { sum } from '../../electron/contract/sum.ts';
 import truth from '../fixtures/memory-truth.json' with { type: 'json' };
 import { describe as describeShape, SHAPES } from '../support/model-shapes.mjs';
 import { lacks, rig } from '../support/rig.ts';

@@ -75,7 +75,7 @@ test.skipIf(lacksChromium)('Tool servers adds, imports, restarts and removes ser
   await inspect(page, 'servers-import');
   await button('Import', dialog).click();
   await button('Connect', region('notes')).click();
-  await region('notes').getByText('9 tools').click();
+  await region('notes').getByText('10 tools').click();
   await shows(region('notes'), /Connected[^]*Does the job of echo/);
   await inspect(page, 'servers');
   expect(await page.content()).not.toContain('a-private-key');
