@@ -17,7 +17,6 @@ const findings = (most: number, characters = QUOTE_CHARACTERS): ReturnType<typeo
   shapedAs(z.object({ quotes: z.array(z.string().max(characters)).max(most), answer: z.string() }));
 const FINDINGS = { list: findings(MOST_ITEMS), answer: findings(QUOTES_FOR_AN_ANSWER) };
 
-/** Line numbers stay out of the prompt: code finds them from the quotes, and a moved part stays cached. */
 function shownLines({ text, entries }: Part): string[] {
   const counted = (line: string, place: number): string => {
     const count = entries?.[place]?.count ?? 1;
@@ -26,6 +25,7 @@ function shownLines({ text, entries }: Part): string[] {
   return text.split('\n').map((line, place) => line && counted(line, place));
 }
 
+/** Line numbers stay out of the prompt: code finds them from the quotes, and a moved part stays cached. */
 function about(part: Part, instruction: string): Message[] {
   const { label, text, entries, image } = part;
   const shown = entries ? shownLines(part).join('\n') : text;
