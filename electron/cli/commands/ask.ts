@@ -48,7 +48,8 @@ async function ask(prompt: string, files: string[], options: AskOptions): Promis
   const submit = (): Promise<TaskSummary> =>
     run('tasks.prompt', { ...common, prompt, maxTokens }).catch((error: unknown) => {
       if (!(error instanceof HomeswarmError) || error.code !== 'too_large' || files.length === 0) throw error;
-      console.error('The files do not fit in one prompt, so they are read in parts.');
+      const without = maxTokens === undefined ? '' : ', without --max-tokens';
+      console.error(`The files do not fit in one prompt, so they are read in parts${without}.`);
       return run('tasks.ask', { ...common, question: prompt, confirm, maxMinutes });
     });
   // Set-up comes second, so that a mistyped file name is heard of before any download.
