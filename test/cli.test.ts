@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { closeSync, openSync, readFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -19,10 +20,21 @@ test('ask streams the answer as it is written, without reasoning', async () => {
 
 test('ask carries on after a retry that starts alike, and fails when what it printed was replaced', async () => {
   const { cli, addBackend } = newSwarm();
-  const backend = await addBackend({ script: ({ index }) => (index ? 'one two' : { text: 'one', finish: 'length' }) });
-  expect(await cli(['ask', 'count'])).toMatchObject({ exitCode: 0, stdout: 'one two' });
-  backend.script = ({ index }) => (index % 2 ? 'other' : { text: 'one', finish: 'length' });
-  expect(await cli(['ask', 'count'])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('was replaced') });
+  const backend = await addBackend();
+  const firstCutThen = (retry: string, hold?: Promise<unknown>) => {
+    backend.script = ({ index }) => (index % 2 ? retry : { text: 'one', finish: 'length', hold });
+  };
+  const askPrintingFirstTry = (retry: string) => {
+    const asking = cli(['ask', 'count']);
+    firstCutThen(retry, once(asking.stdout, 'data'));
+    return asking;
+  };
+  expect(await askPrintingFirstTry('one two')).toMatchObject({ exitCode: 0, stdout: 'one two' });
+  expect(await askPrintingFirstTry('other')).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('was replaced'),
+  });
+  firstCutThen('other');
   expect(JSON.parse((await cli(['ask', 'count', '--json'])).stdout)).toMatchObject({
     status: 'completed',
     result: 'other',
