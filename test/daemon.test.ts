@@ -19,6 +19,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { findDaemon } from '../electron/api/connection.ts';
 import { readAddress } from '../electron/api/home.ts';
 import type { DaemonEvent } from '../electron/contract/events.ts';
+import { sendResult } from '../electron/daemon/server/api-route.ts';
 import { RotatingFile } from '../electron/daemon/store/rotating-file.ts';
 import { openSqlite } from '../electron/daemon/store/sqlite.ts';
 import { gate, never } from './support/scripted-backend.ts';
@@ -294,4 +295,16 @@ test('a daemon whose files were replaced under it says how to restart it', async
   expect((await cli(['clients', 'list'])).stderr).toMatch(/files were replaced while it ran. Run `homeswarm stop`/);
   await cli(['stop']);
   expect((await cli(['clients', 'list'])).exitCode).toBe(0);
+});
+
+test('a result that comes after its call was ended is dropped', async () => {
+  const errors: Error[] = [];
+  const server = createServer((_, response) => {
+    response.on('error', (error) => errors.push(error)).end('stopped');
+    sendResult(response, 'late');
+  });
+  onTestFinished(() => server.close().closeAllConnections());
+  await new Promise<void>((resolve) => server.listen(0, '127.0.0.1', resolve));
+  const { text } = await post(`http://127.0.0.1:${(server.address() as AddressInfo).port}`, {});
+  expect({ text, errors }).toEqual({ text: 'stopped', errors: [] });
 });

@@ -45,7 +45,8 @@ export function sendUpdate(response: ServerResponse, update: unknown): void {
 }
 
 export function sendResult(response: ServerResponse, result: unknown): void {
-  response.end(line({ result: result ?? null }));
+  // A daemon that stops has answered its open calls already, and a second end would crash it.
+  if (!response.writableEnded) response.end(line({ result: result ?? null }));
 }
 
 export function sendError(response: ServerResponse, thrown: unknown): void {
