@@ -5,7 +5,17 @@ import { once } from 'node:events';
 import { readFileSync, statSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { newLan } from '../test/support/lan.mjs';
-import { CLI, connect, median, percentile, residentMb, tempFolder, timed, verdict } from './support/harness.mjs';
+import {
+  CLI,
+  connect,
+  daemonIn,
+  median,
+  percentile,
+  residentMb,
+  tempFolder,
+  timed,
+  verdict,
+} from './support/harness.mjs';
 
 const SEARCHES = 9;
 const CALLS = 300;
@@ -23,7 +33,7 @@ async function machine(address) {
   const json = (...words) => JSON.parse(cli(...words, '--json'));
   cli('hosts', 'list');
   stops.push(() => cli('stop'));
-  const daemon = JSON.parse(readFileSync(join(env.HOME, '.homeswarm/daemon.json'), 'utf8'));
+  const daemon = daemonIn(join(env.HOME, '.homeswarm'));
   async function addInstantBackend() {
     const child = spawn(nsenter, [...node, join(import.meta.dirname, 'support/instant-backend.mjs')]);
     stops.push(() => child.kill());

@@ -1,6 +1,5 @@
 // How well the scheduler uses unequal hosts, and what it costs with many. The hosts are simulated; the daemon is real.
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
 import { Agent, request } from 'node:http';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
@@ -8,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import pMap from 'p-map';
-import { homeswarmOn, residentMb, startServers, tempFolder, timed, verdict } from './support/harness.mjs';
+import { homeswarmOn, residentMb, runCommand, startServers, tempFolder, timed, verdict } from './support/harness.mjs';
 
 const SPEEDS = [1, 2, 5];
 const SLOWEST_MS = 1000;
@@ -16,9 +15,9 @@ const BATCH = 120;
 const MANY = { tasks: 10_000, hosts: 50, slots: 4 };
 
 const agent = new Agent({ keepAlive: true });
-const post = (url, body, headers) =>
+const post = (url, body) =>
   new Promise((resolve, reject) =>
-    request(url, { method: 'POST', agent, headers }, (response) => resolve(text(response)))
+    request(url, { method: 'POST', agent }, (response) => resolve(text(response)))
       .on('error', reject)
       .end(JSON.stringify(body)),
   );
@@ -28,13 +27,7 @@ const finishedOn = (urls) => pMap(urls, async (url) => JSON.parse(await post(`${
 /** A new daemon that knows of one host, and nothing yet of its speed. */
 function daemonOn(firstUrl) {
   const { env, daemonPid } = homeswarmOn(firstUrl);
-  const { url, token } = JSON.parse(readFileSync(join(env.HOME, '.homeswarm/daemon.json'), 'utf8'));
-  async function run(name, input) {
-    const lines = await post(`${url}/api/${name}`, { input }, { authorization: `Bearer ${token}` });
-    const { result, error } = JSON.parse(lines.trimEnd().split('\n').at(-1));
-    if (error) throw new Error(`${name}: ${error.message}`);
-    return result;
-  }
+  const run = (name, input) => runCommand(join(env.HOME, '.homeswarm'), name, input);
   const count = async (status) => (await run('tasks.list', { status, limit: 1 })).total;
   return {
     daemonPid,

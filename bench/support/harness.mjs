@@ -61,9 +61,12 @@ export async function connect({ node = process.execPath, args, env, cwd }) {
   return { call, listing, pid: transport.pid, close: () => client.close() };
 }
 
+/** The `pid`, `url` and `token` of the daemon that is running in `home`. */
+export const daemonIn = (home) => JSON.parse(readFileSync(join(home, 'daemon.json'), 'utf8'));
+
 /** Runs a command over the API of the daemon that is running in `home`. */
 export async function runCommand(home, command, input = {}, caller) {
-  const { url, token } = JSON.parse(readFileSync(join(home, 'daemon.json'), 'utf8'));
+  const { url, token } = daemonIn(home);
   const headers = { authorization: `Bearer ${token}`, 'content-type': 'application/json' };
   const response = await fetch(`${url}/api/${command}`, {
     method: 'POST',
@@ -81,7 +84,7 @@ export function homeswarmOn(url, { node = process.execPath, hostOptions = [] } =
   const cli = (...args) => execFileSync(node, [CLI, ...args], { env });
   cli('hosts', ...(url ? ['add', 'box', url, ...hostOptions] : ['list']));
   cleanUps.push(() => cli('stop'));
-  const daemonPid = JSON.parse(readFileSync(join(env.HOME, '.homeswarm/daemon.json'), 'utf8')).pid;
+  const daemonPid = daemonIn(join(env.HOME, '.homeswarm')).pid;
   return { node, args: [CLI, 'mcp'], env, daemonPid, cli };
 }
 
