@@ -7,5 +7,5 @@ if (process.argv.slice(2).join(' ') === 'mcp') {
 } else {
   // Only what loads after this line is cached. Node 20 has no such cache.
   (nodeModule as { enableCompileCache?: () => void }).enableCompileCache?.();
-  await (await import('./program.ts')).runProgram(process.argv);
+  await (await import('./program.ts')).runCli(process.argv);
 }

@@ -15,7 +15,7 @@ export async function defineProgram(first?: string): Promise<Command> {
   return program;
 }
 
-export async function runProgram(argv: string[]): Promise<void> {
+export async function runCli(argv: string[]): Promise<void> {
   const program = await defineProgram(argv[2]);
   // A reader such as `head` may leave before we have finished.
   process.stdout.on('error', () => process.exit());

@@ -85,3 +85,6 @@ export type TaskUpdate =
 
 export const isFinished = ({ status }: Pick<TaskSummary, 'status'>): boolean =>
   status !== 'pending' && status !== 'running';
+
+/** Starts the note that names the backends which did the work. Unlike other notes, it is no warning. */
+export const CREDIT_PREFIX = 'By ';

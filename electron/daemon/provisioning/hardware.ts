@@ -2,7 +2,7 @@ import { availableParallelism, cpus, freemem, totalmem } from 'node:os';
 import type { Gpu, Hardware, LlamaServer } from '../../contract/commands/provisioning.ts';
 import type { Environment } from './environment.ts';
 import { listDevices } from './probe.ts';
-import { runProgram } from './programs.ts';
+import { runUtility } from './programs.ts';
 import { isAppleSilicon, readSystemFile, systemGpus } from './system-gpus.ts';
 
 type Ram = Hardware['ram'];
@@ -76,7 +76,7 @@ export function combineGpus(
 async function readRam(): Promise<Ram> {
   const ram = { totalBytes: totalmem(), freeBytes: freemem() };
   if (process.platform !== 'darwin') return ramWithin(ram, containerLimits);
-  const { stdout } = await runProgram('/usr/bin/vm_stat', [], { timeoutMs: 5000 });
+  const { stdout } = await runUtility('/usr/bin/vm_stat', [], { timeoutMs: 5000 });
   return { ...ram, freeBytes: availableOnMac(stdout, ram.totalBytes) ?? ram.freeBytes };
 }
 

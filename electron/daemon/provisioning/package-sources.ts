@@ -6,7 +6,7 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import { parseJson } from '../../contract/json.ts';
 import { clip } from '../../contract/text.ts';
 import { requireRoom } from './disk.ts';
-import { findProgram, runProgram, type Ran } from './programs.ts';
+import { findProgram, runUtility, type Ran } from './programs.ts';
 import { backendsFor, type Backend, type Candidate, type SourceContext } from './source.ts';
 
 const PLAN_TIMEOUT_MS = 5 * 60_000;
@@ -38,7 +38,7 @@ function runManager(
   env = {},
 ): Promise<Ran> {
   const { network, signal, programFolders } = context;
-  return runProgram(program, args, {
+  return runUtility(program, args, {
     timeoutMs,
     signal,
     env: { ...network.proxyVariables, PATH: programFolders[0], ...env },

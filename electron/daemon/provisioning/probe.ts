@@ -2,7 +2,7 @@ import { basename } from 'node:path';
 import type { Gpu, LlamaServer } from '../../contract/commands/provisioning.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { parseDeviceList } from './gpu-reports.ts';
-import { runProgram, type Ran } from './programs.ts';
+import { runUtility, type Ran } from './programs.ts';
 
 /** A first start compiles Metal's shaders, or waits for a virus scan of hundreds of megabytes. */
 const TIMEOUT_MS = 90_000;
@@ -11,7 +11,7 @@ const WINDOWS_LACKS_DLL = [0xc0000135, 0xc0000139, 0xc0000005];
 /** Proves that a program runs and is llama-server, and asks what it can do. */
 export async function probe(path: string, origin: LlamaServer['origin'], signal?: AbortSignal): Promise<LlamaServer> {
   const args = /^llama(\.exe)?$/i.test(basename(path)) ? ['serve'] : [];
-  const ask = (flag: string): Promise<Ran> => runProgram(path, [...args, flag], { timeoutMs: TIMEOUT_MS, signal });
+  const ask = (flag: string): Promise<Ran> => runUtility(path, [...args, flag], { timeoutMs: TIMEOUT_MS, signal });
   const [help, version, devices] = await Promise.all([
     ask('--help'),
     ask('--version'),
@@ -29,7 +29,7 @@ export async function listDevices(
   { path, args }: Pick<LlamaServer, 'path' | 'args'>,
   signal?: AbortSignal,
 ): Promise<Gpu[] | undefined> {
-  const { ok, stdout, stderr } = await runProgram(path, [...args, '--list-devices'], { timeoutMs: TIMEOUT_MS, signal });
+  const { ok, stdout, stderr } = await runUtility(path, [...args, '--list-devices'], { timeoutMs: TIMEOUT_MS, signal });
   return ok ? parseDeviceList(stdout, stderr) : undefined;
 }
 

@@ -16,8 +16,8 @@ export interface RunOptions {
   env?: Record<string, string | undefined>;
 }
 
-/** Runs a program to its end, without a shell. It throws only when `signal` aborts. */
-export async function runProgram(file: string, args: string[], { timeoutMs, signal, env }: RunOptions): Promise<Ran> {
+/** Runs a program of our own choosing to its end, without a shell. It throws only when `signal` aborts. */
+export async function runUtility(file: string, args: string[], { timeoutMs, signal, env }: RunOptions): Promise<Ran> {
   const { execa } = await import('execa');
   const result = await execa(file, args, {
     timeout: timeoutMs,

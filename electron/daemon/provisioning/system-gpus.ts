@@ -3,7 +3,7 @@ import { cpus, totalmem } from 'node:os';
 import { join } from 'node:path';
 import type { Gpu } from '../../contract/commands/provisioning.ts';
 import { appleGpu, NVIDIA_QUERY, parseDrmCard, parseNvidiaSmi } from './gpu-reports.ts';
-import { findProgram, runProgram } from './programs.ts';
+import { findProgram, runUtility } from './programs.ts';
 
 const TIMEOUT_MS = 10_000;
 
@@ -22,7 +22,7 @@ export function readSystemFile(path: string): string | undefined {
 /** The GPUs as the system tells them. Undefined when it would not say. */
 export async function systemGpus(searchPath: string | undefined): Promise<Gpu[] | undefined> {
   if (isAppleSilicon()) {
-    const limit = await runProgram('/usr/sbin/sysctl', ['-n', 'iogpu.wired_limit_mb'], { timeoutMs: TIMEOUT_MS });
+    const limit = await runUtility('/usr/sbin/sysctl', ['-n', 'iogpu.wired_limit_mb'], { timeoutMs: TIMEOUT_MS });
     return [appleGpu(cpus()[0]?.model ?? 'Apple GPU', totalmem(), Number(limit.stdout))];
   }
   const [nvidia, others] = await Promise.all([
@@ -35,7 +35,7 @@ export async function systemGpus(searchPath: string | undefined): Promise<Gpu[] 
 
 async function nvidiaGpus(searchPath: string | undefined): Promise<Gpu[]> {
   const program = await findProgram('nvidia-smi', [searchPath, '/usr/lib/wsl/lib']);
-  return program ? parseNvidiaSmi((await runProgram(program, NVIDIA_QUERY, { timeoutMs: TIMEOUT_MS })).stdout) : [];
+  return program ? parseNvidiaSmi((await runUtility(program, NVIDIA_QUERY, { timeoutMs: TIMEOUT_MS })).stdout) : [];
 }
 
 export function linuxGpus(sysfs: string): Gpu[] | undefined {

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Task, TaskSummary, TaskUpdate, Usage } from '../../contract/task.ts';
+import { CREDIT_PREFIX, type Task, type TaskSummary, type TaskUpdate, type Usage } from '../../contract/task.ts';
 import { formatCount, plural } from '../../contract/text.ts';
 import type { Backend } from '../backends/backends.ts';
 import type { Requester } from './requester.ts';
@@ -128,7 +128,7 @@ export class ActiveTask implements Requester {
     this.record.backend = most[0];
     const shares = credits.slice(0, NAMED_BACKENDS).map(([name, calls]) => `${name} (${plural(calls, 'call')})`);
     const rest = credits.length > NAMED_BACKENDS ? ` and ${credits.length - NAMED_BACKENDS} more` : '';
-    this.note(`By ${credits.length === 1 ? most[0] : shares.join(', ') + rest}.`);
+    this.note(`${CREDIT_PREFIX}${credits.length === 1 ? most[0] : shares.join(', ') + rest}.`);
   }
 
   spent({ promptTokens, completionTokens }: Usage): void {

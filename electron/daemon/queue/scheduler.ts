@@ -71,7 +71,6 @@ export class Scheduler {
 
   async send<Result extends { usage?: Usage }>(errand: Errand<Result>, requester: Requester): Promise<Finish<Result>> {
     const { backends } = this.parts;
-    const { backoff = this.parts.backoff } = requester;
     const troubles: Troubles = { broken: 0, busy: 0, failedOn: new Set(errand.avoid), refusedBy: [] };
     for (;;) {
       const whole = await this.poolFor(errand.wish, requester);
@@ -87,7 +86,7 @@ export class Scheduler {
       try {
         const finish = await this.#race(errand, requester, pool, promptTokens, troubles);
         // Another took the same request, so the fault was theirs.
-        for (const backend of troubles.refusedBy) backoff.failed(backend);
+        for (const backend of troubles.refusedBy) this.#backoffOf(requester).failed(backend);
         return finish;
       } catch (error) {
         const { committed, seat } = troubles.last ?? {};
@@ -127,6 +126,10 @@ export class Scheduler {
     });
   }
 
+  #backoffOf(requester: Requester): Backoff {
+    return requester.backoff ?? this.parts.backoff;
+  }
+
   #race<Result extends { usage?: Usage }>(
     errand: Errand<Result>,
     requester: Requester,
@@ -135,7 +138,7 @@ export class Scheduler {
     troubles: Troubles,
   ): Promise<Finish<Result>> {
     const { backends } = this.parts;
-    const { backoff = this.parts.backoff } = requester;
+    const backoff = this.#backoffOf(requester);
     troubles.last = undefined;
     const isHome = (backend: Backend): boolean => backend.name === errand.cachedOn && !backoff.restingUntil(backend);
     const candidatesIn = (all: Backend[]): Backend[] => {

@@ -2,7 +2,7 @@
 import { Ban, LoaderCircle, RotateCw, X } from '@lucide/vue';
 import { useScroll } from '@vueuse/core';
 import { computed, ref, useTemplateRef, watch } from 'vue';
-import { isFinished, type Task } from '../../../electron/contract/task.ts';
+import { CREDIT_PREFIX, isFinished, type Task } from '../../../electron/contract/task.ts';
 import { formatCount } from '../../../electron/contract/text.ts';
 import { run } from '../../api/run.ts';
 import { useGrantRequests } from '../../state/daemon.ts';
@@ -89,8 +89,7 @@ const retry = async (): Promise<void> => go(`tasks/${(await run('tasks.retry', {
         <p v-if="value.ledger && isFinished(value)" class="hint">{{ describeLedger(value.ledger) }}</p>
         <NoticeBox v-if="value.error" failed :text="value.error.message" />
         <template v-for="note in value.notes" :key="note">
-          <!-- Which backends did the work is routine, and must not look like a warning. -->
-          <p v-if="note.startsWith('By ')" class="hint">{{ note }}</p>
+          <p v-if="note.startsWith(CREDIT_PREFIX)" class="hint">{{ note }}</p>
           <NoticeBox v-else :text="note" />
         </template>
         <div class="flex items-center justify-between">
