@@ -1,7 +1,7 @@
 // Bundles everything that runs on Node into dist/. Chunks load on demand, so the bridge never pays for the daemon.
 import { chmod, readdir, rm } from 'node:fs/promises';
 import { build } from 'esbuild';
-import { lazyBuiltins, smallValidator, systemInformationImports } from './node-bundle.mjs';
+import { lazyBuiltins, precomputedListings, smallValidator, systemInformationImports } from './node-bundle.mjs';
 
 // dist/renderer is Vite's.
 const stale = (await readdir('dist').catch(() => [])).filter((name) => name !== 'renderer');
@@ -15,8 +15,8 @@ const forNode = {
   minifyWhitespace: true,
   minifySyntax: true,
   legalComments: 'linked',
-  external: ['@photostructure/sqlite', 'electron', '#stdio'],
-  plugins: [lazyBuiltins, systemInformationImports],
+  external: ['@photostructure/sqlite', 'electron', '#program'],
+  plugins: [lazyBuiltins, precomputedListings, systemInformationImports],
   alias: smallValidator,
   // Bundled CommonJS packages expect these.
   define: { __filename: 'import.meta.filename', __dirname: 'import.meta.dirname' },
@@ -29,21 +29,23 @@ await build({
   ...forNode,
   splitting: true,
   entryPoints: {
-    homeswarm: 'electron/cli/main.ts',
+    program: 'electron/cli/program.ts',
     main: 'electron/main.ts',
     worker: 'electron/daemon/workers/worker.ts',
   },
 });
-// One file that shares nothing loads faster than the bridge's share of the chunks.
-await build({ ...forNode, entryPoints: { stdio: 'electron/cli/load-stdio.ts' } });
+const asScript = { ...forNode, format: 'cjs', outExtension: { '.js': '.cjs' }, banner: { js: '"use strict";' } };
+// A bridge starts from these two files alone, and never waits for Node's loader of ES modules.
 await build({
-  ...forNode,
+  ...asScript,
+  entryPoints: { homeswarm: 'electron/cli/main.ts' },
+  define: { 'import.meta.dirname': '__dirname' },
+});
+await build({
+  ...asScript,
   entryPoints: { 'stdio-bundle': 'electron/cli/serve-stdio.ts' },
-  // A script, whose compiled code load-stdio.ts can keep.
-  format: 'cjs',
-  outExtension: { '.js': '.cjs' },
+  // load-stdio.ts runs it, and keeps its compiled code.
   define: { 'import.meta.url': 'bundleUrl' },
-  banner: { js: '"use strict";' },
 });
 // A sandboxed preload is one CommonJS file.
 await build({
@@ -54,4 +56,4 @@ await build({
   external: ['electron'],
   logLevel: 'warning',
 });
-await chmod('dist/homeswarm.js', 0o755);
+await chmod('dist/homeswarm.cjs', 0o755);

@@ -56,10 +56,10 @@ main() {
   grep -qxF "$(sha256 <"$work/$archive")  $archive" "$work/SHA256SUMS" ||
     fail "$archive does not match its checksum, so nothing was installed. Try again."
   tar -xzf "$work/$archive" -C "$work" || fail "$archive could not be unpacked. Is the disk full?"
-  version=$("$work/homeswarm/node" "$work/homeswarm/dist/homeswarm.js" --version) ||
+  version=$("$work/homeswarm/node" "$work/homeswarm/dist/homeswarm.cjs" --version) ||
     fail "Its Node does not run here: it needs glibc 2.28 or macOS 13.5. With this system's own Node, 20.19 or later: npm install -g $release/homeswarm.tgz"
 
-  printf '#!/bin/sh\n%s\nexec %s %s "$@"\n' "$mark" "$(quoted "$folder/node")" "$(quoted "$folder/dist/homeswarm.js")" >"$work/command"
+  printf '#!/bin/sh\n%s\nexec %s %s "$@"\n' "$mark" "$(quoted "$folder/node")" "$(quoted "$folder/dist/homeswarm.cjs")" >"$work/command"
   chmod 755 "$work/command"
   [ ! -e "$folder" ] || mv "$folder" "$work/earlier"
   mv "$work/homeswarm" "$folder"

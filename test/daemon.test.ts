@@ -289,7 +289,7 @@ test('a daemon whose files were replaced under it says how to restart it', async
   const installed = tempFolder({ 'package.json': readFileSync('package.json') });
   cpSync('dist', join(installed, 'dist'), { recursive: true });
   for (const name of ['node_modules', 'resources']) symlinkSync(resolve(name), join(installed, name), 'junction');
-  await execa(process.execPath, [join(installed, 'dist/homeswarm.js'), 'hosts', 'list'], { env, extendEnv: false });
+  await execa(process.execPath, [join(installed, 'dist/homeswarm.cjs'), 'hosts', 'list'], { env, extendEnv: false });
   rmSync(join(installed, 'dist'), { recursive: true });
 
   expect((await cli(['clients', 'list'])).stderr).toMatch(/files were replaced while it ran. Run `homeswarm stop`/);

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { json } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
-import { listingOf, toolsets } from '../electron/contract/tools/index.ts';
+import { listings, toolsets } from '../electron/contract/tools/listings.ts';
 import type { ChatRequest, Driver, Message } from '../electron/daemon/backends/driver.ts';
 import { toFault } from '../electron/daemon/backends/faults.ts';
 import { LlamaDriver } from '../electron/daemon/backends/llama-driver.ts';
@@ -84,7 +84,7 @@ test('every tool is listed in a form that the strictest clients take', () => {
   expect(toolsets.all.length).toBeLessThanOrEqual(100);
   for (const name of toolsets.all) {
     expect(`mcp_homeswarm_${name}`).toMatch(/^\w{1,63}$/);
-    JSON.stringify(listingOf(name).inputSchema, (key, value) => {
+    JSON.stringify(listings[name].inputSchema, (key, value) => {
       if ([value?.type].flat().includes('array')) expect(value.items, `${name}: ${key}`).toBeDefined();
       return value;
     });

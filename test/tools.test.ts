@@ -1,7 +1,8 @@
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer';
 import { describe, expect, test } from 'vitest';
-import { toolsets } from '../electron/contract/tools/index.ts';
+import { listings, toolsets } from '../electron/contract/tools/listings.ts';
 import { gate, never, scriptedBackend } from './support/scripted-backend.ts';
 import { newSwarm, swarmWithBackend } from './support/swarm.ts';
 
@@ -20,6 +21,21 @@ describe('listing', () => {
       _meta: { 'anthropic/alwaysLoad': true },
     });
     expect(JSON.parse((await swarm.cli(['status', '--json'])).stdout)).toEqual({ running: false });
+  });
+
+  test('the built bridge lists what the source defines, also when its compiled code is damaged', async () => {
+    const swarm = newSwarm();
+    const listed = async (args: string[]) => (await (await swarm.connect(args)).client.listTools()).tools;
+    const cache = join(swarm.home, `bridge-${process.versions.node.split('.')[0]}.cache`);
+    mkdirSync(swarm.home);
+    writeFileSync(cache, '');
+    expect(await listed(['--toolsets', 'all'])).toEqual(Object.values(listings));
+    await expect.poll(() => readFileSync(cache).length).toBeGreaterThan(100_000);
+
+    const damaged = readFileSync(cache).fill(0xff, 1000, 100_000);
+    writeFileSync(cache, damaged);
+    expect(await listed([])).toEqual(toolsets.core.map((name) => listings[name]));
+    await expect.poll(() => readFileSync(cache).equals(damaged)).toBe(false);
   });
 
   test('more_tools lists, describes and runs the others', async () => {

@@ -70,7 +70,7 @@ export class Machine {
     );
   }
 
-  daemons = () => this.processes(/homeswarm\.js serve/);
+  daemons = () => this.processes(/homeswarm\.cjs serve/);
   llamaServers = () => this.processes(/^\S*llama-server .* --port/);
 
   async killHost(which, seconds) {

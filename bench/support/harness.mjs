@@ -6,7 +6,7 @@ import { join, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 
-export const CLI = resolve('dist/homeswarm.js');
+export const CLI = resolve('dist/homeswarm.cjs');
 
 /** A real program that .ci/install-rig installed. */
 export const rigProgram = (path) => join(process.env.HOMESWARM_RIG ?? join(homedir(), '.cache', 'homeswarm-rig'), path);

@@ -1,6 +1,7 @@
 import { readFileSync, writeFile } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { Script } from 'node:vm';
 import { crc32 } from 'node:zlib';
 import { homeFolder } from '../api/home.ts';
@@ -24,7 +25,7 @@ export function serveStdio(options?: Stdio.McpOptions): void {
   });
   const module = { exports: {} as typeof Stdio };
   const run = script.runInThisContext() as (...parts: unknown[]) => void;
-  run(module, createRequire(filename), import.meta.url);
+  run(module, createRequire(filename), pathToFileURL(filename).href);
   module.exports.serveStdio(options);
 
   if (cachedData && !script.cachedDataRejected) return;

@@ -1,5 +1,5 @@
 import { startBridge } from '../bridge/bridge.ts';
-import { toolsOf } from '../contract/tools/index.ts';
+import { toolsOf } from '../contract/tools/names.ts';
 import { keepBridgeSmall } from './heap.ts';
 
 export interface McpOptions {

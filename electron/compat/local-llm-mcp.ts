@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { expandTilde } from '../api/home.ts';
 import { startBridge } from '../bridge/bridge.ts';
-import { toolsOf } from '../contract/tools/index.ts';
+import { toolsOf } from '../contract/tools/names.ts';
 import { HomeswarmError } from '../contract/errors.ts';
 import type { RuntimeDropIn } from '../contract/tools/runtime.ts';
 

@@ -13,7 +13,9 @@ import {
 import type { Caller } from './caller.ts';
 import type { Run } from './commands/index.ts';
 import { messageOf } from './errors.ts';
-import { isToolName, listingOf, type ToolName } from './tools/index.ts';
+import type { ToolName } from './tools/index.ts';
+import { listings } from './tools/listings.ts';
+import { isToolName } from './tools/names.ts';
 import { VERSION } from './version.ts';
 
 const INSTRUCTIONS =
@@ -43,7 +45,7 @@ export function createMcpServer(front: McpFront): Server {
   );
   server.setRequestHandler('tools/list', () => {
     front.onListed?.();
-    return { tools: toolNames.map(listingOf) };
+    return { tools: toolNames.map((name) => listings[name]) };
   });
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     if (!isToolName(params.name) || (standsInFor && !toolNames.includes(params.name))) {

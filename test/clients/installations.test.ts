@@ -13,7 +13,7 @@ function installInto(folder: string) {
   for (const name of ['dist', 'resources/skill', 'package.json'])
     cpSync(name, join(folder, name), { recursive: true, filter });
   symlinkSync(resolve('node_modules'), join(folder, 'node_modules'), 'junction');
-  return join(folder, 'dist', 'homeswarm.js');
+  return join(folder, 'dist', 'homeswarm.cjs');
 }
 
 function machine() {
@@ -46,7 +46,7 @@ test('a daemon mends our entries when the app has moved, and no others', async (
   expect(launchIn('cursor', cursor).args[0]).toBe(script);
 
   renameSync(join(folder, 'old'), join(folder, 'new'));
-  const moved = [process.execPath, join(folder, 'new', 'dist', 'homeswarm.js')];
+  const moved = [process.execPath, join(folder, 'new', 'dist', 'homeswarm.cjs')];
   await runFrom(moved, ['allow', 'list']);
   expect(launchIn('cursor', cursor)).toMatchObject({ args: [moved[1], 'mcp'], env: { HOMESWARM_DISCOVERY: 'off' } });
   expect(untouched()).toEqual(before);
@@ -58,7 +58,7 @@ test('a temporary installation does not take the place of a lasting one that is 
   const { runFrom, cursor, home } = machine();
   const temporary = [process.execPath, installInto(tempFolder())];
   await runFrom(temporary, ['clients', 'add', 'cursor']);
-  const away = JSON.stringify(resolve('/unplugged/homeswarm.js'));
+  const away = JSON.stringify(resolve('/unplugged/homeswarm.cjs'));
   for (const path of [cursor, join(home, 'clients/registered.json')])
     write(path, read(path)!.replace(JSON.stringify(temporary[1]), away));
   expect(await runFrom(temporary, ['clients', 'list', 'cursor'])).toContain('Needs repair');

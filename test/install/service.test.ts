@@ -20,7 +20,7 @@ const place = (changes: Partial<ServicePlace>): ServicePlace => ({
   uid: 501,
   elevated: false,
   home: `/home/me/${AWKWARD}`,
-  program: [process.execPath, '/opt/home swarm/homeswarm.js'],
+  program: [process.execPath, '/opt/home swarm/homeswarm.cjs'],
   ...changes,
 });
 
@@ -51,14 +51,14 @@ describe('the definition', () => {
   ])(
     'for Windows, elevated: %s, starts as early as it may and never with more rights',
     (elevated, trigger, command) => {
-      const program = ['C:\\node.exe', 'C:\\My Tools\\homeswarm.js'];
+      const program = ['C:\\node.exe', 'C:\\My Tools\\homeswarm.cjs'];
       const plan = planService(
         place({ platform: 'win32', env: { USERDOMAIN: 'PC' }, elevated, program, home: 'D:\\a b\\' }),
       );
       const text = plan.definition.toString('utf16le');
       expect(text).toContain(trigger);
       expect(text).toContain(`<Command>${command}</Command>`);
-      expect(text).toContain('"C:\\My Tools\\homeswarm.js" service run "D:\\a b\\\\" --restart</Arguments>');
+      expect(text).toContain('"C:\\My Tools\\homeswarm.cjs" service run "D:\\a b\\\\" --restart</Arguments>');
       expect(text).toContain('<RunLevel>LeastPrivilege</RunLevel>');
       expect(plan.bootRemedy === undefined).toBe(elevated);
     },

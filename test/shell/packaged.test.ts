@@ -24,7 +24,7 @@ const OUT = resolve('release/test build');
 const PROGRAM = join(OUT, 'linux-unpacked/homeswarm-desktop');
 const ENTRY = {
   command: PROGRAM,
-  args: [join(dirname(PROGRAM), 'resources/app/dist/homeswarm.js'), 'mcp'],
+  args: [join(dirname(PROGRAM), 'resources/app/dist/homeswarm.cjs'), 'mcp'],
   env: { ELECTRON_RUN_AS_NODE: '1', HOMESWARM_DISCOVERY: 'off' },
 };
 const ASK = {

@@ -11,7 +11,7 @@ import type { Run } from '../../electron/contract/commands/index.ts';
 import { scriptedBackend, type BackendOptions } from './scripted-backend.ts';
 import { tempFolder } from './temp.ts';
 
-export const CLI = resolve('dist/homeswarm.js');
+export const CLI = resolve('dist/homeswarm.cjs');
 
 export function isAlive(pid: number) {
   try {

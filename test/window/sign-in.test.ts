@@ -66,7 +66,7 @@ test('only the page’s own files are served without a token, under the policy',
     '/api/daemon.status',
     '/api/daemon.signInLink',
     '/mcp',
-    '/assets/..%2f..%2fhomeswarm.js',
+    '/assets/..%2f..%2fhomeswarm.cjs',
     '/sign-in',
   ]) {
     expect((await fetch(url + path)).status, path).toBe(401);

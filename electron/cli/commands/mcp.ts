@@ -9,5 +9,5 @@ export function addMcpCommand(program: Command): void {
     .option('--toolsets <list>', 'toolsets to list, separated by commas (default: core)')
     .addOption(workspaceOption())
     .option('--patience <seconds>', 'how long a call may take before it returns a task id', numberFrom(0))
-    .action(async (options: McpOptions) => (await import('#stdio')).serveStdio(options));
+    .action(async (options: McpOptions) => (await import('../load-stdio.ts')).serveStdio(options));
 }

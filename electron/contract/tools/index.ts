@@ -1,11 +1,10 @@
 import * as z from 'zod';
-import { HomeswarmError } from '../errors.ts';
 import { delegationTools } from './delegation.ts';
 import { fileTools } from './files.ts';
 import { hostTools } from './hosts.ts';
 import { scratchTools, sessionTools } from './memory.ts';
 import { runtimeTools } from './runtime.ts';
-import { objectParameter, tool, type Tool } from './tool.ts';
+import { objectParameter, tool } from './tool.ts';
 import { downstreamTools } from './downstream.ts';
 import { colonyTools } from './colonies.ts';
 import { teamTools } from './teams.ts';
@@ -49,47 +48,3 @@ export const toolsets = {
   teams: namesOf(teamTools),
   all: namesOf(tools),
 } satisfies Record<string, ToolName[]>;
-
-export const isToolName = (name: string): name is ToolName => Object.hasOwn(tools, name);
-
-/** The tools of a comma-separated list of toolsets. */
-export function toolsOf(list: string): ToolName[] {
-  const names = list.split(',').flatMap((entry) => {
-    const toolset = entry.trim().toLowerCase();
-    if (Object.hasOwn(toolsets, toolset)) return toolsets[toolset as keyof typeof toolsets];
-    throw new HomeswarmError('invalid', `Unknown toolset "${entry}". Choose from: ${namesOf(toolsets).join(', ')}.`);
-  });
-  // A slow call answers with a task id in every toolset, so each needs the tools that follow one.
-  return [...new Set<ToolName>([...names, 'wait_task', 'cancel_task', 'more_tools'])];
-}
-
-export interface ToolListing {
-  name: string;
-  description: string;
-  inputSchema: { type: 'object' };
-  annotations?: { readOnlyHint: boolean };
-  _meta?: Record<string, unknown>;
-}
-
-// These cost every caller tokens and tell it nothing that a refusal would not.
-const UNLISTED_KEYWORDS = new Set(
-  '$schema additionalProperties propertyNames pattern minimum maximum exclusiveMinimum minLength maxLength maxItems'.split(
-    ' ',
-  ),
-);
-
-/** A tool as `tools/list` gives it. */
-export function listingOf(name: ToolName): ToolListing {
-  const { description, input, readOnly, alwaysLoad }: Tool = tools[name];
-  const { type, properties, required } = z.toJSONSchema(input, {
-    io: 'input',
-    override: ({ jsonSchema }) => UNLISTED_KEYWORDS.forEach((keyword) => delete jsonSchema[keyword]),
-  });
-  return {
-    name,
-    description,
-    inputSchema: { type, properties, required } as ToolListing['inputSchema'],
-    ...(readOnly && { annotations: { readOnlyHint: true } }),
-    ...(alwaysLoad && { _meta: { 'anthropic/alwaysLoad': true } }),
-  };
-}

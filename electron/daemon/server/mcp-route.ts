@@ -6,7 +6,8 @@ import type { Caller } from '../../contract/caller.ts';
 import type { Run } from '../../contract/commands/index.ts';
 import { createMcpServer, meansCancel } from '../../contract/mcp-server.ts';
 import { patienceFor } from '../../contract/patience.ts';
-import { toolsOf, type ToolName } from '../../contract/tools/index.ts';
+import type { ToolName } from '../../contract/tools/index.ts';
+import { toolsOf } from '../../contract/tools/names.ts';
 import { idFor } from '../store/ids.ts';
 import { readJsonBody } from './guard.ts';
 

@@ -3,7 +3,9 @@ import { LOCAL_SWARM } from '../../contract/commands/drop-ins.ts';
 import { describeError, HomeswarmError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { formatCount, head } from '../../contract/text.ts';
-import { isToolName, listingOf, tools, toolsets, type ToolName } from '../../contract/tools/index.ts';
+import { tools, toolsets, type ToolName } from '../../contract/tools/index.ts';
+import { listings } from '../../contract/tools/listings.ts';
+import { isToolName } from '../../contract/tools/names.ts';
 import { validate } from '../../contract/validate.ts';
 import type { Core } from '../core.ts';
 import type { HandlersOf } from '../dispatch.ts';
@@ -36,7 +38,7 @@ export function toolHandlers(core: Core): HandlersOf<typeof toolCommands> {
     ...downstreamToolHandlers,
     more_tools({ tool, arguments: input }, call) {
       if (tool)
-        return input ? runTool(tool, input, call) : JSON.stringify({ ...listingOf(known(tool)), _meta: undefined });
+        return input ? runTool(tool, input, call) : JSON.stringify({ ...listings[known(tool)], _meta: undefined });
       if (input) throw new HomeswarmError('invalid', 'arguments needs tool, the name of the tool to run.');
       return toolsets.all.filter((name) => !(toolsets.core as ToolName[]).includes(name)).join(', ');
     },
