@@ -49,7 +49,10 @@ export class DaemonLink {
   readonly run: Run = async (name, input, options) => {
     await this.#turns;
     if (!this.#daemon) throw new ConnectionLost();
-    return runOverHttp(this.#daemon.address, CALLER)(name, input, options);
+    // The daemon moves to another port when a drop-in needs its own, and the event stream does not end over that.
+    const published = readAddress(this.home);
+    const address = published?.token === this.#daemon.address.token ? published : this.#daemon.address;
+    return runOverHttp(address, CALLER)(name, input, options);
   };
 
   /** Safe to repeat. A failure becomes the state. */

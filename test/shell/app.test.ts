@@ -77,6 +77,17 @@ describe.skipIf(process.platform !== 'linux' || lacks('electron'))('the app', ()
     expect(await daemonOf(page)).toMatchObject({ startedBy: 'app' });
   });
 
+  test('follows its daemon to another port', async () => {
+    const swarm = newSwarm();
+    const { page } = await launchDesktop(swarm);
+    await daemonOf(page);
+    await swarm.run('dropIns.leavePort', {});
+    // Several at once, since one could still find an open connection to the old port.
+    const answers = await Promise.all(Array.from({ length: 10 }, () => ask(page, 'daemon.status')));
+    const { url } = (await findDaemon(swarm.home))!.address;
+    expect(answers.map((answer) => answer?.result.url)).toEqual(Array(10).fill(url));
+  });
+
   test('says why its daemon cannot start, and starts it once that is mended', async () => {
     const swarm = newSwarm();
     mkdirSync(join(swarm.home, 'daemon.lock'), { recursive: true });
