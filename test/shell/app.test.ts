@@ -4,7 +4,7 @@ import { execa } from 'execa';
 import type { ElectronApplication, Page } from 'playwright-core';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findDaemon } from '../../electron/api/connection.ts';
-import { ELECTRON_FLAGS, launchDesktop } from '../support/desktop.ts';
+import { ELECTRON_FLAGS, launchDesktop, newDisplay } from '../support/desktop.ts';
 import { lacks, rig } from '../support/rig.ts';
 import { isAlive, newSwarm } from '../support/swarm.ts';
 import { tempFolder } from '../support/temp.ts';
@@ -86,6 +86,14 @@ describe.skipIf(process.platform !== 'linux' || lacks('electron'))('the app', ()
     const answers = await Promise.all(Array.from({ length: 10 }, () => ask(page, 'daemon.status')));
     const { url } = (await findDaemon(swarm.home))!.address;
     expect(answers.map((answer) => answer?.result.url)).toEqual(Array(10).fill(url));
+  });
+
+  test('says why it cannot make its home folder', async () => {
+    const HOMESWARM_HOME = join(tempFolder({ file: '' }), 'file', 'home');
+    const env = { ...newSwarm().env, ...(await newDisplay()), HOMESWARM_HOME };
+    const { exitCode, stderr } = await execa(rig.electron, [resolve('.'), ...ELECTRON_FLAGS], { env, reject: false });
+    expect(stderr).toMatch(/homeswarm: .*HOMESWARM_HOME/);
+    expect(exitCode).toBe(1);
   });
 
   test('says why its daemon cannot start, and starts it once that is mended', async () => {
