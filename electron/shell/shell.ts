@@ -146,8 +146,8 @@ export class Shell {
       if (!wasSummoned(this.home)) void app.whenReady().then(() => this.window.open());
     };
     app.on('second-instance', onLaunchedAgain);
-    // macOS starts no second copy. It also sends this once at launch, before there is a tray.
-    app.on('activate', () => this.#reader.readings && onLaunchedAgain());
+    // macOS starts no second copy. It also sends this once at launch, before the daemon has answered or failed.
+    app.on('activate', () => (this.#reader.readings || this.link.state.status === 'failed') && onLaunchedAgain());
     app.on('window-all-closed', () => {});
     // A logout, a signal or an update: stop in good order, but let the next call start us again.
     app.on('before-quit', (event) => {

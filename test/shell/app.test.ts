@@ -96,6 +96,17 @@ describe.skipIf(process.platform !== 'linux' || lacks('electron'))('the app', ()
     expect(exitCode).toBe(1);
   });
 
+  test('opens its window when macOS reopens it, though its daemon could not start', async () => {
+    const swarm = newSwarm();
+    mkdirSync(join(swarm.home, 'daemon.lock'), { recursive: true });
+    const { app, page } = await launchDesktop(swarm);
+    await expect(page.evaluate(() => window.homeswarm.startDaemon())).rejects.toThrow();
+    await page.close();
+    await expect.poll(() => renderers(app)).toBe(0);
+    await app.evaluate(({ app }) => void app.emit('activate'));
+    await expect.poll(() => renderers(app)).toBe(1);
+  });
+
   test('says why its daemon cannot start, and starts it once that is mended', async () => {
     const swarm = newSwarm();
     mkdirSync(join(swarm.home, 'daemon.lock'), { recursive: true });
