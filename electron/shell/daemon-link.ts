@@ -37,6 +37,7 @@ export class DaemonLink {
   own?: Daemon;
   #daemon?: RunningDaemon;
   #turns = Promise.resolve();
+  #following?: Promise<void>;
   #watcher?: FSWatcher;
   readonly #closing = new AbortController();
 
@@ -58,6 +59,11 @@ export class DaemonLink {
   /** Safe to repeat. A failure becomes the state. */
   start(): Promise<void> {
     return this.#inTurn(() => this.#connect(true));
+  }
+
+  /** Waits until the link has seen it go, so that `start` brings it back. */
+  async stopOwn(): Promise<void> {
+    if (this.own) await Promise.all([this.own.stop(), this.#following]);
   }
 
   /** Stops our own daemon, and with `attachedToo` whichever one there is. Unfinished tasks stay queued. */
@@ -101,7 +107,7 @@ export class DaemonLink {
     const onUpdate = (event: DaemonEvent): void => this.listener.onEvent(event);
     this.#daemon = daemon;
     this.#become({ status: 'running', attached: daemon.pid !== process.pid });
-    runOverHttp(daemon.address, CALLER)('events.follow', {}, { onUpdate, signal }).catch(() => {
+    this.#following = runOverHttp(daemon.address, CALLER)('events.follow', {}, { onUpdate, signal }).catch(() => {
       if (signal.aborted) return;
       this.#daemon = undefined;
       void this.#inTurn(async () => {

@@ -136,8 +136,11 @@ export class Shell {
   async installUpdate(): Promise<void> {
     if (this.updates.state.status !== 'ready') throw new HomeswarmError('invalid', 'No update has been downloaded.');
     // Once the installer runs, it ends this process without waiting for the models to stop.
-    await this.link.own?.stop();
-    await this.updates.install();
+    await this.link.stopOwn();
+    const outcome = await this.updates.install();
+    if (outcome.status !== 'failed') return;
+    await this.link.start();
+    throw new HomeswarmError('failed', `The update was not installed. ${outcome.reason}`);
   }
 
   #handleLife(): void {

@@ -31,8 +31,10 @@ export class Updates {
     }
   }
 
-  async install(): Promise<void> {
+  /** A failure, such as a password prompt that the user cancelled, becomes the state. Otherwise the app quits. */
+  async install(): Promise<UpdateState> {
     (await this.#load()).quitAndInstall(true, true);
+    return this.state;
   }
 
   #load(): Promise<AppUpdater> {

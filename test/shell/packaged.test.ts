@@ -184,7 +184,7 @@ describe.skipIf(process.platform !== 'linux' || lacks('electron', 'llamaServer',
     expect(existsSync(command.path)).toBe(false);
   });
 
-  test('installs an update when it quits, and refuses one whose checksum is wrong', async () => {
+  test('installs an update when it quits, refuses a wrong checksum, and goes on after a failed install', async () => {
     const update = Buffer.from('the next version');
     const sha512 = createHash('sha512').update(update).digest('base64');
     const listing = `version: 99.0.0\nfiles:\n  - url: Homeswarm.AppImage\n    sha512: ${sha512}\n`;
@@ -200,13 +200,19 @@ describe.skipIf(process.platform !== 'linux' || lacks('electron', 'llamaServer',
     });
 
     const APPIMAGE = join(tempFolder({ 'Homeswarm.AppImage': 'this version' }), 'Homeswarm.AppImage');
-    const { app, page } = await launch(newSwarm(), { ...(await newDisplay()), APPIMAGE, APPDIR: dirname(PROGRAM) });
+    const swarm = newSwarm();
+    const { app, page } = await launch(swarm, { ...(await newDisplay()), APPIMAGE, APPDIR: dirname(PROGRAM) });
     const state = async () => (await page.evaluate(() => window.homeswarm.getState())).update;
     await page.evaluate(() => window.homeswarm.checkForUpdate());
     await expect.poll(state).toEqual({ status: 'failed', reason: expect.stringContaining('checksum') });
     served = update;
     await page.evaluate(() => window.homeswarm.checkForUpdate());
     await expect.poll(state).toEqual({ status: 'ready', version: '99.0.0' });
+
+    rmSync(APPIMAGE);
+    await expect(page.evaluate(() => window.homeswarm.installUpdate())).rejects.toThrow(/not installed.*ENOENT/);
+    expect((await findDaemon(swarm.home))?.startedBy).toBe('app');
+    writeFileSync(APPIMAGE, 'this version');
     await app.close();
     expect(readFileSync(APPIMAGE)).toEqual(update);
   });
