@@ -1,5 +1,5 @@
 import { CLIENT_STATE_TEXT, type ClientId, type ClientStatus } from '../contract/client.ts';
-import type { GrantRequest } from '../contract/commands/grants.ts';
+import { visibly, type GrantRequest } from '../contract/commands/grants.ts';
 import type { LibraryModel, Verdict } from '../contract/commands/models.ts';
 import type { Download } from '../contract/commands/provisioning.ts';
 import type { UpdateState } from '../contract/desktop.ts';
@@ -221,11 +221,11 @@ function clientRows(clients: ClientStatus[]): Item[] {
 
 const ASKED_FOR = { folder: 'folder', run: 'command', fetch: 'host', server: 'tool server', file: 'protected file' };
 
-/** The whole path is shown before it can be allowed. */
+/** All of it is shown before it can be allowed, over several rows, since a menu cuts a long one. */
 const requestRow = (request: GrantRequest): Row => ({
   label: `${oneLine(request.client ?? 'A client', 30)} asks for a ${ASKED_FOR[request.kind]}`,
   submenu: [
-    { label: oneLine(request.value, Infinity) },
+    ...(visibly(request.value).match(/.{1,50}/gu) ?? []).map((label) => ({ label })),
     { label: 'Allow', action: { type: 'allow', request } },
     { label: 'Dismiss', action: { type: 'dismiss', request } },
   ],

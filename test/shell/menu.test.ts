@@ -136,10 +136,13 @@ describe('the menu', () => {
     ]);
   });
 
-  test('shows the whole path that it offers to allow', () => {
-    const value = `/${'long/'.repeat(40)}folder`;
-    const tray = state({ requests: [{ kind: 'folder', value, createdAt: 0, client: 'claude' }] });
-    expect(labels(row(tray, /^claude asks/)?.submenu)).toEqual([value, 'Allow', 'Dismiss']);
+  test('shows all of what it offers to allow, in rows that a menu does not cut', () => {
+    const path = `/${'long/'.repeat(40)}`;
+    const tray = state({ requests: [{ kind: 'folder', value: `${path}a\u200b\nb`, createdAt: 0, client: 'claude' }] });
+    const shown = labels(row(tray, /^claude asks/)?.submenu);
+    expect(shown.splice(-2)).toEqual(['Allow', 'Dismiss']);
+    expect(shown.join('')).toBe(`${path}a\\u{200b}\\u{a}b`);
+    expect(shown.filter((line) => line.length > 50)).toEqual([]);
   });
 
   test('without a daemon, it gives the reason and a way to start', () => {
