@@ -20,13 +20,15 @@ const ROUTES: Partial<Record<Topic, string>> = {
 };
 
 /** Whether an event is worth interrupting the user for. */
-export function noticeOf(event: DaemonEvent): Notice | undefined {
+export function noticeOf(event: DaemonEvent, now: number): Notice | undefined {
   if (event.type === 'attention') {
     return { title: 'Homeswarm needs you', body: oneLine(event.message, 240), route: ROUTES[event.topic] ?? '/models' };
   }
   if (event.type !== 'task') return undefined;
   const { id, title, status, error, createdAt, startedAt = createdAt, finishedAt = 0 } = event.task;
   if ((status !== 'completed' && status !== 'failed') || finishedAt - startedAt < LONG_TASK_MS) return undefined;
+  // An ended task is announced again when its edits are applied or undone.
+  if (now - finishedAt >= QUIET_MS) return undefined;
   const took = formatDuration((finishedAt - startedAt) / 1000);
   const route = `/tasks/${id}`;
   return status === 'completed'

@@ -172,7 +172,7 @@ export class Shell {
 
   #onEvent(event: DaemonEvent): void {
     this.#reader.notice(event);
-    const notice = noticeOf(event);
+    const notice = noticeOf(event, Date.now());
     if (!notice || this.window.current?.isFocused() || !this.#mayNotify(notice, Date.now())) return;
     void Promise.all([preferences(), app.whenReady()]).then(([store]) => {
       if (store.get('notifications')) this.notify(notice);

@@ -197,15 +197,21 @@ describe('the menu', () => {
 });
 
 describe('notices', () => {
-  const ended = (status: TaskSummary['status'], seconds: number) => {
+  const ended = (status: TaskSummary['status'], seconds: number, secondsAgo = 0) => {
     const error = { code: 'failed' as const, message: 'It broke.' };
-    return noticeOf({ type: 'task', task: task({ status, error, startedAt: 9e6, finishedAt: 9e6 + seconds * 1000 }) });
+    const finishedAt = 9e6 + seconds * 1000;
+    const event = { type: 'task', task: task({ status, error, startedAt: 9e6, finishedAt }) } as const;
+    return noticeOf(event, finishedAt + secondsAgo * 1000);
   };
 
   test('come for a task that ran long, and not for one that was short or cancelled', () => {
     expect(ended('completed', 300)).toEqual({ title: 'Task finished in 5 min', body: 'Sum up', route: '/tasks/t1' });
     expect(ended('failed', 300)?.body).toBe('Sum up: It broke.');
     expect([ended('completed', 59), ended('cancelled', 300), ended('running', 300)].filter(Boolean)).toEqual([]);
+  });
+
+  test('do not come again when the edits of a task are applied or undone', () => {
+    expect(ended('completed', 300, 45)).toBeUndefined();
   });
 
   test('a burst brings one, but a success never hides a failure', () => {
