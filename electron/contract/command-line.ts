@@ -5,9 +5,16 @@ import { HomeswarmError } from './errors.ts';
 export function wordsOf(command: string): string[] {
   const words = parseArgsStringToArgv(command);
   const unquoted = command.replace(/"[^"]*"|'[^']*'/g, '');
-  if (words.length > 0 && !/[;&|<>`\n]|\$\(/.test(unquoted) && !/^\w+=/.test(words[0]!)) return words;
-  const remedy = 'Give one program with its arguments, such as: npm test. Put anything more in a script.';
-  throw new HomeswarmError('invalid', `"${command}" needs a shell, and commands run without one. ${remedy}`);
+  if (words.length === 0 || /[;&|<>`\n]|\$\(/.test(unquoted) || /^\w+=/.test(words[0]!)) {
+    const remedy = 'Give one program with its arguments, such as: npm test. Put anything more in a script.';
+    throw new HomeswarmError('invalid', `"${command}" needs a shell, and commands run without one. ${remedy}`);
+  }
+  // The parser would drop it, and take the rest of the line for one word.
+  if (/["']/.test(unquoted)) {
+    const remedy = `Close it, or put the word that holds it in the other kind of quotes, as in "O'Brien".`;
+    throw new HomeswarmError('invalid', `A quote is not closed in: ${command}\n${remedy}`);
+  }
+  return words;
 }
 
 /** The line that `wordsOf` takes apart into these words. */

@@ -48,6 +48,10 @@ test.for(['a; b', 'a && b', 'a | b', 'a > b', 'a `b`', 'a $(b)', 'a\nb', 'A=1 a'
   expect(() => wordsOf(line)).toThrow('needs a shell');
 });
 
+test.for(["C:\\Users\\O'Brien\\tool.exe run", 'npm test -- -t "a b'])('%j has a quote that is not closed', (line) => {
+  expect(() => wordsOf(line)).toThrow('not closed');
+});
+
 test('a batch file is not given what cmd.exe would read again', () => {
   expect(() => refuseBatchTricks('C:\\npm.CMD', ['test', '" & calc'])).toThrow('batch file');
   expect(() => refuseBatchTricks('C:\\git.exe', ['100%'])).not.toThrow();
