@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { HomeswarmError } from './errors.ts';
 import { fromJsonText } from './json.ts';
 import { LIMITS } from './limits.ts';
@@ -27,3 +28,5 @@ export function fromJsonParameter(value: unknown): unknown {
   refuseSprawl(json);
   return json;
 }
+
+export const stringsParameter = z.preprocess(fromJsonParameter, z.array(z.string())).optional();

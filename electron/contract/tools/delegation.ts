@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { filledText } from '../commands/tasks.ts';
+import { stringsParameter } from '../sprawl.ts';
 import { TASK_STATUSES } from '../task.ts';
 import { backend, count, filesParameter, objectParameter, offset, samplingParameters, task_id, tool } from './tool.ts';
 
@@ -29,7 +30,7 @@ export const delegationTools = {
       prompt: filledText,
       system_prompt: z.string().optional(),
       backend,
-      mcp_servers: z.array(z.string()).optional(),
+      mcp_servers: stringsParameter,
       read_only: z.boolean().optional(),
       max_iterations: z.number().transform(Math.trunc).optional(),
       ...samplingParameters,

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { fromJsonParameter } from '../sprawl.ts';
+import { fromJsonParameter, stringsParameter } from '../sprawl.ts';
 import { count, samplingParameters, tool } from './tool.ts';
 
 /** The settings that `homeswarm as local-llm-mcp` sends with each call. Paths are absolute. */
@@ -48,10 +48,7 @@ export const runtimeTools = {
     model,
     ctx_size,
     gpu_layers,
-    extra_args: z
-      .preprocess(fromJsonParameter, z.array(z.string()))
-      .optional()
-      .describe('Tuning flags, such as --cpu-moe'),
+    extra_args: stringsParameter.describe('Tuning flags, such as --cpu-moe'),
   }),
   stop_server: tool('Unload models and free their memory, once their requests have ended.', {
     model: model.optional(),
