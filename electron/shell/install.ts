@@ -1,4 +1,4 @@
-import { app, dialog } from 'electron';
+import { app, dialog, type BrowserWindow } from 'electron';
 import { appFile, DESKTOP_VARIABLES, type InstalledApp } from '../api/installed-app.ts';
 import { VERSION } from '../contract/version.ts';
 import { launcherOf, thisInstallation, writeShim } from '../daemon/clients/launcher.ts';
@@ -25,17 +25,21 @@ export function commandWords(home: string): string[] {
 }
 
 /** macOS runs a downloaded app from a path that changes each time, which no client could start. Moving restarts it. */
-export async function offerMoveToApplications(): Promise<void> {
+export async function offerMoveToApplications(window: BrowserWindow | undefined): Promise<void> {
   if (process.platform !== 'darwin' || !app.isPackaged || app.isInApplicationsFolder()) return;
   const store = await preferences();
-  if (store.get('declinedMove')) return;
-  const { response } = await dialog.showMessageBox({
+  // A message box with no window to sit on blocks this process, and so the daemon, until it is answered.
+  if (!window || store.get('declinedMove')) return;
+  window.show();
+  const { response } = await dialog.showMessageBox(window, {
     message: 'Move Homeswarm to the Applications folder?',
     detail: 'Claude and other clients can start it only from a place where it stays.',
     buttons: ['Move', 'Not now'],
     defaultId: 0,
     cancelId: 1,
   });
-  if (response === 0) app.moveToApplicationsFolder();
-  else store.set('declinedMove', true);
+  if (response !== 0) return void store.set('declinedMove', true);
+  // Or the moved app would start with no window, in the middle of the user's first run.
+  store.set('hasLaunched', false);
+  app.moveToApplicationsFolder();
 }

@@ -190,7 +190,8 @@ export class Shell {
     setTimeout(checkForUpdate, FIRST_UPDATE_CHECK_MS);
     setInterval(checkForUpdate, DAY_MS);
     repairLoginItem();
+    // First, because the repair is refused where the move is needed.
+    await offerMoveToApplications(this.window.current);
     if (app.isPackaged) this.command.repair();
-    await offerMoveToApplications();
   }
 }
