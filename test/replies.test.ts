@@ -46,7 +46,7 @@ describe('reasoning', () => {
 
 describe('a bad reply', () => {
   const cases: [name: string, reply: Scripted, message: RegExp, tries: number, input?: object][] = [
-    ['cut', { text: 'half an ans', finish: 'length' }, /cut off at max_tokens \(4,096\)[^]*half an ans/, 2],
+    ['cut', { text: 'half an ans', finish: 'length' }, /cut off at 4,096 tokens\. Ask for less[^]*half an ans/, 2],
     [
       "cut at the caller's limit",
       { text: 'half', finish: 'length' },

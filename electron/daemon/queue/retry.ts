@@ -56,12 +56,9 @@ export function nextAttempt(attempt: Attempt, verdict: Verdict, contextLeft: num
 
 /** What went wrong with a reply, and what the caller can do. */
 export function describeFlaw({ flaw, problems }: Verdict, attempt: Attempt, contextLeft: number): string {
-  const outOfContext = attempt.maxTokens >= contextLeft;
-  const limit = outOfContext ? 'the end of the context' : `max_tokens (${formatCount(attempt.maxTokens)})`;
-  const moreRoom = outOfContext ? 'Send less input or ask for less.' : 'Raise max_tokens or ask for less.';
   const otherModel = 'Try another backend, or do it yourself.';
   return {
-    cut: `was cut off at ${limit}. ${moreRoom}`,
+    cut: `was cut off at ${describeLimit(attempt, contextLeft)}`,
     'all reasoning': `was all reasoning and no answer. ${otherModel}`,
     empty: `was empty. ${otherModel}`,
     looping: `repeated itself over and over. ${otherModel} If you want that, end the prompt with how many times.`,
@@ -69,4 +66,13 @@ export function describeFlaw({ flaw, problems }: Verdict, attempt: Attempt, cont
     'broken off': 'broke off before its end. Check the host, and try again.',
     filtered: `was stopped by the host's content filter. ${otherModel}`,
   }[flaw!];
+}
+
+function describeLimit({ maxTokens, capped }: Attempt, contextLeft: number): string {
+  if (maxTokens >= contextLeft) return 'the end of the context. Send less input or ask for less.';
+  const count = formatCount(maxTokens);
+  // Teams, ask_files and edit_files have no such parameter.
+  return capped
+    ? `max_tokens (${count}). Raise max_tokens or ask for less.`
+    : `${count} tokens. Ask for less, or give a higher max_tokens if this tool takes it.`;
 }
