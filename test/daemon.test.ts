@@ -19,6 +19,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { findDaemon } from '../electron/api/connection.ts';
 import { readAddress } from '../electron/api/home.ts';
 import type { DaemonEvent } from '../electron/contract/events.ts';
+import { VERSION } from '../electron/contract/version.ts';
 import { sendResult } from '../electron/daemon/server/api-route.ts';
 import { RotatingFile } from '../electron/daemon/store/rotating-file.ts';
 import { openSqlite } from '../electron/daemon/store/sqlite.ts';
@@ -80,6 +81,7 @@ describe('one daemon', () => {
 
   test.for([
     ['0.0.1', ['daemon.hello', 'daemon.stop']],
+    [`${VERSION}-beta.1`, ['daemon.hello', 'daemon.stop']],
     ['99.0.0', ['daemon.hello', 'grants.list']],
   ] as const)('a daemon of version %s is sent %j', async ([version, expected]) => {
     const { home, cli } = newSwarm();

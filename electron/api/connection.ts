@@ -3,12 +3,13 @@ import type { Caller } from '../contract/caller.ts';
 import type { DaemonIdentity } from '../contract/commands/daemon.ts';
 import type { Run } from '../contract/commands/index.ts';
 import { HomeswarmError } from '../contract/errors.ts';
-import { isOlderThanThis, VERSION } from '../contract/version.ts';
+import { VERSION } from '../contract/version.ts';
 import { ConnectionLost } from '../contract/wire.ts';
 import { readAddress, type DaemonAddress } from './home.ts';
 import { runOverHttp } from './http-client.ts';
 import { quitHold } from './installed-app.ts';
 import { launchApp, launchDaemon, type Launch } from './launch.ts';
+import { isOlderThanThis } from './older.ts';
 
 const HELLO_TIMEOUT_MS = 5000;
 const START_TIMEOUT_MS = 60_000;

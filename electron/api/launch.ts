@@ -3,8 +3,8 @@ import { closeSync, existsSync, mkdirSync, openSync, readFileSync } from 'node:f
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { isOlderThanThis } from '../contract/version.ts';
 import { ownAppImage, planAppLaunch, readInstalledApp, summonApp } from './installed-app.ts';
+import { isOlderThanThis } from './older.ts';
 
 /** The exit code of a daemon that found another one holding the lock. */
 export const EXIT_ALREADY_RUNNING = 75;
