@@ -7,8 +7,9 @@ import { complain } from '../state/toasts.ts';
 const { action } = defineProps<{ action: () => unknown; icon?: Component; label?: string }>();
 const busy = ref(false);
 
-async function act(): Promise<void> {
-  if (busy.value) return;
+async function act({ detail: clicks }: MouseEvent): Promise<void> {
+  // The second half of a double click would hit what took the button's place: Undo for Apply, or the next row's Revoke.
+  if (busy.value || clicks > 1) return;
   busy.value = true;
   try {
     await action();

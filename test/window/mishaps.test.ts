@@ -1,0 +1,37 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Locator, Page } from 'playwright-core';
+import { describe, expect, test } from 'vitest';
+import { gate, never } from '../support/scripted-backend.ts';
+import { installClients, lacksChromium, newUser, openWindow, shows } from './support.ts';
+
+/** Makes a command fail once `held` settles. */
+async function fail(page: Page, command: string, message: string, held?: Promise<void>): Promise<void> {
+  await page.route(`**/api/${command}`, async (route) => {
+    await held;
+    await route.fulfill({ body: `${JSON.stringify({ error: { code: 'failed', message } })}\n` });
+  });
+}
+
+/** The second half of a double click. Answers whether it started an action. */
+const secondClickActs = (button: Locator): Promise<boolean> =>
+  button.evaluate(async (element) => {
+    element.dispatchEvent(new MouseEvent('click', { bubbles: true, detail: 2 }));
+    await Promise.resolve();
+    return element.ariaBusy === 'true';
+  });
+
+describe.skipIf(lacksChromium)('in a browser', () => {
+  test('a double click on Apply does not reach the Undo that takes its place', async () => {
+    const swarm = await newUser();
+    const file = join(swarm.project, 'a.js');
+    writeFileSync(file, 'oldLog();\n');
+    await swarm.addBackend({ script: () => JSON.stringify({ edits: [{ find: 'oldLog', replace: 'log' }] }) });
+    const { visit, button } = await openWindow(swarm, 'browser');
+    const { id } = await swarm.run('tasks.edit', { instruction: 'Rename it', files: ['a.js'], apply: false });
+    await visit(`tasks/${id}`);
+    await button('Apply').click();
+    expect(await secondClickActs(button('Undo'))).toBe(false);
+    expect(readFileSync(file, 'utf8')).not.toBe('oldLog();\n');
+  });
+});
