@@ -8,9 +8,10 @@ import {
   DialogRoot,
   DialogTitle,
 } from 'reka-ui';
-import { ref } from 'vue';
+import { onScopeDispose, ref } from 'vue';
 import { messageOf } from '../../electron/contract/errors.ts';
 import { LoaderCircle } from '@lucide/vue';
+import { complain } from '../state/toasts.ts';
 import NoticeBox from './NoticeBox.vue';
 
 /** Open for as long as it is rendered. When `confirm` fails it stays open, with the reason and all that was typed. */
@@ -22,6 +23,8 @@ const { confirm } = defineProps<{
 const emit = defineEmits<{ close: [] }>();
 const busy = ref(false);
 const problem = ref<string>();
+let closed = false;
+onScopeDispose(() => (closed = true));
 
 async function submit(): Promise<void> {
   if (!confirm || busy.value) return;
@@ -30,6 +33,7 @@ async function submit(): Promise<void> {
   problem.value = await confirm.action().then(() => undefined, messageOf);
   busy.value = false;
   if (!problem.value) emit('close');
+  else if (closed) complain(problem.value);
 }
 </script>
 
@@ -39,6 +43,7 @@ async function submit(): Promise<void> {
       <DialogOverlay class="bg-veil fixed inset-0 z-10" />
       <DialogContent
         class="card fixed top-1/2 left-1/2 z-10 w-[min(34rem,92vw)] -translate-1/2 shadow-2xl outline-none"
+        @pointer-down-outside="confirm && $event.preventDefault()"
       >
         <form class="flex max-h-[90vh] flex-col gap-3 p-5" @submit.prevent="submit">
           <div>

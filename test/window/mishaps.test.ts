@@ -34,4 +34,29 @@ describe.skipIf(lacksChromium)('in a browser', () => {
     expect(await secondClickActs(button('Undo'))).toBe(false);
     expect(readFileSync(file, 'utf8')).not.toBe('oldLog();\n');
   });
+
+  test('a click beside a form leaves it open, with what was typed', async () => {
+    const { page, visit, button, dialog } = await openWindow(await newUser(), 'browser');
+    await visit('hosts');
+    await button('Add a host').click();
+    await dialog.getByLabel('Name').fill('attic');
+    await page.mouse.click(5, 5);
+    await dialog.getByLabel('Address').fill('http://127.0.0.1:2');
+    expect(await dialog.getByLabel('Name').inputValue()).toBe('attic');
+  });
+
+  test('a failure is reported after its dialog was closed', async () => {
+    const swarm = await newUser();
+    await swarm.addBackend();
+    const { page, visit, button, dialog } = await openWindow(swarm, 'browser');
+    const answer = gate();
+    await fail(page, 'hosts.remove', 'The disk is full.', answer.opened);
+    await visit('hosts');
+    await button('Remove box').click();
+    await button('Remove', dialog).click();
+    await page.keyboard.press('Escape');
+    await dialog.waitFor({ state: 'detached' });
+    answer.open();
+    await shows(page.getByRole('alert'), 'The disk is full.');
+  });
 });
