@@ -59,4 +59,13 @@ describe.skipIf(lacksChromium)('in a browser', () => {
     answer.open();
     await shows(page.getByRole('alert'), 'The disk is full.');
   });
+
+  test('a setting that is refused as the user leaves the view is reported', async () => {
+    const { page, visit } = await openWindow(await newUser(), 'browser');
+    await visit('settings');
+    await page.getByLabel('Keep tasks for').fill('-3');
+    await page.getByRole('link', { name: 'Logs' }).click();
+    await shows(page.locator('h1'), 'Logs');
+    await shows(page.getByRole('alert'), /Keep tasks for.*Not saved/);
+  });
 });

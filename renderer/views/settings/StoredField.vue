@@ -1,10 +1,10 @@
 <script setup lang="ts">
-import { ref, watch } from 'vue';
+import { onScopeDispose, ref, watch } from 'vue';
 import { messageOf } from '../../../electron/contract/errors.ts';
 import type { Settings } from '../../../electron/contract/settings.ts';
 import { run } from '../../api/run.ts';
 import { useSettings } from '../../state/daemon.ts';
-import { announce } from '../../state/toasts.ts';
+import { announce, complain } from '../../state/toasts.ts';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import SettingRow from './SettingRow.vue';
 
@@ -26,6 +26,16 @@ watch(
   { immediate: true },
 );
 
+// A click on another view saves the field too, and takes its notice away.
+let left = false;
+function reportIfLeft(): void {
+  if (left && problem.value) complain(`${label}: ${problem.value}`);
+}
+onScopeDispose(() => {
+  left = true;
+  reportIfLeft();
+});
+
 async function save(): Promise<void> {
   const text = typed.value.trim();
   const value = unit && Number.isFinite(Number(text)) ? Number(text) : text;
@@ -35,6 +45,7 @@ async function save(): Promise<void> {
     announce(`Saved: ${label}.`);
   } catch (error) {
     problem.value = messageOf(error).replace(`Invalid input to settings: ${name}:`, 'Not saved.');
+    reportIfLeft();
   }
 }
 </script>
