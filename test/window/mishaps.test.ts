@@ -68,4 +68,39 @@ describe.skipIf(lacksChromium)('in a browser', () => {
     await shows(page.locator('h1'), 'Logs');
     await shows(page.getByRole('alert'), /Keep tasks for.*Not saved/);
   });
+
+  test('a set-up in the background shows its progress, and says when it fails', async () => {
+    const { page, visit, button } = await openWindow(await newUser(), 'browser');
+    const answer = gate();
+    await fail(page, 'setup.run', 'The download was damaged.', answer.opened);
+    await button(/^(Download.* and set up|Run the test)$/).click();
+    await button('Continue in the background').click();
+    await shows(page.locator('h1'), 'Overview');
+    const installing = { result: { installing: { label: 'Fetching llama.cpp' } } };
+    await page.route('**/api/runtime.status', (route) => route.fulfill({ body: `${JSON.stringify(installing)}\n` }));
+    await visit('models');
+    await shows(page.getByRole('main'), 'Fetching llama.cpp');
+    answer.open();
+    await shows(page.getByRole('alert'), 'The download was damaged.');
+    expect(await page.getByRole('alert').count()).toBe(1);
+  });
+
+  test('set-up can be finished without a client that cannot be connected', async () => {
+    const swarm = await newUser();
+    installClients(swarm, '.cursor');
+    await swarm.addBackend({ script: () => JSON.stringify({ answer: 'Paris' }) });
+    const { page, button, region } = await openWindow(swarm, 'browser');
+    await fail(page, 'clients.add', 'Its config is read-only.');
+    await button('Connect and test').click();
+    await shows(region('Test'), 'Paris');
+    await shows(region('Clients'), 'Cursor was not connected');
+    await page.getByRole('checkbox', { name: 'Cursor' }).uncheck();
+    await fail(page, 'tasks.prompt', 'Out of memory');
+    await button('Try again').click();
+    await shows(region('Test').getByRole('alert'), 'Out of memory');
+    expect(await region('Test').locator('.lucide-check').count()).toBe(0);
+    await page.unroute('**/api/tasks.prompt');
+    await button('Try again').click();
+    await shows(page.locator('h1'), 'Homeswarm is ready');
+  });
 });

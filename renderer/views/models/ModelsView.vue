@@ -2,7 +2,7 @@
 import { RefreshCw } from '@lucide/vue';
 import { computed } from 'vue';
 import { run } from '../../api/run.ts';
-import { useDownloads, useLibrary } from '../../state/daemon.ts';
+import { useDownloads, useLibrary, useRuntime } from '../../state/daemon.ts';
 import { go, route } from '../../state/route.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import ChoiceBar from '../../ui/ChoiceBar.vue';
@@ -18,6 +18,7 @@ const TABS = { library: LibraryTab, catalogue: CatalogueTab, search: HubTab };
 
 const library = useLibrary();
 const downloads = useDownloads();
+const runtime = useRuntime();
 const tab = computed(() =>
   route.value.part === 'catalogue' || route.value.part === 'search' ? route.value.part : 'library',
 );
@@ -35,7 +36,7 @@ const tab = computed(() =>
       />
       <ChoiceBar :model-value="tab" label="Source" :choices="TITLES" @update:model-value="go(`models/${$event}`)" />
     </template>
-    <EngineStatus v-if="library.value?.models.length || downloads.value?.length" />
+    <EngineStatus v-if="library.value?.models.length || downloads.value?.length || runtime.value?.installing" />
     <DownloadList v-if="downloads.value?.length" :downloads="downloads.value" />
     <component :is="TABS[tab]" />
   </ViewPage>

@@ -37,7 +37,7 @@ function toggle(id: ClientId): void {
         <p v-if="todo" class="text-soft"><MessageText :text="todo" /></p>
       </div>
       <fieldset
-        v-if="offered.length > 0 && !firstRun.answer"
+        v-if="offered.some(({ id }) => !firstRun.answer || firstRun.clientProblems[id])"
         :disabled="firstRun.busy"
         aria-label="Clients to connect"
         class="flex flex-wrap gap-x-5 gap-y-1.5 *:flex *:items-center *:gap-2"

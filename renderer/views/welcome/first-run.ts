@@ -1,10 +1,11 @@
 import { onScopeDispose, reactive } from 'vue';
-import type { ClientId } from '../../../electron/contract/client.ts';
+import { CLIENT_NAMES, type ClientId } from '../../../electron/contract/client.ts';
 import type { SetupPlan, SetupUpdate } from '../../../electron/contract/commands/models.ts';
 import type { Progress } from '../../../electron/contract/commands/provisioning.ts';
-import { messageOf } from '../../../electron/contract/errors.ts';
+import { describeError, messageOf } from '../../../electron/contract/errors.ts';
 import type { Task } from '../../../electron/contract/task.ts';
 import { run } from '../../api/run.ts';
+import { complain } from '../../state/toasts.ts';
 
 export const TEST_QUESTION = 'What is the capital of France?';
 
@@ -52,18 +53,28 @@ export function useFirstRun(): FirstRun {
         clientProblems: {},
         modelProblem: undefined,
         testProblem: undefined,
+        answer: undefined,
       });
       await Promise.all([
         connect(clients, skill),
-        fetchModel(plan).then(test, (error: unknown) => (state.modelProblem = messageOf(error))),
+        fetchModel(plan).then(test, (error: unknown) => (state.modelProblem = problemOf(error, 'Set-up failed.'))),
       ]);
       state.busy = false;
     },
   });
 
+  /** Once the page has been left, only a toast can say it. */
+  function problemOf(error: unknown, lead: string): string {
+    const { code, message } = describeError(error);
+    if (leaving.signal.aborted && code !== 'cancelled') complain(`${lead} ${message}`);
+    return message;
+  }
+
   async function connect(clients: ClientId[], skill: boolean): Promise<void> {
     for (const id of clients) {
-      await run('clients.add', { id, skill }).catch((error: unknown) => (state.clientProblems[id] = messageOf(error)));
+      await run('clients.add', { id, skill }).catch(
+        (error: unknown) => (state.clientProblems[id] = problemOf(error, `${CLIENT_NAMES[id]} was not connected.`)),
+      );
     }
   }
 
