@@ -29,6 +29,8 @@ export function useLive<Value>(read: () => Promise<Value>, triggers: Trigger[] =
   });
   onEvent((event) => {
     const cause = event.type === 'changed' ? event.topic : event.type;
+    // What failed while the daemon was away says nothing about it now.
+    if (cause === 'connected') live.error = undefined;
     if (cause === 'connected' || triggers.includes(cause as Trigger)) live.reload();
   });
   if (triggers.includes('focus')) useEventListener('focus', live.reload);

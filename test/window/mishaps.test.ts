@@ -103,4 +103,23 @@ describe.skipIf(lacksChromium)('in a browser', () => {
     await button('Try again').click();
     await shows(page.locator('h1'), 'Homeswarm is ready');
   });
+
+  test('a read that failed while the daemon was away is not reported once it is back', async () => {
+    const { page, visit } = await openWindow(await newUser(), 'browser');
+    await visit('clients');
+    await shows(page.getByRole('main'), 'No client was found');
+    await page.route('**/api/*', (route) => route.abort());
+    await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+    await shows(page.getByRole('alert'), 'Homeswarm is not running');
+    const failed = page.waitForEvent('requestfailed', (request) => request.url().endsWith('clients.list'));
+    await page.evaluate(() => dispatchEvent(new Event('focus')));
+    await failed;
+
+    // The events are back, and every read is still under way.
+    await page.route('**/api/*', (route) =>
+      route.request().url().endsWith('events.follow') ? route.continue() : null,
+    );
+    await page.getByText('Homeswarm is not running').waitFor({ state: 'detached' });
+    expect(await page.getByRole('alert').allInnerTexts()).toEqual([]);
+  });
 });
