@@ -122,4 +122,17 @@ describe.skipIf(lacksChromium)('in a browser', () => {
     await page.getByText('Homeswarm is not running').waitFor({ state: 'detached' });
     expect(await page.getByRole('alert').allInnerTexts()).toEqual([]);
   });
+
+  test('a choice that was not saved goes back to what is stored', async () => {
+    const swarm = await newUser();
+    await swarm.addBackend();
+    const { page, visit } = await openWindow(swarm, 'browser');
+    await fail(page, 'settings.set', 'The disk is full.');
+    for (const [view, label] of Object.entries({ settings: 'Default model', colonies: 'Model of the scout' })) {
+      await visit(view);
+      await page.getByLabel(label).selectOption('box/model');
+      await page.getByRole('alert').getByRole('button', { name: 'Dismiss' }).click();
+      expect.soft(await page.getByLabel(label).inputValue(), view).toBe('');
+    }
+  });
 });

@@ -2,8 +2,9 @@
 import { ROLES, type Farm, type Role } from '../../../electron/contract/colony.ts';
 import { run } from '../../api/run.ts';
 import { useBackends, useSettings } from '../../state/daemon.ts';
-import { announce, complain } from '../../state/toasts.ts';
+import { announce } from '../../state/toasts.ts';
 import PageSection from '../../ui/PageSection.vue';
+import StoredChoice from '../../ui/StoredChoice.vue';
 import SettingRow from '../settings/SettingRow.vue';
 
 const { models } = defineProps<{ models: Farm['models'] }>();
@@ -30,9 +31,9 @@ function choicesFor(role: Role): string[] {
 const hintFor = (role: Role): string =>
   `${DUTIES[role]} ${models[role] ? `Now: ${models[role]}` : 'No usable model now.'}`;
 
-function choose(role: Role, { target }: Event): void {
-  const changes = { [`${role}Model`]: (target as HTMLSelectElement).value || null };
-  run('settings.set', { changes }).then(() => announce(`Saved the model of the ${role}.`), complain);
+async function choose(role: Role, name: string): Promise<void> {
+  await run('settings.set', { changes: { [`${role}Model`]: name || null } });
+  announce(`Saved the model of the ${role}.`);
 }
 </script>
 
@@ -45,15 +46,15 @@ function choose(role: Role, { target }: Event): void {
         :label="role[0]!.toUpperCase() + role.slice(1)"
         :hint="hintFor(role)"
       >
-        <select
+        <StoredChoice
           :value="chosenFor(role)"
-          :aria-label="`Model of the ${role}`"
-          class="field w-52"
-          @change="choose(role, $event)"
+          :label="`Model of the ${role}`"
+          class="w-52"
+          :set="(name) => choose(role, name)"
         >
           <option value="">The best one available</option>
           <option v-for="name in choicesFor(role)" :key="name" :value="name">{{ name }}</option>
-        </select>
+        </StoredChoice>
       </SettingRow>
     </div>
   </PageSection>

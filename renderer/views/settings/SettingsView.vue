@@ -3,10 +3,10 @@ import { computed } from 'vue';
 import { desktop, run } from '../../api/run.ts';
 import { useBackends, useRuntime, useSettings, useStatus } from '../../state/daemon.ts';
 import { theme } from '../../state/preferences.ts';
-import { complain } from '../../state/toasts.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import ChoiceBar from '../../ui/ChoiceBar.vue';
 import PageSection from '../../ui/PageSection.vue';
+import StoredChoice from '../../ui/StoredChoice.vue';
 import ValueList from '../../ui/ValueList.vue';
 import ViewPage from '../../ui/ViewPage.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
@@ -22,10 +22,9 @@ const backends = useBackends();
 const status = useStatus();
 const runtime = useRuntime();
 
-const defaultBackend = computed({
-  get: () => settings.value?.defaultBackend ?? '',
-  set: (name) => void run('settings.set', { changes: { defaultBackend: name || null } }).catch(complain),
-});
+const defaultBackend = computed(() => settings.value?.defaultBackend ?? '');
+const setDefaultBackend = (name: string): Promise<unknown> =>
+  run('settings.set', { changes: { defaultBackend: name || null } });
 /** The stored choice is listed even while its host is away. */
 const backendNames = computed(() => {
   const able = backends.value?.filter(({ model }) => model.abilities.includes('chat') && !model.cloud) ?? [];
@@ -59,10 +58,10 @@ async function addModelFolder(folder: string): Promise<void> {
       <PageSection title="Work">
         <div class="rows">
           <SettingRow label="Default model" hint="Used when a call names none.">
-            <select v-model="defaultBackend" aria-label="Default model" class="field w-52">
+            <StoredChoice label="Default model" :value="defaultBackend" :set="setDefaultBackend" class="w-52">
               <option value="">The best one available</option>
               <option v-for="name in backendNames" :key="name" :value="name">{{ name }}</option>
-            </select>
+            </StoredChoice>
           </SettingRow>
           <StoredField
             name="keepTaskDays"
