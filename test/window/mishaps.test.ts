@@ -135,4 +135,16 @@ describe.skipIf(lacksChromium)('in a browser', () => {
       expect.soft(await page.getByLabel(label).inputValue(), view).toBe('');
     }
   });
+
+  test('the model chosen for a prompt stays in view when it can take no work', async () => {
+    const swarm = await newUser();
+    await swarm.addBackend({ models: ['coder', 'writer'] });
+    const { page, visit } = await openWindow(swarm, 'browser');
+    const model = page.getByRole('combobox', { name: 'Model' });
+    await visit('tasks');
+    await model.selectOption('box/coder');
+    for (const name of ['box/coder', 'box/writer']) await swarm.run('backends.switch', { name, to: 'off' });
+    await model.getByRole('option', { name: 'box/writer' }).waitFor({ state: 'detached' });
+    expect(await model.inputValue()).toBe('box/coder');
+  });
 });

@@ -8,9 +8,13 @@ import { go } from '../../state/route.ts';
 import NoticeBox from '../../ui/NoticeBox.vue';
 
 const backends = useBackends();
-const usable = computed(() => backends.value?.filter(({ problem }) => !problem) ?? []);
 const prompt = ref('');
 const backend = ref('');
+/** The chosen one stays listed when it can take no work, since the prompt would still name it. */
+const choices = computed(() => {
+  const usable = backends.value?.filter(({ problem }) => !problem) ?? [];
+  return [...new Set([...usable.map(({ name }) => name), backend.value])].filter(Boolean);
+});
 const sending = ref(false);
 const problem = ref<string>();
 
@@ -52,7 +56,7 @@ function onEnter(event: KeyboardEvent): void {
     />
     <select v-model="backend" aria-label="Model" class="bg-card text-soft h-8 w-30 rounded-lg px-1 text-xs">
       <option value="">Default model</option>
-      <option v-for="{ name } in usable" :key="name" :value="name">{{ name }}</option>
+      <option v-for="name in choices" :key="name" :value="name">{{ name }}</option>
     </select>
     <button class="button button-primary w-8 px-0" aria-label="Run" :disabled="!prompt.trim() || sending">
       <ArrowUp />
