@@ -147,4 +147,25 @@ describe.skipIf(lacksChromium)('in a browser', () => {
     await model.getByRole('option', { name: 'box/writer' }).waitFor({ state: 'detached' });
     expect(await model.inputValue()).toBe('box/coder');
   });
+
+  test('the keyboard comes back to the menu that opened a dialog', async () => {
+    const { page, visit, button, dialog } = await openWindow(await newUser(), 'browser');
+    await visit('clients');
+    await button('More for Codex').press('Enter');
+    await page.getByRole('menuitem', { name: 'Connect by hand' }).press('Enter');
+    await shows(dialog, '[mcp_servers.homeswarm]');
+    await page.keyboard.press('Escape');
+    await expect.poll(() => page.evaluate(() => document.activeElement?.ariaLabel)).toBe('More for Codex');
+  });
+
+  test('Escape closes a task after its Cancel button has gone', async () => {
+    const swarm = await newUser();
+    await swarm.addBackend({ script: () => ({ text: 'Half of', hold: never }) });
+    const { page, visit, button, region } = await openWindow(swarm, 'browser');
+    await visit(`tasks/${(await swarm.run('tasks.prompt', { prompt: 'Go on' })).id}`);
+    await button('Cancel').press('Enter');
+    await button('Retry').waitFor();
+    await page.keyboard.press('Escape');
+    await expect.poll(() => region('Task').count()).toBe(0);
+  });
 });

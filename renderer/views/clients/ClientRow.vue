@@ -7,7 +7,7 @@ import {
   DropdownMenuRoot,
   DropdownMenuTrigger,
 } from 'reka-ui';
-import { computed, ref } from 'vue';
+import { computed, ref, useTemplateRef, watch } from 'vue';
 import type { ClientStatus } from '../../../electron/contract/client.ts';
 import { plural } from '../../../electron/contract/text.ts';
 import { desktop, run } from '../../api/run.ts';
@@ -23,6 +23,10 @@ import SnippetDialog from './SnippetDialog.vue';
 const { client } = defineProps<{ client: ClientStatus }>();
 const now = useNow();
 const dialog = ref<'add' | 'remove' | 'snippet'>();
+
+// A dialog gives the keyboard back to the menu item that opened it, which is gone by then.
+const trigger = useTemplateRef('trigger');
+watch(dialog, (open) => open || (trigger.value?.$el as HTMLElement | undefined)?.focus(), { flush: 'post' });
 
 async function verify(): Promise<void> {
   const { tools } = await run('clients.verify', { id: client.id });
@@ -64,7 +68,7 @@ const menu = computed(() => {
       {{ client.state === 'broken' ? 'Repair' : 'Connect' }}
     </ActionButton>
     <DropdownMenuRoot :modal="false">
-      <DropdownMenuTrigger class="button button-quiet" :aria-label="`More for ${client.name}`"
+      <DropdownMenuTrigger ref="trigger" class="button button-quiet" :aria-label="`More for ${client.name}`"
         ><Ellipsis
       /></DropdownMenuTrigger>
       <DropdownMenuPortal>

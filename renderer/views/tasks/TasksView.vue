@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import { onKeyStroke } from '@vueuse/core';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import type { TaskStatus } from '../../../electron/contract/task.ts';
 import { go, route } from '../../state/route.ts';
@@ -18,6 +19,8 @@ const openId = computed(() => route.value.part);
 const list = useTemplateRef('list');
 const detail = useTemplateRef('detail');
 watch(openId, (id) => (id ? (detail.value?.$el as HTMLElement | undefined) : list.value)?.focus(), { flush: 'post' });
+// A button that goes once it is used, such as Cancel or Apply, leaves the keyboard on the page itself.
+onKeyStroke('Escape', ({ target }) => target === document.body && openId.value && go('tasks'));
 </script>
 
 <template>
