@@ -53,7 +53,14 @@ export function locateForWriting(workspace: Workspace, path: string): string {
   const reason = whyNeverWritten(withSlashes(real)) ?? whyNeverWritten(withSlashes(path));
   if (reason) throw new HomeswarmError('refused', `"${path}" is never written: ${reason}. Choose another path.`);
   let existing = real;
-  while (!existsSync(existing)) existing = dirname(existing);
+  for (; !existsSync(existing); existing = dirname(existing)) {
+    // On Windows even the root is missing once a drive is unplugged or a share is out of reach.
+    if (existing === dirname(existing))
+      throw new HomeswarmError(
+        'not_found',
+        `"${path}" cannot be made: ${existing} cannot be reached. Connect it again.`,
+      );
+  }
   if (/[/\\]$/.test(path) || (existing === real && !statSync(real).isFile())) {
     throw new HomeswarmError('invalid', `"${path}" is a folder or a device. Name a file.`);
   }
