@@ -1,5 +1,6 @@
+import { access } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { delimiter, dirname, isAbsolute, resolve } from 'node:path';
+import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { isDirectory } from '../permissions/workspace.ts';
 import { usualProgramFolders } from './search-path.ts';
@@ -28,27 +29,51 @@ export async function startProgram(
 ): Promise<Watched> {
   if (!isDirectory(folder))
     throw new HomeswarmError('not_found', `${name} cannot run in ${folder}, which is not a folder. Name one that is.`);
-  const { default: which } = await import('which');
   const ownPath = Object.entries(own).find(([key]) => /^path$/i.test(key))?.[1];
   const given = [ownPath, searchPath, process.env.PATH].flatMap((list) => list?.split(delimiter) ?? []);
   const folders = [
     ...new Set([...given, dirname(process.execPath), ...usualProgramFolders(process.platform, homedir(), process.env)]),
-  ];
+  ].filter((entry) => isAbsolute(entry));
+  const PATH = folders.join(delimiter);
   // Resolved here, because Windows would look in the project first, and a model can write there.
-  const PATH = folders.filter((entry) => isAbsolute(entry)).join(delimiter);
-  const file = await which(/[/\\]/.test(name) ? resolve(folder, name) : name, { path: PATH, nothrow: true });
+  const file = await firstProgram(
+    /[/\\]/.test(name) ? [resolve(folder, name)] : folders.map((entry) => join(entry, name)),
+  );
   if (!file)
     throw new HomeswarmError('not_found', `The program ${name} was not found. Install it, or give its full path.`);
 
   const variables = Object.entries({ ...inherited, ELECTRON_RUN_AS_NODE: undefined, ...own });
   const env = { ...Object.fromEntries(variables.filter(([key]) => !/^path$/i.test(key))), PATH };
-  if (process.platform !== 'win32') return startWatched({ command: file, args, cwd: folder, env });
+  // cross-spawn cannot examine an app alias, and would hand it to cmd.exe.
+  if (process.platform !== 'win32' || /\.exe$/i.test(file))
+    return startWatched({ command: file, args, cwd: folder, env });
 
   refuseBatchTricks(file, args);
   const crossSpawn = (await import('cross-spawn')).default as unknown as CrossSpawn;
   const { command, args: quoted, options } = crossSpawn._parse(file, args, { cwd: folder, env });
   return startWatched({ ...options, command, args: quoted, cwd: folder, env });
 }
+
+/** Takes full paths, since for a bare name `which` looks in the current folder first on Windows. */
+export async function firstProgram(paths: string[], platform = process.platform): Promise<string | undefined> {
+  const { default: which } = await import('which');
+  for (const path of paths) {
+    const file = await which(path, { nothrow: true });
+    if (file) return file;
+    // Python and PowerShell from the Microsoft Store are app aliases, which run but on which `stat` fails.
+    if (platform !== 'win32' || !/[/\\]Microsoft[/\\]WindowsApps[/\\]/i.test(path)) continue;
+    const alias = path.replace(/(\.exe)?$/i, '.exe');
+    if (await exists(alias)) return alias;
+  }
+  return undefined;
+}
+
+/** `existsSync` would say no to an app alias. */
+const exists = (path: string): Promise<boolean> =>
+  access(path).then(
+    () => true,
+    () => false,
+  );
 
 /** A batch file, which npm and npx are on Windows, reads its arguments as shell text again, and no quoting survives that. */
 export function refuseBatchTricks(file: string, args: string[]): void {
