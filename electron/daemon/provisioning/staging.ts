@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from 'node:fs';
-import { mkdir, readdir, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir, rm } from 'node:fs/promises';
 import { basename, dirname, join, posix } from 'node:path';
 import type { PulledModel, RemoteFile, RemoteModel } from '../../contract/commands/provisioning.ts';
 import { parseJson } from '../../contract/json.ts';
+import { renameWhenFree } from '../store/held-files.ts';
 import { sha256 } from '../store/ids.ts';
 import { writeWhole } from '../store/write-whole.ts';
 import { requireRoom, sizeOf } from './disk.ts';
@@ -103,7 +104,7 @@ export class Staging {
     // The first part goes last: it is the one that makes a model appear.
     for (const { partial, target } of missing.toReversed()) {
       await mkdir(dirname(target), { recursive: true });
-      await rename(partial, target);
+      await renameWhenFree(partial, target);
     }
     this.discard();
     const mmprojPath = mmproj && this.#pieces.at(-1)!.target;

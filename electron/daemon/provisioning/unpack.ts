@@ -1,6 +1,7 @@
-import { mkdir, readdir, realpath, rename, rm } from 'node:fs/promises';
+import { mkdir, readdir, realpath, rm } from 'node:fs/promises';
 import { basename, dirname, join, sep } from 'node:path';
 import { describeError, HomeswarmError } from '../../contract/errors.ts';
+import { renameWhenFree } from '../store/held-files.ts';
 
 const UNIX_FILE_TYPE = 0o170000;
 const UNIX_LINK = 0o120000;
@@ -17,7 +18,7 @@ export async function unpack(archive: string, name: string, folder: string): Pro
     const top = await readdir(scratch, { withFileTypes: true });
     const root = await realpath(top.length === 1 && top[0]!.isDirectory() ? join(scratch, top[0]!.name) : scratch);
     await checkLinks(root, root);
-    for (const entry of await readdir(root)) await rename(join(root, entry), join(folder, entry));
+    for (const entry of await readdir(root)) await renameWhenFree(join(root, entry), join(folder, entry));
   } catch (error) {
     const { code, message } = describeError(error);
     if (code === 'disk_full') throw error;

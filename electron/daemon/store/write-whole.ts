@@ -1,5 +1,6 @@
 import { chmodSync, statSync, writeFileSync } from 'node:fs';
 import writeFileAtomic from 'write-file-atomic';
+import { repeatWhileHeld } from './held-files.ts';
 
 /**
  * Replaces a file with all of `content`, or throws and leaves it alone. write-file-atomic makes one write and ignores
@@ -16,5 +17,5 @@ export function writeWhole(
     if (!(mode & 0o200)) chmodSync(temporary, mode | 0o200);
     writeFileSync(temporary, content);
   };
-  writeFileAtomic.sync(path, '', { ...options, tmpfileCreated });
+  repeatWhileHeld(() => writeFileAtomic.sync(path, '', { ...options, tmpfileCreated }));
 }
