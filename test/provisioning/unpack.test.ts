@@ -1,6 +1,8 @@
 import { readdirSync, readFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { crc32, gzipSync } from 'node:zlib';
+import semver from 'semver';
 import { Header } from 'tar';
 import { expect, test } from 'vitest';
 import { unpack } from '../../electron/daemon/provisioning/unpack.ts';
@@ -50,6 +52,13 @@ test('a flat zip is unpacked', async () => {
   await unpack(join(folder, 'archive'), 'a.zip', join(folder, 'out'));
   expect(readdirSync(join(folder, 'out'))).toEqual(['llama-server.exe']);
   expect(readFileSync(join(folder, 'out/llama-server.exe'), 'utf8')).toBe('MZ');
+});
+
+// With an older one, a large compressed file never finishes from Node 24.16 on. package.json overrides it.
+test('zips are read by yauzl 3.3.1 or later', () => {
+  const fromExtractZip = createRequire(createRequire(import.meta.url).resolve('extract-zip'));
+  const { version } = fromExtractZip('yauzl/package.json') as { version: string };
+  expect(semver.gte(version, '3.3.1')).toBe(true);
 });
 
 test.each([
