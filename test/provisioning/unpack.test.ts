@@ -1,11 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { crc32, gzipSync } from 'node:zlib';
-import semver from 'semver';
+import { crc32, deflateRawSync, gzipSync } from 'node:zlib';
+import { execa } from 'execa';
 import { Header } from 'tar';
 import { expect, test } from 'vitest';
 import { unpack } from '../../electron/daemon/provisioning/unpack.ts';
+import { sha256 } from '../../electron/daemon/store/ids.ts';
+import { lacks, rig } from '../support/rig.ts';
 import { tempFolder } from '../support/temp.ts';
 import { filesIn } from './support.ts';
 
@@ -19,16 +20,17 @@ function tarOf(...entries: { path: string; type?: 'SymbolicLink' | 'Link'; linkp
   return gzipSync(Buffer.concat([...blocks, Buffer.alloc(1024)]));
 }
 
-/** One stored file. */
+/** One compressed file. */
 function zipOf(name: string, text: string, mode = 0o100644) {
   const words = (...values: number[]) => Buffer.from(new Uint32Array(values).buffer);
   const halves = (...values: number[]) => Buffer.from(new Uint16Array(values).buffer);
+  const packed = deflateRawSync(text);
   const shared = Buffer.concat([
-    halves(10, 0, 0, 0, 0),
-    words(crc32(text), text.length, text.length),
+    halves(20, 0, 8, 0, 0),
+    words(crc32(text), packed.length, text.length),
     halves(name.length, 0),
   ]);
-  const local = Buffer.concat([words(0x04034b50), shared, Buffer.from(name + text)]);
+  const local = Buffer.concat([words(0x04034b50), shared, Buffer.from(name), packed]);
   const central = Buffer.concat([
     words(0x02014b50),
     halves(0x0314),
@@ -54,11 +56,15 @@ test('a flat zip is unpacked', async () => {
   expect(readFileSync(join(folder, 'out/llama-server.exe'), 'utf8')).toBe('MZ');
 });
 
-// With an older one, a large compressed file never finishes from Node 24.16 on. package.json overrides it.
-test('zips are read by yauzl 3.3.1 or later', () => {
-  const fromExtractZip = createRequire(createRequire(import.meta.url).resolve('extract-zip'));
-  const { version } = fromExtractZip('yauzl/package.json') as { version: string };
-  expect(semver.gte(version, '3.3.1')).toBe(true);
+// yauzl 2, which extract-zip asks for and package.json overrides, never finishes this from Node 24.16 on.
+test.skipIf(lacks('node24'))('a large compressed file is unpacked on Node 24', async () => {
+  const text = Array.from({ length: 20_000 }, (_, index) => sha256(String(index))).join('');
+  const folder = tempFolder({ archive: zipOf('ggml.dll', text) });
+  const script = `import { unpack } from './electron/daemon/provisioning/unpack.ts';
+    await unpack(process.argv[1], 'a.zip', process.argv[2]);`;
+  const flags = ['--experimental-transform-types', '--input-type=module'];
+  await execa(rig.node24, [...flags, '-e', script, join(folder, 'archive'), join(folder, 'out')]);
+  expect(readFileSync(join(folder, 'out/ggml.dll'), 'utf8')).toBe(text);
 });
 
 test.each([
