@@ -42,7 +42,7 @@ export class Actions {
       case 'cancelTask':
         return run('tasks.cancel', { id: action.id });
       case 'connect': {
-        const { name, todo } = (await run('clients.add', { id: action.client })).client;
+        const { name, todo } = (await run('clients.add', { id: action.client, skill: action.skill })).client;
         return shell.notify({ title: `Added to ${name}`, body: todo ?? 'It is ready to use.', route: '/clients' });
       }
       case 'allow':

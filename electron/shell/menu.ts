@@ -47,7 +47,7 @@ export type Action =
   | { type: 'pause'; paused: boolean }
   | { type: 'share'; on: boolean }
   | { type: 'cancelTask'; id: string }
-  | { type: 'connect'; client: ClientId }
+  | { type: 'connect'; client: ClientId; skill: boolean }
   | { type: 'allow' | 'dismiss'; request: GrantRequest }
   | { type: 'startAtLogin'; on: boolean }
   | { type: 'start' | 'installUpdate' | 'closeTray' | 'quit' };
@@ -212,7 +212,8 @@ function clientRows(clients: ClientStatus[]): Item[] {
       return {
         label: state === 'found' ? name : `${name}  (${CLIENT_STATE_TEXT[state]})`,
         checked: state === 'connected' || state === 'waiting',
-        action: canAdd ? { type: 'connect', client: id } : open('/clients'),
+        // A repair must not add a skill that the user declined.
+        action: canAdd ? { type: 'connect', client: id, skill: state === 'found' } : open('/clients'),
       };
     });
   const others = { label: 'All clients…', action: open('/clients') };

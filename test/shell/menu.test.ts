@@ -134,6 +134,7 @@ describe('the menu', () => {
       ['unreadable  (Config cannot be read)', 'open'],
       ['All clients…', 'open'],
     ]);
+    expect(submenu.slice(0, 2)).toMatchObject([{ action: { skill: true } }, { action: { skill: false } }]);
   });
 
   test('shows all of what it offers to allow, in rows that a menu does not cut', () => {

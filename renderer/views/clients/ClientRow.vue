@@ -63,7 +63,7 @@ const menu = computed(() => {
     <ActionButton
       v-if="canConnect(client)"
       :class="{ 'button-primary': client.state !== 'absent' }"
-      :action="() => run('clients.add', { id: client.id })"
+      :action="() => run('clients.add', { id: client.id, skill: client.state !== 'broken' })"
     >
       {{ client.state === 'broken' ? 'Repair' : 'Connect' }}
     </ActionButton>
