@@ -136,5 +136,13 @@ describe.skipIf(lacks('llamaServer', 'ollama') || cannotGoOffline())('on a netwo
     expect(models).toEqual(['tiny:latest']);
     await laptop.json('hosts', 'pair', '10.7.0.5', code);
     expect((await laptop.delegate('attic/tiny')).text).toMatch(/"ok":/);
+
+    // At a new address it is offered again, with what the user had set.
+    await laptop.json(...accept.split(' '), '--slots', '3');
+    attic.moveTo('10.7.0.6');
+    await laptop.json('hosts', 'list');
+    await expect
+      .poll(async () => (await laptop.cli('hosts', 'discover', '--scan')).stdout, { timeout: 40_000 })
+      .toMatch(/at a new address: homeswarm hosts add \S+ http:\/\/10\.7\.0\.6:11434 --slots 3$/m);
   });
 });

@@ -79,14 +79,15 @@ function describeDiscovery({ found, causes }: Discovery, scanned?: boolean): str
   return [...found.map(describeFound), ...hint].join('\n\n');
 }
 
-function describeFound({ name, url, kind, models, knownAs, resembles }: FoundHost): string {
+function describeFound({ name, url, kind, models, knownAs, resembles, limits = {} }: FoundHost): string {
+  const flags = Object.entries(limits).map(([flag, value]) => ` --${flag} ${value}`);
   const add = (as: string): string => `homeswarm hosts add ${quoteArgument(as)} ${url}${kind ? '' : ' --api-key KEY'}`;
   const command = kind === 'homeswarm' ? `homeswarm hosts pair ${new URL(url).host} CODE` : add(name);
   const lines = [
     `${knownAs ?? name}: ${kind ?? 'wants an API key'}, ${url}`,
     models.length > 0 && `  ${clip(models.join(', '), 300)}`,
     knownAs ? '  It is one of your hosts.' : `  To use it: ${command}`,
-    resembles && `  If it is ${resembles} at a new address: ${add(resembles)}`,
+    resembles && `  If it is ${resembles} at a new address: ${add(resembles)}${flags.join('')}`,
   ];
   return lines.filter(Boolean).join('\n');
 }

@@ -16,6 +16,8 @@ export interface FoundHost {
   knownAs?: string;
   /** A host that is down and had these very models, so this may be its new address. */
   resembles?: string;
+  /** What the user set for that host, to give again with the new address. Its key is never offered. */
+  limits?: { slots?: number; context?: number };
 }
 
 export interface Discovery {

@@ -10,7 +10,8 @@ import PairDialog from './PairDialog.vue';
 
 const { found } = defineProps<{ found: FoundHost }>();
 const asking = ref(false);
-const acceptAs = (name: string): Promise<unknown> => run('hosts.add', { name, url: found.url });
+const acceptAs = (name: string, limits?: FoundHost['limits']): Promise<unknown> =>
+  run('hosts.add', { name, url: found.url, ...limits });
 </script>
 
 <template>
@@ -21,7 +22,7 @@ const acceptAs = (name: string): Promise<unknown> => run('hosts.add', { name, ur
         {{ facts(found.kind ? KINDS[found.kind] : 'Wants an API key', found.url, someOf(found.models)) }}
       </p>
     </div>
-    <ActionButton v-if="found.resembles" :action="() => acceptAs(found.resembles!)"
+    <ActionButton v-if="found.resembles" :action="() => acceptAs(found.resembles!, found.limits)"
       >It is {{ found.resembles }}</ActionButton
     >
     <template v-if="found.kind === 'homeswarm'">

@@ -50,8 +50,9 @@ export async function discover(hosts: Hosts, { signal, ownFingerprint, ...search
     const knownAs = known.find(({ record }) =>
       fingerprint ? record.fingerprint === fingerprint : record.url === shown.url,
     )?.name;
-    const resembles = knownAs ? undefined : known.find((host) => mayHaveMoved(host, sighting))?.name;
-    found.push({ ...shown, name: fingerprint ? shown.name : freeName(shown.name, isTaken), knownAs, resembles });
+    const moved = knownAs ? undefined : known.find((host) => mayHaveMoved(host, sighting))?.record;
+    const hint = moved && { resembles: moved.name, limits: { slots: moved.slots, context: moved.context } };
+    found.push({ ...shown, name: fingerprint ? shown.name : freeName(shown.name, isTaken), knownAs, ...hint });
     search.onFound(found.at(-1)!);
   });
 
