@@ -29,7 +29,6 @@ const desktop: Desktop = {
   installUpdate: call('installUpdate'),
   startDaemon: call('startDaemon'),
   pickFolders: call('pickFolders'),
-  openLink: call('openLink'),
   showFile: call('showFile'),
   send(name, input, onFrame) {
     const id = ++lastId;

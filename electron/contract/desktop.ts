@@ -29,7 +29,6 @@ export interface CommandState {
 
 export interface DesktopState {
   version: string;
-  platform: 'win32' | 'darwin' | 'linux';
   preferences: Preferences;
   update: UpdateState;
   command: CommandState;
@@ -48,8 +47,6 @@ export interface DesktopCalls {
   startDaemon(): Promise<void>;
   /** Empty when the user cancels. */
   pickFolders(): Promise<string[]>;
-  /** Opens an http or https address in the user's browser. */
-  openLink(url: string): Promise<void>;
   /** Shows a file or folder in the file manager. It is never opened or run. */
   showFile(path: string): Promise<void>;
 }

@@ -10,7 +10,6 @@ import type { DesktopHandlers } from './ipc.ts';
 import { setStartAtLogin, startsAtLogin } from './login.ts';
 import { preferences } from './preferences.ts';
 import type { Shell } from './shell.ts';
-import { openLink } from './window.ts';
 
 const preferenceChanges = z
   .strictObject({ startAtLogin: z.boolean(), notifications: z.boolean(), autoUpdate: z.boolean() })
@@ -20,7 +19,6 @@ export async function desktopState({ updates, command }: Shell): Promise<Desktop
   const { notifications, autoUpdate } = (await preferences()).store;
   return {
     version: VERSION,
-    platform: process.platform as DesktopState['platform'],
     preferences: { startAtLogin: startsAtLogin(), notifications, autoUpdate },
     update: updates.state,
     command: command.state,
@@ -60,7 +58,6 @@ export function desktopHandlers(parts: Shell): DesktopHandlers {
       });
       return filePaths;
     },
-    openLink: (url) => openLink(String(url)),
     showFile(path) {
       if (typeof path !== 'string' || !isAbsolute(path) || !existsSync(path)) {
         throw new HomeswarmError('not_found', `${String(path)} is not there. It may have been moved or deleted.`);

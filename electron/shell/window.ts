@@ -1,6 +1,5 @@
 import { pathToFileURL } from 'node:url';
 import { app, BrowserWindow, nativeTheme, net, protocol, screen, session, shell, type Rectangle } from 'electron';
-import { HomeswarmError } from '../contract/errors.ts';
 import { PAGE_POLICY } from '../contract/page-policy.ts';
 import { appPath } from './paths.ts';
 
@@ -24,11 +23,8 @@ export function declareScheme(): void {
   protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges: { standard: true, secure: true } }]);
 }
 
-export async function openLink(url: string): Promise<void> {
-  if (!/^https?:$/.test(URL.parse(url)?.protocol ?? '')) {
-    throw new HomeswarmError('refused', 'Only http and https links are opened.');
-  }
-  await shell.openExternal(url);
+async function openLink(url: string): Promise<void> {
+  if (/^https?:$/.test(URL.parse(url)?.protocol ?? '')) await shell.openExternal(url);
 }
 
 /** The one window. Closing destroys it, so that no renderer process stays behind the tray. */

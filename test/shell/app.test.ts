@@ -124,7 +124,6 @@ describe.skipIf(process.platform !== 'linux' || lacks('electron'))('the app', ()
     expect((await ask(page, 'scratch.get', { key: 'none' })).error.code).toBe('not_found');
     expect((await ask(page, 'daemon.hello', { extra: 1 })).error.code).toBe('invalid');
     const other = `file://${join(tempFolder({ 'other.html': 'another page' }), 'other.html')}`;
-    await expect(page.evaluate((url) => window.homeswarm.openLink(url), other)).rejects.toThrow('Only http');
     await expect(page.evaluate(() => window.homeswarm.showFile('relative'))).rejects.toThrow('is not there');
     const inlineScriptRan = await page.evaluate(() => {
       document.head.append(Object.assign(document.createElement('script'), { text: 'window.ran = true' }));
@@ -132,7 +131,14 @@ describe.skipIf(process.platform !== 'linux' || lacks('electron'))('the app', ()
     });
     expect(inlineScriptRan).toBe(false);
 
-    await page.evaluate((url) => void window.open(url), other);
+    const opened = await app.evaluateHandle(({ shell }) => {
+      const urls: string[] = [];
+      shell.openExternal = (url) => Promise.resolve(void urls.push(url));
+      return urls;
+    });
+    const link = 'http://127.0.0.1:2/';
+    for (const url of [other, 'ms-settings:privacy', link]) await page.evaluate((url) => void window.open(url), url);
+    await expect.poll(() => opened.jsonValue()).toEqual([link]);
     expect(await app.evaluate(({ BrowserWindow }) => BrowserWindow.getAllWindows().length)).toBe(1);
     // Even with our preload, a page that is not ours gets no answer.
     await app.evaluate(({ BrowserWindow }, url) => BrowserWindow.getAllWindows()[0]!.loadURL(url), other);
