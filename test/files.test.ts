@@ -67,6 +67,16 @@ describe('files', () => {
     expect(await error('delegate_task', { prompt: 'Q', files: ['**/*.js'] })).toMatch(/matches no file.*2 ignored/);
   });
 
+  test('a negated glob never widens the input', async () => {
+    const files = { 'src/a.js': 'a', 'src/a.test.js': 'a', 'src/deep/notes.md': 'n', 'other.js': 'o' };
+    const { text, error } = await swarmWithBackend({ files, script: echo });
+    expect(await error('delegate_task', { prompt: 'Q', files: ['src/*.js', '!**/*.test.js'] })).toContain(
+      'cannot leave files out',
+    );
+    for (const glob of ['src/!(*.test).js', 'src/**/!(*.test).js'])
+      expect(pathsIn(await text('delegate_task', { prompt: 'Q', files: [glob] }))).toEqual(['src/a.js']);
+  });
+
   test('what cannot be read is an error that names it', async () => {
     const { error, project, backend } = await swarmWithBackend({ files: { 'a.txt': 'one\n', 'huge.log': '' } });
     truncateSync(join(project, 'huge.log'), 2 ** 31);

@@ -23,7 +23,7 @@ export interface GlobRequest {
 export async function run({ workspace, base, pattern }: GlobRequest): Promise<Matches> {
   const root = workspace.folders.find((folder) => isInside(folder, base))!;
   const [entries, isIgnored] = await Promise.all([
-    globby(pattern, {
+    globby(asMeant(pattern), {
       cwd: base,
       dot: true,
       objectMode: true,
@@ -73,6 +73,11 @@ export async function run({ workspace, base, pattern }: GlobRequest): Promise<Ma
     else matches.skipped.push({ path: named, reason: outcome });
   }
   return matches;
+}
+
+function asMeant(pattern: string): string {
+  // To globby, a leading `!` means every file but these.
+  return pattern.replace(/^!/, './!');
 }
 
 const sniffed = Buffer.alloc(SNIFFED_BYTES);

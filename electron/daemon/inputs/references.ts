@@ -73,6 +73,11 @@ async function expand(reference: string, workspace: Workspace, stored: Stored): 
     return only({ label: reference, text, size: Buffer.byteLength(text) });
   }
 
+  if (/^!(?!\()/.test(reference) && !existsSync(locate(workspace, reference))) {
+    const remedy = 'Name only the files that you want, as src/**/!(*.test).js does.';
+    throw new HomeswarmError('invalid', `"${reference}" cannot leave files out of other references. ${remedy}`);
+  }
+
   // A name that exists is taken as it stands, since real ones hold brackets too: app/[id]/page.tsx.
   const [, name = reference, first, last = first] = LINE_RANGE.exec(reference) ?? [];
   const segments = withSlashes(reference).split('/');
