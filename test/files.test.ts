@@ -77,6 +77,16 @@ describe('files', () => {
       expect(pathsIn(await text('delegate_task', { prompt: 'Q', files: [glob] }))).toEqual(['src/a.js']);
   });
 
+  test('parentheses after a wildcard are part of a name, unless they offer a choice', async () => {
+    const files = { 'app/(auth)/a.ts': 'a', 'app/auth/b.ts': 'b', 'd/report (1).txt': 'r', 'd/report 1.txt': 'r' };
+    const { text } = await swarmWithBackend({ files, script: echo });
+    const matched = async (glob: string) => pathsIn(await text('delegate_task', { prompt: 'Q', files: [glob] }));
+    expect(await matched('**/(auth)/**')).toEqual(['app/(auth)/a.ts']);
+    expect(await matched('{app,lib}/(auth)/*')).toEqual(['app/(auth)/a.ts']);
+    expect(await matched('**/report (1).txt')).toEqual(['d/report (1).txt']);
+    expect(await matched('**/(a|b).ts')).toEqual(['app/(auth)/a.ts', 'app/auth/b.ts']);
+  });
+
   test('what cannot be read is an error that names it', async () => {
     const { error, project, backend } = await swarmWithBackend({ files: { 'a.txt': 'one\n', 'huge.log': '' } });
     truncateSync(join(project, 'huge.log'), 2 ** 31);

@@ -76,8 +76,8 @@ export async function run({ workspace, base, pattern }: GlobRequest): Promise<Ma
 }
 
 function asMeant(pattern: string): string {
-  // To globby, a leading `!` means every file but these.
-  return pattern.replace(/^!/, './!');
+  // To globby, `(auth)` is a group that matches `auth`, and a leading `!` means every file but these.
+  return pattern.replace(/(?<![?*+@!\\])\(([^()|]*)\)/g, '[(]$1[)]').replace(/^!/, './!');
 }
 
 const sniffed = Buffer.alloc(SNIFFED_BYTES);
