@@ -87,6 +87,14 @@ describe('files', () => {
     expect(await matched('**/(a|b).ts')).toEqual(['app/(auth)/a.ts', 'app/auth/b.ts']);
   });
 
+  test('text in another encoding is named, with the remedy', async () => {
+    const files = { 'latin.txt': Buffer.from('5£ café', 'latin1'), 'wide.txt': Buffer.from('\uFEFFa', 'utf16le') };
+    const { call, error } = await swarmWithBackend({ files, script: echo });
+    const { notes } = await call('delegate_task', { prompt: 'Q', files: ['*.txt'] });
+    expect(notes).toMatch(/1 UTF-16 \(save as UTF-8\)[^]*latin.txt is not UTF-8.*Save it as UTF-8/);
+    expect(await error('delegate_task', { prompt: 'Q', files: ['wide.*'] })).toMatch(/1 UTF-16 \(save as UTF-8\)\.$/);
+  });
+
   test('what cannot be read is an error that names it', async () => {
     const { error, project, backend } = await swarmWithBackend({ files: { 'a.txt': 'one\n', 'huge.log': '' } });
     truncateSync(join(project, 'huge.log'), 2 ** 31);

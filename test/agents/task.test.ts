@@ -49,6 +49,12 @@ test('with no set-up it explores the workspace, and its citations are checked an
   expect((await run('tasks.get', { id: task.id })).ledger!.alone).toBeGreaterThan(10);
 });
 
+test('a file that it could not read right is named', async () => {
+  const more = { 'latin.txt': Buffer.from('5£', 'latin1') };
+  const { finish } = await startAgent([call('read_file', { path: 'latin.txt' }), 'Five.'], {}, more);
+  expect((await finish()).notes).toContainEqual(expect.stringContaining('latin.txt is not UTF-8'));
+});
+
 test('a figure that it read nowhere is named, also beside one that is checked', async () => {
   const { finish } = await startAgent([call('read_file', { path: 'src/a.ts' }), '1. Port 8080, for 45 seconds.']);
   expect((await finish()).notes).toEqual([

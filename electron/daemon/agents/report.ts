@@ -2,7 +2,7 @@ import type { AgentStep, Citation, FileChange } from '../../contract/task.ts';
 import { clip } from '../../contract/text.ts';
 import { describeCitation } from '../ask/citations.ts';
 import type { Document } from '../inputs/document-job.ts';
-import { readSource } from '../inputs/inputs.ts';
+import { describeGaps, readSource } from '../inputs/inputs.ts';
 import type { Workspace } from '../permissions/workspace.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import { evidenceFor, unfoundedFigures } from './evidence.ts';
@@ -39,7 +39,7 @@ export async function checkReport(
       documents.push(...[await readSource(source).catch(() => [])].flat());
   }
 
-  const notes = describeFailures(steps);
+  const notes = [...describeFailures(steps), ...describeGaps(documents)];
   // Steps keep only the start of a result, and messages only the latest results.
   const seen = [
     ...steps.map(({ result }) => result),

@@ -1,3 +1,4 @@
+import { isUtf8 } from 'node:buffer';
 import { readFileSync } from 'node:fs';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
@@ -14,6 +15,8 @@ export interface Document {
   pageStarts?: number[];
   /** In a PDF: pages that hold no text, such as scans. */
   blankPages?: number;
+  /** Some bytes are not UTF-8. It is read all the same, since one torn character must not bar a whole log. */
+  isGarbled?: boolean;
   /** A `data:` URL, in place of text. */
   image?: string;
 }
@@ -76,7 +79,7 @@ async function contentOf(path: string, label: string): Promise<Omit<Document, 'l
           `${label} is binary or UTF-16, not UTF-8 text. Save it as UTF-8, or leave it out.`,
         );
       }
-      return { text: new TextDecoder().decode(bytes).replaceAll('\r\n', '\n') };
+      return { text: new TextDecoder().decode(bytes).replaceAll('\r\n', '\n'), isGarbled: !isUtf8(bytes) };
   }
 }
 
@@ -93,5 +96,7 @@ async function pdfText(bytes: Buffer, label: string): Promise<Omit<Document, 'la
 }
 
 /** What the caller must know of a document that was read only in part. */
-export const gapsIn = ({ label, blankPages }: Document): string[] =>
-  blankPages ? [`${label} has ${plural(blankPages, 'page')} with no text, which could not be read.`] : [];
+export function gapsIn({ label, blankPages, isGarbled }: Document): string[] {
+  if (isGarbled) return [`${label} is not UTF-8, so the model saw \uFFFD for some characters. Save it as UTF-8.`];
+  return blankPages ? [`${label} has ${plural(blankPages, 'page')} with no text, which could not be read.`] : [];
+}

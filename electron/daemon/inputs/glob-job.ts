@@ -6,7 +6,8 @@ import { looksSecret } from '../permissions/rules.ts';
 import { contains, labelOf, type Workspace } from '../permissions/workspace.ts';
 import { formatOf, looksBinary, SNIFFED_BYTES } from './formats.ts';
 
-export type SkipReason = 'ignored' | 'secret-looking' | 'binary' | 'unreadable' | 'outside the workspace';
+export type SkipReason =
+  'ignored' | 'secret-looking' | 'binary' | 'UTF-16 (save as UTF-8)' | 'unreadable' | 'outside the workspace';
 
 export interface Matches {
   files: { path: string; label: string; size: number }[];
@@ -58,6 +59,7 @@ export async function run({ workspace, base, pattern }: GlobRequest): Promise<Ma
       if (!dirent.isFile() && !statSync(path).isFile()) return 'unreadable';
       const format = formatOf(path);
       const { size, start } = peek(path);
+      if (format === 'text' && ['fffe', 'feff'].includes(start.toString('hex', 0, 2))) return 'UTF-16 (save as UTF-8)';
       return (format === 'text' ? looksBinary(start) : format === 'image' && !wantsImages) ? 'binary' : size;
     } catch {
       return 'unreadable';

@@ -1,4 +1,5 @@
 import { LIMITS } from '../../contract/limits.ts';
+import { plural } from '../../contract/text.ts';
 import type { Workspace } from '../permissions/workspace.ts';
 import { runJob } from '../workers/run-job.ts';
 import { gapsIn, run as readHere, type Document } from './document-job.ts';
@@ -8,6 +9,7 @@ import { estimateTokens } from './tokens.ts';
 
 // Below this, starting a worker costs more than reading does.
 const SMALL_FILE_BYTES = 2 ** 20;
+const NAMED_GAPS = 3;
 
 export interface Gathered {
   /** Every document, each marked with its name. */
@@ -31,8 +33,14 @@ export async function gather(
   for (const source of listing.sources) documents.push(await readSource(source));
   const text = documents.map(framed).join('\n\n');
   const images = documents.flatMap(({ image }) => image ?? []);
-  const notes = [...describeSkipped(listing.skipped), ...documents.flatMap(gapsIn)];
+  const notes = [...describeSkipped(listing.skipped), ...describeGaps(documents)];
   return { text, images: images.length > 0 ? images : undefined, tokens: estimateTokens(text), notes };
+}
+
+export function describeGaps(documents: Document[]): string[] {
+  const gaps = documents.flatMap(gapsIn);
+  if (gaps.length <= NAMED_GAPS) return gaps;
+  return [...gaps.slice(0, NAMED_GAPS), `…and ${plural(gaps.length - NAMED_GAPS, 'more file')} not read in full.`];
 }
 
 export const isPlainText = (source: Source): boolean => 'text' in source || formatOf(source.path) === 'text';

@@ -117,10 +117,13 @@ async function glob(reference: string, workspace: Workspace, base: string, patte
   const limits = { seconds: 30, doing: `Matching "${reference}"`, remedy: 'Use a narrower pattern.' };
   const { files, skipped } = await runJob('glob', { workspace, base, pattern }, limits);
   if (files.length > 0) return { sources: files, skipped };
-  const remedy = skipped.length > 0 ? 'A file that is named in full is read all the same.' : 'Check the pattern.';
+  const canBeNamed = skipped.some(({ reason }) => reason === 'ignored' || reason === 'secret-looking');
+  const remedy = canBeNamed
+    ? 'A file that is named in full is read all the same.'
+    : skipped.length === 0 && 'Check the pattern.';
   throw new HomeswarmError(
     'not_found',
-    [`"${reference}" matches no file in ${base}.`, ...describeSkipped(skipped), remedy].join(' '),
+    [`"${reference}" matches no file in ${base}.`, ...describeSkipped(skipped), remedy].filter(Boolean).join(' '),
   );
 }
 
