@@ -143,6 +143,18 @@ test('replacements take whole words, literal text and loose spacing, and never a
   expect(() => applyReplacements('}}', [{ find: '}', replace: '' }])).toThrow('several places');
 });
 
+test('a replacement that is indented as wrongly as its find gets the indentation of the file', () => {
+  const text = 'for x in xs:\n    if x:\n        old(x)\n        save(x)\n';
+  for (const indent of ['', '  ']) {
+    const find = `${indent}old(x)\n${indent}save(x)`;
+    expect(applyReplacements(text, [{ find, replace: find.replace('old', 'new') }])).toBe(text.replace('old', 'new'));
+  }
+  expect(applyReplacements(text, [{ find: 'if x:\n  old(x)', replace: 'if x:\n  a()\nelse:\n  old(x)' }])).toContain(
+    '    if x:\n        a()\n    else:\n        old(x)\n',
+  );
+  expect(() => applyReplacements(text, [{ find: 'if x:\nold(x)', replace: 'if x:\nnew(x)' }])).toThrow('indent');
+});
+
 test('a failure is new only when the check did not show it before', () => {
   const failed = (output: string) => ({ passed: false, timedOut: false, output });
   const before = failed('a.ts:3:1 error: old\nFound 2 errors in 12ms');

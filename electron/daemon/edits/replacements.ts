@@ -56,9 +56,39 @@ function spansOf(text: string, find: string, replace: string): { start: number; 
   if (matches.length === 0) throw new Refusal(`${JSON.stringify(clip(find, 80))} is not in the file`);
   if (matches.length > 1 && !/\w\w/.test(find))
     throw new Refusal(`${JSON.stringify(find)} stands in several places; include more of its line`);
+  const lineBefore = (index: number): string =>
+    text
+      .slice(Math.max(0, index - 200), index)
+      .split('\n')
+      .at(-1)!;
   return matches.map(({ 0: match, index }) => ({
     start: index,
     end: index + match.length,
-    replace: exact ? replace : replace.trim(),
+    replace: exact ? replace : reindented(replace, find, lineBefore(index) + match),
   }));
 }
+
+/** A model that gets the indentation of `find` wrong does the same in `replace`. `found` is what the text has. */
+function reindented(replace: string, find: string, found: string): string {
+  const [first = '', ...rest] = replace.trim().split('\n');
+  const indentsOf = (lines: string): string[] =>
+    lines
+      .split('\n')
+      .filter((line) => line.trim())
+      .map(indentOf);
+  const [given, real] = [indentsOf(find), indentsOf(found)];
+  // The first line's indent is often left off while the others are right.
+  const isRight = given.length > 1 && given.every((indent, line) => line === 0 || indent === real[line]);
+  if (rest.length === 0 || isRight || given.length !== real.length) return replace.trim();
+  const meant = new Map(given.map((indent, line) => [indent, real[line]!]));
+  if (given.some((indent, line) => meant.get(indent) !== real[line]))
+    throw new Refusal('a "find" is not indented as the file is');
+  const deepestFirst = [...meant].sort(([a], [b]) => b.length - a.length);
+  const moved = rest.map((line) => {
+    const [from = '', to = ''] = (line && deepestFirst.find(([indent]) => line.startsWith(indent))) || [];
+    return to + line.slice(from.length);
+  });
+  return [first, ...moved].join('\n');
+}
+
+export const indentOf = (line: string): string => /^[ \t]*/.exec(line)![0];
