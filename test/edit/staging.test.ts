@@ -105,6 +105,7 @@ test.for([
   ['a.yml', 'a: [1]', 'a: [1'],
   ['a.toml', 'a = 1', 'a = '],
   ['a.py', 'def f(x):\n    return x\n', 'def f(x)\n    return x\n'],
+  ['indent.py', 'def f():\n    a()\n    b()\n  # c\nd(); e()\n', 'def f():\n    a()\nb()\n    c()\n'],
   ['a.go', 'package a\nfunc f() {}\n', 'package a\nfunc f( {}\n'],
   ['a.rs', 'fn f() {}', 'fn f() {'],
   ['A.java', 'class A { int a; }', 'class A { int a }'],

@@ -41,13 +41,23 @@ const yaml: Checker = (text) => parseAllDocuments(text).flatMap(({ errors }) => 
 const toml: Checker = (text) => thrownBy(() => parseTOML(text));
 
 const grammar =
-  (load: () => Promise<typeof import('@lezer/python')>): Checker =>
+  (load: () => Promise<typeof import('@lezer/python')>, heedsIndent = false): Checker =>
   async (text) => {
     const errors: string[] = [];
     const enter = ({ type, from }: { type: { isError: boolean }; from: number }): void => {
       if (type.isError && errors.length < 1000) errors.push(`syntax error at line ${lineAt(text, from)}`);
     };
-    (await load()).parser.parse(text).iterate({ enter });
+    const tree = (await load()).parser.parse(text);
+    tree.iterate({ enter });
+    // Python's grammar lets a statement at the top level be indented.
+    for (
+      let node = heedsIndent ? tree.topNode.firstChild : null;
+      node && errors.length < 1000;
+      node = node.nextSibling
+    ) {
+      const isIndented = /\n[ \t]+$/.test(`\n${text.slice(Math.max(0, node.from - 200), node.from)}`);
+      if (isIndented && node.name !== 'Comment') errors.push(`unexpected indent at line ${lineAt(text, node.from)}`);
+    }
     return errors;
   };
 
@@ -63,7 +73,7 @@ const CHECKERS: [extensions: RegExp, checker: Checker][] = [
   [/^\.jsonc?$/, json],
   [/^\.ya?ml$/, yaml],
   [/^\.toml$/, toml],
-  [/^\.pyi?$/, grammar(() => import('@lezer/python'))],
+  [/^\.pyi?$/, grammar(() => import('@lezer/python'), true)],
   [/^\.go$/, grammar(() => import('@lezer/go'))],
   [/^\.rs$/, grammar(() => import('@lezer/rust'))],
   [/^\.java$/, grammar(() => import('@lezer/java'))],
