@@ -80,6 +80,14 @@ describe('edit_files', () => {
     expect(await text('edit_files', { instruction, files: ['a.js'] })).toMatch(/^Edited 1 of 1/);
   });
 
+  test('a rewrite that slips in its indentation is tried again, where that changes the meaning', async () => {
+    const files = { 'a.py': 'for x in xs:\n    oldLog(x)\n    save(x)\n', Makefile: 'all:\n\toldLog a\n' };
+    const slipping = (request: Received) => renaming(request).replace('    save', 'save').replace('\t', '    ');
+    const { text, read } = await editing(files, slipping);
+    await text('edit_files', { instruction, files: ['*'] });
+    for (const [name, content] of Object.entries(files)) expect(read(name)).toBe(content.replace('oldLog', 'log'));
+  });
+
   test('a file that changes meanwhile is never overwritten', async () => {
     const swarm = await editing({ 'a.js': 'oldLog();\n' });
     swarm.backend.script = (request) => (writeFileSync(join(swarm.project, 'a.js'), 'mine();\n'), renaming(request));

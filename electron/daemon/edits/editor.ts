@@ -131,7 +131,7 @@ export class Editor {
         [this.task.id, tries, prompt],
         async () => (await this.core.modelCalls.complete(request, this.task)).text,
       );
-      if (rewrites) return rewrittenFile(reply, part, this.job.instruction);
+      if (rewrites) return rewrittenFile(reply, part, this.job.instruction, label);
       const edited = applyReplacements(part, (JSON.parse(reply) as { edits: Replacement[] }).edits);
       // Without its last line break, the part would run into the next.
       return part.endsWith('\n') ? edited.replace(/(?<=[^\n])$/, '\n') : edited;

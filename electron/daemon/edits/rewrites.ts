@@ -1,16 +1,28 @@
 import { diffArrays } from 'diff';
-import { Refusal } from './replacements.ts';
+import { indentOf, Refusal } from './replacements.ts';
 
 const ASKS_ABOUT_SPACING = /format|spac(e|es|ing)\b|indent|align|\btabs?\b|prettif|lint|style/i;
+const INDENT_HAS_MEANING = /(\.(pyi?|ya?ml|mk)|makefile)$/i;
 
 /** The file that a model wrote out again: the one code block of its reply, with the original's blank lines around it. */
-export function rewrittenFile(reply: string, original: string, instruction: string): string {
+export function rewrittenFile(reply: string, original: string, instruction: string, label = ''): string {
   const blocks = [...reply.matchAll(/^```.*\n([^]*?)^```/gm)];
   if (blocks.length !== 1) throw new Refusal('the reply was not one code block');
   const [before] = /^\n*/.exec(original)!;
   const [after] = /\n*$/.exec(original)!;
   const written = before + blocks[0]![1]!.replace(/^\n+|(?<!\n)\n+$/g, '') + after;
-  return ASKS_ABOUT_SPACING.test(instruction) ? written : withOwnSpacing(original, written);
+  if (ASKS_ABOUT_SPACING.test(instruction)) return written;
+  if (INDENT_HAS_MEANING.test(label)) refuseSlippedIndent(original.split('\n'), written.split('\n'));
+  return withOwnSpacing(original, written);
+}
+
+/** With no line added or removed, no block was opened or closed. A move that is meant can come as a replacement. */
+function refuseSlippedIndent(old: string[], edited: string[]): void {
+  if (old.length !== edited.length) return;
+  const slipped = old.findIndex(
+    (line, at) => line.trim() && edited[at]!.trim() && indentOf(line) !== indentOf(edited[at]!),
+  );
+  if (slipped !== -1) throw new Refusal(`it changed the indentation of line ${slipped + 1}`);
 }
 
 /** Small models let spaces creep in as they copy. A line that differs in nothing else stays as it was. */
