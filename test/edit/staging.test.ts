@@ -156,6 +156,24 @@ test('a replacement that is indented as wrongly as its find gets the indentation
   expect(() => applyReplacements(text, [{ find: 'if x:\nold(x)', replace: 'if x:\nnew(x)' }])).toThrow('indent');
 });
 
+test('a word does not end at an accent, in scripts that have spaces', () => {
+  const replaced = (text: string, find: string) => applyReplacements(text, [{ find, replace: 'X' }]);
+  expect(replaced('ann année ann\u0303', 'ann')).toBe('X année ann\u0303');
+  expect(replaced('café cafés', 'café')).toBe('X cafés');
+  expect(replaced('调用log函数', 'log')).toBe('调用X函数');
+});
+
+test('an edit inside a longer one is dropped only when that makes it too', () => {
+  const inner = { find: 'oldValue', replace: 'value' };
+  const within = (replace: string) => applyReplacements('f(oldValue);', [{ find: 'f(oldValue);', replace }, inner]);
+  expect(within('g(value);')).toBe('g(value);');
+  expect(() => within('g(oldValue);')).toThrow('overlap');
+});
+
+test('a replacement brings no line endings of its own', () => {
+  expect(applyReplacements('aa\n', [{ find: 'aa', replace: 'aa\r\nbb' }])).toBe('aa\nbb\n');
+});
+
 test('a failure is new only when the check did not show it before', () => {
   const failed = (output: string) => ({ passed: false, timedOut: false, output });
   const before = failed('a.ts:3:1 error: old\nFound 2 errors in 12ms');

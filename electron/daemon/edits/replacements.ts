@@ -1,5 +1,8 @@
 import { clip, literalPattern } from '../../contract/text.ts';
 
+/** A character of a word: also Latin with accents, Greek and Cyrillic, but no script that is written without spaces. */
+const WORD = /[\w\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u02AF\u0300-\u052F\u1E00-\u1FFF]/;
+
 export interface Replacement {
   find: string;
   replace: string;
@@ -23,16 +26,18 @@ export function applyReplacements(text: string, replacements: Replacement[]): st
     useful.set(find, replace);
   }
   const spans = [...useful]
-    .flatMap(([find, replace]) => spansOf(text, find, replace))
+    .flatMap(([find, replace]) => spansOf(text, find, replace.replaceAll('\r\n', '\n')))
     .sort((a, b) => a.start - b.start || b.end - a.end);
   let result = '';
   let done = 0;
+  let longer = '';
   for (const { start, end, replace } of spans) {
     // A short edit inside a longer one is usually the same change said twice.
-    if (end <= done) continue;
+    if (end <= done && (longer.includes(replace.trim()) || !longer.includes(text.slice(start, end)))) continue;
     if (start < done) throw new Refusal('two edits overlap');
     result += text.slice(done, start) + replace;
     done = end;
+    longer = replace;
   }
   return result + text.slice(done);
 }
@@ -42,7 +47,9 @@ function spansOf(text: string, find: string, replace: string): { start: number; 
   const exact = text.includes(find);
   const body = exact ? literalPattern(find) : find.trim().split(/\s+/).map(literalPattern).join('\\s+');
   // Renaming `id` must leave `valid` alone.
-  const pattern = `${/^\w/.test(exact ? find : find.trim()) ? '(?<!\\w)' : ''}${body}${/\w$/.test(exact ? find : find.trim()) ? '(?!\\w)' : ''}`;
+  const sought = exact ? find : find.trim();
+  const guard = (edge: string, look: string): string => (WORD.test(edge) ? `(${look}${WORD.source})` : '');
+  const pattern = guard(sought[0]!, '?<!') + body + guard(sought.at(-1)!, '?!');
   const matchesOf = (source: string): RegExpExecArray[] => {
     try {
       return [...text.matchAll(new RegExp(source, 'gm'))];
