@@ -1,13 +1,10 @@
 import { createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY } from 'diff';
 import type { FileChange } from '../../contract/task.ts';
 import { isMarkdown, plainText } from '../inputs/formats.ts';
+import { isPlaceholder } from './placeholders.ts';
 import { swapsIn } from './swaps.ts';
 import { newSyntaxError } from './syntax.ts';
 
-const ELISION =
-  /(\.\.\.|…).{0,30}\b(rest|remaining|existing|unchanged|same|other|previous)\b|\b(rest|remainder) of (the )?(code|file|function|class)|^\W*(\.\.\.|…)\W*$|^\s*<\/?file\b/i;
-/** As in `{ id, ...rest }`, which is code and leaves nothing out. */
-const SPREAD = /\.\.\.[\w$]+(?= ?[,:()[\]}]|\.\w)|^\s*\.\.\.[\w$]+$/g;
 const ASKS_TO_SHORTEN =
   /\b(remove|delete|drop|strip|shorten|simplify|inline|condense|deduplicate|get rid)(s|d|ed|ing)?\b/i;
 
@@ -64,7 +61,7 @@ function placeholderIn(label: string, before: string, added: string[], instructi
   const known = new Set(before.split('\n').map((line) => line.trim()));
   const placeholder = added
     .map((line) => line.trim())
-    .filter((line) => fence.test(line) || ELISION.test(line.replace(SPREAD, 'spread')))
+    .filter((line) => fence.test(line) || isPlaceholder(line))
     .find((line) => !known.has(line) && !instruction.includes(line));
   return placeholder && `it holds "${placeholder.slice(0, 60)}", which is not part of the file`;
 }
