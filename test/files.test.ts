@@ -283,6 +283,25 @@ describe('output_path', () => {
     expect(await error('delegate_task', { prompt: 'Q', output_path: 'latin.txt' })).toContain('not UTF-8');
   });
 
+  test('takes code out of chat, keeps BOM and CRLF, and never passes off a reply that is not the file', async () => {
+    const original = '\uFEFFa();\r\nb();\r\n';
+    const { call, project, backend } = await swarmWithBackend({ files: { 'a.js': original } });
+    const write = async (output_path: string, reply: string) => {
+      backend.script = () => reply;
+      const result = await call('delegate_task', { prompt: 'Q', output_path });
+      return { ...result, content: readFileSync(join(project, output_path), 'utf8') };
+    };
+    for (const reply of ['```js\nc();\n// ... rest unchanged\n```', '```js\n```'])
+      expect.soft(await write('a.js', reply)).toMatchObject({ isError: true, content: original });
+    const chatty = 'Sure! Here it is:\n\n```js\nc();\n```\n\nAnything else?\n';
+    expect.soft(await write('a.js', chatty)).toMatchObject({ content: '\uFEFFc();\r\n', notes: '' });
+    expect.soft(await write('a.txt', chatty)).toMatchObject({ content: chatty, notes: '' });
+    expect.soft((await write('guide.md', 'Add:\n```js\nc();\n// ... rest unchanged\n```')).isError).toBe(false);
+    const documented = '"""Use:\n```\nf()\n```\n"""\ndef f(): pass\n';
+    expect.soft((await write('a.py', documented)).content).toBe(documented);
+    expect.soft((await write('a.json', '{"a": 1')).notes).toMatch(/^Check a.json before use: it does not parse/);
+  });
+
   test('undo refuses to overwrite a later change', async () => {
     const { text, error, project } = await swarmWithBackend();
     const task_id = /task (\w+)/.exec(await text('delegate_task', { prompt: 'Q', output_path: 'a.txt' }))![1];

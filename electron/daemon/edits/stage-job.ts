@@ -1,6 +1,6 @@
 import { createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY } from 'diff';
 import type { FileChange } from '../../contract/task.ts';
-import { isMarkdown, plainText } from '../inputs/formats.ts';
+import { isMarkdown, plainText, usualEnding } from '../inputs/formats.ts';
 import { isPlaceholder } from './placeholders.ts';
 import { swapsIn } from './swaps.ts';
 import { newSyntaxError } from './syntax.ts';
@@ -31,11 +31,11 @@ export async function run({ label, instruction, original, edited }: StageRequest
   const loss = placeholderIn(label, before, added, instruction) ?? lossIn(before, added, removed, instruction);
   if (loss) return { refusal: loss };
   const syntaxError = await newSyntaxError(label, before, after);
-  if (syntaxError) return { refusal: `the file would no longer parse: ${syntaxError}` };
+  if (syntaxError) return { refusal: `${before ? 'the file would no longer' : 'it does not'} parse: ${syntaxError}` };
 
   // Untouched lines keep their own ending, so a file with mixed endings changes only where it was edited.
   const endings = original.match(/\r?\n/g) ?? [];
-  const usual = endings.filter((ending) => ending === '\r\n').length > endings.length / 2 ? '\r\n' : '\n';
+  const usual = usualEnding(original);
   let line = 0;
   const pieces = hunks.flatMap(({ value, added, removed }) =>
     value.flatMap((text) => {

@@ -93,7 +93,8 @@ export async function newSyntaxError(path: string, before: string, after: string
 async function newError(check: Checker, extension: string, before: string, after: string): Promise<string | undefined> {
   const errors = await check(after, extension);
   if (errors.length === 0) return undefined;
-  const earlier = await check(before, extension);
+  // That an empty file is no JSON excuses nothing.
+  const earlier = before === '' ? [] : await check(before, extension);
   // These stop at their first error, so of a file that they already rejected they can tell nothing more.
   if (earlier.length > 0 && (check === script || check === toml)) return newError(brackets, extension, before, after);
   return errors.length > earlier.length ? (errors.find((error) => !earlier.includes(error)) ?? errors[0]) : undefined;

@@ -22,6 +22,17 @@ export function formatOf(path: string): Format {
 
 export const isMarkdown = (path: string): boolean => ['.md', '.markdown', '.mdx'].includes(extensionOf(path));
 
+/** Source or data, where prose has no place. */
+export const isCode = (path: string): boolean =>
+  /^\.([cm]?[jt]sx?|jsonl?|ya?ml|toml|pyi?|go|rs|java|[ch](pp)?|cc|cs|s?css|php|kts?|swift|rb|lua|vue|sql|sh|ps1|html|xml|csv)$/.test(
+    extensionOf(path),
+  );
+
+export function usualEnding(text: string): string {
+  const endings = text.match(/\r?\n/g) ?? [];
+  return endings.filter((ending) => ending === '\r\n').length > endings.length / 2 ? '\r\n' : '\n';
+}
+
 /** A file's text as a model sees it. */
 export const plainText = (text: string): string => text.replace(/^\uFEFF/, '').replaceAll('\r\n', '\n');
 

@@ -4,11 +4,13 @@ import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { clip, formatBytes, plural } from '../../contract/text.ts';
 import type { Core } from '../core.ts';
 import { hashOf } from '../edits/journal.ts';
-import { isMarkdown } from '../inputs/formats.ts';
+import { saysLeftOut } from '../edits/placeholders.ts';
+import { isCode, isMarkdown, plainText, SNIFFED_BYTES, usualEnding } from '../inputs/formats.ts';
 import { labelOf, locateForWriting, type Workspace } from '../permissions/workspace.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import { BadReply } from '../queue/retry.ts';
 import { unfenced } from '../replies/fences.ts';
+import { runJob } from '../workers/run-job.ts';
 
 const PREVIEW_CHARACTERS = 200;
 
@@ -30,12 +32,58 @@ export function planOutput(workspace: Workspace, given: string): Output {
   return { path, workspace, baseHash };
 }
 
-/** Writes a model's reply to its file, and returns the short receipt that the caller gets in its place. */
-export function writeOutput(core: Pick<Core, 'journal'>, task: ActiveTask, output: Output, answer: string): string {
-  // Models fence code out of habit. In Markdown a fence may be meant, unless it only says "markdown".
-  const keepsFence = isMarkdown(output.path) && !/^\s*`{3,}(md|markdown)\s/i.test(answer);
-  const content = (keepsFence ? answer : unfenced(answer)).replace(/(?<=[^\n])$/, '\n');
-  return `${saveOutput(core, task, output, content)} It starts:\n${clip(content, PREVIEW_CHARACTERS)}`;
+/**
+ * Writes a model's reply to its file, and returns the short receipt that the caller gets in its place. `shown` is what
+ * the model was given.
+ */
+export async function writeOutput(
+  core: Pick<Core, 'journal'>,
+  task: ActiveTask,
+  output: Output,
+  answer: string,
+  shown: string,
+): Promise<string> {
+  const label = labelOf(output.workspace, output.path);
+  const content = fileIn(answer, label).replace(/(?<=[^\n])$/, '\n');
+  // A new document may well show code in part.
+  const suspects = isCode(label) || output.baseHash ? content.split('\n') : [];
+  const placeholder = suspects.map((line) => line.trim()).find((line) => saysLeftOut(line) && !shown.includes(line));
+  if (placeholder || content.trim() === '') {
+    const cause = placeholder ? `has "${placeholder}" in place of content` : 'is an empty code block';
+    throw new BadReply(`The reply ${cause}, so ${label} was not written. To change a file, use edit_files.`, answer);
+  }
+  const doubt = isCode(label) && (await doubtAbout(label, content));
+  const receipt = saveOutput(core, task, output, inStyleOf(output, content));
+  if (doubt) task.note(`Check ${label} before use: ${doubt}.`);
+  return `${receipt} It starts:\n${clip(content, PREVIEW_CHARACTERS)}`;
+}
+
+/** Models fence code out of habit, and chat around it. */
+function fileIn(answer: string, label: string): string {
+  // In Markdown a fence may be meant, unless it only says "markdown".
+  if (isMarkdown(label) && !/^\s*`{3,}(md|markdown)\s/i.test(answer)) return answer;
+  const pieces = answer.split(/^```.*\r?\n?/m);
+  // Code may hold a fence too, in a string or a comment, and then does not start as a sentence does.
+  const isChat =
+    pieces.length === 3 && isCode(label) && /^\s*(\p{Lu}[^\n={|]*[:.!]\s*\n|$)/u.test(pieces[0]!.slice(0, 1000));
+  return isChat ? pieces[1]! : unfenced(answer);
+}
+
+/** Only a warning, since a parser may lag behind its language, and mending a slip costs less than asking again. */
+async function doubtAbout(label: string, edited: string): Promise<string | undefined> {
+  const limits = { seconds: 30, doing: 'parsing it', remedy: 'It was not checked' };
+  const staged = await runJob('stage', { label, instruction: '', original: '', edited }, limits).catch(
+    (error: unknown) => ({ refusal: messageOf(error) }),
+  );
+  return 'refusal' in staged ? staged.refusal : undefined;
+}
+
+/** With the BOM and line endings of the file that it replaces. */
+function inStyleOf({ path, baseHash }: Output, content: string): string {
+  if (!baseHash || hashOf(path) !== baseHash) return content;
+  const old = readFileSync(path).toString('utf8', 0, SNIFFED_BYTES);
+  const text = usualEnding(old) === '\r\n' ? plainText(content).replaceAll('\n', '\r\n') : content;
+  return old.startsWith('\uFEFF') ? text.replace(/^\uFEFF?/, '\uFEFF') : text;
 }
 
 export function saveOutput(

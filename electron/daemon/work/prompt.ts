@@ -71,7 +71,7 @@ export async function runPrompt(
 ): Promise<Outcome> {
   task.note(...notes);
   const { text } = await core.modelCalls.complete({ ...request, live: true }, task);
-  const result = output ? writeOutput(core, task, output, text) : text;
+  const result = output ? await writeOutput(core, task, output, text, request.messages.at(-1)!.content) : text;
   task.aloneTokens = costAlone(fileTokens, estimateTokens(text));
   return { result };
 }
