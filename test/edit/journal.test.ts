@@ -51,3 +51,21 @@ test('undo restores a batch that a crash cut off between writing and renaming', 
   expect(journal.undo('t')).toHaveLength(2);
   expect(snapshotOf(folder)).toEqual(before);
 });
+
+test('undo leaves copies and empty files beside a write that finished', () => {
+  const [folder, journal] = [tempFolder({ a: 'old', 'a.20260101': '' }), newJournal()];
+  journal.write('t', join(folder, 'a'), 'new');
+  writeFileSync(join(folder, 'a.20260102'), 'new');
+  journal.undo('t');
+  expect(readdirSync(folder).sort()).toEqual(['a', 'a.20260101', 'a.20260102']);
+});
+
+test('undo refuses to erase a change that was made between two writes', () => {
+  const [path, journal] = [join(tempFolder({ a: 'old' }), 'a'), newJournal()];
+  journal.write('t', path, 'first');
+  writeFileSync(path, 'first, mine');
+  journal.write('t', path, 'second, mine');
+  journal.write('t', path, 'third, mine');
+  expect(() => journal.undo('t')).toThrow('later changes');
+  expect(readFileSync(path, 'utf8')).toBe('third, mine');
+});

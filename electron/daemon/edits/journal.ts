@@ -44,6 +44,9 @@ export class Journal {
 
   /** The original is on disk in the database first, so a crash at any point leaves something that undo can restore. */
   #keepOriginal(taskId: string, path: string, writtenHash: string): void {
+    // A write on top of someone else's change holds that change, so undo must not know it as ours.
+    const earlier = this.database.all<Entry>('SELECT * FROM writes WHERE task_id = ? AND path = ?', taskId, path);
+    if (earlier.some(changedSince)) return;
     const original = contentsOf(path);
     let createdFolder: string | undefined;
     for (let folder = dirname(path); !existsSync(folder); folder = dirname(folder)) createdFolder = folder;
@@ -143,11 +146,12 @@ function changedSince({ path, written_hashes, original }: Entry): boolean {
 }
 
 function restore({ path, original, created_folder: createdFolder, written_hashes: hashes }: Entry): void {
+  const wasCutOff = !hashes.endsWith(hashOf(path) ?? REMOVED);
   if (!original) rmSync(path, { force: true });
   // A write that failed on a full disk left the original in place, and writing it again would fail too.
   else if (hashOf(path) !== sha256(original)) replace(path, Buffer.from(original));
   // A crash between writing and renaming leaves `<name>.<number>` behind, empty or holding what we wrote.
-  for (const name of existsSync(dirname(path)) ? readdirSync(dirname(path)) : []) {
+  for (const name of wasCutOff && existsSync(dirname(path)) ? readdirSync(dirname(path)) : []) {
     const leftover = join(dirname(path), name);
     const isOurs = name.startsWith(basename(path)) && /^\.\d{6,}$/.test(name.slice(basename(path).length));
     if (isOurs && `${hashes} ${sha256('')}`.includes(hashOf(leftover) ?? '-')) rmSync(leftover);
