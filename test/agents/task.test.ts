@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { sseToolServer } from '../drop-ins/support.ts';
@@ -53,6 +53,30 @@ test('a file that it could not read right is named', async () => {
   const more = { 'latin.txt': Buffer.from('5£', 'latin1') };
   const { finish } = await startAgent([call('read_file', { path: 'latin.txt' }), 'Five.'], {}, more);
   expect((await finish()).notes).toContainEqual(expect.stringContaining('latin.txt is not UTF-8'));
+});
+
+test('write_file keeps out the line numbers of read_file, and a change made since the read', async () => {
+  const replies = [
+    call('read_file', { path: 'a.txt' }),
+    call('write_file', { path: 'a.txt', content: '1: ONE\n2: two\n' }),
+    call('write_file', { path: 'a.txt', content: 'ONE\ntwo\n' }),
+    call('write_file', { path: 'a.txt', content: 'One\ntwo\n' }),
+    call('edit_file', { path: 'a.txt', find: 'ONE', replace: 'One' }),
+    'Done.',
+  ];
+  const { finish, read, backend, project } = await startAgent(replies, {}, { 'a.txt': 'one\ntwo\n' });
+  const { script } = backend;
+  backend.script = (request) => {
+    if (request.index === 3) writeFileSync(join(project, 'a.txt'), 'ONE\nmine\n');
+    return script(request);
+  };
+  expect((await finish()).transcript.slice(1)).toMatchObject([
+    { result: expect.stringContaining('line numbers') },
+    { result: expect.stringContaining('Wrote') },
+    { result: expect.stringContaining('has changed since') },
+    { result: expect.stringContaining('Wrote') },
+  ]);
+  expect(read('a.txt')).toBe('One\nmine\n');
 });
 
 test('a figure that it read nowhere is named, also beside one that is checked', async () => {

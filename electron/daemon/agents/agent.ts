@@ -95,7 +95,7 @@ function builtInTools(
 ): AgentTool[] {
   if (servers.length > 0 || workspace.folders.length === 0) return [];
   const user = { workspace, searchPath, client: task.record.client, taskId: task.id };
-  const files = grantedFiles(core.grants, user);
+  const files = { ...grantedFiles(core.grants, user), seen: new Map<string, string | undefined>() };
   const reporting = (tool: AgentTool): AgentTool => reportingRefusals(core.grants, user, tool);
   if (onlyExplores) return readingTools(files).map(reporting);
   return [

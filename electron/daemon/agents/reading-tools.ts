@@ -1,5 +1,7 @@
 import * as z from 'zod';
 import { HomeswarmError } from '../../contract/errors.ts';
+import { LIMITS } from '../../contract/limits.ts';
+import { hashOf } from '../edits/journal.ts';
 import { readSource } from '../inputs/inputs.ts';
 import { listSources, refuseOverLimits, type Source, type Stored } from '../inputs/references.ts';
 import { whyProtected } from '../permissions/agent-paths.ts';
@@ -17,6 +19,8 @@ export interface FileAccess {
   allow?: (path: string, why: string, context: ToolContext) => Promise<void>;
   /** Files, by their real paths, that are left out of every listing and search. */
   hides?: (path: string) => boolean;
+  /** The hash of each file as the agent last saw it, by its real path. */
+  seen?: Map<string, string | undefined>;
 }
 
 export async function allowProtected(
@@ -66,6 +70,8 @@ export function readingTools(access: FileAccess): AgentTool[] {
         if (!source) throw new HomeswarmError('refused', `${input.path} may not be read.`);
         if (another) throw new HomeswarmError('invalid', `${input.path} is more than one file. Use list_files.`);
         refuseOverLimits({ sources: [source], skipped: [] });
+        if ('path' in source && source.size <= LIMITS.editedFileBytes)
+          access.seen?.set(source.path, hashOf(source.path));
         return numberedLines(source, input.from_line);
       },
     ),

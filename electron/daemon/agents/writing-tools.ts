@@ -29,7 +29,15 @@ export function writingTools(access: WriteAccess): AgentTool[] {
     agentTool(
       { name: 'write_file', description: 'Create a file, or replace all of it.', hasEffects: true },
       { path: z.string(), content: z.string() },
-      ({ path, content }, context) => change(access, path, () => plainText(content), context),
+      ({ path, content }, context) => {
+        const replace = (text: string | undefined, isStale: boolean): string => {
+          if (isStale) throw new HomeswarmError('refused', `${path} has changed since you read it. Use edit_file.`);
+          if (text && isNumbered(content) && !isNumbered(text))
+            throw new HomeswarmError('invalid', 'The content has the line numbers of read_file. Leave them out.');
+          return plainText(content);
+        };
+        return change(access, path, replace, context);
+      },
     ),
     agentTool(
       { name: 'edit_file', description: 'Replace a text wherever it stands in a file.', hasEffects: true },
@@ -45,19 +53,26 @@ export function writingTools(access: WriteAccess): AgentTool[] {
   ];
 }
 
+const isNumbered = (text: string): boolean =>
+  text
+    .trimEnd()
+    .split('\n')
+    .every((line, index) => line.startsWith(`${index + 1}:`));
+
 async function change(
   access: WriteAccess,
   given: string,
-  edit: (text?: string) => string,
+  edit: (text: string | undefined, isStale: boolean) => string,
   context: ToolContext,
 ): Promise<string> {
-  const { workspace, journal, taskId, instruction } = access;
+  const { workspace, journal, taskId, instruction, seen } = access;
   const path = locateForWriting(workspace, given);
   const label = labelOf(workspace, path);
   await allowProtected(access, path, 'write', context);
 
   const original = textOf(path, label);
-  const edited = edit(original && plainText(original));
+  const isStale = original !== undefined && (seen?.get(path) ?? sha256(original)) !== sha256(original);
+  const edited = edit(original && plainText(original), isStale);
   const limits = { seconds: 30, doing: `Checking the edit of ${label}`, remedy: 'Make a smaller one.' };
   const staged = await runJob('stage', { label, instruction, original: original ?? '', edited }, limits);
   if ('refusal' in staged)
@@ -70,6 +85,7 @@ async function change(
   }
   // A link may have appeared since the path was first checked.
   journal.write(taskId, locateForWriting(workspace, path), staged.content);
+  if (!isStale) seen?.set(path, sha256(staged.content));
   access.onChange?.(staged.change);
   return `Wrote ${label} (+${staged.change.added} -${staged.change.removed} lines).`;
 }
