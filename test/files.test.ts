@@ -63,7 +63,7 @@ describe('files', () => {
     const { call, error } = await swarmWithBackend({ files, script: echo });
     const { text, notes } = await call('delegate_task', { prompt: 'Q', files: ['src/**'] });
     expect(pathsIn(text)).toEqual(['src/a.ts']);
-    expect(notes).toBe('Skipped 3 files: 1 secret-looking, 1 ignored, 1 binary.');
+    expect(notes).toBe('Skipped 3 files: 1 secret-looking, 1 ignored, 1 binary or UTF-16.');
     expect(await error('delegate_task', { prompt: 'Q', files: ['**/*.js'] })).toMatch(/matches no file.*2 ignored/);
   });
 
@@ -91,8 +91,8 @@ describe('files', () => {
     const files = { 'latin.txt': Buffer.from('5£ café', 'latin1'), 'wide.txt': Buffer.from('\uFEFFa', 'utf16le') };
     const { call, error } = await swarmWithBackend({ files, script: echo });
     const { notes } = await call('delegate_task', { prompt: 'Q', files: ['*.txt'] });
-    expect(notes).toMatch(/1 UTF-16 \(save as UTF-8\)[^]*latin.txt is not UTF-8.*Save it as UTF-8/);
-    expect(await error('delegate_task', { prompt: 'Q', files: ['wide.*'] })).toMatch(/1 UTF-16 \(save as UTF-8\)\.$/);
+    expect(notes).toMatch(/1 binary or UTF-16[^]*latin.txt is not UTF-8.*Save it as UTF-8/);
+    expect(await error('delegate_task', { prompt: 'Q', files: ['wide.*'] })).toMatch(/1 binary or UTF-16\.$/);
   });
 
   test('what cannot be read is an error that names it', async () => {

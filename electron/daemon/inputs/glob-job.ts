@@ -6,8 +6,7 @@ import { looksSecret } from '../permissions/rules.ts';
 import { contains, labelOf, type Workspace } from '../permissions/workspace.ts';
 import { formatOf, looksBinary, SNIFFED_BYTES } from './formats.ts';
 
-export type SkipReason =
-  'ignored' | 'secret-looking' | 'binary' | 'UTF-16 (save as UTF-8)' | 'unreadable' | 'outside the workspace';
+export type SkipReason = 'ignored' | 'secret-looking' | 'binary or UTF-16' | 'unreadable' | 'outside the workspace';
 
 export interface Matches {
   files: { path: string; label: string; size: number }[];
@@ -59,8 +58,8 @@ export async function run({ workspace, base, pattern }: GlobRequest): Promise<Ma
       if (!dirent.isFile() && !statSync(path).isFile()) return 'unreadable';
       const format = formatOf(path);
       const { size, start } = peek(path);
-      if (format === 'text' && ['fffe', 'feff'].includes(start.toString('hex', 0, 2))) return 'UTF-16 (save as UTF-8)';
-      return (format === 'text' ? looksBinary(start) : format === 'image' && !wantsImages) ? 'binary' : size;
+      const isBinary = format === 'text' ? looksBinary(start) : format === 'image' && !wantsImages;
+      return isBinary ? 'binary or UTF-16' : size;
     } catch {
       return 'unreadable';
     }

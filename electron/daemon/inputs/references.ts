@@ -57,7 +57,7 @@ export function refuseOverLimits(
   throw new HomeswarmError('too_large', `${message} Name fewer or smaller files.`);
 }
 
-/** Such as "Skipped 3 files: 2 ignored, 1 binary." */
+/** Such as "Skipped 3 files: 2 ignored, 1 unreadable." */
 export function describeSkipped(skipped: Listing['skipped']): string[] {
   const counts = new Map<string, number>();
   for (const { reason } of skipped) counts.set(reason, (counts.get(reason) ?? 0) + 1);
