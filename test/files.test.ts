@@ -87,6 +87,12 @@ describe('files', () => {
     expect(await matched('**/(a|b).ts')).toEqual(['app/(auth)/a.ts', 'app/auth/b.ts']);
   });
 
+  test('a glob finds an accented name however the accent is stored', async () => {
+    const files = { 'a/re\u0301sume\u0301.txt': 'apart', 'b/r\u00e9sum\u00e9.txt': 'joined' };
+    const { text } = await swarmWithBackend({ files, script: echo });
+    expect(pathsIn(await text('delegate_task', { prompt: 'Q', files: ['**/résumé.*'] }))).toEqual(Object.keys(files));
+  });
+
   test('text in another encoding is named, with the remedy', async () => {
     const files = { 'latin.txt': Buffer.from('5£ café', 'latin1'), 'wide.txt': Buffer.from('\uFEFFa', 'utf16le') };
     const { call, error } = await swarmWithBackend({ files, script: echo });

@@ -76,9 +76,11 @@ export async function run({ workspace, base, pattern }: GlobRequest): Promise<Ma
   return matches;
 }
 
-function asMeant(pattern: string): string {
+function asMeant(pattern: string): string[] {
   // To globby, `(auth)` is a group that matches `auth`, and a leading `!` means every file but these.
-  return pattern.replace(/(?<![?*+@!\\])\(([^()|]*)\)/g, '[(]$1[)]').replace(/^!/, './!');
+  const escaped = pattern.replace(/(?<![?*+@!\\])\(([^()|]*)\)/g, '[(]$1[)]').replace(/^!/, './!');
+  // macOS programs store an accent as a character of its own, while keyboards and models join it to its letter.
+  return [...new Set([escaped, escaped.normalize('NFC'), escaped.normalize('NFD')])];
 }
 
 const sniffed = Buffer.alloc(SNIFFED_BYTES);
