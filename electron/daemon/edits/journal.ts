@@ -48,8 +48,7 @@ export class Journal {
     const earlier = this.database.all<Entry>('SELECT * FROM writes WHERE task_id = ? AND path = ?', taskId, path);
     if (earlier.some(changedSince)) return;
     const original = contentsOf(path);
-    let createdFolder: string | undefined;
-    for (let folder = dirname(path); !existsSync(folder); folder = dirname(folder)) createdFolder = folder;
+    const createdFolder = outermostMissing(dirname(path));
     this.database.durableTransaction(() => {
       this.database.run(
         `INSERT INTO writes VALUES (?1, ?2, ?3, ?4, unhex(?5))
@@ -137,6 +136,12 @@ export class Journal {
 export function hashOf(path: string): string | undefined {
   const content = realPath(path) === path ? contentsOf(path) : undefined;
   return content && sha256(content);
+}
+
+function outermostMissing(folder: string): string | undefined {
+  // On Windows even the root is missing once its drive is unplugged.
+  if (folder === dirname(folder) || existsSync(folder)) return undefined;
+  return outermostMissing(dirname(folder)) ?? folder;
 }
 
 function changedSince({ path, written_hashes, original }: Entry): boolean {

@@ -49,12 +49,9 @@ const grammar =
     };
     const tree = (await load()).parser.parse(text);
     tree.iterate({ enter });
+    if (!heedsIndent) return errors;
     // Python's grammar lets a statement at the top level be indented.
-    for (
-      let node = heedsIndent ? tree.topNode.firstChild : null;
-      node && errors.length < 1000;
-      node = node.nextSibling
-    ) {
+    for (let node = tree.topNode.firstChild; node && errors.length < 1000; node = node.nextSibling) {
       const isIndented = /\n[ \t]+$/.test(`\n${text.slice(Math.max(0, node.from - 200), node.from)}`);
       if (isIndented && node.name !== 'Comment') errors.push(`unexpected indent at line ${lineAt(text, node.from)}`);
     }
