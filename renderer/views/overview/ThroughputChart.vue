@@ -37,6 +37,10 @@ const history = useLive(async () => {
 });
 watch(range, history.reload);
 onEvent((event) => event.type === 'task' && keep(event.task));
+// A window may stay open for weeks.
+watch(now, () =>
+  tasks.forEach(({ id, finishedAt }) => finishedAt! < now.value - BARS * STEP_MS.day && tasks.delete(id)),
+);
 
 const buckets = computed(() => (history.value ? bucketsOf(tasks.values(), now.value, stepMs.value, BARS) : []));
 const perSecond = (tokens: number): number => (tokens * 1000) / stepMs.value;
