@@ -55,7 +55,8 @@ export class Tasks implements TaskObserver {
         this.#enqueue(active);
         continue;
       }
-      const message = `Homeswarm crashed ${crashes} times while this task ran, so it is not tried again. Send less input.`;
+      const cause = `Homeswarm crashed ${crashes} times while this task ran, so it is not tried again.`;
+      const message = `${cause} If shutdowns or sign-outs did that, start it anew. Otherwise send less input.`;
       this.#finish(active, { status: 'failed', error: { code: 'failed', message } });
     }
   }
