@@ -1,7 +1,7 @@
 import { clip, literalPattern } from '../../contract/text.ts';
 
 /** A character of a word: also Latin with accents, Greek and Cyrillic, but no script that is written without spaces. */
-const WORD = /[\w\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u02AF\u0300-\u052F\u1E00-\u1FFF]/;
+const WORD = /[\u0300-\u052F\w\u00C0-\u00D6\u00D8-\u00F6\u00F8-\u02AF\u1E00-\u1FFF]/;
 
 export interface Replacement {
   find: string;
