@@ -198,3 +198,16 @@ test("npm is looked for where each system's installers put it", () => {
     expect.arrayContaining(['/opt/homebrew/bin', '/usr/local/bin', '/Users/u/.volta/bin']),
   );
 });
+
+test.for([
+  ['Rename a. Do not remove anything.', true],
+  ["Rename a, and don't add, delete or move lines", true],
+  ['Rename a without dropping comments', true],
+  ['Tidy up by removing b', false],
+  ['Tidy up, dropping b', false],
+  ["Don't touch a, remove b", false],
+  ['If b is never used, delete it', false],
+] as const)('only an instruction that asks for a removal allows one: %s', async ([instruction, isRefused]) => {
+  const staged = await stage({ label: 'a.js', instruction, original: 'a();\nb();\nc();\n', edited: 'a();\nc();\n' });
+  expect('refusal' in staged).toBe(isRefused);
+});

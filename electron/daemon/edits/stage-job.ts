@@ -6,7 +6,9 @@ import { swapsIn } from './swaps.ts';
 import { newSyntaxError } from './syntax.ts';
 
 const ASKS_TO_SHORTEN =
-  /\b(remove|delete|drop|strip|shorten|simplify|inline|condense|deduplicate|get rid)(s|d|ed|ing)?\b/i;
+  /\b((remov|delet|inlin|condens|deduplicat)(e|es|ed|ing)|(drop|strip)(s|ped|ping)?|shorten(s|ed|ing)?|simplif(y|ies|ied|ying)|get(ting)? rid)\b/i;
+/** As in "do not remove" and "never add, drop or move". */
+const FORBIDDEN_VERBS = /\b((do|must|should)( not|n['’]t)|never|without) \w+((, \w+){0,5},? n?or \w+)?/gi;
 
 export interface StageRequest {
   label: string;
@@ -72,7 +74,8 @@ function lossIn(before: string, added: string[], removed: string[], instruction:
   const [whole, lost] = [sizeOf([before]), sizeOf(removed) - sizeOf(added)];
   const lostLines = linesIn(removed) - linesIn(added);
   if (lost === whole && whole > 0) return 'it would leave the file empty';
-  if (ASKS_TO_SHORTEN.test(instruction)) return lost > 0.8 * whole ? 'it would drop nearly all of the file' : undefined;
+  if (ASKS_TO_SHORTEN.test(instruction.replace(FORBIDDEN_VERBS, '')))
+    return lost > 0.8 * whole ? 'it would drop nearly all of the file' : undefined;
   // Replacing a construct may save a few lines. Dropping lines with nothing in their place was not asked for.
   if (lostLines > linesIn(added) || lost > Math.max(0.3 * whole, 40))
     return 'it would drop content that the instruction does not ask to remove';
