@@ -211,3 +211,17 @@ test.for([
   const staged = await stage({ label: 'a.js', instruction, original: 'a();\nb();\nc();\n', edited: 'a();\nc();\n' });
   expect('refusal' in staged).toBe(isRefused);
 });
+
+test.for([
+  ['Rename b. Do not change the formatting.', true],
+  ['Rename b, and keep the indentation and spacing', true],
+  ['Rename b to formatDate', true],
+  ['Rename b in this namespace', true],
+  ['Keep the names and fix the indentation', false],
+  ["Don't change names but reformat", false],
+] as const)('only an instruction that asks for new spacing lets an indent move: %s', ([instruction, isRefused]) => {
+  const rewrite = (): string =>
+    rewrittenFile('```\nif a:\n    d()\nc()\n```', 'if a:\n    b()\n    c()\n', instruction, 'a.py');
+  if (isRefused) expect(rewrite).toThrow('indentation of line 3');
+  else expect(rewrite).not.toThrow();
+});

@@ -1,7 +1,11 @@
 import { diffArrays } from 'diff';
 import { indentOf, Refusal } from './replacements.ts';
 
-const ASKS_ABOUT_SPACING = /format|spac(e|es|ing)\b|indent|align|\btabs?\b|prettif|lint|style/i;
+const ASKS_ABOUT_SPACING =
+  /\b(re|auto)?format(s|ted|ter|ting)?\b|\b(white)?spac(e|es|ing)\b|indent|align|\btabs?\b|prettif|lint|style/i;
+/** As in "do not change the formatting" and "keep the indentation and spacing". */
+const LEAVES_ALONE =
+  /\b(do not|don['’]t|never|without) (chang|touch|alter|modify|reformat|reindent)((?! (and|but|then) )[^.,;:\n])*|\b(keep|preserve)(,? (the|its|all|existing|original|and|formatting|indentation|spacing|whitespace|style)\b)+/gi;
 const INDENT_HAS_MEANING = /(\.(pyi?|ya?ml|mk)|makefile)$/i;
 
 /** The file that a model wrote out again: the one code block of its reply, with the original's blank lines around it. */
@@ -11,7 +15,7 @@ export function rewrittenFile(reply: string, original: string, instruction: stri
   const [before] = /^\n*/.exec(original)!;
   const [after] = /\n*$/.exec(original)!;
   const written = before + blocks[0]![1]!.replace(/^\n+|(?<!\n)\n+$/g, '') + after;
-  if (ASKS_ABOUT_SPACING.test(instruction)) return written;
+  if (ASKS_ABOUT_SPACING.test(instruction.replace(LEAVES_ALONE, ''))) return written;
   if (INDENT_HAS_MEANING.test(label)) refuseSlippedIndent(original.split('\n'), written.split('\n'));
   return withOwnSpacing(original, written);
 }
