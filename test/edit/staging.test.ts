@@ -225,3 +225,15 @@ test.for([
   if (isRefused) expect(rewrite).toThrow('indentation of line 3');
   else expect(rewrite).not.toThrow();
 });
+
+test('a comment that leaves a JSON file excuses no new error', async () => {
+  const request = {
+    label: 'tsconfig.json',
+    instruction: 'Remove the comments',
+    original: '{\n// c\n"a": 1,\n"b": 2\n}\n',
+  };
+  expect(await stage({ ...request, edited: '{\n"a": 1\n"b": 2\n}\n' })).toEqual({
+    refusal: expect.stringContaining('CommaExpected'),
+  });
+  expect(await stage({ ...request, edited: '{\n"a": 1,\n"b": 2\n}\n' })).toHaveProperty('content');
+});

@@ -1,5 +1,10 @@
 import { parse as parseScript, type ParserPlugin } from '@babel/parser';
-import { parse as parseJson, printParseErrorCode, type ParseError } from 'jsonc-parser/lib/esm/main.js';
+import {
+  parse as parseJson,
+  printParseErrorCode,
+  type ParseError,
+  type ParseOptions,
+} from 'jsonc-parser/lib/esm/main.js';
 import { parseTOML } from 'toml-eslint-parser';
 import { parseAllDocuments } from 'yaml';
 import { messageOf } from '../../contract/errors.ts';
@@ -29,12 +34,16 @@ const script: Checker = (text, extension) => {
   );
 };
 
-// Strict, so that a file without comments or trailing commas cannot gain one. Those that it has count on both sides.
-const json: Checker = (text) => {
+function jsonErrors(text: string, options: ParseOptions): string[] {
   const errors: ParseError[] = [];
-  parseJson(text, errors, { disallowComments: true });
+  parseJson(text, errors, options);
   return errors.map(({ error, offset }) => `${printParseErrorCode(error)} at line ${lineAt(text, offset)}`);
-};
+}
+
+// Strict, so that a file without comments or trailing commas cannot gain one. Those that it has count on both sides.
+const json: Checker = (text) => jsonErrors(text, { disallowComments: true });
+
+const lenientJson: Checker = (text) => jsonErrors(text, { allowTrailingComma: true });
 
 const yaml: Checker = (text) => parseAllDocuments(text).flatMap(({ errors }) => errors.map(firstLineOf));
 
@@ -94,5 +103,7 @@ async function newError(check: Checker, extension: string, before: string, after
   const earlier = before === '' ? [] : await check(before, extension);
   // These stop at their first error, so of a file that they already rejected they can tell nothing more.
   if (earlier.length > 0 && (check === script || check === toml)) return newError(brackets, extension, before, after);
+  // A comment that went must not make up for a real error that came.
+  if (check === json && errors.length <= earlier.length) return newError(lenientJson, extension, before, after);
   return errors.length > earlier.length ? (errors.find((error) => !earlier.includes(error)) ?? errors[0]) : undefined;
 }
