@@ -237,3 +237,10 @@ test('a comment that leaves a JSON file excuses no new error', async () => {
   });
   expect(await stage({ ...request, edited: '{\n"a": 1,\n"b": 2\n}\n' })).toHaveProperty('content');
 });
+
+test('a declaration file may have a constant with no value', async () => {
+  const request = { instruction: 'Declare version', original: '', edited: 'export const version: string;\n' };
+  expect(await stage({ ...request, label: 'index.d.ts' })).toHaveProperty('content');
+  expect(await stage({ ...request, label: 'index.ts' })).toHaveProperty('refusal');
+  expect(await stage({ ...request, label: 'index.d.ts', edited: 'export const a: ;\n' })).toHaveProperty('refusal');
+});

@@ -26,8 +26,9 @@ function thrownBy(parse: () => unknown): string[] {
 }
 
 const script: Checker = (text, extension) => {
+  const typescript: ParserPlugin = ['typescript', { dts: extension.startsWith('.d.') }];
   const dialect: ParserPlugin[] =
-    extension === '.tsx' ? ['typescript', 'jsx'] : extension.includes('t') ? ['typescript'] : ['jsx'];
+    extension === '.tsx' ? [typescript, 'jsx'] : extension.includes('t') ? [typescript] : ['jsx'];
   const leniency = { allowReturnOutsideFunction: true, allowUndeclaredExports: true };
   return thrownBy(() =>
     parseScript(text, { sourceType: 'unambiguous', ...leniency, plugins: [...dialect, 'decorators-legacy'] }),
@@ -75,7 +76,7 @@ const brackets: Checker = (text) => {
 };
 
 const CHECKERS: [extensions: RegExp, checker: Checker][] = [
-  [/^\.[cm]?[jt]sx?$/, script],
+  [/^(\.d)?\.[cm]?[jt]sx?$/, script],
   [/^\.jsonc?$/, json],
   [/^\.ya?ml$/, yaml],
   [/^\.toml$/, toml],
@@ -91,7 +92,7 @@ const CHECKERS: [extensions: RegExp, checker: Checker][] = [
 
 /** A syntax error that an edit brought in. Errors that the file had before are not the edit's. */
 export async function newSyntaxError(path: string, before: string, after: string): Promise<string | undefined> {
-  const extension = extensionOf(path);
+  const extension = /\.d\.[cm]?ts$/.exec(path)?.[0] ?? extensionOf(path);
   const check = CHECKERS.find(([extensions]) => extensions.test(extension))?.[1];
   return check && newError(check, extension, before, after);
 }
