@@ -244,3 +244,9 @@ test('a declaration file may have a constant with no value', async () => {
   expect(await stage({ ...request, label: 'index.ts' })).toHaveProperty('refusal');
   expect(await stage({ ...request, label: 'index.d.ts', edited: 'export const a: ;\n' })).toHaveProperty('refusal');
 });
+
+test('a line that already read like a placeholder can be edited', async () => {
+  const request = { label: 'a.js', instruction: 'Rename oldLog', original: "oldLog('Waiting... 3 remaining');\n" };
+  expect(await stage({ ...request, edited: "log('Waiting... 3 remaining');\n" })).toHaveProperty('content');
+  expect(await stage({ ...request, edited: '// ... 3 remaining\n' })).toHaveProperty('refusal');
+});

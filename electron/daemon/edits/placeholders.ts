@@ -15,3 +15,9 @@ export const saysLeftOut = (line: string): boolean =>
 
 /** Among the new lines of an edit, a bare ellipsis is suspect too. */
 export const isPlaceholder = (line: string): boolean => elides(line) || saysLeftOut(line);
+
+/** Whether `line` looks like a placeholder only for words that it took over, as in `log('Waiting... 3 remaining')`. */
+export function inheritsElision(line: string, removed: string[]): boolean {
+  const [words] = ELISION.exec(line.replace(SPREAD, 'spread')) ?? [];
+  return words !== undefined && !saysLeftOut(line) && removed.some((old) => old.includes(words) && words !== line);
+}

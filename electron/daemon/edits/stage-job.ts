@@ -1,7 +1,7 @@
 import { createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY } from 'diff';
 import type { FileChange } from '../../contract/task.ts';
 import { isMarkdown, plainText, usualEnding } from '../inputs/formats.ts';
-import { isPlaceholder } from './placeholders.ts';
+import { inheritsElision, isPlaceholder } from './placeholders.ts';
 import { swapsIn } from './swaps.ts';
 import { newSyntaxError } from './syntax.ts';
 
@@ -30,7 +30,7 @@ export async function run({ label, instruction, original, edited }: StageRequest
   const added = hunks.flatMap((hunk) => (hunk.added ? hunk.value : []));
   const removed = hunks.flatMap((hunk) => (hunk.removed ? hunk.value : []));
 
-  const loss = placeholderIn(label, before, added, instruction) ?? lossIn(before, added, removed, instruction);
+  const loss = placeholderIn(label, before, added, removed, instruction) ?? lossIn(before, added, removed, instruction);
   if (loss) return { refusal: loss };
   const syntaxError = await newSyntaxError(label, before, after);
   if (syntaxError) return { refusal: `${before ? 'the file would no longer' : 'it does not'} parse: ${syntaxError}` };
@@ -57,14 +57,20 @@ export async function run({ label, instruction, original, edited }: StageRequest
   };
 }
 
-function placeholderIn(label: string, before: string, added: string[], instruction: string): string | undefined {
+function placeholderIn(
+  label: string,
+  before: string,
+  added: string[],
+  removed: string[],
+  instruction: string,
+): string | undefined {
   // Markdown has fences of its own, but not one round the whole file.
   const fence = isMarkdown(label) ? /^`{3,}(md|markdown)$/i : /^```/;
   const known = new Set(before.split('\n').map((line) => line.trim()));
   const placeholder = added
     .map((line) => line.trim())
     .filter((line) => fence.test(line) || isPlaceholder(line))
-    .find((line) => !known.has(line) && !instruction.includes(line));
+    .find((line) => !known.has(line) && !instruction.includes(line) && !inheritsElision(line, removed));
   return placeholder && `it holds "${placeholder.slice(0, 60)}", which is not part of the file`;
 }
 
