@@ -401,3 +401,16 @@ test.skipIf(lacks('llamaServer'))(
     expect(result).toMatch(/^2 records[^]*2 of 2 files, 151 of 151 lines \(100%\)/);
   },
 );
+
+test('"none" or a sign is an answer where the source has it as the value', async () => {
+  const files = { 'a.conf': 'compression = none\ndelimiter = ";"\nlevel = 3\n' };
+  const { text, backend } = await swarmWithBackend({ files });
+  const asked = (question: string, quote: string, answer: string): Promise<string> => {
+    backend.script = () => JSON.stringify({ quotes: [quote], answer });
+    return text('ask_files', { question, files: ['a.conf'] });
+  };
+  expect(await asked('Which compression is used?', 'compression = none', 'none')).toMatch(/^none\n[^]*a.conf:1: /);
+  expect(await asked('Which delimiter is used?', 'delimiter = ";"', ';')).toMatch(/^;\n[^]*a.conf:2: /);
+  expect(await asked('Which cipher is used?', 'compression = none', 'none')).toMatch(/^Not found/);
+  expect(await asked('Which level is the highest?', 'level = 3', 'None.')).toMatch(/^Not found/);
+});

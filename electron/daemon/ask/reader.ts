@@ -1,5 +1,6 @@
 import { sum } from '../../contract/sum.ts';
 import type { Citation } from '../../contract/task.ts';
+import { literalPattern } from '../../contract/text.ts';
 import type { Backend } from '../backends/backends.ts';
 import type { JsonSchema } from '../backends/driver.ts';
 import { isMuchSmaller } from '../backends/pool.ts';
@@ -12,6 +13,7 @@ import { distinct, lineBehind, locateQuote } from './citations.ts';
 import { splitPart, type Part } from './part.ts';
 import { findingPrompt, MOST_ITEMS, recordsPrompt, valuePrompt, type Prompt } from './prompts.ts';
 import { checkRecords, type CheckedRecord } from './record-check.ts';
+import { countTerms, termsOf } from './relevance.ts';
 
 const SMALLEST_PART_TOKENS = 60;
 const NOT_FOUND =
@@ -109,7 +111,7 @@ export class Reader {
     }
 
     const { quotes, answer } = await reply<{ quotes: string[]; answer: string }>(findingPrompt(part, question));
-    if (NOT_FOUND.test(answer)) return nothing;
+    if (NOT_FOUND.test(answer) && !isQuotedValue(part, question, answer, quotes)) return nothing;
     const located = [...new Set(quotes)].map((quote) => ({ quote, places: locateQuote(part, quote) }));
     const real = located.filter(({ places }) => places.length > 0);
     const invented = part.image
@@ -123,4 +125,16 @@ export class Reader {
     );
     return { ...nothing, answer: answer.trim(), citations, invented, full: isFull(quotes, lines) };
   }
+}
+
+/** "none" and ";" are answers where a real quote sets them as the value of something that the question names. */
+function isQuotedValue(part: Part, question: string, answer: string, quotes: string[]): boolean {
+  const value =
+    /^\W*(none|n\/a)\W*$/i.exec(answer)?.[1] ?? /^["'`]?([^\p{L}\p{N}\s]{1,3}?)["'`]?$/u.exec(answer.trim())?.[1];
+  if (!value) return false;
+  const setting = new RegExp(`[:=]\\s*["']?${literalPattern(value)}["']?\\s*([,;]|$)`, 'im');
+  const terms = termsOf(question);
+  return quotes
+    .flatMap((quote) => locateQuote(part, quote))
+    .some(({ quote }) => setting.test(quote) && countTerms(terms, quote).some(Boolean));
 }
