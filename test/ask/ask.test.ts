@@ -414,3 +414,9 @@ test('"none" or a sign is an answer where the source has it as the value', async
   expect(await asked('Which cipher is used?', 'compression = none', 'none')).toMatch(/^Not found/);
   expect(await asked('Which level is the highest?', 'level = 3', 'None.')).toMatch(/^Not found/);
 });
+
+test('files that were read in part are counted when there are too many to name', async () => {
+  const files = Object.fromEntries([...'abcde'].map((name) => [`${name}.txt`, Buffer.from('café\n', 'latin1')]));
+  const { text } = await swarmWithBackend({ files, script: () => JSON.stringify({ quotes: [], answer: 'not found' }) });
+  expect(await text('ask_files', { question: 'Who?', files: ['*.txt'] })).toContain('2 more files not read in full');
+});

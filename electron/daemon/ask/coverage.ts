@@ -1,5 +1,6 @@
 import { sum } from '../../contract/sum.ts';
 import { clip, formatCount, plural } from '../../contract/text.ts';
+import { someGaps } from '../inputs/inputs.ts';
 import type { Plan } from './plan.ts';
 import type { Sweep } from './sweep.ts';
 
@@ -42,7 +43,7 @@ export function coverageOf({ files, partCounts }: Plan, { done, failures }: Swee
       `${formatCount(sum(logs.map(({ lineCount }) => lineCount)))} log lines were folded to ${formatCount(sum(logs.map(({ foldedTo }) => foldedTo!)))}; ` +
         'the model saw rare lines and one of each repeated kind.',
     ...notes,
-    ...files.flatMap(({ gaps }) => gaps).slice(0, NAMED_FAILURES),
+    ...someGaps(files.flatMap(({ gaps }) => gaps)),
     problems.length > 0 &&
       `${formatCount(problems.length)} failed: ${problems
         .slice(0, NAMED_FAILURES)

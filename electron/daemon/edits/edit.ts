@@ -108,6 +108,8 @@ export async function runEdit(core: Core, input: EditInput, task: ActiveTask): P
   const diff = changes.map((change) => change.diff).join('');
   task.record.changes = changes;
   task.note(...input.notes.slice(0, LISTED.others));
+  if (input.notes.length > LISTED.others)
+    task.note(`Skipped ${plural(input.notes.length - LISTED.others, 'more file')}.`);
   if (changes.length > 0)
     task.aloneTokens = costAlone(
       editor.readTokens * (changes.length / input.targets.length),

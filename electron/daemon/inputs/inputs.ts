@@ -37,8 +37,9 @@ export async function gather(
   return { text, images: images.length > 0 ? images : undefined, tokens: estimateTokens(text), notes };
 }
 
-export function describeGaps(documents: Document[]): string[] {
-  const gaps = documents.flatMap(gapsIn);
+export const describeGaps = (documents: Document[]): string[] => someGaps(documents.flatMap(gapsIn));
+
+export function someGaps(gaps: string[]): string[] {
   if (gaps.length <= NAMED_GAPS) return gaps;
   return [...gaps.slice(0, NAMED_GAPS), `…and ${plural(gaps.length - NAMED_GAPS, 'more file')} not read in full.`];
 }
