@@ -1,6 +1,7 @@
 import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { evidenceFor } from '../../electron/daemon/agents/evidence.ts';
 import { sseToolServer } from '../drop-ins/support.ts';
 import { realLlamaServer, realOllama, tinyModel } from '../support/real-servers.ts';
 import { lacks } from '../support/rig.ts';
@@ -225,4 +226,11 @@ describe.for([
     });
     expect(sky.calls).toHaveLength(1);
   });
+});
+
+test('a checked line of a PDF is cited by its page', () => {
+  const terms = { label: 'terms.pdf', text: 'One\nTwo\nThree\nNotice is 90 days', firstLine: 1, pageStarts: [1, 3] };
+  expect(evidenceFor('It is 90 days.', 'How long?', [terms]).citations).toEqual([
+    { path: 'terms.pdf', line: 2, quote: 'Notice is 90 days' },
+  ]);
 });

@@ -66,5 +66,12 @@ export function evidenceFor(answer: string, prompt: string, documents: Document[
     const holder = best.find(({ held }) => held.includes(term));
     if (holder && !citations.some(({ quote }) => term.pattern.test(quote))) citations.push(holder.citation);
   }
-  return { citations: distinct(citations).slice(0, MOST_CITATIONS), unconfirmed: [...new Set(unconfirmed)] };
+  const shown = distinct(citations).slice(0, MOST_CITATIONS);
+  return { citations: shown.map((citation) => byPage(citation, documents)), unconfirmed: [...new Set(unconfirmed)] };
+}
+
+/** The agent sees a PDF as lines, but it is cited by page. */
+function byPage(citation: Citation, documents: Document[]): Citation {
+  const pageStarts = documents.find(({ label }) => label === citation.path)?.pageStarts;
+  return pageStarts ? { ...citation, line: pageStarts.findLastIndex((start) => start <= citation.line) + 1 } : citation;
 }
