@@ -270,3 +270,12 @@ test('skipped files are counted when there are too many to name', async () => {
   const { call } = await editing({ ...documents, 'z.js': 'oldLog();\n' });
   expect((await call('edit_files', { instruction, files: ['*'] })).notes).toContain('Skipped 2 more files.');
 });
+
+test('a part that the model gives up after a refusal is named', async () => {
+  const big = Array.from({ length: 600 }, (_, index) => `${index % 590 ? 'other' : 'oldLog'}(${index});\n`).join('');
+  const { text } = await editing({ 'big.js': big }, (request) => {
+    if (!request.prompt.includes('oldLog(590)')) return renaming(request);
+    return JSON.stringify({ edits: request.prompt.includes('refused') ? [] : [{ find: 'oldLog(59)', replace: '' }] });
+  });
+  expect(await text('edit_files', { instruction, files: ['big.js'] })).toMatch(/refused edit: big.js:\d{3}-600\n/);
+});

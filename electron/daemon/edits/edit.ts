@@ -116,12 +116,14 @@ export async function runEdit(core: Core, input: EditInput, task: ActiveTask): P
       estimateTokens(diff.replace(/^[^+-].*\n/gm, '')),
     );
 
+  const givenUp = [...batch.edits.values()].flatMap((edit) => edit.givenUp);
   const next = input.apply ? 'undo_task' : 'Nothing is written until more_tools apply_task';
   const result = [
     `${input.apply ? 'Edited' : 'Proposed edits to'} ${formatCount(changes.length)} of ${plural(input.targets.length, 'file')}.`,
     ...describeChanges(changes),
     changes.length > 0 && describeSwaps([...batch.edits.values()].flatMap(({ swaps }) => swaps)),
     batch.unchanged.length > 0 && `The model changed nothing in: ${some(batch.unchanged.sort(), ', ')}`,
+    givenUp.length > 0 && `May be missed, as the model gave up after a refused edit: ${some(givenUp.sort(), ', ')}`,
     batch.failures.size > 0 &&
       `FAILED:\n${some(
         [...batch.failures].sort().map(([label, reason]) => `${label}: ${clip(reason, 200)}`),

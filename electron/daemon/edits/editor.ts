@@ -36,6 +36,8 @@ export interface Edit extends Proposal {
   original: string;
   change: FileChange;
   swaps: string[];
+  /** As `path:10-80`, the parts that the model set out to change and, once refused, left as they were. */
+  givenUp: string[];
 }
 
 /** Has a model edit files, and passes on only what stands up to the checks. Writes nothing. */
@@ -79,11 +81,19 @@ export class Editor {
     const partTokens = Math.min(LARGEST_PART_TOKENS, Math.floor(this.backend.model.context * 0.35));
     const parts = [...splitText(body!, partTokens)];
 
+    const attempted = new Set<number>();
     for (let tries = 1, hint = lesson; ; tries++) {
       try {
-        const editPart = (part: string): Promise<string> =>
-          this.#editPart(label, part, parts.length === 1 && !target.lines, hint, tries);
-        const edited = (await pMap(parts, editPart, { concurrency: this.slots })).join('');
+        const editPart = async (part: string, index: number): Promise<string> => {
+          let result: string | undefined;
+          try {
+            return (result = await this.#editPart(label, part, parts.length === 1 && !target.lines, hint, tries));
+          } finally {
+            if (result !== part) attempted.add(index);
+          }
+        };
+        const editedParts = await pMap(parts, editPart, { concurrency: this.slots });
+        const edited = editedParts.join('');
         if (edited === body) {
           // After a refusal, giving up must not read as "nothing to change".
           if (tries === 1) return undefined;
@@ -96,9 +106,12 @@ export class Editor {
           remedy: 'Edit it yourself.',
         });
         if ('refusal' in staged) throw new Refusal(staged.refusal);
+        const givenUp = rangesOf(parts, first)
+          .filter((_, index) => attempted.has(index) && editedParts[index] === parts[index])
+          .map((range) => `${label}:${range}`);
         return staged.content === original
           ? undefined
-          : { ...staged, path, target, original, baseHash: sha256(original) };
+          : { ...staged, path, target, original, givenUp, baseHash: sha256(original) };
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
         if (tries === TRIES) throw new HomeswarmError('bad_reply', `refused: ${error.message}`);
@@ -142,6 +155,16 @@ export class Editor {
       return edited;
     }
   }
+}
+
+/** The lines of each part, as `10-80`. */
+function rangesOf(parts: string[], firstLine: number): string[] {
+  let next = firstLine;
+  return parts.map((part) => {
+    const start = next;
+    next += part.split('\n').length - 1;
+    return `${start}-${part.endsWith('\n') ? next - 1 : next}`;
+  });
 }
 
 function decode(bytes: Buffer): string {
