@@ -234,3 +234,8 @@ test('a checked line of a PDF is cited by its page', () => {
     { path: 'terms.pdf', line: 2, quote: 'Notice is 90 days' },
   ]);
 });
+
+test('an image is not passed off as an empty file', async () => {
+  const { finish } = await startAgent([call('read_file', { path: 'a.png' }), 'It is blank.'], {}, { 'a.png': 'x' });
+  expect((await finish()).transcript).toMatchObject([{ is_error: true, result: expect.stringContaining('an image') }]);
+});

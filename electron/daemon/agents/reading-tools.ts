@@ -98,7 +98,8 @@ async function numberedLines(source: Source, fromLine: number): Promise<string> 
   const [start = 1, end = Infinity] = ('lines' in source && source.lines) || [];
   const first = Math.max(start, Math.floor(fromLine));
   const next = first + LINES_AT_ONCE;
-  const { text } = await readSource({ ...source, lines: [first, Math.min(Math.max(end, first), next)] });
+  const { text, image } = await readSource({ ...source, lines: [first, Math.min(Math.max(end, first), next)] });
+  if (image) throw new HomeswarmError('invalid', `${source.label} is an image, and read_file gives only text.`);
   const lines = text.split('\n').map((line, index) => `${first + index}: ${line}`);
   if (lines.length > LINES_AT_ONCE) lines[LINES_AT_ONCE] = `(The file goes on. Read it with from_line ${next}.)`;
   return lines.join('\n');
