@@ -239,3 +239,9 @@ test('an image is not passed off as an empty file', async () => {
   const { finish } = await startAgent([call('read_file', { path: 'a.png' }), 'It is blank.'], {}, { 'a.png': 'x' });
   expect((await finish()).transcript).toMatchObject([{ is_error: true, result: expect.stringContaining('an image') }]);
 });
+
+test('a search says that it could not look into a UTF-16 file', async () => {
+  const more = { 'a.txt': Buffer.from('\uFEFFneedle', 'utf16le') };
+  const { finish } = await startAgent([call('search', { pattern: 'needle' }), 'Nowhere.'], {}, more);
+  expect((await finish()).transcript[0].result).toBe('No line matches.\nSkipped 1 file: 1 UTF-16 (save as UTF-8).');
+});

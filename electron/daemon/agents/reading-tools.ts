@@ -3,7 +3,14 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { hashOf } from '../edits/journal.ts';
 import { readSource } from '../inputs/inputs.ts';
-import { listSources, refuseOverLimits, type Source, type Stored } from '../inputs/references.ts';
+import {
+  describeSkipped,
+  listSources,
+  refuseOverLimits,
+  type Listing,
+  type Source,
+  type Stored,
+} from '../inputs/references.ts';
 import { whyProtected } from '../permissions/agent-paths.ts';
 import type { Workspace } from '../permissions/workspace.ts';
 import { runJob } from '../workers/run-job.ts';
@@ -41,10 +48,14 @@ const refuseStored = (): never => {
 const NOTHING_STORED: Stored = { scratch: refuseStored, task: refuseStored };
 
 export async function sourcesOf(access: FileAccess, reference: string, context: ToolContext): Promise<Source[]> {
+  return (await listingOf(access, reference, context)).sources;
+}
+
+async function listingOf(access: FileAccess, reference: string, context: ToolContext): Promise<Listing> {
   const listing = await listSources([reference], access.workspace, NOTHING_STORED);
   const sources = listing.sources.filter((source) => !('path' in source && access.hides?.(source.path)));
   for (const source of sources) if ('path' in source) await allowProtected(access, source.path, 'read', context);
-  return sources;
+  return { sources, skipped: listing.skipped.filter(({ path }) => !access.hides?.(path)) };
 }
 
 /** `list_files`, `search` and `read_file`. They change nothing, and stay inside the workspace. */
@@ -58,8 +69,11 @@ export function readingTools(access: FileAccess): AgentTool[] {
       { name: 'search', description: 'Find the lines that hold a word or match a regular expression.' },
       { pattern: z.string(), glob },
       async ({ pattern, glob }, context) => {
-        const sources = await sourcesOf(access, glob || '**', context);
-        return (await runJob('search', { sources, pattern }, SEARCH_LIMITS)).join('\n') || 'No line matches.';
+        const { sources, skipped } = await listingOf(access, glob || '**', context);
+        const matches = (await runJob('search', { sources, pattern }, SEARCH_LIMITS)).join('\n');
+        // The other reasons are by design. These hide text that the agent was meant to see.
+        const unread = skipped.filter(({ reason }) => reason === 'unreadable' || reason.startsWith('UTF-16'));
+        return [matches || 'No line matches.', ...describeSkipped(unread)].join('\n');
       },
     ),
     agentTool(
