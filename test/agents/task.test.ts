@@ -243,5 +243,5 @@ test('an image is not passed off as an empty file', async () => {
 test('a search says that it could not look into a UTF-16 file', async () => {
   const more = { 'a.txt': Buffer.from('\uFEFFneedle', 'utf16le') };
   const { finish } = await startAgent([call('search', { pattern: 'needle' }), 'Nowhere.'], {}, more);
-  expect((await finish()).transcript[0].result).toBe('No line matches.\nSkipped 1 file: 1 UTF-16 (save as UTF-8).');
+  expect((await finish()).transcript[0].result).toBe('No line matches.\nSkipped 1 file: 1 binary or UTF-16.');
 });

@@ -71,9 +71,8 @@ export function readingTools(access: FileAccess): AgentTool[] {
       async ({ pattern, glob }, context) => {
         const { sources, skipped } = await listingOf(access, glob || '**', context);
         const matches = (await runJob('search', { sources, pattern }, SEARCH_LIMITS)).join('\n');
-        // The other reasons are by design. These hide text that the agent was meant to see.
-        const unread = skipped.filter(({ reason }) => reason === 'unreadable' || reason.startsWith('UTF-16'));
-        return [matches || 'No line matches.', ...describeSkipped(unread)].join('\n');
+        // "Nowhere" is true only of the files that were read.
+        return matches || ['No line matches.', ...describeSkipped(skipped)].join('\n');
       },
     ),
     agentTool(
