@@ -245,3 +245,9 @@ test('a search says that it could not look into a UTF-16 file', async () => {
   const { finish } = await startAgent([call('search', { pattern: 'needle' }), 'Nowhere.'], {}, more);
   expect((await finish()).transcript[0].result).toBe('No line matches.\nSkipped 1 file: 1 binary or UTF-16.');
 });
+
+test('edit_file says when it left a use of the text', async () => {
+  const replies = [call('edit_file', { path: 'a.js', find: 'oldLog()', replace: 'log()' }), 'Done.'];
+  const { finish } = await startAgent(replies, {}, { 'a.js': 'oldLog()\nif (x) oldLog()\n' });
+  expect((await finish()).transcript[0].result).toContain('still stands inside other lines');
+});

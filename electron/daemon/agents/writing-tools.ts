@@ -42,12 +42,17 @@ export function writingTools(access: WriteAccess): AgentTool[] {
     agentTool(
       { name: 'edit_file', description: 'Replace a text wherever it stands in a file.', hasEffects: true },
       { path: z.string(), find: z.string(), replace: z.string() },
-      ({ path, find, replace }, context) => {
+      async ({ path, find, replace }, context) => {
+        let remains = false;
         const edit = (text?: string): string => {
           if (text === undefined) throw new HomeswarmError('not_found', `There is no file ${path}. Use write_file.`);
-          return applyReplacements(text, [{ find, replace }]);
+          const edited = applyReplacements(text, [{ find, replace }]);
+          // Where it is a whole line, or part of a longer word, other places are left.
+          remains = edited.includes(find) && !replace.includes(find);
+          return edited;
         };
-        return change(access, path, edit, context);
+        const receipt = await change(access, path, edit, context);
+        return remains ? `${receipt} That text still stands inside other lines.` : receipt;
       },
     ),
   ];
