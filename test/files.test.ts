@@ -308,6 +308,13 @@ describe('output_path', () => {
     expect.soft((await write('a.json', '{"a": 1')).notes).toMatch(/^Check a.json before use: it does not parse/);
   });
 
+  test('is refused before any model call when text cannot be such a file', async () => {
+    const { error, backend } = await swarmWithBackend();
+    for (const output_path of ['report.DOCX', 'table.xlsx', 'a.pdf'])
+      expect(await error('delegate_task', { prompt: 'Q', output_path })).toContain('only text is written');
+    expect(backend.requests).toEqual([]);
+  });
+
   test('undo refuses to overwrite a later change', async () => {
     const { text, error, project } = await swarmWithBackend();
     const task_id = /task (\w+)/.exec(await text('delegate_task', { prompt: 'Q', output_path: 'a.txt' }))![1];

@@ -5,7 +5,7 @@ import { clip, formatBytes, plural } from '../../contract/text.ts';
 import type { Core } from '../core.ts';
 import { hashOf } from '../edits/journal.ts';
 import { saysLeftOut } from '../edits/placeholders.ts';
-import { isCode, isMarkdown, plainText, SNIFFED_BYTES, usualEnding } from '../inputs/formats.ts';
+import { formatOf, isCode, isMarkdown, plainText, SNIFFED_BYTES, usualEnding } from '../inputs/formats.ts';
 import { labelOf, locateForWriting, type Workspace } from '../permissions/workspace.ts';
 import type { ActiveTask } from '../queue/active-task.ts';
 import { BadReply } from '../queue/retry.ts';
@@ -24,6 +24,9 @@ export interface Output {
 /** Checked when the task is submitted, so that a bad path costs no generation. */
 export function planOutput(workspace: Workspace, given: string): Output {
   const path = locateForWriting(workspace, given);
+  if (formatOf(path) !== 'text' || /\.(xlsx?|pptx?|doc|od[tsp]|zip)$/i.test(path)) {
+    throw new HomeswarmError('invalid', `${given} would not open, as only text is written. Use .md, .txt or .csv.`);
+  }
   const baseHash = hashOf(path);
   // It may be an input too, and what a model saw of it would not be its real characters.
   if (baseHash && !isUtf8(readFileSync(path))) {
