@@ -2,7 +2,7 @@ import { diffArrays } from 'diff';
 import { indentOf, Refusal } from './replacements.ts';
 
 const ASKS_ABOUT_SPACING =
-  /\b(re|auto)?format(s|ted|ter|ting)?\b|\b(white)?spac(e|es|ing)\b|indent|align|\btabs?\b|prettif|lint|style/i;
+  /\b(re|auto)?format(s|ted|ter|ting)?\b|\b(white)?spac(e|es|ing)\b|indent|\b(re)?align(ed|ing|ment)?\b|\btabs?\b|prettif|lint|\bstyle\b/i;
 /** As in "do not change the formatting" and "keep the indentation and spacing". */
 const LEAVES_ALONE =
   /\b(do not|don['’]t|never|without) (chang|touch|alter|modify|reformat|reindent)((?! (and|but|then) )[^.,;:\n])*|\b(keep|preserve)(,? (the|its|all|existing|original|and|formatting|indentation|spacing|whitespace|style)\b)+/gi;
