@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -68,4 +68,12 @@ test('undo refuses to erase a change that was made between two writes', () => {
   journal.write('t', path, 'third, mine');
   expect(() => journal.undo('t')).toThrow('later changes');
   expect(readFileSync(path, 'utf8')).toBe('third, mine');
+});
+
+test.skipIf(process.platform === 'win32').for([0o755, 0o600])('a deleted file comes back with mode %o', (mode) => {
+  const [path, journal] = [join(tempFolder({ a: 'old' }), 'a'), newJournal()];
+  chmodSync(path, mode);
+  journal.remove('t', path);
+  journal.undo('t');
+  expect(statSync(path).mode & 0o777).toBe(mode);
 });

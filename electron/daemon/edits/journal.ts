@@ -19,6 +19,8 @@ interface Entry {
   created_folder: string | null;
   /** Null when the task created the file. */
   original: Uint8Array | null;
+  /** The original's permissions, for when it has to be made anew. */
+  mode: number | null;
 }
 
 /** New content for a file, valid only while the file is the one that it was made from. */
@@ -51,10 +53,10 @@ export class Journal {
     const createdFolder = outermostMissing(dirname(path));
     this.database.durableTransaction(() => {
       this.database.run(
-        `INSERT INTO writes VALUES (?1, ?2, ?3, ?4, unhex(?5))
+        `INSERT INTO writes VALUES (?1, ?2, ?3, ?4, unhex(?5), ?6)
          ON CONFLICT DO UPDATE SET written_hashes = written_hashes || ' ' || ?3`,
         // Bound as hex, because an empty Buffer would be bound as NULL, which means that there was no file.
-        ...[taskId, path, writtenHash, createdFolder, original?.toString('hex')],
+        ...[taskId, path, writtenHash, createdFolder, original?.toString('hex'), original && statSync(path).mode],
       );
       this.#mark(taskId, 'applied');
     });
@@ -150,11 +152,11 @@ function changedSince({ path, written_hashes, original }: Entry): boolean {
   return !written_hashes.includes(hash) && !(original && sha256(original) === hash);
 }
 
-function restore({ path, original, created_folder: createdFolder, written_hashes: hashes }: Entry): void {
+function restore({ path, original, created_folder: createdFolder, written_hashes: hashes, mode }: Entry): void {
   const wasCutOff = !hashes.endsWith(hashOf(path) ?? REMOVED);
   if (!original) rmSync(path, { force: true });
   // A write that failed on a full disk left the original in place, and writing it again would fail too.
-  else if (hashOf(path) !== sha256(original)) replace(path, Buffer.from(original));
+  else if (hashOf(path) !== sha256(original)) replace(path, Buffer.from(original), existsSync(path) ? null : mode);
   // A crash between writing and renaming leaves `<name>.<number>` behind, empty or holding what we wrote.
   for (const name of wasCutOff && existsSync(dirname(path)) ? readdirSync(dirname(path)) : []) {
     const leftover = join(dirname(path), name);
@@ -174,10 +176,10 @@ function contentsOf(path: string): Buffer | undefined {
   throw new HomeswarmError('too_large', `${cause} Choose another path.`);
 }
 
-function replace(path: string, content: string | Buffer): void {
+function replace(path: string, content: string | Buffer, mode?: number | null): void {
   try {
     mkdirSync(dirname(path), { recursive: true });
-    writeWhole(path, content);
+    writeWhole(path, content, { mode: mode ?? undefined });
   } catch (error) {
     const { code, message } = describeError(Object.assign(error as Error, { path }));
     throw new HomeswarmError(code, code === 'disk_full' ? message : `${path} cannot be written: ${message}`);

@@ -119,4 +119,5 @@ export const migrations: string[] = [
     PRIMARY KEY (file, root)
   ) STRICT;
   `,
+  'ALTER TABLE writes ADD COLUMN mode INTEGER;',
 ];
