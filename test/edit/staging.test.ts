@@ -217,6 +217,7 @@ test.for([
   ['Rename b, and keep the indentation and spacing', true],
   ['Rename b to formatDate', true],
   ['Rename b in this namespace', true],
+  ['Rename alignItems in styles', true],
   ['Keep the names and fix the indentation', false],
   ["Don't change names but reformat", false],
 ] as const)('only an instruction that asks for new spacing lets an indent move: %s', ([instruction, isRefused]) => {

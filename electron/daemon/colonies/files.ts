@@ -7,7 +7,7 @@ import { filledText } from '../../contract/commands/tasks.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { formatBytes, plural } from '../../contract/text.ts';
 import { locate, locateForWriting } from '../permissions/workspace.ts';
-import { planOutput } from '../work/output.ts';
+import { planWrite } from '../work/output.ts';
 import type { Crew } from './crew.ts';
 import { itemsOf, type Recipe } from './recipe.ts';
 import { shortfall } from './report.ts';
@@ -23,7 +23,7 @@ export function writeDirectly(
   given: string,
   content: string,
 ): { path: string; bytes: number } {
-  const { path } = planOutput(workspace, given);
+  const { path } = planWrite(workspace, given);
   task.signal.throwIfAborted();
   core.journal.write(task.id, path, content);
   return { path, bytes: Buffer.byteLength(content) };
@@ -57,7 +57,7 @@ async function perform(
     case 'write':
       return { bytes: writeDirectly(crew, given, needed(content)).bytes };
     case 'append': {
-      const { path, baseHash } = planOutput(workspace, given);
+      const { path, baseHash } = planWrite(workspace, given);
       writeDirectly(crew, given, (baseHash ? readFileSync(path, 'utf8') : '') + needed(content));
       return { bytes: Buffer.byteLength(needed(content)) };
     }
@@ -118,7 +118,7 @@ export const fileSwarm: Recipe<'file_swarm', { operations: Operation[] }> = {
 
 export const heavyWrite: Recipe<'heavy_write', { path: string; content: string }> = {
   prepare(input, { workspace }) {
-    planOutput(workspace, input.path);
+    planWrite(workspace, input.path);
     return { title: input.path, staffing: { roles: [] }, input };
   },
   run({ path: given, content }, crew) {

@@ -23,10 +23,14 @@ export interface Output {
 
 /** Checked when the task is submitted, so that a bad path costs no generation. */
 export function planOutput(workspace: Workspace, given: string): Output {
-  const path = locateForWriting(workspace, given);
-  if (formatOf(path) !== 'text' || /\.(xlsx?|pptx?|doc|od[tsp]|zip)$/i.test(path)) {
+  if (formatOf(given) !== 'text' || /\.(xlsx?|pptx?|doc|od[tsp]|zip)$/i.test(given)) {
     throw new HomeswarmError('invalid', `${given} would not open, as only text is written. Use .md, .txt or .csv.`);
   }
+  return planWrite(workspace, given);
+}
+
+export function planWrite(workspace: Workspace, given: string): Output {
+  const path = locateForWriting(workspace, given);
   const baseHash = hashOf(path);
   // It may be an input too, and what a model saw of it would not be its real characters.
   if (baseHash && !isUtf8(readFileSync(path))) {
