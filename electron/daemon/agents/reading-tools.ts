@@ -71,8 +71,9 @@ export function readingTools(access: FileAccess): AgentTool[] {
       async ({ pattern, glob }, context) => {
         const { sources, skipped } = await listingOf(access, glob || '**', context);
         const matches = (await runJob('search', { sources, pattern }, SEARCH_LIMITS)).join('\n');
-        // "Nowhere" is true only of the files that were read.
-        return matches || ['No line matches.', ...describeSkipped(skipped)].join('\n');
+        // The other reasons are by design. These may hide text that the agent was meant to see.
+        const unread = skipped.filter(({ reason }) => reason === 'unreadable' || reason === 'binary or UTF-16');
+        return matches || ['No line matches.', ...describeSkipped(unread)].join('\n');
       },
     ),
     agentTool(
