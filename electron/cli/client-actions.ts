@@ -23,7 +23,7 @@ export interface ClientOptions extends JsonOption {
 }
 
 const variables = shellVariables();
-const hasEntry = ({ registered }: ClientStatus): boolean => registered;
+const mayHaveEntry = ({ registered, state }: ClientStatus): boolean => registered || state === 'unreadable';
 
 export async function list(words: string[], options: ClientOptions): Promise<void> {
   const ids = idsOf(words);
@@ -44,7 +44,7 @@ export async function add(words: string[], options: ClientOptions): Promise<void
 }
 
 export async function remove(words: string[], options: ClientOptions): Promise<void> {
-  const ids = await chosen(words, hasEntry);
+  const ids = await chosen(words, mayHaveEntry);
   if (options.dryRun) return preview(ids, 'remove', options);
   await forEach(
     ids,
@@ -71,7 +71,7 @@ export async function verify(words: string[], options: ClientOptions): Promise<v
     id,
     ...(await run('clients.verify', { id, variables })),
   });
-  await forEach(await chosen(words, hasEntry), options, start, ({ tools }) => [
+  await forEach(await chosen(words, mayHaveEntry), options, start, ({ tools }) => [
     `the entry starts and lists ${tools.join(', ')}.`,
   ]);
 }

@@ -182,6 +182,13 @@ test.skipIf(process.platform === 'win32')('a linked config stays linked, and new
   expect([changes[0]!.backup!, created].map((path) => statSync(path).mode & 0o777)).toEqual([0o600, 0o600]);
 });
 
+test('remove and verify with no name report a config that cannot be read', async () => {
+  const { cli, install } = machineWithClients();
+  await install('cursor', '{"mcpServers": {"homeswarm": {"command": "node"}}');
+  for (const verb of ['remove', 'verify'])
+    expect(await cli(['clients', verb])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('left alone') });
+});
+
 test("when one of a client's files changes under us, the others are put back", () => {
   const folder = tempFolder({ a: 'one', b: 'saved meanwhile' });
   const edit = (name: string, before?: string): Edit => ({
