@@ -1,4 +1,14 @@
-import { existsSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, symlinkSync, truncateSync } from 'node:fs';
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { readAddress } from '../../electron/api/home.ts';
@@ -188,6 +198,19 @@ test('remove and verify with no name report a config that cannot be read', async
   for (const verb of ['remove', 'verify'])
     expect(await cli(['clients', verb])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('left alone') });
 });
+
+test.skipIf(process.platform === 'win32').for(['.codex/config.toml', '.codex'])(
+  'removal keeps %s when it has since become a link',
+  async (name) => {
+    const { run, userHome } = machineWithClients();
+    await run('clients.add', { id: 'codex' });
+    const [link, target] = [join(userHome, name), join(userHome, 'dotfiles')];
+    renameSync(link, target);
+    symlinkSync(target, link);
+    expect((await run('clients.remove', { id: 'codex' })).client.registered).toBe(false);
+    expect(lstatSync(link).isSymbolicLink()).toBe(true);
+  },
+);
 
 test("when one of a client's files changes under us, the others are put back", () => {
   const folder = tempFolder({ a: 'one', b: 'saved meanwhile' });

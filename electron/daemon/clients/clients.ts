@@ -16,7 +16,7 @@ import {
 } from '../../contract/client.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import type { Core } from '../core.ts';
-import { readConfig, Unreadable } from './config-file.ts';
+import { isLink, readConfig, Unreadable } from './config-file.ts';
 import { Config } from './config.ts';
 import { applyEdits, configEdits, describeEdit, type AppliedEdit, type Edit } from './edits.ts';
 import { launcherOf, missingPart, thisInstallation, writeShim, type Launch } from './launcher.ts';
@@ -159,7 +159,10 @@ export class Clients {
     const edits = files.flatMap((path) => {
       const before = Config.read(path, SHAPES[id]);
       const after = before.withoutEntry();
-      return after === before ? [] : configEdits(before, after, originalOf(after.text!, registry.configs[path]?.undo));
+      if (after === before) return [];
+      const original = originalOf(after.text!, registry.configs[path]?.undo);
+      // Deleting a link would leave the entry in the file behind it.
+      return configEdits(before, after, original ?? (isLink(path) ? after.text : undefined));
     });
     const shared = Object.entries(registry.configs).some(
       ([path, other]) => !files.includes(path) && this.#target(other).skill === skill,

@@ -66,11 +66,13 @@ export function writeConfig(path: string, text: string): string | undefined {
   }
 }
 
+export const isLink = (path: string): boolean => lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink() ?? false;
+
 /** Also removes the folders above it that are empty and lie in one of `createdFolders`. */
 export function deleteConfig(path: string, createdFolders: string[]): void {
   rmSync(path, { force: true });
   const isSpare = (folder: string): boolean =>
-    createdFolders.some((created) => isInside(created, folder)) && readdirSync(folder).length === 0;
+    createdFolders.some((created) => isInside(created, folder)) && !isLink(folder) && readdirSync(folder).length === 0;
   for (let folder = dirname(path); isSpare(folder); folder = dirname(folder)) rmdirSync(folder);
 }
 
