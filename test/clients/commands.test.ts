@@ -212,6 +212,18 @@ test.skipIf(process.platform === 'win32').for(['.codex/config.toml', '.codex'])(
   },
 );
 
+test.skipIf(process.platform === 'win32')('a skill stays while another client reads it through a link', async () => {
+  const { run, userHome } = machineWithClients();
+  const { skill } = (await run('clients.add', { id: 'claude-code' })).client;
+  mkdirSync(join(userHome, '.codex'));
+  symlinkSync(join(userHome, '.claude/skills'), join(userHome, '.codex/skills'));
+  await run('clients.add', { id: 'codex' });
+  await run('clients.remove', { id: 'codex' });
+  expect(existsSync(skill!.path)).toBe(true);
+  await run('clients.remove', { id: 'claude-code' });
+  expect(existsSync(skill!.path)).toBe(false);
+});
+
 test("when one of a client's files changes under us, the others are put back", () => {
   const folder = tempFolder({ a: 'one', b: 'saved meanwhile' });
   const edit = (name: string, before?: string): Edit => ({

@@ -16,6 +16,7 @@ import {
 } from '../../contract/client.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import type { Core } from '../core.ts';
+import { realPath } from '../permissions/paths.ts';
 import { isLink, readConfig, Unreadable } from './config-file.ts';
 import { Config } from './config.ts';
 import { applyEdits, configEdits, describeEdit, type AppliedEdit, type Edit } from './edits.ts';
@@ -164,8 +165,10 @@ export class Clients {
       // Deleting a link would leave the entry in the file behind it.
       return configEdits(before, after, original ?? (isLink(path) ? after.text : undefined));
     });
+    // Users link one client's skills folder to another's.
+    const isSameSkill = (other?: string): boolean => !!skill && !!other && realPath(other) === realPath(skill);
     const shared = Object.entries(registry.configs).some(
-      ([path, other]) => !files.includes(path) && this.#target(other).skill === skill,
+      ([path, other]) => !files.includes(path) && isSameSkill(this.#target(other).skill),
     );
     // The skill goes first, so that a folder made for both is empty in the end.
     return [...(skill && !shared ? skillEdits(skill, undefined, registry) : []), ...edits];
