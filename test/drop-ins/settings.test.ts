@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { readConfig } from '../../electron/compat/local-swarm/config.ts';
 import { parseDuration, parseFlags } from '../../electron/compat/local-swarm/flags.ts';
 import { foldersOn } from '../../electron/compat/local-swarm/folders.ts';
@@ -114,6 +114,14 @@ describe('the variables of stream', () => {
         origins: ['http://a', 'http://b:1'],
       });
     }
+  });
+
+  test('a virtualenv named .env is passed over, unless it is chosen', () => {
+    const folder = tempFolder({ '.env/pyvenv.cfg': '' });
+    const cwd = vi.spyOn(process, 'cwd').mockReturnValue(folder);
+    onTestFinished(() => cwd.mockRestore());
+    expect(readVariables(undefined, { MAX_STEPS: '5' })).toEqual({ MAX_STEPS: '5' });
+    expect(() => readVariables(join(folder, '.env'), {})).toThrow('is not a file');
   });
 
   test('variables that double each other are refused', () => {

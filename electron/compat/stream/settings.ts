@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { absolutePath } from '../../cli/options.ts';
 import type { StreamSetup } from '../../contract/commands/drop-ins.ts';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
@@ -47,7 +47,9 @@ export interface StreamSettings {
 /** The variables of the file under those of the environment, as python-dotenv has it. */
 export function readVariables(chosenFile: string | undefined, environment: Variables): Variables {
   const path = chosenFile ?? absolutePath('.env');
-  const source = chosenFile || existsSync(path) ? readSettingsFile(path) : '';
+  // A folder of that name is a Python virtualenv.
+  const isThere = statSync(path, { throwIfNoEntry: false })?.isDirectory() === false;
+  const source = chosenFile || isThere ? readSettingsFile(path) : '';
   const written: Variables = {};
   let room = MAX_SETTINGS_BYTES;
   const fill = (_: string, name: string, fallback: string = ''): string => {
