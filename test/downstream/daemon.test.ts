@@ -107,6 +107,13 @@ test('a client can register a server only with a grant for that very command, an
     );
 });
 
+test('repeated --only and --except add up', async () => {
+  const { cli } = newSwarm();
+  const filter = ['--only', 'echo,crash', '--only', 'freeze', '--except', 'crash', '--except', 'freeze'];
+  const { stdout } = await cli(['servers', 'add', 'faulty', '--json', ...filter, '--', 'node', FAULTY_SERVER]);
+  expect(JSON.parse(stdout)).toMatchObject({ tools: [{ name: 'echo' }] });
+});
+
 test('the command line adds, imports and removes servers, and no key is shown or stored in clear', async () => {
   const entry = { command: 'node', args: [FAULTY_SERVER], env: { NOTES_KEY: '${SHELL_KEY}' } };
   const swarm = newSwarm({ '.mcp.json': JSON.stringify({ mcpServers: { notes: entry } }) });

@@ -164,7 +164,10 @@ function describeFound(found: FoundServer[]): string {
   return lines.join('\n');
 }
 
-const listOf = (text: string): string[] => text.split(',').map((name) => name.trim());
+const listOf = (text: string, earlier: string[] = []): string[] => [
+  ...earlier,
+  ...text.split(',').map((name) => name.trim()),
+];
 
 function addVariable(text: string, earlier?: Values): Values {
   const [, name = '', value = process.env[name]] = /^([^=]+)(?:=(.*))?$/s.exec(text) ?? [];
