@@ -98,6 +98,8 @@ test.for([
   [['hosts', 'add', 'a', 'http://127.0.0.1:0', '--slots', 'many'], 'Give a number of at least 1'],
   [['share', 'of'], 'has no command "of". Choose from: on, off'],
   [['allow', 'folder', 'missing'], 'There is no folder'],
+  [['allow', 'folder', ''], 'The path is empty'],
+  [['allow', 'file', ''], 'The path is empty'],
   [['settings', 'set', 'colour', 'red'], 'unknown parameter colour'],
   [['mcp', '--workspace', 'missing'], 'There is no folder'],
 ] as const)('%j fails with one line on stderr', async ([args, message]) => {

@@ -7,6 +7,7 @@ import {
   type AuditEntry,
   type GrantKind,
 } from '../../contract/commands/grants.ts';
+import { HomeswarmError } from '../../contract/errors.ts';
 import { absolutePath, existingFolder, JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
 import { report, table } from '../output.ts';
 import { run } from '../run.ts';
@@ -34,7 +35,7 @@ export function addAllowCommands(program: Command): void {
     allow
       .command(kind)
       .description(description)
-      .argument(argument, explanation, kind === 'folder' ? existingFolder : undefined)
+      .argument(argument, explanation, kind === 'folder' ? (text: string) => existingFolder(filled(text)) : undefined)
       .allowUnknownOption(argument.endsWith('...>'))
       .option(...JSON_OPTION)
       .action(async (given: string | string[], options: JsonOption) => {
@@ -75,8 +76,14 @@ export function addAllowCommands(program: Command): void {
     });
 }
 
+/** A shell variable that is not set must not stand for the current folder. */
+function filled(path: string): string {
+  if (path !== '') return path;
+  throw new HomeswarmError('invalid', 'The path is empty. Give one, or . for this folder.');
+}
+
 function valueOf(kind: GrantKind, words: string[]): string {
-  if (kind === 'folder' || kind === 'file') return absolutePath(words.join(' '));
+  if (kind === 'folder' || kind === 'file') return absolutePath(filled(words.join(' ')));
   // A command may come as one quoted argument or as several.
   return words.length === 1 ? words[0]! : lineOf(words);
 }
