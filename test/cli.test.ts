@@ -78,6 +78,12 @@ test('hosts and status report in words and as JSON', async () => {
   expect(JSON.parse((await cli(['status', '--json'])).stdout)).not.toHaveProperty('defaultBackend');
 });
 
+test('a key that is missing from standard input adds no host', async () => {
+  const { cli } = newSwarm();
+  const added = await cli(['hosts', 'add', 'box', 'http://127.0.0.1:0', '--api-key', '-'], { input: '\n' });
+  expect(added).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('API key: nothing came') });
+});
+
 test('settings take folders as PATH does, and those that are not set are listed', async () => {
   const { cli, project } = newSwarm();
   const { stdout } = await cli(['settings', 'set', 'modelFolders', `a${delimiter}b`]);
