@@ -84,6 +84,11 @@ test("a project's config starts its servers in the project", async () => {
   expect(specs()).toMatchObject([{ cwd, args: [`${cwd}/a.js`], env: { A: '1', B: 'own' } }]);
 });
 
+test('an argument does not stand in for a missing command', async () => {
+  const { run } = machine({ '.cursor/mcp.json': config({ notes: { Command: 'npx', args: ['-y', 'notes'] } }) });
+  expect(await run('cursor')).toMatchObject([{ problem: 'It has neither a command nor a URL.' }]);
+});
+
 test('what cannot be imported is named with its reason, and the rest is', async () => {
   const { run, specs } = machine({
     '.cursor/mcp.json': config({

@@ -69,7 +69,7 @@ export function specOf({ name, fields, project }: Entry, environment: Environmen
     return { ...common, url: fill(url), transport: entry.type?.toLowerCase() === 'sse' ? 'sse' : undefined, headers };
   }
 
-  const [command, ...args] = [entry.command ?? [], entry.args ?? []].flat().map(fill);
+  const [command, ...args] = [entry.command ?? '', entry.args ?? []].flat().map(fill);
   if (!command) throw new HomeswarmError('invalid', 'It has neither a command nor a URL.');
   const inProject = (path: string): string => resolve(project ?? homedir(), expandTilde(fill(path)));
   const passedOn = Object.entries(environment).filter(([key]) => entry.env_vars?.includes(key));
