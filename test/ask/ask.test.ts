@@ -94,6 +94,14 @@ describe('coverage', () => {
     );
   });
 
+  test('the digits of a quote do not back another number', async () => {
+    const script = () => JSON.stringify({ quotes: ['gain 3.5, offset -40'], answer: 'They are 5.3 and 40.' });
+    const { text } = await swarmWithBackend({ files: { 'a.txt': 'gain 3.5, offset -40\n' }, script });
+    expect(await text('ask_files', { question: 'Gain and offset?', files: ['a.txt'] })).toContain(
+      '(UNCHECKED: no quote holds 5.3, 40)',
+    );
+  });
+
   test('CRLF, a BOM, an enormous line, an empty file and odd names all work', async () => {
     const files = {
       'my docs/résumé.txt': '\uFEFFone\r\nthe needle is here\r\n',

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { locateQuote } from '../../electron/daemon/ask/citations.ts';
+import { figuresBeyond } from '../../electron/daemon/ask/figures.ts';
 import { fold } from '../../electron/daemon/ask/fold.ts';
 import { splitPart } from '../../electron/daemon/ask/part.ts';
 import { asksForList, focusOf } from '../../electron/daemon/ask/question.ts';
@@ -55,6 +56,28 @@ describe('quotes', () => {
     for (const claim of ['const PORT = 80', 'const PORT = 9090;', '.*.*.*', 'a', ''])
       expect(locateQuote(part, claim)).toEqual([]);
   });
+});
+
+test.for<[source: string, claim: string, unbacked: string[]]>([
+  ['ratio = 3.5', 'It is 5.3.', ['5.3']],
+  ['ratio = 3.5', 'It is 5, or 3, or 35.', ['5', '3', '35']],
+  ['ratio = 3.05', 'It is 3.5.', ['3.5']],
+  ['{"offset":-40}', 'It is 40.', ['40']],
+  ['offset 40', 'It is **−40**.', ['-40']],
+  ['balance -$1,200.50', 'It is $1200.5, not -1200.5.', ['1200.5']],
+  ['python 3.10.2', 'Python 3, 3.10 or v3.10.2, not 3.1 or 3.2.10.', ['3.1', '3.2.10']],
+  ['host 10.0.1.2:80', '10.0.2.1 on port 80', ['10.0.2.1']],
+  ['id 9007199254740993', '9007199254740992', ['9007199254740992']],
+  ['1,000 and 2_000_000 and 3000', '1000, 2,000,000 and 3,000.', []],
+  ['3.50, .25 and 2.0', '3.5, 0.25 and 2.', []],
+  ['2026-03-01T09:15:32.123Z', 'On March 1, 2026 at 9:15:32.', []],
+  ['01.03.2026 09:15:32,123', 'On 2026-03-01 at 09:15:32.', []],
+  ['5-10 tries, 20%-30%, 1.5s-2.5s, 7..9', '5 to 10, 20 to 30, 1.5 to 2.5, 7 to 9', []],
+  ['from 5 to 10', '5-10, or 5–10, or 5 - 10', []],
+  ['PORT=${PORT:-8080} UTF-8', 'Port 8080, UTF 8', []],
+  ['ann,17,250\n18,300,bob', '17 paid 250 and 18 paid 300', []],
+])('figures are compared by value: %s', ([source, claim, unbacked]) => {
+  expect(figuresBeyond(claim, source)).toEqual(unbacked);
 });
 
 describe('folding', () => {

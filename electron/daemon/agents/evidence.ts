@@ -1,6 +1,7 @@
 import type { Citation } from '../../contract/task.ts';
 import { literalPattern } from '../../contract/text.ts';
-import { distinct, numbersIn } from '../ask/citations.ts';
+import { distinct } from '../ask/citations.ts';
+import { figuresBeyond } from '../ask/figures.ts';
 import type { Document } from '../inputs/document-job.ts';
 
 const MOST_CITATIONS = 8;
@@ -23,8 +24,8 @@ const withoutPlaces = (answer: string): string => answer.replace(PLACE, ' ').rep
 
 /** The figures of an answer that stand nowhere in what the agent saw. A single digit may only number a list. */
 export function unfoundedFigures(answer: string, seen: string[]): string[] {
-  const known = new Set(seen.flatMap((text) => numbersIn(text.replace(/^\d+: /gm, ''))));
-  return [...new Set(numbersIn(withoutPlaces(answer)))].filter((figure) => figure.length > 1 && !known.has(figure));
+  const known = seen.join('\n').replace(/^\d+: /gm, '');
+  return figuresBeyond(withoutPlaces(answer), known).filter((figure) => figure.length > 1);
 }
 
 /**

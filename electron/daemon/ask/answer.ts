@@ -2,7 +2,8 @@ import pMap from 'p-map';
 import type { Citation } from '../../contract/task.ts';
 import { clip, plural } from '../../contract/text.ts';
 import { splitText } from '../inputs/split.ts';
-import { describeCitation, distinct, numbersIn } from './citations.ts';
+import { describeCitation, distinct } from './citations.ts';
+import { figuresBeyond, heldBy } from './figures.ts';
 import { mergePrompt } from './prompts.ts';
 import { asksForList } from './question.ts';
 import type { Reader, Reading } from './reader.ts';
@@ -35,9 +36,9 @@ export const isSupported = ({ answer, citations, part }: Reading): boolean =>
 function bestSupported(readings: Reading[], question: string): Reading[] {
   const supported = readings.filter(isSupported);
   const sound = supported.filter(({ answer, citations, part }) => {
-    const claimed = numbersIn(answer!).filter((number) => !numbersIn(question).includes(number));
-    const quoted = citations.flatMap(({ quote }) => numbersIn(quote));
-    return Boolean(part.image) || claimed.length === 0 || claimed.some((number) => quoted.includes(number));
+    const claimed = figuresBeyond(answer!, question);
+    const isQuoted = heldBy(citations.map(({ quote }) => quote).join('\n'));
+    return Boolean(part.image) || claimed.length === 0 || claimed.some(isQuoted);
   });
   // In a list the findings are the answer, and a part's own count of them may well be in no quote.
   return sound.length > 0 && !asksForList(question) ? sound : supported;
@@ -115,11 +116,11 @@ async function merged(readings: Reading[], { reader, question, room }: Merging):
   if (readings.some(({ part }) => part.image)) return answer;
   const citations = distinct(readings.flatMap((reading) => reading.citations));
   const backing = citations.map(({ path, quote, repeats }) => `${path} ${quote} ${repeats?.count ?? ''}`);
-  const known = new Set(numbersIn([question, ...backing, asksForList(question) ? linesIn(citations) : ''].join('\n')));
+  const known = [question, ...backing, asksForList(question) ? linesIn(citations) : ''].join('\n');
   // The number of a quote's line backs only a mention of that line, and no other figure that happens to equal it.
   const lines = new Set(citations.flatMap(({ line, repeats }) => [line, repeats?.lastLine]));
   const claims = answer.replace(LINE_MENTION, (mention, line) => (lines.has(Number(line)) ? '' : mention));
-  const unknown = [...new Set(numbersIn(claims))].filter((number) => !known.has(number));
+  const unknown = figuresBeyond(claims, known);
   return unknown.length === 0 ? answer : `${answer} (UNCHECKED: no quote holds ${unknown.slice(0, 5).join(', ')})`;
 }
 

@@ -1,5 +1,6 @@
 import type { Citation } from '../../contract/task.ts';
 import { clip, formatCount, literalPattern } from '../../contract/text.ts';
+import { figuresBeyond, heldBy } from './figures.ts';
 import type { Part } from './part.ts';
 import { countTerms, LEAST_TERMS, termsOf } from './relevance.ts';
 
@@ -26,21 +27,19 @@ export function locateQuote(part: Part, quote: string): Citation[] {
   return found.length > 0 || lines.length < 2 ? found : lines.flatMap((line) => occurrences(part, line).slice(0, 1));
 }
 
-export const numbersIn = (text: string): string[] => text.replace(/(?<=\d)[,_](?=\d{3})/g, '').match(/\d+/g) ?? [];
-
 /**
  * A small model often has the right figure, and gives its own sentence in place of a quote. A line that holds every
  * new figure of the answer beside the words of the question backs it all the same.
  */
 export function lineBehind(part: Part, question: string, answer: string): Citation[] {
-  const figures = numbersIn(answer).filter((figure) => !numbersIn(question).includes(figure));
+  const figures = figuresBeyond(answer, question);
   const terms = termsOf(question);
   const lines = figures.length > 0 ? part.text.split('\n') : [];
   const place = lines.findIndex(
     (line) =>
       line.length <= SHOWN_CHARACTERS &&
       countTerms(terms, line).filter(Boolean).length >= LEAST_TERMS &&
-      figures.every((figure) => numbersIn(line).includes(figure)),
+      figures.every(heldBy(line)),
   );
   return place === -1 ? [] : [citationAt(part, place, lines[place]!.trim())];
 }

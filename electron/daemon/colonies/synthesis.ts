@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { plural } from '../../contract/text.ts';
-import { numbersIn } from '../ask/citations.ts';
+import { figuresBeyond } from '../ask/figures.ts';
 import { estimateTokens } from '../inputs/tokens.ts';
 import { condense } from '../work/condense.ts';
 import type { Crew, Hand } from './crew.ts';
@@ -31,8 +31,8 @@ const NAME = /(?<=[\p{Ll},] )\p{Lu}\p{L}+|\b[\w-]{2,40}\.[a-z]{1,4}\b/gu;
 
 /** The figures and names in a text that its source does not hold. */
 function unbacked(text: string, source: string): string[] {
-  const [numbers, words] = [new Set(numbersIn(source)), source.toLowerCase()];
-  const figures = numbersIn(text.replace(/^ *\d+[.)] /gm, '')).filter((number) => !numbers.has(number));
+  const words = source.toLowerCase();
+  const figures = figuresBeyond(text.replace(/^ *\d+[.)] /gm, ''), source);
   const names = (text.match(NAME) ?? []).filter((name) => !words.includes(name.toLowerCase()));
   return [...new Set([...figures, ...names])];
 }
