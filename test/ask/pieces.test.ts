@@ -172,6 +172,17 @@ test('a record is placed by its values, and a value that is not near them is nam
   ]);
 });
 
+test('a number in a record needs its sign, and is found between the commas of a CSV row', () => {
+  const part = partOf('Ann,-50\nBob,70\nCy,17,250\nDi,-$8.50\n');
+  const records = [
+    { who: 'Ann', sum: 50 },
+    { who: 'Bob', sum: -70 },
+    { who: 'Cy', count: 17, sum: 250 },
+    { who: 'Di', sum: -8.5 },
+  ];
+  expect(checkRecords(part, records, {}).map(({ unchecked }) => unchecked)).toEqual([['sum'], ['sum'], [], []]);
+});
+
 test('a CSV cell cannot become a formula', () => {
   const rows = ['=1+1', '+1', '-1', '@A1', ' =1', '\t1', 'a,"b"\nc', -2, ['x']].map((value) => ({ '=name': value }));
   expect(serialise(rows, 'out.CSV')).toBe(`'=name\n'=1+1\n'+1\n'-1\n'@A1\n' =1\n'\t1\n"a,""b""\nc"\n-2\n"[""x""]"\n`);

@@ -2,6 +2,7 @@ import type { Citation } from '../../contract/task.ts';
 import { literalPattern } from '../../contract/text.ts';
 import type { JsonSchema } from '../backends/driver.ts';
 import { citationAt } from './citations.ts';
+import { heldBy, numbersIn } from './figures.ts';
 import type { Part } from './part.ts';
 
 // How far from its line a record's other values may stand.
@@ -23,7 +24,7 @@ export interface CheckedRecord {
  */
 export function checkRecords(part: Part, records: unknown[], schema: JsonSchema): CheckedRecord[] {
   const lines = part.text.split('\n');
-  const plainLines = lines.map(plain);
+  const passages = lines.map(passageOf);
   const schemaText = JSON.stringify(schema);
   const timesSeen = new Map<string, number>();
   return records.flatMap((data) => {
@@ -31,17 +32,17 @@ export function checkRecords(part: Part, records: unknown[], schema: JsonSchema)
     timesSeen.set(JSON.stringify(data), earlier + 1);
     const values = valuesOf(data, 'value').map(([field, value]) => ({
       field,
-      pattern: patternOf(value),
+      standsIn: finderOf(value),
       // One of the schema's own choices is the model's judgement, and need not stand in the text.
       isChoice: typeof value === 'string' && schemaText.includes(JSON.stringify(value)),
     }));
-    const scores = plainLines.map((line) => values.filter(({ pattern }) => pattern.test(line)).length);
+    const scores = passages.map((line) => values.filter(({ standsIn }) => standsIn(line)).length);
     const best = scores.reduce((most, score) => Math.max(most, score), 1);
     const place = scores.flatMap((score, index) => (score === best ? index : []))[earlier];
     if (place === undefined) return earlier === 0 ? { data, unchecked: [] } : [];
 
-    const nearby = plainLines.slice(Math.max(0, place - NEARBY_LINES), place + NEARBY_LINES + 1).join(' ');
-    const missing = values.filter(({ pattern, isChoice }) => !isChoice && !pattern.test(nearby));
+    const nearby = passageOf(lines.slice(Math.max(0, place - NEARBY_LINES), place + NEARBY_LINES + 1).join(' '));
+    const missing = values.filter(({ standsIn, isChoice }) => !isChoice && !standsIn(nearby));
     return {
       data,
       citation: citationAt(part, place, lines[place]!.trim()),
@@ -52,6 +53,13 @@ export function checkRecords(part: Part, records: unknown[], schema: JsonSchema)
 
 const plain = (text: string): string => text.replace(/(?<=\d)[,_](?=\d{3})/g, '').replace(/\s+/g, ' ');
 
+interface Passage {
+  text: string;
+  holds: (figure: string) => boolean;
+}
+
+const passageOf = (text: string): Passage => ({ text: plain(text), holds: heldBy(text) });
+
 function valuesOf(data: unknown, field: string): [field: string, value: string | number][] {
   if (typeof data === 'number' || (typeof data === 'string' && data.trim() !== '')) return [[field, data]];
   if (typeof data !== 'object' || data === null) return [];
@@ -59,14 +67,13 @@ function valuesOf(data: unknown, field: string): [field: string, value: string |
 }
 
 /** 3.5 matches `3.50`, but 35 does not match `350`, nor Ann `Annual`. */
-function patternOf(value: string | number): Pick<RegExp, 'test'> {
-  if (typeof value === 'string' && value.length > LONGEST_PATTERN) {
-    const wanted = plain(value).trim().toLowerCase();
-    return { test: (text) => text.toLowerCase().includes(wanted) };
+function finderOf(value: string | number): (passage: Passage) => boolean {
+  if (typeof value === 'number') {
+    const figures = numbersIn(String(value));
+    return ({ holds }) => figures.every(holds);
   }
-  if (typeof value === 'string')
-    return new RegExp(`(?<![a-z\\d])${literalPattern(plain(value).trim())}(?![a-z\\d])`, 'i');
-  return new RegExp(
-    `(?<!\\d\\.?)0*${literalPattern(String(Math.abs(value)))}${Number.isInteger(value) ? '(\\.0+)?' : '0*'}(?!\\.?\\d)`,
-  );
+  const wanted = plain(value).trim();
+  if (value.length > LONGEST_PATTERN) return ({ text }) => text.toLowerCase().includes(wanted.toLowerCase());
+  const pattern = new RegExp(`(?<![a-z\\d])${literalPattern(wanted)}(?![a-z\\d])`, 'i');
+  return ({ text }) => pattern.test(text);
 }
