@@ -129,3 +129,14 @@ test.skipIf(lacks('llamaServer'))(
     expect(JSON.stringify(review)).not.toContain('a.py:');
   },
 );
+
+test('synthesize leaves out the claim of an agent that did not finish', async () => {
+  const { json, prompts } = await newFarm({}, { script: () => 'A summary.' });
+  const results = [
+    { status: 'completed', answer: 'Read it.' },
+    { status: 'partial', answer: 'Saved it.', error: 'write_file failed' },
+    { status: 'not_found', result: 'Nothing found.' },
+  ];
+  expect(await json('synthesize', { results })).toMatchObject({ input_count: 3, skipped: 2 });
+  expect(prompts('Saved it.')).toEqual([]);
+});

@@ -9,6 +9,8 @@ import { itemsOf, type Recipe } from './recipe.ts';
 import { asText, type Report } from './report.ts';
 
 const REPLY_TOKENS = 400;
+/** An agent that is `partial` often says that it is done. */
+const UNSUCCESSFUL = ['failed', 'error', 'partial', 'not_found'];
 
 /** Sums up findings of any length, and marks any figure or name that they do not hold. */
 async function sumUp(hand: Hand, findings: string[], purpose: string): Promise<string> {
@@ -65,7 +67,7 @@ export const synthesize: Recipe<'synthesize', { findings: string[]; given: numbe
     const items = itemsOf('results', results, resultItem);
     const findings = items.flatMap(({ status, role, task, answer, response, result }) => {
       const text = answer || response || result;
-      if (!text || status === 'failed' || status === 'error') return [];
+      if (!text || UNSUCCESSFUL.includes(String(status))) return [];
       return [[role, task].filter(Boolean).map(asText).join(', '), asText(text)].filter(Boolean).join(': ');
     });
     if (findings.length === 0) {
