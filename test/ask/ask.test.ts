@@ -375,6 +375,14 @@ describe('documents and images', () => {
     expect(await error('ask_files', { question: 'Q', files: ['bad.pdf'] })).toContain('bad.pdf cannot be read');
   });
 
+  test('a list over several images gives what each shows', async () => {
+    const { text, addBackend } = await swarmWithBackend({ files: { ...files, 'two.png': files['dot.png'] } });
+    await addBackend({ vision: true, script: () => '{"quotes":[],"answer":"A red dot."}' }, 'eyes');
+    expect(await text('ask_files', { question: 'List all shapes', files: ['*.png'] })).toContain(
+      'UNCHECKED, dot.png: A red dot.\nUNCHECKED, two.png: A red dot.\n',
+    );
+  });
+
   test('an image goes to a model that can see, and its answer is marked as unchecked', async () => {
     const { text, error, addBackend } = await swarmWithBackend({ files });
     expect(await error('delegate_task', { prompt: 'Q', files: ['dot.png'] })).toContain('cannot see images');

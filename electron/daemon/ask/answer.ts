@@ -73,8 +73,13 @@ export async function overallAnswer(readings: Reading[], merging: Merging): Prom
       : 'Read from images, so not checked.';
   // Lists and counts are code's to make. A figure that one part states, as in "how many retries", is an answer like any other.
   const isTally = asksForList(merging.question) && (supported.length > 1 || lineCount > citations.length);
-  const lead = isTally ? `${heading} ${PICKED}` : `${await merged(supported, merging)}\n\n${heading}`;
-  return { lead, details: citations.map(describeCitation), citations };
+  const caveat = citations.length > 0 ? ` ${PICKED}` : '';
+  const lead = isTally ? heading + caveat : `${await merged(supported, merging)}\n\n${heading}`;
+  // An image has no lines to count, so its answer is all there is of it.
+  const seen = supported.flatMap(({ part, answer }) =>
+    isTally && part.image ? `UNCHECKED, ${part.label}: ${answer!.replace(/\s+/g, ' ')}` : [],
+  );
+  return { lead, details: [...seen, ...citations.map(describeCitation)], citations };
 }
 
 export interface FileAnswer {
