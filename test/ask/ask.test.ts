@@ -383,6 +383,16 @@ describe('documents and images', () => {
     );
   });
 
+  test('an image that fills a reply with records is marked as partial, and rows that are alike stay', async () => {
+    const { text, addBackend } = await swarmWithBackend({ files });
+    const records = Array.from({ length: 12 }, (_, index) => ({ price: index % 6 }));
+    await addBackend({ vision: true, script: () => JSON.stringify({ records }) }, 'eyes');
+    const schema = { type: 'object', properties: { price: { type: 'number' } } };
+    expect(await text('ask_files', { question: 'Each price', files: ['dot.png'], schema })).toMatch(
+      /^PARTIAL: .* more in dot.png.*\n12 records/,
+    );
+  });
+
   test('an image goes to a model that can see, and its answer is marked as unchecked', async () => {
     const { text, error, addBackend } = await swarmWithBackend({ files });
     expect(await error('delegate_task', { prompt: 'Q', files: ['dot.png'] })).toContain('cannot see images');

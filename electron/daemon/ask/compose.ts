@@ -1,6 +1,7 @@
 import pMap from 'p-map';
-import { plural } from '../../contract/text.ts';
+import { clip, plural } from '../../contract/text.ts';
 import { answerForFile, describeFileAnswer, overallAnswer, type Answer, type Merging } from './answer.ts';
+import { MOST_ITEMS } from './prompts.ts';
 import type { Question, Reading } from './reader.ts';
 import { extractedRows, rowForFile, tallies, type Row } from './records.ts';
 
@@ -58,7 +59,12 @@ export async function compose(
   const unchecked = rows.filter((row) => row._line === null).length;
   const doubtful = rows.filter((row) => row._unchecked).length;
   const conflicting = rows.filter((row) => row._conflicts).length;
+  // Text that fills a reply is read again in halves, which an image cannot be.
+  const crowded = readings.filter(({ part, records }) => part.image && records.length >= MOST_ITEMS);
+  const names = clip(crowded.map(({ part }) => part.label).join(', '), 200);
   const lead = [
+    crowded.length > 0 &&
+      `PARTIAL: an image gives at most ${MOST_ITEMS} records, so there may be more in ${names}. Cut it into smaller images.`,
     `${plural(rows.length, 'record')}.`,
     unchecked > 0 && `${unchecked} with _line null: none of their values is in the source, so they may be invented.`,
     doubtful > 0 && `${doubtful} with _unchecked: those fields are not in the source word for word.`,

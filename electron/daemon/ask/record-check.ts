@@ -23,6 +23,8 @@ export interface CheckedRecord {
  * quote one too. A record that is given again counts again only as often as the source holds it.
  */
 export function checkRecords(part: Part, records: unknown[], schema: JsonSchema): CheckedRecord[] {
+  // With no text to tell a repeat from a second row that is alike, all are kept.
+  if (part.image) return records.map((data) => ({ data, unchecked: [] }));
   const lines = part.text.split('\n');
   const passages = lines.map(passageOf);
   const schemaText = JSON.stringify(schema);
