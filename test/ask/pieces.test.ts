@@ -50,6 +50,11 @@ describe('quotes', () => {
     );
   });
 
+  test('a quote from a long line keeps the sign and decimals of its numbers', () => {
+    const part = partOf(`${'hay '.repeat(100)}at -40 the gain is 3.5 ${'hay '.repeat(100)}`);
+    expect(locateQuote(part, '40 the gain is 3')).toMatchObject([{ quote: '-40 the gain is 3.5' }]);
+  });
+
   test('spacing and case may differ, but words and numbers may not', () => {
     const part = { ...partOf('a\n  const  PORT = 8080;\nlisten(PORT);\n'), firstLine: 10 };
     expect(locateQuote(part, 'const port = 8080')).toEqual([{ path: 'a.txt', line: 11, quote: 'const  PORT = 8080;' }]);

@@ -58,12 +58,22 @@ function occurrences(part: Part, quote: string): Citation[] {
       continue;
     while (lineEnd < index) [place, lineStart, lineEnd] = [place + 1, lineEnd + 1, endOfLine(text, lineEnd + 1)];
     const lastEnd = end <= lineEnd ? lineEnd : endOfLine(text, end);
-    const source = (lastEnd - lineStart <= SHOWN_CHARACTERS ? text.slice(lineStart, lastEnd) : match).trim();
+    const source = (
+      lastEnd - lineStart <= SHOWN_CHARACTERS ? text.slice(lineStart, lastEnd) : withWholeNumbers(text, index, end)
+    ).trim();
     // A few words can turn up anywhere, so only most of a line counts as the same finding again.
     if (byLine.size > 0 && match.length < source.length / 2) continue;
     if (!byLine.has(place)) byLine.set(place, citationAt(part, place, source));
   }
   return [...byLine.values()];
+}
+
+/** Cut out of -40 or 3.5, a quote would back 40 or 3. */
+function withWholeNumbers(text: string, start: number, end: number): string {
+  const match = text.slice(start, end);
+  const before = /^\d/.test(match) ? /[-−]?(\d+[.,])*$/.exec(text.slice(Math.max(0, start - 40), start))![0] : '';
+  const after = /\d$/.test(match) ? /^([.,]\d+)*/.exec(text.slice(end, end + 40))![0] : '';
+  return before + match + after;
 }
 
 function endOfLine(text: string, from: number): number {
