@@ -102,6 +102,7 @@ test('ask says that it does not read what is redirected to it', async () => {
 test.for([
   [['hosts', 'remove', 'nobody'], 'There is no host named nobody'],
   [['hosts', 'add', 'a', 'http://127.0.0.1:0', '--slots', 'many'], 'Give a number of at least 1'],
+  [['ask', 'Q', '--max-tokens', '1.5'], 'Give a whole number'],
   [['share', 'of'], 'has no command "of". Choose from: on, off'],
   [['allow', 'folder', 'missing'], 'There is no folder'],
   [['allow', 'folder', ''], 'The path is empty'],

@@ -19,6 +19,14 @@ export function numberFrom(least: number, most = Infinity): (text: string) => nu
   };
 }
 
+export function integerFrom(least: number, most?: number): (text: string) => number {
+  return (text) => {
+    const value = numberFrom(least, most)(text);
+    if (Number.isInteger(value)) return value;
+    throw new InvalidArgumentError('Give a whole number.');
+  };
+}
+
 export const absolutePath = (text: string): string => resolve(expandTilde(text));
 
 /** Paths that are separated as in PATH. */

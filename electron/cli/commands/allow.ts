@@ -8,7 +8,7 @@ import {
   type GrantKind,
 } from '../../contract/commands/grants.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
-import { absolutePath, existingFolder, JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
+import { absolutePath, existingFolder, JSON_OPTION, integerFrom, type JsonOption } from '../options.ts';
 import { report, table } from '../output.ts';
 import { run } from '../run.ts';
 
@@ -68,7 +68,7 @@ export function addAllowCommands(program: Command): void {
   allow
     .command('audit')
     .description('show what was allowed, used and refused, newest first')
-    .option('--limit <n>', 'how many entries', numberFrom(1, KEPT_AUDIT_ENTRIES), 50)
+    .option('--limit <n>', 'how many entries', integerFrom(1, KEPT_AUDIT_ENTRIES), 50)
     .option(...JSON_OPTION)
     .action(async ({ limit, ...options }: JsonOption & { limit: number }) => {
       const entries = await run('grants.audit', { limit });

@@ -4,7 +4,7 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import type { TaskSummary } from '../../contract/task.ts';
 import { setUpIfNeeded } from '../first-run.ts';
 import { followTask, refuseUnlessCompleted, streamTask } from '../follow-task.ts';
-import { JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
+import { JSON_OPTION, integerFrom, numberFrom, type JsonOption } from '../options.ts';
 import { run } from '../run.ts';
 import { thisShell } from '../this-shell.ts';
 
@@ -24,7 +24,7 @@ export function addAskCommand(program: Command): void {
     .argument('<prompt>')
     .argument('[files...]', 'paths, globs or path:10-80, in this folder or an allowed one')
     .option('--backend <name>', '<host>/<model>, a host or a model')
-    .option('--max-tokens <n>', 'the longest reply to accept', numberFrom(1))
+    .option('--max-tokens <n>', 'the longest reply to accept', integerFrom(1))
     .option('--output <path>', 'write the reply to this file')
     .option('--confirm', 'read all the files even if that takes over ten minutes')
     .option(

@@ -10,7 +10,7 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import { formatCount, formatDuration } from '../../contract/text.ts';
 import { openInBrowser } from '../browser.ts';
 import { keepHeapSmall } from '../heap.ts';
-import { JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
+import { JSON_OPTION, integerFrom, type JsonOption } from '../options.ts';
 import { report, table } from '../output.ts';
 import { run } from '../run.ts';
 import { describeHosts } from './hosts.ts';
@@ -25,7 +25,7 @@ export function addDaemonCommands(program: Command): void {
   program
     .command('serve')
     .description('run the daemon in the foreground')
-    .option('--port <n>', 'port to listen on (default: 8090, or a free one)', numberFrom(0, 65535))
+    .option('--port <n>', 'port to listen on (default: 8090, or a free one)', integerFrom(0, 65535))
     .option('--host <address>', 'address to listen on (default: 127.0.0.1)')
     .addOption(new Option('--on-demand').hideHelp())
     .action(serve);

@@ -3,7 +3,7 @@ import type { Discovery, FoundHost } from '../../contract/commands/fleet.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import type { HostStatus, ModelInfo } from '../../contract/host.ts';
 import { clip, formatCount, plural, quoteArgument } from '../../contract/text.ts';
-import { JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
+import { JSON_OPTION, integerFrom, type JsonOption } from '../options.ts';
 import { report, statusLine, table } from '../output.ts';
 import { run } from '../run.ts';
 import { readSecret } from '../secret.ts';
@@ -24,8 +24,8 @@ export function addHostCommands(program: Command): void {
     .argument('<name>')
     .argument('<url>')
     .option('--api-key <key>', 'its key; "-" reads it from standard input')
-    .option('--slots <n>', 'how many requests it runs at once, in place of what it says', numberFrom(1))
-    .option('--context <tokens>', 'the context of one request, in place of what it says', numberFrom(256))
+    .option('--slots <n>', 'how many requests it runs at once, in place of what it says', integerFrom(1))
+    .option('--context <tokens>', 'the context of one request, in place of what it says', integerFrom(256))
     .option(...JSON_OPTION)
     .action(async (name: string, url: string, { slots, context, ...options }: AddOptions) => {
       const apiKey = options.apiKey === '-' ? await readSecret('API key') : options.apiKey;

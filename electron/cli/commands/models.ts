@@ -5,7 +5,7 @@ import type { InputOf } from '../../contract/commands/index.ts';
 import type { CacheType, CatalogueEntry, Estimate, Library, LibraryModel } from '../../contract/commands/models.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { formatBytes, formatCount, plural } from '../../contract/text.ts';
-import { absolutePath, JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
+import { absolutePath, JSON_OPTION, integerFrom, numberFrom, type JsonOption } from '../options.ts';
 import { report, statusLine, table } from '../output.ts';
 import { withProgress } from '../progress.ts';
 import { run } from '../run.ts';
@@ -31,9 +31,9 @@ export function addModelCommands(program: Command): void {
       .option(...JSON_OPTION);
   const planning = (usage: string, description: string): Command =>
     command(usage, description)
-      .option('--ctx <tokens>', 'the context of one request', numberFrom(256))
-      .option('--slots <n>', 'requests that run at once, each with that context', numberFrom(1))
-      .option('--gpu-layers <n>', 'layers to put on the GPU', numberFrom(0))
+      .option('--ctx <tokens>', 'the context of one request', integerFrom(256))
+      .option('--slots <n>', 'requests that run at once, each with that context', integerFrom(1))
+      .option('--gpu-layers <n>', 'layers to put on the GPU', integerFrom(0))
       .addOption(new Option('--cache-type <type>', 'how the cache is stored').choices(['f16', 'q8_0', 'q4_0']));
 
   command('list', 'show the GGUF models on this machine, and how each fits', true).action(async (options: JsonOption) =>

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import { homeFolder } from '../../api/home.ts';
-import { JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
+import { JSON_OPTION, integerFrom, type JsonOption } from '../options.ts';
 import { report, table } from '../output.ts';
 import { pidFile, readRecord } from '../service/record.ts';
 import type { ServiceStatus } from '../service/service.ts';
@@ -18,7 +18,7 @@ export function addServiceCommands(program: Command): void {
   service
     .command('install')
     .description('install and start the service; run it again after an update, and it keeps its settings')
-    .option('--port <n>', 'port to listen on (default: 8090, or a free one)', numberFrom(1, 65535))
+    .option('--port <n>', 'port to listen on (default: 8090, or a free one)', integerFrom(1, 65535))
     .option('--host <address>', 'address to listen on (default: 127.0.0.1)')
     .option(...JSON_OPTION)
     .action(async ({ json, ...address }: JsonOption & { port?: number; host?: string }) => {

@@ -8,7 +8,7 @@ import {
   type SharingStatus,
 } from '../../contract/commands/fleet.ts';
 import { clip, quoteArgument } from '../../contract/text.ts';
-import { JSON_OPTION, numberFrom, type JsonOption } from '../options.ts';
+import { JSON_OPTION, integerFrom, type JsonOption } from '../options.ts';
 import { printable, report, table } from '../output.ts';
 import { run } from '../run.ts';
 
@@ -25,7 +25,7 @@ export function addShareCommands(program: Command): void {
     .description('start sharing, and show a code that pairs one machine')
     .option('--name <name>', 'what other machines see')
     .option('--host <address>', 'the one address to listen on; 0.0.0.0 is every private one, and the default')
-    .option('--port <n>', `the port; ${SHARING_PORT} by default`, numberFrom(1, 65_535))
+    .option('--port <n>', `the port; ${SHARING_PORT} by default`, integerFrom(1, 65_535))
     .option(...JSON_OPTION)
     .action(async ({ name, host, port, ...options }: ShareOptions) => {
       const status = await run('sharing.set', { on: true, name, host, port });

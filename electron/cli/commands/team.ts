@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { CLAUDE_SWARM_VERSION, TEAM_FILE } from '../../contract/team.ts';
 import { VERSION } from '../../contract/version.ts';
-import { existingFolder, JSON_OPTION, numberFrom } from '../options.ts';
+import { existingFolder, JSON_OPTION, integerFrom, numberFrom } from '../options.ts';
 
 const files = (): Promise<typeof import('../team/files.ts')> => import('../team/files.ts');
 const running = (): Promise<typeof import('../team/start.ts')> => import('../team/start.ts');
@@ -67,7 +67,7 @@ export function addTeamCommands(program: Command): void {
   team
     .command('watch <session-id>')
     .description("follow a session's log")
-    .option('-n, --lines <n>', 'how many earlier lines to show', numberFrom(0), 100)
+    .option('-n, --lines <n>', 'how many earlier lines to show', integerFrom(0), 100)
     .action(from(sessions, 'watch'));
   team
     .command('list-sessions')
