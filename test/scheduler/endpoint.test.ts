@@ -5,7 +5,7 @@ import { machine } from '../runtime/support.ts';
 import { describe as describeShape } from '../support/model-shapes.mjs';
 import { realLlamaServer, realOllama, tinyModel } from '../support/real-servers.ts';
 import { lacks } from '../support/rig.ts';
-import { never } from '../support/scripted-backend.ts';
+import { never, type Script } from '../support/scripted-backend.ts';
 import { newSwarm } from '../support/swarm.ts';
 import { writeGguf } from '../support/tiny-gguf.mjs';
 
@@ -13,6 +13,14 @@ async function clientOf({ run }: Pick<ReturnType<typeof newSwarm>, 'run'>) {
   const { url, token } = await run('daemon.v1Endpoint', {});
   return new OpenAI({ baseURL: url, apiKey: token, maxRetries: 0 });
 }
+
+/** Streams these choices as they are, for the ways in which servers depart from OpenAI's. */
+const streaming =
+  (...choices: object[]): Script =>
+  ({ response }) => {
+    response.end(choices.map((choice) => `data: ${JSON.stringify({ choices: [choice] })}\n\n`).join(''));
+    return '';
+  };
 
 const END_OF_TURN = 258;
 const messages = [{ role: 'user' as const, content: 'Is the lamp on?' }];
@@ -111,6 +119,17 @@ test('a request moves to another host until its first piece; after that a failur
   expect(
     lines.filter((line) => !/^(# (HELP|TYPE) \w+ .+|\w+(\{(\w+="([^"\\]|\\.)*",?)+\})? [\d.]+)$/.test(line)),
   ).toEqual([]);
+});
+
+test('an empty finish_reason neither ends a reply nor hides that it was cut', async () => {
+  const swarm = newSwarm();
+  const half = { delta: { content: 'half of' }, finish_reason: '' };
+  const backend = await swarm.addBackend({ script: streaming(half) });
+  const openai = await clientOf(swarm);
+  const ask = () => openai.chat.completions.create({ model: 'auto', messages });
+  await expect(ask()).rejects.toThrow(/502 .*broke off/);
+  backend.script = streaming(half, { finish_reason: 'length' }, { finish_reason: '' });
+  expect((await ask()).choices).toMatchObject([{ finish_reason: 'length' }]);
 });
 
 test('bad requests are refused before any host hears of them, and the token opens nothing else', async () => {

@@ -140,7 +140,8 @@ function absorb(reply: Reply, { choices, usage }: Partial<OpenAI.ChatCompletionC
   const choice = choices?.[0];
   const delta: OpenAI.ChatCompletionChunk.Choice.Delta & { reasoning?: string; reasoning_content?: string } =
     choice?.delta ?? {};
-  reply.finish = choice?.finish_reason ?? reply.finish;
+  // Some servers send an empty text for null.
+  reply.finish = choice?.finish_reason || reply.finish;
   const reasoning = delta.reasoning_content || delta.reasoning;
   reply.reasoned ||= Boolean(reasoning);
   if (reasoning) listener.onReasoning?.(reasoning);
