@@ -132,6 +132,32 @@ test('an empty finish_reason neither ends a reply nor hides that it was cut', as
   expect((await ask()).choices).toMatchObject([{ finish_reason: 'length' }]);
 });
 
+test('tool calls stay whole and apart when a server numbers them badly, repeats their name or sends null', async () => {
+  const swarm = newSwarm();
+  const backend = await swarm.addBackend();
+  const openai = await clientOf(swarm);
+  const [name, on, off] = ['set_lamp', '{"on":true}', '{"on":false}'];
+  const piece = (index?: number, id?: string, name?: string, text?: string | null) => ({
+    delta: { tool_calls: [{ index, id, function: { name, arguments: text } }] },
+  });
+  for (const pieces of [
+    [piece(undefined, 'a', name, on), piece(undefined, 'b', name, off)],
+    [piece(0, 'a', name, on), piece(0, 'b', name, ''), piece(0, undefined, undefined, off)],
+    [piece(0, 'a', name, null), piece(1, 'b', name, null), piece(0, '', '', on), piece(1, '', '', off)],
+    [piece(0, 'a', name, ''), piece(0, 'a', name, on), piece(1, 'b', name, off)],
+  ]) {
+    backend.script = streaming(...pieces, { finish_reason: 'tool_calls' });
+    const request = { model: 'auto', messages, tools };
+    const whole = await openai.chat.completions.create(request);
+    const streamed = await openai.chat.completions.stream(request).finalChatCompletion();
+    for (const { choices } of [whole, streamed])
+      expect(choices[0]!.message.tool_calls).toMatchObject([
+        { id: 'a', function: { name, arguments: on } },
+        { id: 'b', function: { name, arguments: off } },
+      ]);
+  }
+});
+
 test('bad requests are refused before any host hears of them, and the token opens nothing else', async () => {
   const swarm = newSwarm();
   const backend = await swarm.addBackend({ context: 1024 });

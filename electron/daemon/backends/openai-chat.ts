@@ -11,6 +11,8 @@ import {
   type Endpoint,
   type Message,
   type Reply,
+  type ToolCall,
+  type ToolCallPiece,
 } from './driver.ts';
 import { toFault } from './faults.ts';
 import { patientStreamingFetch } from './transport.ts';
@@ -47,11 +49,12 @@ export class OpenAiChat {
   async #stream(body: ChatCompletionCreateParamsStreaming, listener: ChatListener): Promise<Reply> {
     const client = await (this.#client ??= openAiClient(this.endpoint, this.basePath));
     const reply: Reply = { text: '', reasoned: false, toolCalls: [] };
+    const places = new Map<number, number>();
     let events = 0;
     try {
       for await (const chunk of await client.chat.completions.create(body, { signal: listener.signal })) {
         events++;
-        absorb(reply, chunk, listener);
+        absorb(reply, chunk, places, listener);
       }
     } catch (error) {
       listener.signal.throwIfAborted();
@@ -59,7 +62,7 @@ export class OpenAiChat {
     }
     // The client ends an aborted stream as though it were complete.
     listener.signal.throwIfAborted();
-    if (events > 0) return { ...reply, toolCalls: reply.toolCalls.filter(Boolean) };
+    if (events > 0) return reply;
     const address = `${this.endpoint.url}${this.basePath}`;
     throw new Fault('broken', `${address} answered with no stream. Check that it is an OpenAI-style server's address.`);
   }
@@ -135,7 +138,12 @@ function messageParameter({ role, content, images, toolCalls, toolCallId }: Mess
 }
 
 /** Adds a chunk to the reply and tells the listener. Servers leave out fields that the types promise. */
-function absorb(reply: Reply, { choices, usage }: Partial<OpenAI.ChatCompletionChunk>, listener: ChatListener): void {
+function absorb(
+  reply: Reply,
+  { choices, usage }: Partial<OpenAI.ChatCompletionChunk>,
+  places: Map<number, number>,
+  listener: ChatListener,
+): void {
   if (usage) reply.usage = { promptTokens: usage.prompt_tokens ?? 0, completionTokens: usage.completion_tokens ?? 0 };
   const choice = choices?.[0];
   const delta: OpenAI.ChatCompletionChunk.Choice.Delta & { reasoning?: string; reasoning_content?: string } =
@@ -145,15 +153,31 @@ function absorb(reply: Reply, { choices, usage }: Partial<OpenAI.ChatCompletionC
   const reasoning = delta.reasoning_content || delta.reasoning;
   reply.reasoned ||= Boolean(reasoning);
   if (reasoning) listener.onReasoning?.(reasoning);
-  for (const { index = 0, id, function: part } of delta.tool_calls ?? []) {
-    const isNew = !reply.toolCalls[index];
-    const call = (reply.toolCalls[index] ??= { id: id ?? `call_${index}`, name: '', arguments: '' });
-    call.name += part?.name ?? '';
-    const more = typeof part?.arguments === 'object' ? JSON.stringify(part.arguments) : (part?.arguments ?? '');
-    call.arguments += more;
-    listener.onToolCall?.({ index, id: isNew ? call.id : undefined, name: part?.name || undefined, arguments: more });
+  for (const piece of delta.tool_calls ?? []) {
+    const added = addToolCallPiece(reply.toolCalls, places, piece);
+    listener.onToolCall?.(added);
   }
   const text = delta.content ?? '';
   reply.text += text;
   listener.onText(text);
+}
+
+/** `places` maps the server's index to ours: some give all calls one index or none, and only a new id parts them. */
+function addToolCallPiece(
+  calls: ToolCall[],
+  places: Map<number, number>,
+  { index: given = 0, id, function: part }: OpenAI.ChatCompletionChunk.Choice.Delta.ToolCall,
+): ToolCallPiece {
+  const open = calls[places.get(given) ?? -1];
+  const isNew = !open || Boolean(id && part?.name && open.name && id !== open.id);
+  if (isNew) places.set(given, calls.length);
+  const index = places.get(given)!;
+  const call = (calls[index] ??= { id: id || `call_${index}`, name: '', arguments: '' });
+  // Some repeat the name in every piece.
+  const name = part?.name === call.name ? '' : (part?.name ?? '');
+  const sent: unknown = part?.arguments ?? '';
+  const more = typeof sent === 'string' ? sent : JSON.stringify(sent);
+  call.name += name;
+  call.arguments += more;
+  return { index, id: isNew ? call.id : undefined, name: name || undefined, arguments: more };
 }
