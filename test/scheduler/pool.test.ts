@@ -165,6 +165,22 @@ test('after a restart, a task that names only a model waits for the host that ha
   expect(await swarm.run('tasks.wait', { id })).toMatchObject({ result: 'late' });
 });
 
+test('a task with an image waits for a model that can see, and is never answered by one that cannot', async () => {
+  const swarm = newSwarm({ 'cat.png': Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex') });
+  const eyes = await swarm.addBackend({ vision: true, script: () => never }, 'eyes');
+  const blind = await swarm.addBackend({ script: () => 'a guess' }, 'blind');
+  const { id } = await swarm.run('tasks.prompt', { prompt: 'What is this?', files: ['cat.png'] });
+  await expect.poll(() => eyes.running).toBe(1);
+  await eyes.stop();
+  await expect
+    .poll(() => swarm.run('tasks.get', { id }))
+    .toMatchObject({ progress: expect.stringContaining('Waiting for a host. blind/model cannot see images') });
+  eyes.script = () => 'a cat';
+  await eyes.restart();
+  expect(await swarm.run('tasks.wait', { id })).toMatchObject({ result: 'a cat' });
+  expect(blind.requests).toEqual([]);
+});
+
 test('a cancelled task records the tokens that it had cost', async () => {
   const { run } = await swarmWithBackend({ script: () => ({ text: 'one two three four five', hold: never }) });
   const { id } = await run('tasks.prompt', { prompt: 'Count for me.' });

@@ -26,7 +26,11 @@ export interface Wish {
   only?: (backend: Backend) => boolean;
   /** The call is not a chat, so any model may be tried. */
   anyAbility?: boolean;
+  /** The call holds images, which a server may drop without a word when its model cannot see. */
+  mustSee?: boolean;
 }
+
+export const canSee = ({ model }: Backend): boolean => model.abilities.includes('vision');
 
 /** Nothing can take this work now, though that may change. */
 export class NoBackend extends HomeswarmError {
@@ -132,7 +136,9 @@ export class Backends {
   }
 
   #ranked(wish: Wish): Backend[] {
-    const usable = this.matching(wish.name, wish.only).filter((backend) => !this.problemWith(backend, wish.anyAbility));
+    const usable = this.matching(wish.name, wish.only).filter(
+      (backend) => !this.problemWith(backend, wish.anyAbility) && (!wish.mustSee || canSee(backend)),
+    );
     if (usable.length <= 1) return usable;
     const scores = new Map(usable.map((backend) => [backend, this.#score(backend, wish)]));
     return usable.sort((a, b) => scores.get(b)! - scores.get(a)!);
@@ -170,6 +176,8 @@ export class Backends {
       pool = this.poolFor(wish);
     }
     if (pool.length > 0) return pool;
+    const blind = wish.mustSee && this.best({ ...wish, mustSee: false });
+    if (blind) throw new NoBackend(`${blind.name} cannot see images, and no model that can is usable now.`);
     throw wish.name ? this.#whyNot(wish.name, wish) : this.#whyNone(wish);
   }
 

@@ -1,6 +1,6 @@
 import { HomeswarmError } from '../../contract/errors.ts';
 import { formatCount } from '../../contract/text.ts';
-import type { Backend, Wish } from '../backends/backends.ts';
+import { canSee, type Backend, type Wish } from '../backends/backends.ts';
 import { Overflow, type ChatListener, type ChatRequest, type Message, type Reply } from '../backends/driver.ts';
 import { brokeOff } from '../replies/judge.ts';
 import type { Flight } from './flight.ts';
@@ -10,8 +10,7 @@ import { estimatePrompt, TooLong, wasCutByServer, type Sizing } from './sizing.t
 export type Chat = Omit<ChatRequest, 'model'> & { backend?: string; preferred?: string };
 export type Hearer = Omit<ChatListener, 'signal'>;
 
-const canSee = ({ model }: Backend): boolean => model.abilities.includes('vision');
-const hasImages = (messages: Message[]): boolean => messages.some(({ images }) => images);
+export const hasImages = (messages: Message[]): boolean => messages.some(({ images }) => images);
 
 /** Prefers a backend that the prompt fits, and one that can see when there are images. */
 export function wishForChat(

@@ -4,7 +4,7 @@ import { judge, type ProblemFinder } from '../replies/judge.ts';
 import { hasFallenIntoLoop } from '../replies/loops.ts';
 import { visibleSoFar } from '../replies/reasoning.ts';
 import { forGrammar } from '../replies/schema.ts';
-import { chatErrand, wishForChat, type Chat, type Hearer } from './chat-errand.ts';
+import { chatErrand, hasImages, wishForChat, type Chat, type Hearer } from './chat-errand.ts';
 import type { Flight } from './flight.ts';
 import type { Requester } from './requester.ts';
 import { BadReply, describeFlaw, nextAttempt, type Attempt } from './retry.ts';
@@ -181,8 +181,9 @@ export class ModelCalls {
         return { text: error.text, reasoned: false, toolCalls: [], finish: 'looping' };
       });
     const onRetry = (reason: string): unknown => chat.live && requester.update({ type: 'restart', reason });
+    const wish = { ...errand.wish, mustSee: hasImages(chat.messages) };
     const { result: reply, flight } = await this.scheduler.send(
-      { ...errand, avoid, run, onRetry, partial: () => visibleSoFar(partial) },
+      { ...errand, wish, avoid, run, onRetry, partial: () => visibleSoFar(partial) },
       requester,
     );
     const { backend } = flight.seat;
