@@ -152,18 +152,21 @@ test('a much smaller model works only when the user adds it, or with a warning w
   });
 });
 
-test('after a restart, a task that names only a model waits for the host that has not answered yet', async () => {
-  const swarm = newSwarm();
-  const backend = await swarm.addBackend({ script: () => ({ hold: never }) });
-  const { id } = await swarm.run('tasks.prompt', { prompt: 'hi', backend: 'model' });
-  await backend.stop();
-  await swarm.killDaemon();
-  await expect.poll(async () => (await swarm.run('tasks.get', { id })).progress).toContain('Waiting for a host');
-  await expect(swarm.run('tasks.prompt', { prompt: 'hi', backend: 'typo' })).rejects.toThrow('unknown backend');
-  backend.script = () => 'late';
-  await backend.restart();
-  expect(await swarm.run('tasks.wait', { id })).toMatchObject({ result: 'late' });
-});
+test.each(['model', 'org/model'])(
+  'after a restart, a task that names only %s waits for a host that has not answered',
+  async (model) => {
+    const swarm = newSwarm();
+    const backend = await swarm.addBackend({ models: [model], script: () => ({ hold: never }) });
+    const { id } = await swarm.run('tasks.prompt', { prompt: 'hi', backend: model });
+    await backend.stop();
+    await swarm.killDaemon();
+    await expect.poll(async () => (await swarm.run('tasks.get', { id })).progress).toContain('Waiting for a host');
+    await expect(swarm.run('tasks.prompt', { prompt: 'hi', backend: 'typo' })).rejects.toThrow('unknown backend');
+    backend.script = () => 'late';
+    await backend.restart();
+    expect(await swarm.run('tasks.wait', { id })).toMatchObject({ result: 'late' });
+  },
+);
 
 test('a task with an image waits for a model that can see, and is never answered by one that cannot', async () => {
   const swarm = newSwarm({ 'cat.png': Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex') });
@@ -179,6 +182,17 @@ test('a task with an image waits for a model that can see, and is never answered
   await eyes.restart();
   expect(await swarm.run('tasks.wait', { id })).toMatchObject({ result: 'a cat' });
   expect(blind.requests).toEqual([]);
+});
+
+test('a task whose host was removed does not wait for another that has not answered', async () => {
+  const { run, addBackend } = newSwarm();
+  const other = await addBackend({}, 'other');
+  await other.stop();
+  await run('hosts.add', { name: 'other', url: other.url });
+  await addBackend({ script: () => never });
+  const { id } = await run('tasks.prompt', { prompt: 'hi', backend: 'box/model' });
+  await run('hosts.remove', { name: 'box' });
+  expect((await run('tasks.wait', { id })).error?.message).toContain('unknown backend');
 });
 
 test('a cancelled task records the tokens that it had cost', async () => {

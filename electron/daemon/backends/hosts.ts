@@ -44,6 +44,7 @@ interface Parts {
 /** Every host that we know: the stored ones, our own, and those that answer on this machine's default ports. */
 export class Hosts {
   readonly #known = new Map<string, Host>();
+  readonly #removed = new Set<string>();
   readonly #onDefaultPorts: Host[];
 
   constructor(
@@ -84,12 +85,13 @@ export class Hosts {
    * not have listed its models yet.
    */
   mayYetList(backend: string): boolean {
-    const [host, model] = backend.split('/');
-    return [...this.#known.values(), ...this.#candidates()].some(
+    const [host = '', model] = backend.split('/');
+    const hosts = [...this.#known.values(), ...this.#candidates()];
+    // A model's own name may hold a slash, as in Qwen/Qwen3-8B.
+    const namesHost = model !== undefined && (this.#removed.has(host) || hosts.some(({ name }) => name === host));
+    return hosts.some(
       ({ name, models, record }) =>
-        (name === host || model === undefined) &&
-        record.accepted &&
-        (record.fingerprint ? !models?.length : models === null),
+        (name === host || !namesHost) && record.accepted && (record.fingerprint ? !models?.length : models === null),
     );
   }
 
@@ -159,6 +161,7 @@ export class Hosts {
     if (host.record.source === 'found') settings.set({ ignoredHosts: [...settings.current.ignoredHosts, name] });
     database.run('DELETE FROM hosts WHERE name = ?', name);
     this.#known.delete(name);
+    this.#removed.add(name);
     this.#announce();
     return true;
   }
