@@ -195,6 +195,17 @@ test('a task whose host was removed does not wait for another that has not answe
   expect((await run('tasks.wait', { id })).error?.message).toContain('unknown backend');
 });
 
+test('registering a host again as it is leaves its running calls alone', async () => {
+  const held = gate();
+  const { run, backend } = await swarmWithBackend({ script: () => ({ text: 'done', hold: held.opened }) });
+  const { id } = await run('tasks.prompt', { prompt: 'hi' });
+  await expect.poll(() => backend.running).toBe(1);
+  expect(await run('hosts.register', { name: 'box', url: `${backend.url}/v1` })).toMatchObject({ up: true });
+  held.open();
+  expect(await run('tasks.wait', { id })).toMatchObject({ result: 'done' });
+  expect(backend.requests).toHaveLength(1);
+});
+
 test('a cancelled task records the tokens that it had cost', async () => {
   const { run } = await swarmWithBackend({ script: () => ({ text: 'one two three four five', hold: never }) });
   const { id } = await run('tasks.prompt', { prompt: 'Count for me.' });

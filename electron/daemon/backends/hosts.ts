@@ -135,6 +135,10 @@ export class Hosts {
     const before = this.find(name)?.record;
     if (before?.fingerprint) throw new HomeswarmError('refused', `${name} is a paired machine. Choose another name.`);
     if (before?.url === serverRoot(url) && before.accepted) {
+      const stored = this.#known.get(name);
+      // Clients register at each start, and replacing a host ends its running calls.
+      if (stored && stored.record.source !== 'builtin' && (!apiKey || apiKey === before.apiKey))
+        return stored.probe().then(() => stored);
       return this.save({
         ...before,
         source: before.source === 'added' ? 'added' : 'registered',
