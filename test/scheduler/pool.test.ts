@@ -206,6 +206,21 @@ test('registering a host again as it is leaves its running calls alone', async (
   expect(backend.requests).toHaveLength(1);
 });
 
+test('a queued prompt that fits only on a host that is down waits for it', async () => {
+  const swarm = newSwarm();
+  const roomy = await swarm.addBackend({ context: 32_768, script: () => never }, 'roomy');
+  await swarm.addBackend({ context: 1024 }, 'tight');
+  const { id } = await swarm.run('tasks.prompt', { prompt: 'word '.repeat(4000) });
+  await expect.poll(() => roomy.running).toBe(1);
+  await roomy.stop();
+  await expect
+    .poll(() => swarm.run('tasks.get', { id }))
+    .toMatchObject({ progress: expect.stringContaining('Waiting for a host. tight/model has too little context') });
+  roomy.script = () => 'read it all';
+  await roomy.restart();
+  expect(await swarm.run('tasks.wait', { id })).toMatchObject({ result: 'read it all' });
+});
+
 test('a cancelled task records the tokens that it had cost', async () => {
   const { run } = await swarmWithBackend({ script: () => ({ text: 'one two three four five', hold: never }) });
   const { id } = await run('tasks.prompt', { prompt: 'Count for me.' });

@@ -28,9 +28,17 @@ export interface Wish {
   anyAbility?: boolean;
   /** The call holds images, which a server may drop without a word when its model cannot see. */
   mustSee?: boolean;
+  /** The prompt has proved too long for any context below this. */
+  leastContext?: number;
 }
 
 export const canSee = ({ model }: Backend): boolean => model.abilities.includes('vision');
+
+/** What keeps a backend from doing the call, however long it waits. */
+function lackOf(backend: Backend, { mustSee, leastContext = 0 }: Wish): string | undefined {
+  if (mustSee && !canSee(backend)) return 'cannot see images';
+  return backend.model.context < leastContext ? 'has too little context' : undefined;
+}
 
 /** Nothing can take this work now, though that may change. */
 export class NoBackend extends HomeswarmError {
@@ -53,9 +61,11 @@ export class Backends {
   }
 
   /** Why no work can go there now. */
-  problemWith({ name, host, model }: Backend, anyAbility = false): string | undefined {
-    const problem = this.problemWithHost(host);
-    if (problem) return problem;
+  problemWith(backend: Backend, anyAbility = false): string | undefined {
+    return this.problemWithHost(backend.host) ?? this.#problemWithModel(backend, anyAbility);
+  }
+
+  #problemWithModel({ name, model }: Backend, anyAbility = false): string | undefined {
     if (this.settings.current.backendSwitches[name] === 'off') return `The user switched ${name} off.`;
     return anyAbility || model.abilities.includes('chat') ? model.problem : `${name} is not a chat model.`;
   }
@@ -115,6 +125,14 @@ export class Backends {
       .some(({ models, record }) => models === null && record.accepted && record.source !== 'builtin');
   }
 
+  /** Whether a backend could do the call, now or once its host is no longer down or paused. */
+  async hasOneFor(wish: Wish): Promise<boolean> {
+    await this.hosts.refresh((host) => !host.probed);
+    return this.matching(wish.name).some(
+      (backend) => backend.host.record.accepted && !this.#problemWithModel(backend) && !lackOf(backend, wish),
+    );
+  }
+
   /** Whether what `choosePool` threw may pass with time. */
   isWorthWaiting({ name }: Wish, error: unknown): error is HomeswarmError {
     const isUnknown = error instanceof HomeswarmError && error.code === 'not_found';
@@ -137,7 +155,7 @@ export class Backends {
 
   #ranked(wish: Wish): Backend[] {
     const usable = this.matching(wish.name, wish.only).filter(
-      (backend) => !this.problemWith(backend, wish.anyAbility) && (!wish.mustSee || canSee(backend)),
+      (backend) => !this.problemWith(backend, wish.anyAbility) && !lackOf(backend, wish),
     );
     if (usable.length <= 1) return usable;
     const scores = new Map(usable.map((backend) => [backend, this.#score(backend, wish)]));
@@ -176,8 +194,8 @@ export class Backends {
       pool = this.poolFor(wish);
     }
     if (pool.length > 0) return pool;
-    const blind = wish.mustSee && this.best({ ...wish, mustSee: false });
-    if (blind) throw new NoBackend(`${blind.name} cannot see images, and no model that can is usable now.`);
+    const unfit = this.best({ ...wish, mustSee: false, leastContext: 0 });
+    if (unfit) throw new NoBackend(`${unfit.name} ${lackOf(unfit, wish)}, and no model that would do is usable now.`);
     throw wish.name ? this.#whyNot(wish.name, wish) : this.#whyNone(wish);
   }
 

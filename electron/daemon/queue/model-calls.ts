@@ -9,7 +9,7 @@ import type { Flight } from './flight.ts';
 import type { Requester } from './requester.ts';
 import { BadReply, describeFlaw, nextAttempt, type Attempt } from './retry.ts';
 import type { Scheduler } from './scheduler.ts';
-import { estimatePrompt, type Sizing } from './sizing.ts';
+import { estimatePrompt, TooLong, type Sizing } from './sizing.ts';
 
 export type { Requester };
 
@@ -89,12 +89,13 @@ export class ModelCalls {
     };
     let grammar = request.schema && forGrammar(request.schema);
     const avoid: string[] = [];
+    let leastContext: number | undefined;
 
     for (let tries = 1; ;) {
       const prompt = attempt.messages.map(({ content }) => content).join('\n');
       let reason: string;
       try {
-        const chat = { ...request, ...attempt, schema: grammar };
+        const chat = { ...request, ...attempt, schema: grammar, leastContext };
         const { reply, backend } = await this.#send(chat, prompt, avoid, requester);
         // A call of a tool that was never offered is no answer.
         const verdict = await judge(
@@ -123,6 +124,11 @@ export class ModelCalls {
         attempt = next;
         reason = `the reply was ${verdict.flaw}`;
       } catch (error) {
+        // A part of a task is split when it is too long. A whole one can only wait for the host that it fitted.
+        if (error instanceof TooLong && request.live && !leastContext && requester.canWait()) {
+          leastContext = Math.max(error.promptTokens ?? 0, error.backend.model.context + 1);
+          if (await this.backends.hasOneFor({ name: request.backend, leastContext })) continue;
+        }
         // A host that cannot take a schema may still follow the instruction, and the reply is checked either way.
         const refused = error instanceof Fault && error.kind === 'rejected';
         if (!refused || !grammar || !/schema|grammar|format/i.test(error.message)) throw error;
@@ -148,7 +154,7 @@ export class ModelCalls {
 
   /** A reply that falls into a loop is ended early. */
   async #send(
-    chat: Chat & Pick<ModelRequest, 'live' | 'mayRepeat'>,
+    chat: Chat & Pick<ModelRequest, 'live' | 'mayRepeat'> & Pick<Wish, 'leastContext'>,
     prompt: string,
     avoid: string[],
     requester: Requester,
@@ -181,7 +187,7 @@ export class ModelCalls {
         return { text: error.text, reasoned: false, toolCalls: [], finish: 'looping' };
       });
     const onRetry = (reason: string): unknown => chat.live && requester.update({ type: 'restart', reason });
-    const wish = { ...errand.wish, mustSee: hasImages(chat.messages) };
+    const wish = { ...errand.wish, mustSee: hasImages(chat.messages), leastContext: chat.leastContext };
     const { result: reply, flight } = await this.scheduler.send(
       { ...errand, wish, avoid, run, onRetry, partial: () => visibleSoFar(partial) },
       requester,
