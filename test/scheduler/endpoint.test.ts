@@ -30,6 +30,13 @@ const parameters = {
   required: ['on'],
   additionalProperties: false,
 };
+const png = 'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==';
+const withImage = [
+  {
+    role: 'user' as const,
+    content: [{ type: 'image_url' as const, image_url: { url: `data:image/png;base64,${png}` } }],
+  },
+];
 const tools = [{ type: 'function' as const, function: { name: 'set_lamp', description: 'Switches it.', parameters } }];
 
 test('the official client streams text, reasoning and tool calls, and sends tool results back', async () => {
@@ -275,3 +282,12 @@ test.skipIf(lacks('ollama'))(
     await expect(stream('word '.repeat(400))).rejects.toMatchObject({ code: 'context_length_exceeded' });
   },
 );
+
+test.skipIf(lacks('ollama'))('an image that a real Ollama would drop is refused', async () => {
+  const swarm = newSwarm();
+  await swarm.run('hosts.add', { name: 'ollama', url: await realOllama() });
+  const openai = await clientOf(swarm);
+  await expect(openai.chat.completions.create({ model: 'tiny', messages: withImage, max_tokens: 4 })).rejects.toThrow(
+    /400 tiny:latest cannot see images/,
+  );
+});

@@ -73,6 +73,13 @@ export class OllamaDriver implements Driver {
 
   async chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
     const { signal } = listener;
+    const { name } = request.model;
+    // Ollama would answer as though it had seen them.
+    if (
+      this.#facts.get(name)?.capabilities?.includes('vision') === false &&
+      request.messages.some(({ images }) => images?.length)
+    )
+      throw new Fault('rejected', `${name} cannot see images. Name a model that can, or leave them out.`);
     const reply: Reply = { text: '', reasoned: false, toolCalls: [] };
     try {
       for await (const part of await (await this.#client(signal)).chat(bodyOf(request))) {
