@@ -165,6 +165,17 @@ test('tool calls stay whole and apart when a server numbers them badly, repeats 
   }
 });
 
+test.each(['image input is not supported - hint: …', 'invalid JSON schema in format'])(
+  'a 500 that says "%s" is a refusal, and is not sent again',
+  async (message) => {
+    const swarm = newSwarm();
+    const backend = await swarm.addBackend({ script: () => ({ status: 500, error: { message } }) });
+    const openai = await clientOf(swarm);
+    await expect(openai.chat.completions.create({ model: 'auto', messages })).rejects.toThrow(/400 .* refused: /);
+    expect(backend.requests).toHaveLength(1);
+  },
+);
+
 test('bad requests are refused before any host hears of them, and the token opens nothing else', async () => {
   const swarm = newSwarm();
   const backend = await swarm.addBackend({ context: 1024 });

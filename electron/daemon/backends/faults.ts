@@ -11,6 +11,8 @@ const TOO_LONG =
 const STATED_CONTEXT = /(?:maximum context length is |maximum model length of |max_total_tokens=)(\d+)/;
 const STATED_PROMPT =
   /(?:request has |prompt contains |prompt \(length |tokens \()(\d+)(?: input tokens|\)| in the messages)/;
+// llama-server and Ollama give these with status 500, though the fault is the request's.
+const BAD_REQUEST = /image input is not supported|invalid JSON schema in format/;
 const BLAMES_REPLY = /max_tokens|in the completion|[1-9]\d* output tokens/;
 
 /** The fields that the OpenAI client, the Ollama client and `requestJson` put on their errors. */
@@ -55,7 +57,7 @@ export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmErr
   if (status === 429 || status === 503) {
     return new Fault('busy', `${url} is busy: ${said}`, Number(headers?.get('retry-after')) * 1000 || undefined);
   }
-  if (status === 501 || (status !== undefined && status < 500 && status !== 408))
+  if (status === 501 || BAD_REQUEST.test(said) || (status !== undefined && status < 500 && status !== 408))
     return new Fault('rejected', `${url} refused: ${said}`);
   return new Fault('broken', `${url} failed: ${cause ? messageOf(cause) : said}`);
 }
