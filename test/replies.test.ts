@@ -62,6 +62,7 @@ describe('a bad reply', () => {
     ['all reasoning', { reasoning: 'hmm', finish: 'length' }, /all reasoning/, 2],
     ['unclosed reasoning', { text: '<think>hmm', finish: 'length' }, /all reasoning/, 2],
     ['ended without a reason', { text: 'half', finish: null }, /broke off[^]*half/, 3],
+    ['out of resources', { text: 'half', finish: 'insufficient_system_resource' }, /broke off[^]*half/, 3],
     ['dropped', { text: 'half', drop: true }, /broke off 3 times[^]*half/, 3],
     ['an error inside a 200', { text: 'half', error: { message: 'GPU fell over' } }, /GPU fell over[^]*half/, 3],
     ['filtered', { text: 'half', finish: 'content_filter' }, /content filter/, 1],

@@ -19,7 +19,7 @@ export interface Verdict {
 export type ProblemFinder = (schema: JsonSchema, json: string) => string[] | Promise<string[]>;
 
 export const brokeOff = ({ finish }: Reply): boolean =>
-  finish === undefined || finish === 'error' || finish === 'abort';
+  finish === undefined || /error|abort|cancel|timeout|insufficient/i.test(finish);
 export const ranOutOfRoom = ({ finish = '' }: Reply): boolean => /length|max_?tokens|limit/i.test(finish);
 
 /** Decides whether a reply can be passed on as an answer. */
