@@ -181,6 +181,15 @@ test('a section keeps only its own text, and its code blocks as they are', () =>
     const text = `Before.\n\n${line}\n\nAfter.`;
     expect(sectionIn(`Setup:\n${text}`, 'Setup', ['Setup', 'Usage'])).toBe(text);
   }
+  for (const subheading of ['### Usage', '### Setup', '#### **Usage**']) {
+    const text = `Before.\n\n${subheading}\n\nAfter.`;
+    expect(sectionIn(`## Setup\n${text}\n## Usage\nOther.`, 'Setup', ['Setup', 'Usage'])).toBe(text);
+  }
+  expect(sectionIn('# Two\nOwn.\n## One\nStill.', 'Two', ['One', 'Two'])).toBe('Own.\n### One\nStill.');
+  expect(sectionIn('Own.\n### One\nStill.', 'Two', ['One', 'Two'])).toBe('Own.\n### One\nStill.');
+  expect(sectionIn('Own.\n### Section 1: One\nOther.', 'Two', ['One', 'Two'])).toBe('Own.');
+  expect(sectionIn('Sure!\n### One\nOther.\n### Two\nOwn.\n### One\nOther.', 'Two', ['One', 'Two'])).toBe('Own.');
+  expect(() => sectionIn('Here is the section:\n### One\nOther.', 'Two', ['One', 'Two'])).toThrow('holds no text');
   expect(() => sectionIn('Text.\n```\nopen', 'Two', ['Two'])).toThrow('leaves a code block open');
 });
 

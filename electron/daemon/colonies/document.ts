@@ -10,6 +10,7 @@ import { headerOf } from './program.ts';
 
 const TITLE_CHARACTERS = 120;
 const SECTION_TOKENS = 1500;
+const SECTION_DEPTH = 2;
 
 export type DocumentType = 'markdown' | 'text' | 'code';
 
@@ -33,6 +34,8 @@ const PREAMBLE = /^(sure|certainly|okay|here(?:'s| is))\b.{0,150}\b(section|docu
 /** These may hold nothing but a section's title, as in `* Usage` and `Usage:`, and still are no heading. */
 const LIST_ITEM = /^(\d|\s*\*\s|\s{2})/;
 const LABEL = /^[^#].*:\*{0,2} ?$/;
+/** A model that goes on to another section gives its number, or heads it like its own. */
+const SUBHEADING = /^(#+) (?![* ]*(section )?\d)/i;
 const FORMS: Record<DocumentType, string> = {
   markdown: `Write Markdown. ${ITSELF}`,
   text: `Write plain text. ${ITSELF}`,
@@ -61,6 +64,8 @@ function planDocument(hand: Hand, { spec, count }: Document): Promise<Section[]>
   return hand.askUntil(prompt, check, shapedAs(shape));
 }
 
+const startsText = (line: string): boolean => !/^(-{3,}|={3,})?$/.test(line.trim()) && !PREAMBLE.test(line.trim());
+
 /** The reply's own section: without its heading, and without any other section that the model went on to write. */
 export function sectionIn(reply: string, own: string, titles: string[]): string {
   const whole = /^\s*`{3,}(md|markdown|text)\s/i.test(reply) ? unfenced(reply) : reply;
@@ -68,17 +73,22 @@ export function sectionIn(reply: string, own: string, titles: string[]): string 
   const lines: string[] = [];
   let inFence = false;
   let isOwn = true;
+  let ownDepth: number | undefined;
   for (const line of whole.split(/\r?\n/)) {
     if (/^\s*(```|~~~)/.test(line)) inFence = !inFence;
     const isText = inFence || LIST_ITEM.test(line) || (LABEL.test(line) && lines.findLast(Boolean));
     const words = isText ? '' : bare(line).toLowerCase();
-    if (known.includes(words)) {
-      isOwn = words === own.toLowerCase();
+    const namesOwn = words === own.toLowerCase();
+    const isDeeper = (SUBHEADING.exec(line)?.[1]!.length ?? 0) > (ownDepth ?? (namesOwn ? Infinity : SECTION_DEPTH));
+    if (known.includes(words) && !(isOwn && isDeeper && (ownDepth || lines.some(startsText)))) {
+      isOwn = namesOwn;
+      if (!isOwn) continue;
       // What stands before its heading is a preamble, or belongs to another section.
-      if (isOwn) lines.length = 0;
+      lines.length = 0;
+      ownDepth = /^#+/.exec(line)?.[0].length ?? SECTION_DEPTH;
     } else if (isOwn) lines.push(inFence ? line : line.replace(/^#{1,2} /, '### '));
   }
-  const first = lines.findIndex((line) => !/^(-{3,}|={3,})?$/.test(line.trim()) && !PREAMBLE.test(line.trim()));
+  const first = lines.findIndex(startsText);
   const last = lines.findLastIndex((line) => !/^(-{3,})?$/.test(line.trim()));
   const text = lines.slice(first < 0 ? lines.length : first, last + 1).join('\n');
   if (!/[\p{L}\p{N}]/u.test(text.replace(/^#.*/gm, ''))) throw new Refusal(`it holds no text for "${own}"`);
