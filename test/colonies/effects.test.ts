@@ -337,3 +337,13 @@ test("kmkb_swarm cites the workspace's documents or asks the server, and guesses
   expect(site.seen).toContain('POST /ask {"question":"sheep","top_k":3}');
   expect(backend.requests).toEqual([]);
 });
+
+test('kmkb_swarm says when it left documents out, even all of them', async () => {
+  const { json, project } = await newFarm({ '.gitignore': 'draft.md\n', 'draft.md': 'Sheep give wool.\n' });
+  writeFileSync(join(project, 'notes.txt'), Buffer.from('\uFEFFSheep give wool.\r\n', 'utf16le'));
+  expect(await json('kmkb_swarm', { queries: ['What do sheep give?'] })).toMatchObject({
+    searched: '0 documents of the workspace',
+    unread: ['Skipped 2 files: 1 ignored, 1 binary or UTF-16.'],
+    results: [{ status: 'not_found' }],
+  });
+});

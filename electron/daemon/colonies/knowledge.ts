@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import pMap from 'p-map';
 import { filledText } from '../../contract/commands/tasks.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
@@ -8,8 +7,9 @@ import { answerForFile } from '../ask/answer.ts';
 import { describeCitation } from '../ask/citations.ts';
 import type { Part } from '../ask/part.ts';
 import type { Reading } from '../ask/reader.ts';
-import { listSources, refuseOverLimits, type Source } from '../inputs/references.ts';
+import { describeSkipped, matchFiles, refuseOverLimits, type Listing, type Source } from '../inputs/references.ts';
 import { allowedFetch } from '../permissions/allowed-fetch.ts';
+import { locate } from '../permissions/workspace.ts';
 import { runJob } from '../workers/run-job.ts';
 import type { Crew, Hand } from './crew.ts';
 import type { Passages } from './passages-job.ts';
@@ -71,18 +71,19 @@ async function fromKmkb(question: string, address: string, crew: Crew): Promise<
 
 /** The best passages of the workspace's documents for each search. */
 export async function searchDocuments(crew: Crew, searches: string[]): Promise<Passages & { documents: number }> {
-  const { core, workspace } = crew;
+  const { workspace } = crew;
   const byLabel = new Map<string, Source>();
+  const skipped = new Map<string, Listing['skipped'][number]>();
   for (const folder of workspace.folders) {
-    const listing = await listSources([join(folder, DOCUMENTS)], workspace, core.stored).catch((error: unknown) => {
-      if (!(error instanceof HomeswarmError && error.code === 'not_found')) throw error;
-    });
-    for (const source of listing?.sources ?? []) byLabel.set(source.label, source);
+    const matches = await matchFiles(DOCUMENTS, { workspace, base: locate(workspace, folder), pattern: DOCUMENTS });
+    for (const source of matches.files) byLabel.set(source.label, source);
+    for (const entry of matches.skipped) skipped.set(entry.path, entry);
   }
   const sources = [...byLabel.values()];
   refuseOverLimits({ sources, skipped: [] }, INDEXED_BYTES);
   const limits = { seconds: 120, doing: 'Indexing the documents', remedy: 'Use ask_files, or a KMKB server.' };
-  return { ...(await runJob('passages', { sources, searches }, limits)), documents: sources.length };
+  const { found, gaps } = await runJob('passages', { sources, searches }, limits);
+  return { found, gaps: [...describeSkipped([...skipped.values()]), ...gaps], documents: sources.length };
 }
 
 /** An answer counts only when a quote from a passage backs it. */

@@ -7,7 +7,7 @@ import { formatBytes, formatCount, plural } from '../../contract/text.ts';
 import { withSlashes } from '../permissions/paths.ts';
 import { isDirectory, labelOf, locate, type Workspace } from '../permissions/workspace.ts';
 import { runJob } from '../workers/run-job.ts';
-import type { Matches } from './glob-job.ts';
+import type { GlobRequest, Matches } from './glob-job.ts';
 
 const GLOB_CHARACTER = /[*?[{]/;
 const LINE_RANGE = /^(.+):(\d+)(?:-(\d+))?$/;
@@ -110,12 +110,14 @@ function fileSource(workspace: Workspace, path: string, name: string): Source & 
   return { path, label: labelOf(workspace, path), size: stats.size };
 }
 
+export const matchFiles = (reference: string, request: GlobRequest): Promise<Matches> =>
+  runJob('glob', request, { seconds: 30, doing: `Matching "${reference}"`, remedy: 'Use a narrower pattern.' });
+
 async function glob(reference: string, workspace: Workspace, base: string, pattern: string): Promise<Listing> {
   if (/(^|[/{,])\.\.($|[/},])|[{,]\//.test(pattern)) {
     throw new HomeswarmError('invalid', `"${reference}" leaves its folder after a wildcard. Put the folder first.`);
   }
-  const limits = { seconds: 30, doing: `Matching "${reference}"`, remedy: 'Use a narrower pattern.' };
-  const { files, skipped } = await runJob('glob', { workspace, base, pattern }, limits);
+  const { files, skipped } = await matchFiles(reference, { workspace, base, pattern });
   if (files.length > 0) return { sources: files, skipped };
   const canBeNamed = skipped.some(({ reason }) => reason === 'ignored' || reason === 'secret-looking');
   const remedy = canBeNamed
