@@ -13,6 +13,8 @@ const lan = subnets(
   'fe80::/10',
 );
 const LAN_NAME = /^[^.]+$|\.(local|lan|home|internal|localdomain|home\.arpa|ts\.net)$/;
+/** As in `http:/box` and `http//box`, which would name a machine called "http". */
+const MISTYPED_SCHEME = /^([a-z]+:\/(?!\/)|https?;?\/\/)/i;
 
 /** A server's root, from an address written with or without a scheme, `/v1` and a trailing slash. */
 export function serverRoot(address: string): string {
@@ -24,7 +26,7 @@ export function serverRoot(address: string): string {
       "A host's address may not hold a password or a query. Give the key separately.",
     );
   }
-  if (!url || !['http:', 'https:'].includes(url.protocol)) {
+  if (!url || !['http:', 'https:'].includes(url.protocol) || MISTYPED_SCHEME.test(text)) {
     throw new HomeswarmError('invalid', `"${address}" is not an HTTP address. Write it like http://127.0.0.1:11434.`);
   }
   return url.origin + url.pathname.replace(/(?<!\/)\/+$/, '').replace(/\/v1(\/chat\/completions)?$/i, '');
