@@ -62,6 +62,8 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await button(/^pico/i).click();
     await button('Delete').click();
     await button('Delete', dialog).click();
+    // While a dialog is open, nothing behind it has a role.
+    await dialog.waitFor({ state: 'detached' });
     await row(/pico/i).waitFor({ state: 'detached' });
     expect((await swarm.run('models.list', {})).models.map(({ name }) => name)).toEqual(['tiny']);
   });

@@ -137,6 +137,7 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await visit('hosts');
     await button('Remove attic').click();
     await button('Remove', dialog).click();
+    await dialog.waitFor({ state: 'detached' });
     await region('attic').waitFor({ state: 'detached' });
     expect((await swarm.run('hosts.list', {})).map(({ name }) => name)).not.toContain('attic');
   });
