@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
+import { lacks } from '../support/rig.ts';
 import { gate, never } from '../support/scripted-backend.ts';
 import { installClients, lacksChromium, newUser, openWindow, shows } from './support.ts';
 
@@ -69,21 +70,24 @@ describe.skipIf(lacksChromium)('in a browser', () => {
     await shows(page.getByRole('alert'), /Keep tasks for.*Not saved/);
   });
 
-  test('a set-up in the background shows its progress, and says when it fails', async () => {
-    const { page, visit, button } = await openWindow(await newUser(), 'browser');
-    const answer = gate();
-    await fail(page, 'setup.run', 'The download was damaged.', answer.opened);
-    await button(/^(Download.* and set up|Run the test)$/).click();
-    await button('Continue in the background').click();
-    await shows(page.locator('h1'), 'Overview');
-    const installing = { result: { installing: { label: 'Fetching llama.cpp' } } };
-    await page.route('**/api/runtime.status', (route) => route.fulfill({ body: `${JSON.stringify(installing)}\n` }));
-    await visit('models');
-    await shows(page.getByRole('main'), 'Fetching llama.cpp');
-    answer.open();
-    await shows(page.getByRole('alert'), 'The download was damaged.');
-    expect(await page.getByRole('alert').count()).toBe(1);
-  });
+  test.skipIf(lacks('llamaServer'))(
+    'a set-up in the background shows its progress, and says when it fails',
+    async () => {
+      const { page, visit, button } = await openWindow(await newUser(), 'browser');
+      const answer = gate();
+      await fail(page, 'setup.run', 'The download was damaged.', answer.opened);
+      await button(/^(Download.* and set up|Run the test)$/).click();
+      await button('Continue in the background').click();
+      await shows(page.locator('h1'), 'Overview');
+      const installing = { result: { installing: { label: 'Fetching llama.cpp' } } };
+      await page.route('**/api/runtime.status', (route) => route.fulfill({ body: `${JSON.stringify(installing)}\n` }));
+      await visit('models');
+      await shows(page.getByRole('main'), 'Fetching llama.cpp');
+      answer.open();
+      await shows(page.getByRole('alert'), 'The download was damaged.');
+      expect(await page.getByRole('alert').count()).toBe(1);
+    },
+  );
 
   test('set-up can be finished without a client that cannot be connected', async () => {
     const swarm = await newUser();
