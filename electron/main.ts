@@ -3,12 +3,32 @@ import { join } from 'node:path';
 import { app, dialog } from 'electron';
 import { homeFolder } from './api/home.ts';
 import { HomeswarmError, messageOf } from './contract/errors.ts';
+import { lockFile } from './daemon/store/lock.ts';
 import { startShell } from './shell/shell.ts';
+
+/** Electron waits 20 s for a copy that hangs. */
+const TURN_WAIT_MS = 60_000;
 
 function fail(error: unknown): void {
   console.error(`homeswarm: ${messageOf(error)}`);
   dialog.showErrorBox('Homeswarm could not start', messageOf(error));
   app.exit(1);
+}
+
+/** Copies ask in turn: two that clear a crashed copy's lock at the same moment would both be granted it. */
+function isOnlyCopy(folder: string): boolean {
+  let endTurn: () => void;
+  try {
+    endTurn = lockFile(join(folder, 'start.lock'), TURN_WAIT_MS);
+  } catch (error) {
+    const remedy = 'End any Homeswarm that hangs, and check that you can write to that folder.';
+    throw new HomeswarmError('unavailable', `${folder} could not be locked (${messageOf(error)}). ${remedy}`);
+  }
+  try {
+    return app.requestSingleInstanceLock();
+  } finally {
+    endTurn();
+  }
 }
 
 async function start(home: string): Promise<void> {
@@ -22,7 +42,7 @@ async function start(home: string): Promise<void> {
   }
   // The single-instance lock lives in this folder, so there is one app for each home, as there is one daemon.
   app.setPath('userData', folder);
-  if (app.requestSingleInstanceLock()) await startShell(home);
+  if (isOnlyCopy(folder)) await startShell(home);
   else app.exit();
 }
 

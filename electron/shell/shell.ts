@@ -156,8 +156,11 @@ export class Shell {
     app.on('before-quit', (event) => {
       if (this.#closed) return;
       event.preventDefault();
-      void this.quit(false);
+      // A quit that is asked for before this event returns is cancelled with it.
+      setImmediate(() => void this.quit(false));
     });
+    // If a library were the first to listen for these, it would take them from Electron and end the process at once.
+    for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP']) process.on(signal, () => void this.quit(false));
     // Electron's default is a dialog that blocks the daemon until someone dismisses it.
     process.on('uncaughtException', (error) => this.logFailure(error));
     process.on('unhandledRejection', (error) => this.logFailure(error));

@@ -1,10 +1,12 @@
-import { existsSync, mkdirSync, readFileSync, rmdirSync, writeFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readFileSync, rmdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { hostname } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import type { ElectronApplication, Page } from 'playwright-core';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { findDaemon } from '../../electron/api/connection.ts';
-import { ELECTRON_FLAGS, launchDesktop, newDisplay } from '../support/desktop.ts';
+import { background, ELECTRON_FLAGS, launchDesktop, newDisplay, offline } from '../support/desktop.ts';
 import { lacks, rig } from '../support/rig.ts';
 import { isAlive, newSwarm } from '../support/swarm.ts';
 import { tempFolder } from '../support/temp.ts';
@@ -75,6 +77,33 @@ describe.skipIf(process.platform !== 'linux' || lacks('electron'))('the app', ()
     await expect.poll(() => ask(page, 'daemon.hello')).toBeNull();
     await page.evaluate(() => window.homeswarm.startDaemon());
     expect(await daemonOf(page)).toMatchObject({ startedBy: 'app' });
+  });
+
+  test.for(['SIGTERM', 'SIGINT', 'SIGHUP'] as const)('stops its daemon in good order on %s', async (signal) => {
+    const swarm = newSwarm();
+    const { app, page } = await launchDesktop(swarm);
+    const { pid } = await daemonOf(page);
+    const ended = once(app.process(), 'exit');
+    process.kill(pid, signal);
+    expect(await ended).toEqual([0, null]);
+    expect(existsSync(join(swarm.home, 'daemon.json'))).toBe(false);
+    expect(existsSync(join(swarm.home, 'quit'))).toBe(false);
+  });
+
+  test('one of two copies stays when both find the lock of a copy that crashed', async () => {
+    const swarm = newSwarm();
+    const lock = join(swarm.home, 'desktop', 'SingletonLock');
+    mkdirSync(dirname(lock), { recursive: true });
+    symlinkSync(`${hostname()}-99999999`, lock);
+    const env = { ...(await offline()), ...swarm.env, ...(await newDisplay()) };
+    // Each is held up between finding the lock dead and removing it, one for longer than the other.
+    const copies = ['2s', '4s'].map((delay) => {
+      const heldUp = ['-D', '-o', '/dev/null', '-P', lock, '-e', `inject=?unlink,unlinkat:delay_enter=${delay}:when=1`];
+      return background('strace', [...heldUp, rig.electron, resolve('.'), ...ELECTRON_FLAGS], env);
+    });
+    const running = () => copies.map(({ pid }) => pid!).filter(isAlive);
+    await expect.poll(running, { timeout: 40_000 }).toHaveLength(1);
+    await expect.poll(async () => (await findDaemon(swarm.home))?.pid).toBe(running()[0]);
   });
 
   test('follows its daemon to another port', async () => {
