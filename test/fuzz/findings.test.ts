@@ -4,7 +4,7 @@ import { CALL_START } from '../../electron/daemon/agent/printed-calls.ts';
 import { parseNvidiaSmi } from '../../electron/daemon/engine/hardware/gpu-reports.ts';
 import { sectionIn } from '../../electron/daemon/features/colonies/document.ts';
 import { codeIn } from '../../electron/daemon/features/colonies/languages.ts';
-import { newFailure } from '../../electron/daemon/features/edit/failures.ts';
+import { newFailure } from '../../electron/daemon/tasks/writing/failures.ts';
 import { locateQuote } from '../../electron/daemon/inference/evidence/citations.ts';
 import { checkRecords } from '../../electron/daemon/features/ask/sweep/record-check.ts';
 import { withoutReasoning } from '../../electron/daemon/inference/replies/reasoning.ts';

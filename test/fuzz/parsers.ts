@@ -11,7 +11,7 @@ import { parseDeviceList, parseNvidiaSmi } from '../../electron/daemon/engine/ha
 import { readExtraArguments } from '../../electron/daemon/engine/llama-server/extra-arguments.ts';
 import { sectionIn } from '../../electron/daemon/features/colonies/document.ts';
 import { codeIn } from '../../electron/daemon/features/colonies/languages.ts';
-import { newFailure } from '../../electron/daemon/features/edit/failures.ts';
+import { newFailure } from '../../electron/daemon/tasks/writing/failures.ts';
 import { readCode } from '../../electron/daemon/features/fleet/pairing/code.ts';
 import { classifyRisk } from '../../electron/daemon/features/prompt/risk.ts';
 import { interpolate } from '../../electron/daemon/features/teams/format/values.ts';

@@ -9,6 +9,7 @@ import { clientCommands } from '../features/clients/operations.ts';
 import { colonyCommands, colonyTools } from '../features/colonies/operations.ts';
 import { daemonCommands } from '../features/daemon/operations.ts';
 import { editTools } from '../features/edit/operations.ts';
+import { undoTools } from '../features/edit/undo.ts';
 import { fleetCommands } from '../features/fleet/operations.ts';
 import { grantCommands } from '../features/grants/operations.ts';
 import { hostCommands } from '../features/hosts/operations.ts';
@@ -43,6 +44,7 @@ export const tools = {
   ...localSwarmTools,
   ...askTools,
   ...editTools,
+  ...undoTools,
   ...runtimeTools,
   ...colonyTools,
   ...teamTools,

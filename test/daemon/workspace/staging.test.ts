@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { applyPatch } from 'diff';
 import { describe, expect, test } from 'vitest';
-import { newFailure } from '../../../electron/daemon/features/edit/failures.ts';
+import { newFailure } from '../../../electron/daemon/tasks/writing/failures.ts';
 import { applyReplacements } from '../../../electron/daemon/workspace/writing/replacements.ts';
 import { rewrittenFile } from '../../../electron/daemon/workspace/writing/rewrites.ts';
 import { run as stage } from '../../../electron/daemon/workspace/writing/stage-job.ts';

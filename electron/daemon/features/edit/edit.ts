@@ -1,36 +1,32 @@
 import { posix } from 'node:path';
-import pLimit from 'p-limit';
 import type { Caller } from '../../../contract/caller.ts';
 import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
 import { LIMITS } from '../../../contract/limits.ts';
 import type { FileChange } from '../../../contract/task.ts';
 import { clip, formatBytes, formatCount, plural } from '../../../contract/text.ts';
-import { isInside } from '../../../platform/paths.ts';
-import { runProgram, type Program, type ProgramResult } from '../../../platform/processes/run-program.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
 import { costAlone } from '../../tasks/cost-alone.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import type { Outcome, Prepared } from '../../tasks/tasks.ts';
+import { planCheck, type Check } from '../../tasks/writing/check.ts';
+import { takeBackEarlierRun, writeEdits } from '../../tasks/writing/write-edits.ts';
 import { formatOf } from '../../workspace/reading/formats.ts';
 import { listSources, refuseOverLimits } from '../../workspace/reading/references.ts';
 import type { Source } from '../../workspace/reading/source.ts';
 import { estimateTokens } from '../../workspace/reading/tokens.ts';
 import { locateForWriting, type Workspace } from '../../workspace/workspace.ts';
 import { describeSwaps } from '../../workspace/writing/swaps.ts';
-import { Batch } from './batch.ts';
+import { stageAll } from './batch.ts';
 import { Editor, type Target } from './editor.ts';
 
 const LISTED = { changes: 60, files: 32, unread: 8 };
-
-// One batch's edits would be blamed for another's failure if their checks overlapped.
-const oneCheckedBatch = pLimit(1);
 
 export interface EditInput {
   instruction: string;
   backend?: string;
   apply: boolean;
   targets: Target[];
-  check?: Program & { command: string };
+  check?: Check;
   unread?: string[];
   notes: string[];
 }
@@ -41,7 +37,6 @@ export async function prepareEdit(deps: TaskDeps, given: Given, caller: Caller):
   const { files, check: command, ...job } = given;
   if (command && !job.apply)
     throw new HomeswarmError('invalid', 'check needs the edits on disk. Leave out check, or apply: false.');
-  const words = command && deps.grants.allowedCommand(command);
   const workspace = deps.grants.workspaceOf(caller);
   const listing = await listSources(files, workspace, deps.stored, { toChange: true });
   refuseOverLimits(listing.sources, LIMITS.fileBytes, LIMITS.editedFiles);
@@ -62,8 +57,7 @@ export async function prepareEdit(deps: TaskDeps, given: Given, caller: Caller):
   const [first] = targets.keys();
   if (!first)
     throw new HomeswarmError('invalid', `There is no file to edit. ${unread.slice(0, LISTED.unread).join(' ')}`);
-  const folder = workspace.folders.find((each) => isInside(each, first))!;
-  const check = words ? { command, words, folder, searchPath: caller.searchPath } : undefined;
+  const check = command ? planCheck(deps, command, caller, first) : undefined;
   const { name } = await deps.backends.choose({ name: job.backend });
   return {
     kind: 'edit',
@@ -87,23 +81,27 @@ function targetOf(source: Source, workspace: Workspace): Target {
 }
 
 export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask): Promise<Outcome> {
-  const { journal } = deps;
-  // After a crash, start from the originals again. The model's replies are remembered.
-  const changedSince = journal.rollBack(task.id);
+  // The model's replies are remembered.
+  const changedSince = await takeBackEarlierRun(deps, task);
   const editor = new Editor(deps, task, await deps.modelCalls.backendFor({ name: input.backend }, task), input);
-  const batch = new Batch(journal, task, editor);
+  const batch = await stageAll(
+    task,
+    editor,
+    input.targets.filter(({ path }) => !changedSince.includes(path)),
+  );
   for (const { path, label } of input.targets) {
     if (changedSince.includes(path))
       batch.failures.set(label, 'it was edited before a crash and changed after it, so it was left as it is');
   }
-  await batch.stage(input.targets.filter(({ label }) => !batch.failures.has(label)));
-  task.signal.throwIfAborted();
+  const staged = batch.edits.map((edit) => ({ ...edit, label: edit.target.label }));
+  const { kept, failures, verdict } = await writeEdits(deps, task, staged, {
+    apply: input.apply,
+    check: input.check,
+    repair: (edit, failure) => editor.redo(edit, failure).then((next) => next && { ...next, label: edit.label }),
+  });
+  for (const [label, reason] of failures) batch.failures.set(label, reason);
 
-  let verdict: string | undefined;
-  if (batch.edits.size > 0 && input.apply) verdict = await writeOrTakeBack(deps, batch, input, task);
-  else if (batch.edits.size > 0) journal.propose(task.id, [...batch.edits.values()]);
-
-  const changes = [...batch.edits.values()].map(({ change }) => change).sort((a, b) => a.path.localeCompare(b.path));
+  const changes = kept.map(({ change }) => change).sort((a, b) => a.path.localeCompare(b.path));
   const diff = changes.map((change) => change.diff).join('');
   task.record.changes = changes;
   task.omit(input);
@@ -113,12 +111,12 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
       estimateTokens(diff.replace(/^[^+-].*\n/gm, '')),
     );
 
-  const givenUp = [...batch.edits.values()].flatMap((edit) => edit.givenUp);
+  const givenUp = kept.flatMap((edit) => edit.givenUp);
   const next = input.apply ? 'undo_task' : 'Nothing is written until more_tools apply_task';
   const result = [
     `${input.apply ? 'Edited' : 'Proposed edits to'} ${formatCount(changes.length)} of ${plural(input.targets.length, 'file')}.`,
     ...describeChanges(changes),
-    changes.length > 0 && describeSwaps([...batch.edits.values()].flatMap(({ swaps }) => swaps)),
+    changes.length > 0 && describeSwaps(kept.flatMap(({ swaps }) => swaps)),
     batch.unchanged.length > 0 && `The model changed nothing in: ${some(batch.unchanged.sort(), ', ')}`,
     givenUp.length > 0 && `May be missed, as the model gave up after a refused edit: ${some(givenUp.sort(), ', ')}`,
     batch.failures.size > 0 &&
@@ -133,37 +131,6 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
     .join('\n');
   if (batch.failures.size > 0) throw new HomeswarmError('bad_reply', `INCOMPLETE. ${result}`);
   return { result };
-}
-
-/** A cancel, a stop or an error in mid-batch leaves the files as they were. */
-async function writeOrTakeBack(
-  { journal, grants, settings }: TaskDeps,
-  batch: Batch,
-  { check }: EditInput,
-  task: ActiveTask,
-): Promise<string> {
-  const takeBack = (): void => {
-    try {
-      journal.rollBack(task.id);
-    } catch (error) {
-      task.note(`Not all edits could be taken back: ${messageOf(error)} undo_task tries again.`);
-    }
-  };
-  task.signal.addEventListener('abort', takeBack);
-  try {
-    if (!check) return await batch.write().then(() => 'No check was run.');
-    const runCheck = (): Promise<ProgramResult> => {
-      grants.allowedCommand(check.command, { client: task.record.client, taskId: task.id });
-      task.report(`Running ${check.command}`);
-      return runProgram(check, settings.current.checkSeconds, task.signal);
-    };
-    return await oneCheckedBatch(() => batch.writeChecked(runCheck));
-  } catch (error) {
-    if (!task.signal.aborted) takeBack();
-    throw error;
-  } finally {
-    task.signal.removeEventListener('abort', takeBack);
-  }
 }
 
 /** The files are written by now, so a diff that cannot be saved must not fail the task. */
