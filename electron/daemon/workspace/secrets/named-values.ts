@@ -1,0 +1,73 @@
+import type { Span } from './span.ts';
+import { couldBePassword, isStandIn, looksRandom } from './values.ts';
+
+/** People choose these, so they may look like anything. */
+const CHOSEN = /pass|pwd|secret$/i;
+const KEY_KINDS =
+  'api|app|access|account|secret|private|client|master|auth|shared|signing|encryption|license|subscription';
+/** The ends of names, and of a URL's scheme. One search for them all is most of what masking costs. */
+const NAME = new RegExp(
+  String.raw`pass(?:w(?:or)?d|phrase)?(?![a-z])|pwd|secret(?![a-z])|token(?![a-z])|auth(?:orization)?(?![a-z])|` +
+    String.raw`key(?<=(?:(?:${KEY_KINDS})[ _.-]?|[?&])key)(?:_base|-data)?|bearer(?= )|://(?=[^\s/@:]{0,200}:[^\s/]{1,200}@)`,
+  'gi',
+);
+const VALUE = String.raw`(?:(?:Bearer|Basic|Token) )?`;
+/** From a name to its value: in settings, code, XML, Kubernetes' and .NET's lists of variables, and a command line. */
+const LINK = String.raw`\\?["']?\]?(?:[ \t]{0,40}(?:(?:: ?\w+ )?(?:=>|:=|=(?!=))|:(?!:))[ \t]{0,40}|>|,?\s{1,40}"?value"?[:=] ?|(?<=(?:--[\w-]{1,40}|Bearer)) |(?<=\(["'][A-Z_]{1,40}["']), ?)`;
+const QUOTED = String.raw`[bru]?(?<quote>\\?["'\x60])${VALUE}(?<quoted>(?:(?!\k<quote>)(?:[^\\\n]|\\.)){1,8000})\k<quote>`;
+const BARE = String.raw`${VALUE}(?<bare>[^\s"'\x60<\\]{1,8000})`;
+const ASSIGNED = new RegExp(`${LINK}(?:${QUOTED}|${BARE})`, 'dy');
+const IN_ADDRESS = /[^\s/@:]*:([^\s/"'`]+)@[\w[$]/dy;
+/** The next of a URL's parameters or a connection string's, or the punctuation after a value. */
+const AFTER_BARE = /[&;,][\w .-]+=.*|[,;.)\]}]+$/;
+const EXPRESSION =
+  /^[\w$@:.-]*[([{]|^[!&*@:$]{1,2}[A-Za-z_][\w.]*$|^[A-Za-z_]\w*((\.|::|->|\?\.|&\.)[A-Za-z_]\w*[?!]?)+(\(|\[|$)/;
+const VARIABLE = /^[A-Za-z_]+(\d{1,3}[A-Za-z_]*)?[?!]?$/;
+
+/** In settings and logs a value needs no quotes. Elsewhere a bare word is a variable, or prose. */
+export function namedValuesIn(text: string, isSettings: boolean): Span[] {
+  const spans: Span[] = [];
+  NAME.lastIndex = 0;
+  for (let name; (name = NAME.exec(text));) {
+    const span =
+      name[0] === '://' ? inAddress(text, NAME.lastIndex) : valueOf(name[0], text, NAME.lastIndex, isSettings);
+    if (!span) continue;
+    spans.push(span);
+    NAME.lastIndex = span.end;
+  }
+  return spans;
+}
+
+function inAddress(text: string, at: number): Span | undefined {
+  IN_ADDRESS.lastIndex = at;
+  const match = IN_ADDRESS.exec(text);
+  if (!match || !couldBePassword(match[1]!, 6)) return undefined;
+  const [start, end] = match.indices![1]!;
+  return { start, end };
+}
+
+function valueOf(name: string, text: string, at: number, isSettings: boolean): Span | undefined {
+  ASSIGNED.lastIndex = at;
+  const match = ASSIGNED.exec(text);
+  if (!match) return undefined;
+  const { quoted, bare } = match.groups!;
+  const value = quoted ?? bare!.replace(AFTER_BARE, '');
+  if (quoted === undefined && !looksRandom(value)) {
+    // A mask in a number's place would leave JSON that does not parse.
+    if (EXPRESSION.test(bare!) || EXPRESSION.test(value) || (/^["']/.test(match[0]) && /^[\d.]+$/.test(value)))
+      return undefined;
+    if (!isSettings && VARIABLE.test(value)) return undefined;
+  }
+  const isChosen = CHOSEN.test(name) && !(/^pass$/i.test(name) && !/[_.-]/.test(text[at - name.length - 1] ?? ''));
+  const isSecret = isChosen
+    ? couldBePassword(value, isSettings ? 6 : 12)
+    : couldBePassword(value, Infinity) &&
+      (looksRandom(value) || (value.length >= 12 && /\d/.test(value) && /[a-z]/i.test(value) && isSettings));
+  if (!isSecret || isStandIn(bare ?? value)) return undefined;
+  const [start] = match.indices!.groups![quoted === undefined ? 'bare' : 'quoted']!;
+  return { start, end: start + value.length };
+}
+
+/** Whether a table's column of this name holds secrets, and this cell is one. */
+export const isSecretCell = (column: string, cell: string): boolean =>
+  namedValuesIn(`${column}="${cell}"`, true).length > 0;
