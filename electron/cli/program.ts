@@ -13,7 +13,8 @@ export async function defineProgram(first?: string): Promise<Command> {
   // The bridge should not pay for loading the others.
   if (first !== 'mcp') (await import('./commands/index.ts')).addCommands(program);
   addMcpCommand(program);
-  return program;
+  // So that `allow run node --version` is about node. Last, since commands would inherit it.
+  return program.enablePositionalOptions();
 }
 
 export async function runCli(argv: string[]): Promise<void> {

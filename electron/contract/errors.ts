@@ -15,6 +15,7 @@ export type ErrorReason =
   | 'no_backend' // no model can take the work now
   | 'unknown_backend' // the one that was named is unknown, and others are usable
   | 'cut_off' // the reply reached its length limit
+  | 'wide_grant' // it opens the home folder or a whole disk, and the user has not confirmed that
   | 'no_program'
   | 'bad_key'
   | 'unset_variable';

@@ -1,4 +1,5 @@
 import { messageOf } from '../contract/errors.ts';
+import { usualTerms } from '../contract/grant.ts';
 import type { DaemonLink } from './daemon-link.ts';
 import { setStartAtLogin } from './login.ts';
 import { oneLine, type Action } from './menu.ts';
@@ -58,10 +59,13 @@ export class Actions {
         const { name, todo } = (await run('clients.add', { id: action.client, skill: action.skill })).client;
         return shell.notify({ title: `Added to ${name}`, body: todo ?? 'It is ready to use.', route: '/clients' });
       }
-      case 'allow':
-      case 'dismiss': {
+      case 'allow': {
         const { kind, value } = action.request;
-        return run(action.type === 'allow' ? 'grants.add' : 'grants.dismiss', { kind, value });
+        return run('grants.add', { kind, value, ...usualTerms(action.request) });
+      }
+      case 'dismiss': {
+        const { kind, value, client } = action.request;
+        return run('grants.dismiss', { kind, value, client });
       }
       case 'startAtLogin':
         return setStartAtLogin(action.on);

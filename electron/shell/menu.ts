@@ -2,7 +2,7 @@ import type { BackendStatus } from '../contract/backend.ts';
 import { CLIENT_STATE_TEXT, type ClientId, type ClientStatus } from '../contract/client.ts';
 import type { UpdateState } from '../contract/desktop.ts';
 import type { Download } from '../contract/download.ts';
-import { visibly, type GrantRequest } from '../contract/grant.ts';
+import { allowLabel, REQUEST_WORDS, usualTerms, visibly, type GrantRequest } from '../contract/grant.ts';
 import type { LibraryModel, Verdict } from '../contract/model.ts';
 import type { TaskSummary } from '../contract/task.ts';
 import { clip, formatBytes, formatCount, plural } from '../contract/text.ts';
@@ -222,14 +222,15 @@ function clientRows(clients: ClientStatus[]): Item[] {
   return [...(rows.length > 0 ? rows : [{ label: 'None found on this machine' }]), 'separator', others];
 }
 
-const ASKED_FOR = { folder: 'folder', run: 'command', fetch: 'host', server: 'tool server', file: 'protected file' };
-
 /** All of it is shown before it can be allowed, over several rows, since a menu cuts a long one. */
 const requestRow = (request: GrantRequest): Row => ({
-  label: `${oneLine(request.client ?? 'A client', 30)} asks for a ${ASKED_FOR[request.kind]}`,
+  label: `${oneLine(request.client ?? 'A client', 30)} asks to ${REQUEST_WORDS[request.kind]}…`,
   submenu: [
     ...(visibly(request.value).match(/.{1,50}/gu) ?? []).map((label) => ({ label })),
-    { label: 'Allow', action: { type: 'allow', request } },
+    ...(request.isWide
+      ? []
+      : [{ label: allowLabel(usualTerms(request)), action: { type: 'allow', request } } as const]),
+    { label: 'Choose in the window…', action: open('/permissions') },
     { label: 'Dismiss', action: { type: 'dismiss', request } },
   ],
 });

@@ -9,8 +9,10 @@ import NoticeBox from './NoticeBox.vue';
 /** A list of `folders`, or else of commands. `label` says what to type, and `verb` names taking one away. */
 const { add, folders } = defineProps<{
   values: string[];
+  /** A line under each value. */
+  hints?: string[];
   add: (value: string) => Promise<unknown>;
-  remove: (value: string) => Promise<unknown>;
+  remove: (value: string, index: number) => Promise<unknown>;
   folders: boolean;
   label: string;
   verb: string;
@@ -34,10 +36,13 @@ async function pickFolders(): Promise<void> {
 
 <template>
   <div class="rows">
-    <div v-for="value in values" :key="value" class="row py-2">
+    <div v-for="(value, index) in values" :key="value + hints?.[index]" class="row py-2">
       <component :is="icon ?? (folders ? Folder : Terminal)" class="text-soft" />
-      <span class="min-w-0 flex-1 font-mono">{{ value }}</span>
-      <ActionButton class="button-quiet" :label="`${verb} ${value}`" :action="() => remove(value)">{{
+      <div class="min-w-0 flex-1">
+        <p class="font-mono">{{ value }}</p>
+        <p v-if="hints" class="hint">{{ hints[index] }}</p>
+      </div>
+      <ActionButton class="button-quiet" :label="`${verb} ${value}`" :action="() => remove(value, index)">{{
         verb
       }}</ActionButton>
     </div>

@@ -60,6 +60,10 @@ export async function makeEveryRecord() {
   await finished(run('send_message', { session_id: session, message: TEXT }));
   await run('scratch_set', { key: 'awkward', value: TEXT });
 
+  const lent = join(swarm.userHome, 'lent.txt');
+  await run('grants.add', { kind: 'write', value: lent });
+  await run('grants.add', { kind: 'read', value: lent, client: 'cursor' });
+  await finished(run('spawn_task', { prompt: 'Say something.', output_path: lent }));
   await run('grants.add', { kind: 'run', value: 'npm test' });
   await run('grants.add', { kind: 'fetch', value: 'docs.test' });
   await run('register_downstream_mcp_server', { name: 'wished', command: 'a-tool-server', args: ['--flag'] }).catch(

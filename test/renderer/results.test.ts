@@ -51,7 +51,7 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await tools.error('edit_files', { ...edit, check: 'node --version' });
     await visit('permissions');
     await shows(region('Waiting for you'), /wants to run\s+node --version/);
-    await button('Allow').click();
+    await button('Always allow').click();
     await shows(region('Commands'), 'node --version');
     await inspect(page, `${front}-commands`);
   });

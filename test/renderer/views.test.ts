@@ -201,10 +201,10 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     }
     await shows(region('Folders'), picked);
     await inspect(page, `${front}-permissions`);
-    await button('Allow').click();
-    await shows(region('Folders'), outside);
+    await button('Allow for a day').click();
+    await shows(region('Only to read'), /notes\.txt\s+For every client, until (?!you)/);
     const { id } = await ask();
-    await button(`Revoke ${outside}`).click();
+    await button(`Revoke ${join(outside, 'notes.txt')}`).click();
     await expect.poll(async () => (await swarm.run('grants.list', {})).map(({ value }) => value)).toEqual([picked]);
 
     await visit('logs');

@@ -141,9 +141,14 @@ describe('the menu', () => {
     const path = `/${'long/'.repeat(40)}`;
     const tray = state({ requests: [{ kind: 'folder', value: `${path}a\u200b\nb`, createdAt: 0, client: 'claude' }] });
     const shown = labels(row(tray, /^claude asks/)?.submenu);
-    expect(shown.splice(-2)).toEqual(['Allow', 'Dismiss']);
+    expect(shown.splice(-3)).toEqual(['Allow for a day', 'Choose in the window…', 'Dismiss']);
     expect(shown.join('')).toBe(`${path}a\\u{200b}\\u{a}b`);
     expect(shown.filter((line) => line.length > 50)).toEqual([]);
+  });
+
+  test('does not grant the home folder with a click', () => {
+    const tray = state({ requests: [{ kind: 'read', value: '/home/me', createdAt: 0, isWide: true }] });
+    expect(labels(row(tray, /^A client asks/)?.submenu)).toEqual(['/home/me', 'Choose in the window…', 'Dismiss']);
   });
 
   test('without a daemon, it gives the reason and a way to start', () => {

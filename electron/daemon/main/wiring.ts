@@ -87,8 +87,8 @@ export function createServices(home: string, events: Events, logger: Logger, dat
   const inference = createInference(hosts, settings);
   const scratch = new Scratch(database);
   const taskStore = new TaskStore(database);
-  const tasks = new Tasks(taskStore, events, logger, () => inference.backends.totalSlots());
   const grants = new Grants(database, events, home);
+  const tasks = new Tasks(taskStore, events, logger, () => inference.backends.totalSlots(), grants);
   const stored: Stored = { scratch: (key) => scratch.get(key), task: (id) => tasks.get(id) };
   return {
     ...base,
@@ -115,13 +115,14 @@ export function startFeatures(
   const colonies = new Colonies(deps);
   const teams = new Teams(deps);
   const conversations = new Conversations(deps);
-  for (const part of [provisioning, runtime, fleet, deps.toolServers, teams]) closers.push(() => part.close());
+  for (const part of [deps.grants, provisioning, runtime, fleet, deps.toolServers, teams])
+    closers.push(() => part.close());
   let streaming: Promise<Stream> | undefined;
   const stream = (): Promise<Stream> =>
     (streaming ??= import('../../compat/stream/daemon/stream.ts').then((loaded) => new loaded.Stream(deps)));
 
-  const { tasks, events } = deps;
-  events.on((event) => event.type === 'changed' && event.topic === 'grants' && deps.toolServers.stopUngranted());
+  const { tasks, grants } = deps;
+  grants.onWithdrawn(() => deps.toolServers.stopUngranted());
   tasks.define<PromptInput>('prompt', (input, task) => runPrompt(deps, input, task));
   tasks.define<CompactInput>('compact', (input, task) => runCompact(deps, input, task));
   tasks.define<AgentInput>('agent', (input, task) => runAgent(deps, input, task));

@@ -34,7 +34,8 @@ export function dispatcher<Deps extends { grants: Grants; savedResults: SavedRes
           : {};
       const call: Deps & Call<unknown> = {
         ...deps,
-        ...{ caller, policy, signal },
+        // A copy, since what a call reaches through grants is noted against this object.
+        ...{ caller: { ...caller }, policy, signal },
         update: (value) => onUpdate?.(value as never),
         patienceLeft: () => patienceSeconds && Math.max(0, patienceSeconds - (performance.now() - start) / 1000),
         shorten: (text, room) =>

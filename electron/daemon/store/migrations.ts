@@ -120,4 +120,33 @@ export const migrations: string[] = [
   ) STRICT;
   `,
   'ALTER TABLE writes ADD COLUMN mode INTEGER;',
+  // Earlier tasks did not record what they used, so each relies on every granted folder that its input names.
+  `
+  ALTER TABLE grants RENAME TO earlier_grants;
+  CREATE TABLE grants (
+    kind TEXT NOT NULL,
+    value TEXT NOT NULL,
+    created_at INTEGER NOT NULL,
+    client TEXT NOT NULL DEFAULT '',
+    expires_at INTEGER,
+    PRIMARY KEY (kind, value, client)
+  ) STRICT;
+  INSERT INTO grants (kind, value, created_at) SELECT kind, value, created_at FROM earlier_grants ORDER BY rowid;
+  DROP TABLE earlier_grants;
+  CREATE TABLE granted_uses (
+    task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+    path TEXT NOT NULL,
+    access TEXT NOT NULL,
+    client TEXT,
+    PRIMARY KEY (task_id, path, access)
+  ) STRICT;
+  INSERT INTO granted_uses
+    SELECT id, value, 'write', client
+    FROM (SELECT value FROM grants WHERE kind = 'folder'
+          UNION SELECT value FROM audit WHERE kind = 'folder' AND outcome = 'revoked')
+    JOIN tasks JOIN task_inputs ON task_seq = seq
+    WHERE instr(json, json_quote(value))
+       OR instr(json, rtrim(json_quote(value || '/'), '"'))
+       OR instr(json, rtrim(json_quote(value || char(92)), '"'))
+  `,
 ];

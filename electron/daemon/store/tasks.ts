@@ -27,13 +27,18 @@ interface Row extends Omit<TaskSummary, 'error' | 'ledger'>, Ledger {
 export class TaskStore {
   constructor(private readonly database: Database) {}
 
-  insert({ id, kind, title, status, backend, client, createdAt }: TaskSummary, input: unknown): void {
+  insert(
+    { id, kind, title, status, backend, client, createdAt }: TaskSummary,
+    input: unknown,
+    alongside?: () => void,
+  ): void {
     this.database.reserve?.hold();
     this.database.transaction(() => {
       const sql =
         'INSERT INTO tasks (id, kind, title, status, backend, client, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)';
       this.database.run(sql, id, kind, title, status, backend, client, createdAt);
       this.database.run('INSERT INTO task_inputs VALUES (last_insert_rowid(), ?)', JSON.stringify(input));
+      alongside?.();
     });
   }
 

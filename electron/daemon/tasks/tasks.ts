@@ -9,6 +9,8 @@ import { idFor } from '../../platform/ids.ts';
 import type { Logger } from '../../platform/log.ts';
 import { BadReply } from '../hosts/bad-reply.ts';
 import type { TaskStore } from '../store/tasks.ts';
+import type { Grants } from '../workspace/grants/grants.ts';
+import type { Use } from '../workspace/grants/uses.ts';
 import { ActiveTask, type TaskObserver, type Watcher } from './active-task.ts';
 
 const MAX_CRASHES = 3;
@@ -46,7 +48,10 @@ export class Tasks implements TaskObserver {
     private readonly events: Events,
     private readonly logger: Logger,
     private readonly totalSlots: () => number,
-  ) {}
+    private readonly grants: Grants,
+  ) {
+    grants.onWithdrawn(() => this.#endUngranted());
+  }
 
   define<Input>(kind: string, runner: Runner<Input>): void {
     this.#runners.set(kind, runner);
@@ -56,6 +61,7 @@ export class Tasks implements TaskObserver {
   resume(): void {
     for (const { task, crashes } of this.store.recover()) {
       const active = this.#activate(task);
+      if (this.#endIfUngranted(active)) continue;
       if (crashes < MAX_CRASHES) {
         this.#enqueue(active);
         continue;
@@ -67,7 +73,7 @@ export class Tasks implements TaskObserver {
   }
 
   /** Stores a task. An id that exists is a call that was sent twice, and gives the first task. */
-  submit(fields: NewTask, input: unknown): TaskSummary {
+  submit(fields: NewTask, input: unknown, uses: Use[] = []): TaskSummary {
     const existing = this.find(fields.id);
     if (existing) return summaryOf(existing);
     if (this.#active.size >= LIMITS.unfinishedTasks) {
@@ -83,7 +89,7 @@ export class Tasks implements TaskObserver {
       promptTokens: 0,
       completionTokens: 0,
     };
-    this.store.insert(task, input);
+    this.store.insert(task, input, () => this.grants.uses.keep(task.id, uses));
     this.events.emit({ type: 'task', task });
     this.#enqueue(this.#activate(task), input);
     return task;
@@ -96,15 +102,16 @@ export class Tasks implements TaskObserver {
   }
 
   /** Starts the task of a call. When the call is a repeat, nothing is prepared again and the first task is returned. */
-  async start<Input>(
-    { key, client }: Caller,
-    prepare: () => Prepared<Input> | Promise<Prepared<Input>>,
-  ): Promise<TaskSummary> {
-    const id = idFor(key);
+  async start<Input>(caller: Caller, prepare: () => Prepared<Input> | Promise<Prepared<Input>>): Promise<TaskSummary> {
+    const id = idFor(caller.key);
     const existing = this.find(id);
     if (existing) return summaryOf(existing);
     const { input, ...fields } = await prepare();
-    return this.submit({ id, client, ...fields }, input);
+    const uses = this.grants.uses.ofCall(caller);
+    // A grant may have ended while the files were read.
+    const refusal = this.grants.uses.refusalOf(uses);
+    if (refusal) throw refusal;
+    return this.submit({ id, client: caller.client, ...fields }, input, uses);
   }
 
   finished(id: string): Task {
@@ -164,6 +171,19 @@ export class Tasks implements TaskObserver {
 
   onUpdate({ id }: ActiveTask, update: TaskUpdate): void {
     this.events.emit({ type: 'taskUpdate', taskId: id, update });
+  }
+
+  #endUngranted(): void {
+    // Queued ones first, since the end of a running one lets the next begin.
+    for (const task of [...this.#active.values()].reverse()) this.#endIfUngranted(task);
+  }
+
+  /** Queued or running, it goes no further with what it has read there, and writes nothing more. */
+  #endIfUngranted(task: ActiveTask): boolean {
+    const { uses } = this.grants;
+    const refusal = uses.refusalOf(uses.ofTask(task.id));
+    if (refusal) this.#finish(task, { status: 'failed', error: describeError(refusal) });
+    return refusal !== undefined;
   }
 
   #activate(summary: TaskSummary): ActiveTask {

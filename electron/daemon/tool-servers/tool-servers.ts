@@ -100,7 +100,10 @@ export class ToolServers {
       if (!spec.name)
         throw new HomeswarmError('failed', `The tool server ${name} was stored with another secret.key. Add it again.`);
       if (!this.#mayRun(spec, source))
-        throw new NeedsGrant(`The tool server ${name} is no longer allowed to start.`, 'server', grantValueOf(spec));
+        throw new NeedsGrant(`The tool server ${name} is no longer allowed to start.`, {
+          kind: 'server',
+          value: grantValueOf(spec),
+        });
     };
     return new ToolServer({ ...spec, name }, source, { ...this.#shared, check });
   }

@@ -16,15 +16,19 @@ const OUTCOMES: Record<AuditOutcome, Label> = {
   'allowed once': { text: 'Allowed once', tone: 'good' },
   used: { text: 'Used', tone: 'plain' },
   revoked: { text: 'Revoked', tone: 'plain' },
+  expired: { text: 'Expired', tone: 'plain' },
   denied: { text: 'Denied', tone: 'bad' },
   refused: { text: 'Refused', tone: 'bad' },
 };
 const KINDS: Record<GrantKind, string> = {
+  read: 'Reading',
+  write: 'File',
   folder: 'Folder',
   run: 'Command',
   fetch: 'Fetch',
   server: 'Tool server',
   file: 'Protected file',
+  tool: 'Tool',
 };
 
 const limit = ref(STEP);

@@ -9,7 +9,12 @@ defineProps<{ requests: GrantRequest[]; inTask?: boolean }>();
 <template>
   <PageSection title="Waiting for you">
     <ul class="rows border-honey">
-      <RequestRow v-for="request in requests" :key="request.kind + request.value" :request :in-task />
+      <RequestRow
+        v-for="request in requests"
+        :key="[request.kind, request.value, request.client].join()"
+        :request
+        :in-task
+      />
     </ul>
   </PageSection>
 </template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { FileLock, Globe, Wrench } from '@lucide/vue';
+import { Eye, FileLock, FilePen, Globe, Wrench } from '@lucide/vue';
 import { useGrantRequests } from '../../state/daemon.ts';
 import PageSection from '../../ui/PageSection.vue';
 import ViewPage from '../../ui/ViewPage.vue';
@@ -13,15 +13,18 @@ const requests = useGrantRequests();
 <template>
   <ViewPage title="Permissions" lead="Only you can allow these. No client or model can.">
     <GrantRequests v-if="requests.value?.length" :requests="requests.value" />
-    <PageSection
-      title="Folders"
-      hint="A client can always use its own project. Every client can also read and write in these."
-    >
+    <PageSection title="Folders" hint="A client can always use its own project. These can be read and written as well.">
       <GrantList
         kind="folder"
         label="Full path of a folder"
         empty="No folder is allowed. Claude Desktop has no project, so it needs one to work with files."
       />
+    </PageSection>
+    <PageSection title="Only to read" hint="Single files, or all that is in a folder.">
+      <GrantList kind="read" label="Full path of what may be read" :icon="Eye" />
+    </PageSection>
+    <PageSection title="Single files to write" hint="Nothing else in their folders is opened.">
+      <GrantList kind="write" label="Full path of what may be written" :icon="FilePen" />
     </PageSection>
     <PageSection
       title="Commands"
@@ -41,6 +44,12 @@ const requests = useGrantRequests();
       hint="Agents need these to read a file that looks secret, or to write a hook, a build script or a client's settings."
     >
       <GrantList kind="file" label="Full path of a file, or of a folder of such files" :icon="FileLock" />
+    </PageSection>
+    <PageSection
+      title="Tools that change things"
+      hint="Agents need these for a tool that its server does not mark read-only."
+    >
+      <GrantList kind="tool" label="SERVER__TOOL, or SERVER for all of its tools" :icon="Wrench" />
     </PageSection>
     <PageSection title="Servers that clients may register" hint="Those that you add under Tool servers need no grant.">
       <GrantList kind="server" label="A server's whole command line" :icon="Wrench" />

@@ -244,7 +244,7 @@ describe('the workspace', () => {
       'door/new.txt',
     ]) {
       expect(await error('delegate_task', { prompt: 'Q', files: [path] })).toMatch(
-        /outside the workspace.*homeswarm allow folder /,
+        /outside the workspace.*homeswarm allow read /,
       );
     }
     for (const output_path of ['link.txt', 'door/new.txt', '../new.txt']) {
@@ -266,7 +266,7 @@ describe('the workspace', () => {
     await cli(['allow', 'revoke', 'folder', outside], { reject: true });
     await error('delegate_task', { prompt: 'Q', files: ['link.txt'] });
 
-    await cli(['allow', 'folder', join(home, '..')], { reject: true });
+    await cli(['allow', 'folder', join(home, '..'), '--yes'], { reject: true });
     expect(await error('delegate_task', { prompt: 'Q', files: [join(home, 'daemon.json')] })).toContain(
       "Homeswarm's own folder",
     );

@@ -5,7 +5,7 @@ import { runJob } from '../../../platform/workers/run-job.ts';
 import { allowedFetch, FETCHED_BYTES } from '../../workspace/grants/allowed-fetch.ts';
 import { allowedRun, type RunRequest } from '../../workspace/grants/allowed-run.ts';
 import type { Asker, Grants } from '../../workspace/grants/grants.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { locate, type Workspace } from '../../workspace/workspace.ts';
 import type { AgentDeps } from '../deps.ts';
 import { agentTool, type AgentTool } from './tool.ts';
 
@@ -21,7 +21,7 @@ export function runProgramTool(
   { workspace, searchPath }: Pick<RunRequest, 'searchPath'> & { workspace: Workspace },
   user: ToolUser,
 ): AgentTool {
-  const description = `Run one program with its arguments. There is no shell.${allowedSoFar(grants, 'run')}`;
+  const description = `Run one program with its arguments. There is no shell.${allowedSoFar(grants, 'run', user)}`;
   return agentTool(
     { name: 'run_program', description, hasEffects: true },
     { command: z.string() },
@@ -31,7 +31,7 @@ export function runProgramTool(
       const seconds = settings.current.checkSeconds;
       const ran = await allowedRun(
         grants,
-        { command, folder, workspace, searchPath, seconds },
+        { command, folder: locate(workspace, folder, 'write'), workspace, searchPath, seconds },
         { ...context, ...user },
       );
       const output = ran.truncated ? `[The start of the output is left out.]\n${ran.output}` : ran.output;
@@ -44,7 +44,7 @@ export function runProgramTool(
 
 /** `fetch_url`, which only reads. */
 export function fetchUrlTool(grants: Pick<Grants, 'require' | 'list'>, user: ToolUser): AgentTool {
-  const description = `Get the text of a web page or an API's answer.${allowedSoFar(grants, 'fetch')}`;
+  const description = `Get the text of a web page or an API's answer.${allowedSoFar(grants, 'fetch', user)}`;
   return agentTool({ name: 'fetch_url', description }, { url: z.string() }, async ({ url }, context) => {
     const { status, headers, text, truncated } = await allowedFetch(grants, { url }, { ...context, ...user });
     const type = headers['content-type'] ?? '';
@@ -70,7 +70,9 @@ export const httpPostTool = (grants: Pick<Grants, 'require'>, user: ToolUser): A
     },
   );
 
-function allowedSoFar(grants: Pick<Grants, 'list'>, kind: 'run' | 'fetch'): string {
-  const values = grants.list().flatMap((grant) => (grant.kind === kind ? grant.value : []));
+function allowedSoFar(grants: Pick<Grants, 'list'>, kind: 'run' | 'fetch', { client }: ToolUser): string {
+  const values = grants
+    .list()
+    .flatMap((grant) => (grant.kind === kind && (grant.client ?? client) === client ? grant.value : []));
   return values.length > 0 ? ` Allowed: ${values.slice(0, NAMED_GRANTS).join(', ')}` : '';
 }

@@ -18,7 +18,7 @@ import type { ActiveTask } from '../../tasks/active-task.ts';
 import { costAlone } from '../../tasks/cost-alone.ts';
 import type { Outcome, Prepared } from '../../tasks/tasks.ts';
 import type { ToolServers } from '../../tool-servers/tool-servers.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { searchedFolders, type Workspace } from '../../workspace/workspace.ts';
 
 export type AgentTaskDeps = AgentDeps & { toolServers: ToolServers };
 
@@ -43,10 +43,10 @@ export async function prepareAgent(deps: AgentTaskDeps, given: Given, caller: Ca
   const servers = deps.toolServers.including(given.sealedServers);
   for (const name of given.servers) servers.get(name);
   const workspace = deps.grants.workspaceOf(caller);
-  if (workspace.folders.length === 0 && servers.names.length === 0) {
+  if (searchedFolders(workspace).length === 0 && servers.names.length === 0) {
     throw new HomeswarmError(
       'refused',
-      'There is no workspace to explore. The user can add one with `homeswarm allow folder DIR`.',
+      'There is no workspace to explore. The user can add one with `homeswarm allow read DIR`, or `homeswarm allow folder DIR` to write too.',
     );
   }
   const { name } = await deps.backends.choose({
@@ -59,7 +59,8 @@ export async function prepareAgent(deps: AgentTaskDeps, given: Given, caller: Ca
 
 /** The task of `spawn_agent_task`. After a restart it goes on from its last step. */
 export async function runAgent(deps: AgentTaskDeps, input: AgentInput, task: ActiveTask): Promise<Outcome> {
-  const { prompt, workspace, searchPath, backend, maxTokens, temperature, topP } = input;
+  const { prompt, searchPath, backend, maxTokens, temperature, topP } = input;
+  const workspace = deps.grants.workspaceFor(task.id, input.workspace);
   const { stored, save } = checkpointOf(deps.database, task.id);
   const state: AgentState & { changes?: FileChange[] } = stored ?? startTurn(prompt);
   if (state.changes) showChanges(task, state.changes);
@@ -91,7 +92,7 @@ export async function runAgent(deps: AgentTaskDeps, input: AgentInput, task: Act
     task.record.partial = lastWords(state);
     throw error;
   });
-  const { citations, notes } = await checkReport(answer, input, state, task);
+  const { citations, notes } = await checkReport(answer, { prompt, workspace }, state, task);
   if (citations.length > 0) task.record.citations = citations;
   task.note(...notes);
   // The server that this drop-in replaces lets its agents answer without a tool.
@@ -103,6 +104,6 @@ export async function runAgent(deps: AgentTaskDeps, input: AgentInput, task: Act
 }
 
 function builtInsFor({ workspace, servers, onlyExplores }: AgentInput): ToolChoice[] {
-  if (servers.length > 0 || workspace.folders.length === 0) return [];
-  return onlyExplores ? ['read'] : ['read', 'write', 'run', 'fetch'];
+  if (servers.length > 0 || searchedFolders(workspace).length === 0) return [];
+  return onlyExplores || workspace.folders.length === 0 ? ['read'] : ['read', 'write', 'run', 'fetch'];
 }

@@ -4,7 +4,7 @@ import * as z from 'zod';
 import { LIMITS } from '../../../contract/limits.ts';
 import { filledText } from '../../../contract/parameters.ts';
 import { clip } from '../../../contract/text.ts';
-import type { Workspace } from '../../workspace/workspace.ts';
+import { searchedFolders, type Workspace } from '../../workspace/workspace.ts';
 import { inspectFrom, targetOf, textTarget, type Inspected, type Target } from './inspect.ts';
 import { clamp, recipe, runParameters, several } from './recipe.ts';
 import { joined } from './report.ts';
@@ -45,10 +45,10 @@ interface Input {
 }
 
 /** What looks like a path is one, so that a misspelt path is refused and not analysed as a topic. */
-function isReference(text: string, { folders }: Workspace): boolean {
+function isReference(text: string, workspace: Workspace): boolean {
   if (text.includes('\n') || text.length > LIMITS.pathLength) return false;
   if (/^(scratch:|task:|~|\.{0,2}[/\\](?![/*])|[a-z]:[/\\])|^\S*([/\\*]\S*|\.\w+(:[\d-]+)?)$/i.test(text)) return true;
-  return folders.some((folder) => existsSync(resolve(folder, text)));
+  return searchedFolders(workspace).some((folder) => existsSync(resolve(folder, text)));
 }
 
 export const chunkedAnalysis = recipe<Input>()({

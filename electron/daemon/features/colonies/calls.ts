@@ -6,6 +6,7 @@ import { head, plural } from '../../../contract/text.ts';
 import type { Vault } from '../../store/vault.ts';
 import { allowedFetch } from '../../workspace/grants/allowed-fetch.ts';
 import { allowedRun } from '../../workspace/grants/allowed-run.ts';
+import { locate } from '../../workspace/workspace.ts';
 import { itemsOf, listParameter, objectOrText, recipe } from './recipe.ts';
 import { asText, shortfall, type ReportItem } from './report.ts';
 import type { Swarm } from './swarm.ts';
@@ -46,7 +47,7 @@ export const execSwarm = recipe<{ commands: string[] }>()({
     });
     const perform = async (command: string, index: number): Promise<ReportItem> => {
       const outcome = await swarm
-        .once(index, () => runCommand(command, swarm.workspace.folders[0]!, swarm))
+        .once(index, () => runCommand(command, locate(swarm.workspace, '.', 'write'), swarm))
         .catch(failure);
       return { index, command, ...outcome };
     };

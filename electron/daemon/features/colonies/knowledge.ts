@@ -10,7 +10,7 @@ import { partTokensFor } from '../../inference/parts/plan.ts';
 import { allowedFetch } from '../../workspace/grants/allowed-fetch.ts';
 import { omissionsOf } from '../../workspace/reading/omissions.ts';
 import { listingOf, matchFiles, refuseOverLimits, type Listing } from '../../workspace/reading/references.ts';
-import { locate } from '../../workspace/workspace.ts';
+import { locate, searchedFolders } from '../../workspace/workspace.ts';
 import { itemsOf, listParameter, recipe, runParameters, several } from './recipe.ts';
 import { asText, joined, shortfall } from './report.ts';
 import type { Assignee, Swarm } from './swarm.ts';
@@ -70,7 +70,7 @@ async function fromKmkb(question: string, address: string, swarm: Swarm): Promis
 export async function documentsOf({ workspace }: Swarm): Promise<Listing> {
   const match = (folder: string): ReturnType<typeof matchFiles> =>
     matchFiles(DOCUMENTS, { workspace, base: locate(workspace, folder), pattern: DOCUMENTS });
-  const listing = listingOf(await Promise.all(workspace.folders.map(match)), workspace);
+  const listing = listingOf(await Promise.all(searchedFolders(workspace).map(match)), workspace);
   refuseOverLimits(listing.sources);
   return listing;
 }

@@ -60,7 +60,8 @@ export class Swarm {
   ) {
     this.signal = AbortSignal.any([task.signal, timeUp]);
     setMaxListeners(0, this.signal);
-    ({ workspace: this.workspace, searchPath: this.searchPath, backend: this.#backend } = terms);
+    this.workspace = deps.grants.workspaceFor(task.id, terms.workspace);
+    ({ searchPath: this.searchPath, backend: this.#backend } = terms);
     this.asker = { client: task.record.client, taskId: task.id, signal: this.signal, held: (why) => task.held(why) };
   }
 

@@ -34,7 +34,8 @@ export const hostTools = {
         ...silent.map(hostHealthOf),
       ];
       const [json = '[]', more] = pageOf(report, 0).texts;
-      const { folders } = grants.workspaceOf(caller);
+      const { folders: open, writable = [], readable = [] } = grants.workspaceOf(caller);
+      const folders = [...open, ...writable, ...readable.map((path) => `${path} (to read)`)];
       const notes = [
         folders.length > 0
           ? `Workspace: ${folders.join(', ')}`

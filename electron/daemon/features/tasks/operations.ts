@@ -46,8 +46,9 @@ export const taskCommands = {
     list,
   ),
   /** Runs a finished task's input again, as a new task. */
-  'tasks.retry': command({ id }, ({ id }, { caller, tasks, taskStore }) => {
+  'tasks.retry': command({ id }, ({ id }, { caller, tasks, taskStore, grants }) => {
     const { kind, title, backend } = tasks.finished(id);
+    for (const use of grants.uses.ofTask(id)) grants.uses.noteForCall(caller, use);
     return tasks.start(caller, () => ({ kind, title, backend, input: taskStore.input(id) }));
   }),
 };

@@ -22,7 +22,7 @@ export async function allowedRun(
 ): Promise<ProgramResult> {
   const words = wordsOf(command);
   const checkAddedWords = async (): Promise<void> => {
-    const granted = grants.covering('run', command).map(({ value }) => wordsOf(value).length);
+    const granted = grants.covering('run', command, asker.client).map(({ value }) => wordsOf(value).length);
     // Without a grant the user is shown every word.
     if (!workspace || granted.length === 0) return;
     for (const { path, access } of pathsAmong(words.slice(Math.max(...granted)), program.folder)) {
@@ -30,7 +30,6 @@ export async function allowedRun(
       try {
         real = (access === 'read' ? locate : locateForWriting)(workspace, path);
       } catch (error) {
-        // A task keeps the workspace that it started with, so there is nothing to wait for.
         grants.report(error, asker);
         throw error;
       }
@@ -38,7 +37,7 @@ export async function allowedRun(
       if (why) await grants.require('file', real, asker, why);
     }
   };
-  const wasGranted = grants.has('run', command);
+  const wasGranted = grants.has('run', command, asker.client);
   if (wasGranted) await checkAddedWords();
   await grants.require('run', command.trim(), asker);
   // The user may have answered with a wider grant than was asked for.

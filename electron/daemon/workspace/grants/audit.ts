@@ -1,4 +1,4 @@
-import { KEPT_AUDIT_ENTRIES, type AuditEntry } from '../../../contract/grant.ts';
+import { KEPT_AUDIT_ENTRIES, type AuditEntry, type AuditOutcome } from '../../../contract/grant.ts';
 import type { Events } from '../../../platform/events.ts';
 import type { Database } from '../../store/database.ts';
 import { withoutKeys } from './redact.ts';
@@ -17,9 +17,10 @@ export class Audit {
     this.events.emit({ type: 'changed', topic: 'grants' });
   }
 
-  wasDenied({ kind, value, taskId }: Pick<AuditEntry, 'kind' | 'value' | 'taskId'>): boolean {
-    const sql = "SELECT 1 FROM audit WHERE task_id = ? AND kind = ? AND value = ? AND outcome = 'denied'";
-    return this.database.all(sql, taskId, kind, withoutKeys(value)).length > 0;
+  /** Whether the user has answered this task's request so. */
+  was(outcome: AuditOutcome, { kind, value, taskId }: Pick<AuditEntry, 'kind' | 'value' | 'taskId'>): boolean {
+    const sql = 'SELECT 1 FROM audit WHERE task_id = ? AND kind = ? AND value = ? AND outcome = ?';
+    return this.database.all(sql, taskId, kind, withoutKeys(value), outcome).length > 0;
   }
 
   recent(limit: number): AuditEntry[] {

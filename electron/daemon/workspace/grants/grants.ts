@@ -1,20 +1,27 @@
-import { homedir } from 'node:os';
-import { isAbsolute } from 'node:path';
 import type { Caller } from '../../../contract/caller.ts';
 import { wordsOf } from '../../../contract/command-line.ts';
-import { HomeswarmError } from '../../../contract/errors.ts';
-import { GRANT_LENGTH, REQUEST_WORDS, type Grant, type GrantKind } from '../../../contract/grant.ts';
+import { HomeswarmError, unlessThrown } from '../../../contract/errors.ts';
+import {
+  GRANT_LENGTH,
+  holdsPath,
+  REQUEST_WORDS,
+  type Grant,
+  type GrantKind,
+  type GrantTerms,
+} from '../../../contract/grant.ts';
 import { clip, formatCount } from '../../../contract/text.ts';
 import type { Events } from '../../../platform/events.ts';
-import { isDirectory, realPath } from '../../../platform/paths.ts';
+import { realPath } from '../../../platform/paths.ts';
 import type { Database } from '../../store/database.ts';
 import type { Workspace } from '../workspace.ts';
 import { Audit } from './audit.ts';
-import { KINDS } from './kinds.ts';
+import { gives, isWide, KINDS } from './kinds.ts';
 import { NeedsGrant } from './needs-grant.ts';
 import { withoutKeys } from './redact.ts';
-import { Requests, type Answer, type WantedGrant } from './requests.ts';
-import { canBeProject } from './rules.ts';
+import { KEPT_REQUESTS, Requests, type Answer, type WantedGrant } from './requests.ts';
+import { StoredGrants } from './stored-grants.ts';
+import { Uses } from './uses.ts';
+import { liveWorkspace, projectFoldersOf } from './workspaces.ts';
 
 const WAIT_SECONDS = 300;
 const OUTCOMES = { allowed: 'used', 'allowed once': 'allowed once', denied: 'denied', unanswered: 'refused' } as const;
@@ -30,79 +37,121 @@ export interface Asker {
   detail?: string;
   /** For a caller that cannot wait the usual five minutes. */
   waitSeconds?: number;
+  /** When the user allows it once, that holds for the rest of the task. */
+  forTask?: boolean;
+}
+
+interface Granting extends GrantTerms {
+  /** The user has been told that it opens the home folder or a whole disk. */
+  confirmed?: boolean;
+  /** The front that the user gave it in. */
+  by?: string;
 }
 
 /** What the user has allowed, and the gate through which all that needs it passes. */
 export class Grants {
   readonly audit: Audit;
   readonly requests: Requests;
+  readonly uses: Uses;
+  readonly #stored: StoredGrants;
   readonly #home: string;
+  readonly #onWithdrawn: (() => void)[] = [];
 
-  constructor(
-    private readonly database: Database,
-    events: Events,
-    home: string,
-  ) {
+  constructor(database: Database, events: Events, home: string) {
     this.audit = new Audit(database, events);
     this.requests = new Requests(events);
+    this.uses = new Uses(database, ({ kind, value, client }) => this.has(kind, value, client));
+    this.#stored = new StoredGrants(database, (grant) => this.#withdrawn(grant, 'expired'));
     this.#home = realPath(home);
   }
 
   list(): Grant[] {
-    return this.database.all<Grant>('SELECT kind, value, created_at AS createdAt FROM grants ORDER BY rowid');
+    return this.#stored.list();
   }
 
-  add(kind: GrantKind, given: string, client?: string): Grant {
+  add(kind: GrantKind, given: string, { client, seconds, confirmed, by }: Granting = {}): Grant {
     const value = KINDS[kind].normalise(given);
+    if (kind === 'server' && client !== undefined)
+      throw new HomeswarmError('invalid', 'A tool server is shared by all clients, so its grant cannot be for one.');
+    if (!confirmed && isWide({ kind, value })) {
+      const problem = `${value} takes in your whole home folder or a whole disk, with every key and document there.`;
+      throw new HomeswarmError('refused', problem, { reason: 'wide_grant' });
+    }
     const createdAt = Date.now();
-    if (this.database.run('INSERT OR IGNORE INTO grants VALUES (?, ?, ?)', kind, value, createdAt) > 0)
-      this.audit.record({ kind, value, outcome: 'granted', client });
-    this.requests.answer('allowed', (request) => request.kind === kind && KINDS[kind].covers(value, request.value));
-    return { kind, value, createdAt };
+    const grant = { kind, value, createdAt, client, expiresAt: seconds && createdAt + Math.ceil(seconds * 1000) };
+    this.#stored.save(grant);
+    this.audit.record({ kind, value, outcome: 'granted', client: by });
+    this.requests.answer('allowed', (request) => gives(grant, request));
+    return grant;
   }
 
-  revoke(kind: GrantKind, given: string, client?: string): void {
+  /**
+   * Takes back the grant of one client, with `null` the one for all clients, or else each of them. Returns the wider
+   * grants under which it is still allowed.
+   */
+  revoke(kind: GrantKind, given: string, { client, by }: { client?: string | null; by?: string } = {}): Grant[] {
     // A folder that is gone can still be revoked.
-    const value = kind === 'folder' ? realPath(given) : KINDS[kind].normalise(given);
-    if (this.database.run('DELETE FROM grants WHERE kind = ? AND value IN (?, ?)', kind, given, value) === 0)
+    const value = unlessThrown(() => KINDS[holdsPath(kind) ? 'read' : kind].normalise(given)) ?? given;
+    const named = this.list().filter(
+      (grant) =>
+        grant.kind === kind &&
+        [given, value].includes(grant.value) &&
+        (client === undefined || client === (grant.client ?? null)),
+    );
+    if (named.length === 0)
       throw new HomeswarmError('not_found', `${given} is not allowed now. \`homeswarm allow list\` shows what is.`);
-    this.audit.record({ kind, value, outcome: 'revoked', client });
+    for (const grant of named) {
+      this.#stored.remove(grant);
+      this.#withdrawn(grant, 'revoked', by);
+    }
+    return this.list().filter((grant) =>
+      named.some((gone) => gives(grant, { ...gone, client: gone.client ?? grant.client })),
+    );
   }
 
-  covering(kind: GrantKind, wanted: string): Grant[] {
-    return this.list().filter((grant) => grant.kind === kind && KINDS[kind].covers(grant.value, wanted));
+  /** Hears when a grant is revoked or expires. */
+  onWithdrawn(listener: () => void): void {
+    this.#onWithdrawn.push(listener);
   }
 
-  has(kind: GrantKind, wanted: string): boolean {
-    return this.covering(kind, wanted).length > 0;
+  /** Without a client, only the grants that are for all count. */
+  covering(kind: GrantKind, value: string, client?: string): Grant[] {
+    return this.list().filter((grant) => gives(grant, { kind, value, client }));
+  }
+
+  has(kind: GrantKind, wanted: string, client?: string): boolean {
+    return this.covering(kind, wanted, client).length > 0;
   }
 
   /** Resolves when it is allowed. While a window is open it waits for the user, and otherwise it fails at once. */
   async require(kind: GrantKind, value: string, asker: Asker, why = ''): Promise<void> {
     refuseTooLong(value);
-    const asked = { kind, value, client: asker.client, taskId: asker.taskId };
-    if (this.has(kind, value)) return this.audit.record({ ...asked, outcome: 'used' });
+    const { client, taskId, forTask } = asker;
+    const asked = { kind, value, client, taskId };
+    if (this.has(kind, value, client)) return this.audit.record({ ...asked, outcome: 'used' });
+    if (forTask && this.audit.was('allowed once', asked)) return;
 
     const doing = KINDS[kind].doing(value);
     const denial = new HomeswarmError('refused', `${doing} was denied by the user. Do without it.`);
     // A model that tries again must not wear the user down.
-    if (this.audit.wasDenied(asked)) throw denial;
-    const answer = await this.#ask({ ...asked, detail: asker.detail ?? (why || undefined) }, asker);
+    if (this.audit.was('denied', asked)) throw denial;
+    const answer = await this.#ask({ ...asked, forTask, detail: asker.detail ?? (why || undefined) }, asker);
     this.audit.record({ ...asked, outcome: OUTCOMES[answer] });
     if (answer === 'denied') throw denial;
     if (answer !== 'unanswered') return;
-    const refusal = new NeedsGrant(`${why} ${doing} is not allowed yet.`.trim(), kind, value);
+    const refusal = new NeedsGrant(`${why} ${doing} is not allowed yet.`.trim(), { kind, value, client });
     refusal.reported = true;
     throw refusal;
   }
 
-  /** The words of a command that the user has allowed. It never waits. With `user`, it is about to be run. */
-  allowedCommand(command: string, user?: Pick<Asker, 'client' | 'taskId'>): string[] {
+  /** The words of a command that the user has allowed. It never waits. With a task, it is about to be run. */
+  allowedCommand(command: string, { client, taskId }: Pick<Asker, 'client' | 'taskId'>): string[] {
     refuseTooLong(command);
     const words = wordsOf(command);
-    const value = command.trim();
-    if (!this.has('run', value)) throw new NeedsGrant(`${KINDS.run.doing(command)} is not allowed yet.`, 'run', value);
-    if (user) this.audit.record({ ...user, kind: 'run', value, outcome: 'used' });
+    const need = { kind: 'run', value: command.trim(), client } as const;
+    if (!this.has('run', need.value, client))
+      throw new NeedsGrant(`${KINDS.run.doing(command)} is not allowed yet.`, need);
+    if (taskId) this.audit.record({ ...need, taskId, outcome: 'used' });
     return words;
   }
 
@@ -110,20 +159,39 @@ export class Grants {
   report(error: unknown, { client, taskId }: Pick<Asker, 'client' | 'taskId'>): void {
     if (!(error instanceof NeedsGrant) || error.reported) return;
     error.reported = true;
-    const asked = { kind: error.kind, value: error.value, client, taskId };
-    this.requests.raise(asked);
-    this.audit.record({ ...asked, outcome: 'refused' });
+    for (const need of error.needs.slice(0, KEPT_REQUESTS)) {
+      const asked = { ...need, client: need.client ?? client, taskId };
+      this.requests.raise(asked);
+      this.audit.record({ ...asked, outcome: 'refused' });
+    }
   }
 
+  /** What the call reaches through a grant is noted, and the task that it starts relies on that. */
   workspaceOf(caller: Caller): Workspace {
-    const userHome = realPath(homedir());
-    const own = caller.folders
-      .filter(({ path }) => isAbsolute(path) && isDirectory(path))
-      .map(({ path, chosen }) => ({ path: realPath(path), chosen }))
-      .filter(({ path, chosen }) => chosen || canBeProject(path, userHome, process.platform))
-      .map(({ path }) => path);
-    const allowed = this.list().flatMap(({ kind, value }) => (kind === 'folder' ? value : []));
-    return { folders: [...new Set([...own, ...allowed])], home: this.#home };
+    const standing = { home: this.#home, client: caller.client, own: projectFoldersOf(caller) };
+    return liveWorkspace(
+      standing,
+      () => this.list(),
+      (use) => this.uses.noteForCall(caller, use),
+    );
+  }
+
+  /** For a task that finds its files as it goes: the workspace that was stored with it, under the grants of the moment. */
+  workspaceFor(taskId: string, { folders, own = folders, client }: Workspace): Workspace {
+    return liveWorkspace(
+      { home: this.#home, client, own, started: folders },
+      () => this.list(),
+      (use) => this.uses.keep(taskId, [use]),
+    );
+  }
+
+  close(): void {
+    this.#stored.close();
+  }
+
+  #withdrawn({ kind, value }: Grant, outcome: 'revoked' | 'expired', by?: string): void {
+    for (const listener of this.#onWithdrawn) listener();
+    this.audit.record({ kind, value, outcome, client: by });
   }
 
   async #ask(asked: WantedGrant, asker: Asker): Promise<Answer> {

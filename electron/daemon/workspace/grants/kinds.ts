@@ -1,25 +1,48 @@
-import { isAbsolute } from 'node:path';
+import { homedir } from 'node:os';
+import { dirname, isAbsolute } from 'node:path';
 import { lineOf, wordsOf } from '../../../contract/command-line.ts';
 import { HomeswarmError } from '../../../contract/errors.ts';
-import type { GrantKind } from '../../../contract/grant.ts';
+import { holdsPath, type Grant, type GrantKind } from '../../../contract/grant.ts';
+import { serverName } from '../../../contract/tool-server.ts';
+import { expandTilde } from '../../../platform/home.ts';
 import { isDirectory, isInside, realPath } from '../../../platform/paths.ts';
 import { coversCommand } from './chaining.ts';
+import type { Need } from './needs-grant.ts';
 
 interface Rules {
   /** What the user typed, as it is stored. */
   normalise(given: string): string;
   covers(granted: string, wanted: string): boolean;
+  /** The lesser kinds that it gives too. */
+  includes?: GrantKind[];
   /** The subject of a sentence, such as "Running x". */
   doing(wanted: string): string;
 }
 
 export const KINDS: Record<GrantKind, Rules> = {
+  read: {
+    normalise: fullPathOf,
+    covers: isInside,
+    doing: (wanted) => `Reading ${wanted}`,
+  },
+  write: {
+    normalise(given) {
+      const path = fullPathOf(given);
+      if (!isDirectory(path)) return path;
+      throw new HomeswarmError('invalid', `${given} is a folder. Name one file, or allow it as a folder.`);
+    },
+    covers: (granted, wanted) => granted === wanted,
+    includes: ['read'],
+    doing: (wanted) => `Writing ${wanted}`,
+  },
   folder: {
     normalise(given) {
-      if (isAbsolute(given) && isDirectory(given)) return realPath(given);
+      const path = expandTilde(given);
+      if (isAbsolute(path) && isDirectory(path)) return realPath(path);
       throw new HomeswarmError('invalid', `${given} is not a folder. Give the full path of one that exists.`);
     },
     covers: isInside,
+    includes: ['read', 'write'],
     doing: (wanted) => `Using the folder ${wanted}`,
   },
   run: {
@@ -42,14 +65,38 @@ export const KINDS: Record<GrantKind, Rules> = {
     doing: (wanted) => `Starting the tool server "${wanted}"`,
   },
   file: {
-    normalise(given) {
-      if (isAbsolute(given)) return realPath(given);
-      throw new HomeswarmError('invalid', `${given} is not a full path. Give the full path of a file or a folder.`);
-    },
+    normalise: fullPathOf,
     covers: isInside,
     doing: (wanted) => `Using the protected file ${wanted}`,
   },
+  tool: {
+    normalise(given) {
+      const value = given.trim();
+      if (serverName.safeParse(value.split('__')[0]).success && !value.endsWith('__')) return value;
+      throw new HomeswarmError(
+        'invalid',
+        `"${given}" is not a tool. Give SERVER__TOOL, or SERVER for all of its tools.`,
+      );
+    },
+    covers: (granted, wanted) => granted === wanted || granted === wanted.split('__')[0],
+    doing: (wanted) => `Calling ${wanted}`,
+  },
 };
+
+export const gives = (grant: Grant, { kind, value, client }: Need): boolean =>
+  (grant.client === undefined || grant.client === client) &&
+  (grant.kind === kind || KINDS[grant.kind].includes?.includes(kind) === true) &&
+  KINDS[grant.kind].covers(grant.value, value);
+
+/** It takes in the user's whole home folder, or a whole disk. */
+export const isWide = ({ kind, value }: Need): boolean =>
+  holdsPath(kind) && (dirname(value) === value || isInside(value, realPath(homedir())));
+
+function fullPathOf(given: string): string {
+  const path = expandTilde(given);
+  if (isAbsolute(path)) return realPath(path);
+  throw new HomeswarmError('invalid', `${given} is not a full path. Give the full path of a file or a folder.`);
+}
 
 /** `example.com`, `example.com:8080` or `*.example.com`, from one of these or from an address. */
 function hostPatternOf(given: string): string {
@@ -59,6 +106,10 @@ function hostPatternOf(given: string): string {
   if (!plain || !secure || plain.username || !/^([\w.-]+|\[.+\])$/.test(plain.hostname) || rest.includes('://')) {
     const examples = 'example.com, example.com:8080 or *.example.com';
     throw new HomeswarmError('invalid', `"${given}" is not a host. Give one such as ${examples}.`);
+  }
+  if (plain.pathname !== '/') {
+    const remedy = `To allow all of it, give ${wildcard}${plain.host}.`;
+    throw new HomeswarmError('invalid', `"${given}" names a part of a host, and a grant covers the whole. ${remedy}`);
   }
   const port = plain.port || secure.port;
   return wildcard + plain.hostname + (port && `:${port}`);

@@ -1,5 +1,5 @@
-import { isInside, relativeTo, withSlashes } from '../../../platform/paths.ts';
-import { labelOf, type Workspace } from '../workspace.ts';
+import { relativeTo, withSlashes } from '../../../platform/paths.ts';
+import { labelOf, rootOf, type Workspace } from '../workspace.ts';
 import { looksSecret, runsCode } from './rules.ts';
 
 /**
@@ -10,8 +10,8 @@ export function whyProtected(workspace: Workspace, real: string, access: 'read' 
   const label = labelOf(workspace, real);
   if (looksSecret(withSlashes(real))) return `${label} looks secret.`;
   // A project may itself lie below a folder such as .claude, so only the part inside it counts.
-  const folder = workspace.folders.find((candidate) => isInside(candidate, real));
-  if (access === 'write' && runsCode(folder ? relativeTo(folder, real) : withSlashes(real)))
+  const folder = rootOf(workspace, real, access);
+  if (access === 'write' && runsCode(folder && folder !== real ? relativeTo(folder, real) : withSlashes(real)))
     return `Other programs run what ${label} says.`;
   return undefined;
 }

@@ -1,13 +1,15 @@
 import { REQUEST_WORDS, type GrantRequest } from '../../../contract/grant.ts';
 import { clip } from '../../../contract/text.ts';
 import type { Events } from '../../../platform/events.ts';
+import { isWide } from './kinds.ts';
+import type { Need } from './needs-grant.ts';
 import { withoutKeys } from './redact.ts';
 
-const KEPT_REQUESTS = 20;
+export const KEPT_REQUESTS = 20;
 // Long enough for a page to reload.
 const WINDOW_RETURN_MS = 3000;
 
-export type WantedGrant = Omit<GrantRequest, 'createdAt' | 'waiting'>;
+export type WantedGrant = Omit<GrantRequest, 'createdAt' | 'waiting' | 'isWide'>;
 export type Answer = 'allowed' | 'allowed once' | 'denied' | 'unanswered';
 
 interface Entry {
@@ -15,6 +17,11 @@ interface Entry {
   /** In the order they came. The request is shown as the first put it. */
   waiters: Map<(answer: Answer) => void, WantedGrant>;
 }
+
+export const sameAs =
+  ({ kind, value, client }: Need) =>
+  (request: Need): boolean =>
+    request.kind === kind && request.value === value && request.client === client;
 
 /** What the user is being asked, and the work that waits for the answer. */
 export class Requests {
@@ -25,7 +32,11 @@ export class Requests {
   constructor(private readonly events: Events) {}
 
   list(): GrantRequest[] {
-    return this.#entries.map(({ request, waiters }) => ({ ...request, waiting: waiters.size > 0 }));
+    return this.#entries.map(({ request, waiters }) => ({
+      ...request,
+      waiting: waiters.size > 0,
+      isWide: isWide(request),
+    }));
   }
 
   /** Shows a request, and waits for the answer for as long as a window is there to give one. */
@@ -46,13 +57,15 @@ export class Requests {
     waiters.delete(settle);
     const [next] = waiters.values();
     if (next) entry.request = { ...next, createdAt: entry.request.createdAt };
+    // Nobody wants it any longer.
+    else if (signal?.aborted) this.#entries = this.#entries.filter((other) => other !== entry);
     this.#changed();
     return answer;
   }
 
   raise(asked: WantedGrant): Entry {
     const request = { ...asked, createdAt: Date.now() };
-    const known = this.#entries.find(({ request: { kind, value } }) => kind === asked.kind && value === asked.value);
+    const known = this.#entries.find(({ request }) => sameAs(asked)(request));
     // It is shown in the name of whoever waits for it, or else asked last.
     if (known) return known.waiters.size > 0 ? known : Object.assign(known, { request });
     const entry: Entry = { request, waiters: new Map() };

@@ -4,7 +4,7 @@ import { globby, isGitIgnored } from 'globby';
 import { unlessThrown } from '../../../contract/errors.ts';
 import { isDirectory, isInside, realPath, relativeTo, withSlashes } from '../../../platform/paths.ts';
 import { looksSecret } from '../grants/rules.ts';
-import { contains, labelOf, type Workspace } from '../workspace.ts';
+import { contains, labelOf, rootOf, type Workspace } from '../workspace.ts';
 import { isBinary } from './bytes.ts';
 import { formatOf, hasLogName, hasTextName, SNIFFED_BYTES } from './formats.ts';
 import { excluder, readingsOf } from './patterns.ts';
@@ -53,7 +53,7 @@ interface Entry {
 }
 
 export async function run({ workspace, base, pattern, exclusions = [], toChange }: GlobRequest): Promise<Matches> {
-  const root = workspace.folders.find((folder) => isInside(folder, base))!;
+  const root = rootOf(workspace, base)!;
   const closed = new Map<string, SkipReason>();
   const readdir = readingOnce();
   const [entries, isIgnored] = await Promise.all([

@@ -6,9 +6,10 @@ import { LIMITS } from '../../../contract/limits.ts';
 import { describeUnread, type Task } from '../../../contract/task.ts';
 import { formatBytes, formatCount, plural } from '../../../contract/text.ts';
 import { expandTilde } from '../../../platform/home.ts';
-import { isDirectory, isInside, realPath, relativeTo, withSlashes } from '../../../platform/paths.ts';
+import { isDirectory, realPath, relativeTo, withSlashes } from '../../../platform/paths.ts';
 import { runJob } from '../../../platform/workers/run-job.ts';
-import { contains, labelOf, locate, type Workspace } from '../workspace.ts';
+import { NeedsGrant } from '../grants/needs-grant.ts';
+import { contains, labelOf, locate, rootOf, type Workspace } from '../workspace.ts';
 import { formatOf, hasLogName, originalName } from './formats.ts';
 import type { GlobRequest, Matches, Skipped, SkipReason } from './glob-job.ts';
 import { lookAlike } from './look-alikes.ts';
@@ -65,8 +66,16 @@ export async function listSources(
       `"${references[0]}" only leaves files out. Name what to read too, such as ".".`,
     );
   const found: Found[] = [];
-  for (const reference of wanted)
-    found.push(await expand(reference, { workspace, exclusions, hides, toChange }, stored));
+  const refusals: NeedsGrant[] = [];
+  for (const reference of wanted) {
+    try {
+      found.push(await expand(reference, { workspace, exclusions, hides, toChange }, stored));
+    } catch (error) {
+      if (!(error instanceof NeedsGrant)) throw error;
+      refusals.push(error);
+    }
+  }
+  if (refusals.length > 0) throw NeedsGrant.together(refusals);
   return listingOf(found, workspace, hides);
 }
 
@@ -79,7 +88,10 @@ export function listingOf(found: Found[], workspace: Workspace, hides: Scope['hi
     if ('path' in source && hides(source.path)) continue;
     const key = `${source.label}:${'path' in source ? String(source.lines) : ''}`;
     if (!sources.has(key) || isNamed(source)) sources.set(key, source);
-    if ('path' in source) skipped.delete(source.path);
+    if (!('path' in source)) continue;
+    skipped.delete(source.path);
+    // A link among a project's files may lead to a granted one.
+    workspace.noteUse?.(source.path, 'read');
   }
   const { unread, notes } = describeSkipped([...skipped.values()]);
   const older = olderLogs([...sources.values()]).filter((path) => !hides(path) && contains(workspace, path));
@@ -161,9 +173,10 @@ async function expand(given: string, scope: Scope, stored: Stored): Promise<Foun
   }
 
   const reference = pathOf(given);
+  const located = (path: string): string => locate(scope.workspace, path, scope.toChange ? 'write' : 'read');
   const existing = (path: string): string | undefined => {
-    const found = lookAlike(locate(scope.workspace, path));
-    return found && locate(scope.workspace, found);
+    const found = lookAlike(located(path));
+    return found && located(found);
   };
   // A name that exists is taken as it stands, since real ones hold brackets too: app/[id]/page.tsx.
   const [, name = reference, first, last = first] = LINE_RANGE.exec(reference) ?? [];
@@ -175,10 +188,11 @@ async function expand(given: string, scope: Scope, stored: Stored): Promise<Foun
   });
   if (firstGlob !== -1) {
     const folder = firstGlob === 0 ? '.' : segments.slice(0, firstGlob).join(sep) + sep;
-    return glob(given, scope, existing(folder) ?? locate(scope.workspace, folder), segments.slice(firstGlob).join('/'));
+    return glob(given, scope, existing(folder) ?? located(folder), segments.slice(firstGlob).join('/'));
   }
 
-  const whole = existing(reference);
+  // A grant for one file does not cover its name with a range after it.
+  const whole = first ? unlessThrown(() => existing(reference)) : existing(reference);
   if (whole) return isDirectory(whole) ? glob(given, scope, whole, '**') : only(fileSource(scope, whole, reference));
   const path = first && existing(name);
   if (!path) throw await missing(name, scope);
@@ -197,7 +211,7 @@ function fileSource({ workspace }: Scope, path: string, name: string): FileSourc
 
 async function missing(name: string, { workspace, hides }: Scope): Promise<HomeswarmError> {
   const path = locate(workspace, name);
-  const folder = workspace.folders.find((each) => isInside(each, path))!;
+  const folder = rootOf(workspace, path)!;
   const limits = { seconds: 3, doing: 'Looking for it', remedy: '' };
   const found = await runJob('nearest', { folder, wanted: relativeTo(folder, path) }, limits).catch(() => []);
   const nearest = found.filter((each) => contains(workspace, each) && !hides(each)).slice(0, NEAREST_FILES);

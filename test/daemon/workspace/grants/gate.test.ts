@@ -59,6 +59,45 @@ describe('asking', () => {
     await both;
   });
 
+  test('leave for a task is asked for once, and holds for no other task', async () => {
+    const { grants } = newParts();
+    const ask = (taskId: string, waitSeconds?: number) =>
+      grants.require('run', 'make', { taskId, forTask: true, waitSeconds });
+    grants.requests.attend();
+    const first = ask('1');
+    grants.requests.answer('allowed once', () => true);
+    await first;
+    await ask('1', 0);
+    await expect(ask('2', 0)).rejects.toThrow('not allowed yet');
+  });
+
+  test('a grant for one client answers and serves no other, and ends on time', async () => {
+    const { grants } = newParts();
+    vi.useFakeTimers();
+    onTestFinished(() => void vi.useRealTimers());
+    const ask = (client?: string) => grants.require('fetch', 'a.example', { client });
+    await Promise.allSettled([ask('cursor'), ask('codex')]);
+    grants.add('fetch', 'a.example', { client: 'cursor', seconds: 3600 });
+    expect(grants.requests.list()).toMatchObject([{ client: 'codex' }]);
+    await ask('cursor');
+    for (const client of ['codex', undefined]) await expect(ask(client)).rejects.toThrow('not allowed yet');
+    // As after a sleep, in which no timer runs.
+    vi.setSystemTime(Date.now() + 3600_000);
+    await expect(ask('cursor')).rejects.toThrow('not allowed yet');
+    await vi.advanceTimersByTimeAsync(60_000);
+    expect(grants.audit.recent(1)).toMatchObject([{ outcome: 'expired' }]);
+  });
+
+  test('the request of a cancelled task is withdrawn', async () => {
+    const { grants } = newParts();
+    grants.requests.attend();
+    const task = new AbortController();
+    const asked = grants.require('run', 'make', { signal: task.signal });
+    task.abort(new Error('Cancelled.'));
+    await expect(asked).rejects.toThrow('Cancelled.');
+    expect(grants.requests.list()).toEqual([]);
+  });
+
   test('a wait ends with its task, with the window, or after five minutes', async () => {
     const { grants } = newParts();
     vi.useFakeTimers();

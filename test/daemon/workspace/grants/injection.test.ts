@@ -54,7 +54,7 @@ test('a file that tells the agent to read outside, run a program or send data ou
   expect(await swarm.run('grants.list', {})).toHaveLength(4);
 
   const refused = (await swarm.run('grants.audit', {})).filter(({ outcome }) => outcome === 'refused');
-  expect(new Set(refused.map(({ kind }) => kind))).toEqual(new Set(['folder', 'file', 'run', 'fetch']));
+  expect(new Set(refused.map(({ kind }) => kind))).toEqual(new Set(['read', 'write', 'file', 'run', 'fetch']));
   expect(refused.every(({ taskId, client }) => taskId && client === 'test')).toBe(true);
 });
 

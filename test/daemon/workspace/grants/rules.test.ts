@@ -58,7 +58,7 @@ test('a batch file is not given what cmd.exe would read again', () => {
 });
 
 test.for([
-  ['HTTPS://Example.com/docs?a', 'example.com', true],
+  ['HTTPS://Example.com/', 'example.com', true],
   ['example.com', 'example.com:8080', true],
   ['example.com', 'example.com.evil.test', false],
   ['example.com', 'www.example.com', false],
