@@ -1,4 +1,6 @@
 import { createHash } from 'node:crypto';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 
 /** Letters and digits that look random and are the same in each run. No scanner finds a key in this file. */
 export const madeUp = (length: number, seed = ''): string =>
@@ -18,3 +20,10 @@ export const TOKENS = {
   Stripe: `sk_live_${madeUp(24, 'Stripe')}`,
   'a JWT': `eyJ${madeUp(20)}.eyJ${madeUp(40)}.${madeUp(43)}`,
 };
+
+/** The bytes of every file in a folder, as one who copied it could search them. */
+export const storedIn = (folder: string): string =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile() && entry.name !== 'daemon.lock')
+    .map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1'))
+    .join('\n');

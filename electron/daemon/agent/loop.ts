@@ -1,8 +1,10 @@
 import { formatCount, formatDuration } from '../../contract/text.ts';
 import type { SavedResults } from '../store/saved-results.ts';
+import { MASK } from '../workspace/secrets/masks.ts';
 import { AgentContext } from './context.ts';
 import { LongOutputs } from './long-outputs.ts';
 import { AgentStopped, type AgentRun } from './run.ts';
+import { MASKED_NOTE } from './secrets.ts';
 import { openCalls } from './state.ts';
 import { Steps } from './steps.ts';
 
@@ -43,6 +45,7 @@ async function loop(run: AgentRun, outputs: LongOutputs): Promise<string> {
   const { state } = run;
   const context = new AgentContext(run, outputs.tool);
   const steps = new Steps(run, outputs, context);
+  if (state.hits?.includes(MASK)) run.onEvent?.({ type: 'note', message: MASKED_NOTE });
   for (;;) {
     const last = state.messages.at(-1)!;
     if (last.role === 'assistant' && !last.toolCalls) return last.content;

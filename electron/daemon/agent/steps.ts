@@ -6,9 +6,11 @@ import type { AgentStep } from '../../contract/task.ts';
 import { clip } from '../../contract/text.ts';
 import { UNREADABLE_CALL, type ToolCall, type ToolSpec } from '../hosts/driver.ts';
 import { estimateTokens } from '../workspace/reading/tokens.ts';
+import { MASK } from '../workspace/secrets/masks.ts';
 import { repairArguments, requiredOf, signatureOf, toolNamed } from './arguments.ts';
 import type { LongOutputs } from './long-outputs.ts';
 import { AgentStopped, type AgentRun } from './run.ts';
+import { MASKED_NOTE, refuseMask, shownOutput } from './secrets.ts';
 import { CUT_OFF, promptIndex } from './state.ts';
 import type { AgentTool } from './tools/tool.ts';
 
@@ -112,12 +114,19 @@ export class Steps {
       run.save?.(state, true);
     }
     try {
+      refuseMask(tool, input);
       const output = await tool.run(input, { signal, held: (reason) => run.held(reason) });
-      return { result: (tool === outputs.tool ? output : outputs.fit(output)) || '(No output.)' };
+      return { result: (tool === outputs.tool ? output : await this.#shown(tool, input, output)) || '(No output.)' };
     } catch (error) {
       signal.throwIfAborted();
-      return { result: outputs.fit(messageOf(error)), isError: true };
+      return { result: await this.#shown(tool, input, messageOf(error)), isError: true };
     }
+  }
+
+  async #shown(tool: AgentTool, input: Input, output: string): Promise<string> {
+    const shown = await shownOutput(tool, input, output);
+    if (shown.includes(MASK)) this.run.onEvent?.({ type: 'note', message: MASKED_NOTE });
+    return this.outputs.fit(shown);
   }
 
   #unknown(name: string): string {

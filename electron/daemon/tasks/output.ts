@@ -5,6 +5,7 @@ import { BadReply } from '../hosts/bad-reply.ts';
 import { unfenced } from '../inference/replies/fences.ts';
 import { formatOf, isCode, isMarkdown, plainText, SNIFFED_BYTES, usualEnding } from '../workspace/reading/formats.ts';
 import { readTextFile } from '../workspace/reading/text-file.ts';
+import { addsMask, MASK } from '../workspace/secrets/masks.ts';
 import { labelOf, locateForWriting, type Workspace } from '../workspace/workspace.ts';
 import { hashOf, type Journal } from '../workspace/writing/journal.ts';
 import { saysLeftOut } from '../workspace/writing/placeholders.ts';
@@ -56,6 +57,11 @@ export async function writeOutput(
   if (placeholder || content.trim() === '') {
     const cause = placeholder ? `has "${placeholder}" in place of content` : 'is an empty code block';
     throw new BadReply(`The reply ${cause}, so ${label} was not written. To change a file, use edit_files.`, answer);
+  }
+  // The model read it in place of a secret, which the file would lose or lack.
+  if (addsMask(output.baseHash && hashOf(output.path) ? readTextFile(output.path).text : '', content)) {
+    const remedy = 'Name the file that holds the secret in full under `files`, or use edit_files.';
+    throw new BadReply(`The reply has ${MASK} in place of a secret, so ${label} was not written. ${remedy}`, answer);
   }
   const doubt = isCode(label) && (await doubtAbout(label, content));
   const receipt = saveOutput(deps, task, output, inStyleOf(output, content));

@@ -32,6 +32,7 @@ export function assembleTools(
     journal: deps.journal,
     taskId: task.id,
     onUnread: (omissions) => task.omit(omissions),
+    isOpened: (path) => deps.grants.has('file', path),
     allow: (path, why, context) => gate.require('file', path, { ...context, ...user }, why),
   };
   const builtIn = {

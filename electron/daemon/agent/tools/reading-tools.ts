@@ -20,6 +20,8 @@ export interface FileAccess {
   workspace: Workspace;
   /** Resolves when the user allows an agent this sensitive file, by its real path. Without it, none is allowed. */
   allow?: (path: string, why: string, context: ToolContext) => Promise<void>;
+  /** Whether the user has opened this file to agents, secrets and all. */
+  isOpened?: (path: string) => boolean;
   /** Files, by their real paths, that are left out of every listing and search. */
   hides?: (path: string) => boolean;
   /** The hash of each file as the agent last saw it, by its real path. */
@@ -55,8 +57,16 @@ async function listingOf(access: FileAccess, reference: string, context: ToolCon
   const listing = await listSources([reference], access.workspace, NOTHING_STORED, { hides: access.hides });
   for (const source of listing.sources)
     if ('path' in source) await allowProtected(access, source.path, 'read', context);
-  // An agent may go on to change what it reads.
-  return { ...listing, sources: listing.sources.map((source) => ({ ...source, asWritten: true })) };
+  // That an agent names a file opens none of its secrets. The user has just allowed a protected one.
+  const isOpen = (path: string): boolean =>
+    Boolean(whyProtected(access.workspace, path, 'read') ?? access.isOpened?.(path));
+  const sources = listing.sources.map((source) => ({
+    ...source,
+    showsSecrets: source.showsSecrets && 'path' in source && isOpen(source.path),
+    // An agent may go on to change what it reads.
+    asWritten: true,
+  }));
+  return { ...listing, sources };
 }
 
 /** Both the agent and its caller are told. */
@@ -69,13 +79,16 @@ function withUnread(access: FileAccess, text: string, unread: string[]): string 
 export function readingTools(access: FileAccess): AgentTool[] {
   const glob = z.string().default('**');
   return [
-    agentTool({ name: 'list_files', description: 'List the files that match a glob.' }, { glob }, (input, context) =>
-      listFiles(access, input.glob || '**', context),
+    agentTool(
+      { name: 'list_files', description: 'List the files that match a glob.', masksSecrets: true },
+      { glob },
+      (input, context) => listFiles(access, input.glob || '**', context),
     ),
     agentTool(
       {
         name: 'search',
         description: 'Find every line with a word or regular expression, or the best passages for several words.',
+        masksSecrets: true,
       },
       { pattern: z.string(), glob },
       async ({ pattern, glob }, context) => {
@@ -86,7 +99,7 @@ export function readingTools(access: FileAccess): AgentTool[] {
       },
     ),
     agentTool(
-      { name: 'read_file', description: 'Read a file.' },
+      { name: 'read_file', description: 'Read a file.', masksSecrets: true },
       { path: z.string(), from_line: z.number().default(1) },
       async (input, context) => {
         const [source, another] = await sourcesOf(access, input.path, context);

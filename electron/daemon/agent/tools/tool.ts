@@ -11,12 +11,14 @@ export interface ToolContext {
 export interface AgentTool extends ToolSpec {
   /** Running it twice could do harm, so a step that was cut off is reported and not run again. */
   hasEffects?: boolean;
+  /** It decides by itself which secrets of a file to show. */
+  masksSecrets?: boolean;
   /** What it throws goes back to the model as text. */
   run(input: Record<string, unknown>, context: ToolContext): Promise<string>;
 }
 
 export function agentTool<Shape extends z.ZodRawShape>(
-  traits: Pick<AgentTool, 'name' | 'description' | 'hasEffects'>,
+  traits: Pick<AgentTool, 'name' | 'description' | 'hasEffects' | 'masksSecrets'>,
   shape: Shape,
   run: (input: z.output<z.ZodObject<Shape>>, context: ToolContext) => string | Promise<string>,
 ): AgentTool {

@@ -9,6 +9,7 @@ import { sha256 } from '../../../platform/ids.ts';
 import { runJob } from '../../../platform/workers/run-job.ts';
 import { plainText } from '../../workspace/reading/formats.ts';
 import { readTextFile } from '../../workspace/reading/text-file.ts';
+import { withoutSecrets } from '../../workspace/secrets/masks.ts';
 import { labelOf, locateForWriting } from '../../workspace/workspace.ts';
 import { hashOf, type Journal } from '../../workspace/writing/journal.ts';
 import { applyReplacements } from '../../workspace/writing/replacements.ts';
@@ -105,6 +106,7 @@ async function change(
   if ('refusal' in staged)
     throw new HomeswarmError('invalid', `${label} was left as it is, because ${staged.refusal}.`);
   if (staged.content === original) return `${label} holds that already.`;
+  const diff = await withoutSecrets(staged.change.diff, label);
 
   context.signal.throwIfAborted();
   if (hashOf(path) !== (original === undefined ? undefined : sha256(original))) {
@@ -113,7 +115,7 @@ async function change(
   // A link may have appeared since the path was first checked.
   journal.write(taskId, locateForWriting(workspace, path), staged.content);
   if (!isStale) seen?.set(path, sha256(staged.content));
-  access.onChange?.(staged.change);
+  access.onChange?.({ ...staged.change, diff });
   return `Wrote ${label} (+${staged.change.added} -${staged.change.removed} lines).`;
 }
 

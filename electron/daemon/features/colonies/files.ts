@@ -56,7 +56,8 @@ async function perform(
       // Plain text comes as it is written, since the caller may write it back.
       if (formatOf(path) === 'text' && isUtf8 && !text.includes('\0'))
         return { content: withoutBom(text), truncated: isCut };
-      const document = await readSource({ label: given, path, size, lines: [1, READ_BYTES.each], asWritten: true });
+      const source = { label: given, path, size, asWritten: true, showsSecrets: true };
+      const document = await readSource({ ...source, lines: [1, READ_BYTES.each] });
       if (document.lostLines > 0 || document.passages[0]!.image)
         throw new HomeswarmError(
           'invalid',

@@ -77,7 +77,7 @@ export async function targetOf(references: string[], { deps, workspace }: Recipe
 }
 
 export const textTarget = (label: string, text: string): Target => ({
-  sources: [{ label, text: text.replaceAll('\r\n', '\n'), size: Buffer.byteLength(text) }],
+  sources: [{ label, text: text.replaceAll('\r\n', '\n'), size: Buffer.byteLength(text), showsSecrets: true }],
   notes: [],
 });
 

@@ -20,13 +20,14 @@ export function canBeProject(folder: string, userHome: string, platform: NodeJS.
 }
 
 const SECRET_FILE =
-  /(^|\/)(\.env([._-](?!example$|sample$|template$)[^/]*)?|[^/]*\.(env|pem|key|p8|p12|pfx|jks|keystore|kdbx|ppk|tfvars|tfstate)|id_(rsa|dsa|ecdsa|ed25519)|\.(npmrc|netrc|pypirc|pgpass|htpasswd|git-credentials|envrc)|(credentials|secrets?)(\.(json|ya?ml|toml|ini|txt))?|(service-account|client_secret)[^/]*\.json)$|(^|\/)\.(ssh|aws|gnupg|kube)\//i;
+  /(^|\/)(\.env([._-](?!example$|sample$|template$)[^/]*)?|[^/]*\.(env|pem|key|p8|p12|pfx|jks|keystore|kdbx|ppk|tfvars|tfstate)|id_(rsa|dsa|ecdsa|ed25519)([_-][^/.]*)?|([^/]*\.)?kubeconfig([_-][^/.]*)?(\.ya?ml)?|\.dev\.vars(\.(?!example$|sample$|template$)[^/]*)?|\.(npmrc|netrc|pypirc|pgpass|htpasswd|git-credentials|envrc|vault-token|s3cfg|dockercfg|my\.cnf)|_netrc|\.docker\/config\.json|(credentials|secrets?)(\.(json|ya?ml|toml|ini|txt))?|(service[_-]?account|client_secret|[^/]*firebase-adminsdk)[^/]*\.json)$|(^|\/)\.(ssh|aws|gnupg|kube)\//i;
 
 const COPY = /(~|\.(bak|backup|old|orig|gz|\d{1,8}))$/i;
 
-/** Takes a path with forward slashes. A copy of a secret is one too. */
+/** Takes a path with forward slashes. A copy of a secret is one too, and a client's config holds its servers' keys. */
 export const looksSecret = (path: string): boolean =>
-  SECRET_FILE.test(plainName(path)) || (COPY.test(path) && looksSecret(path.replace(COPY, '')));
+  [SECRET_FILE, CLIENT_CONFIG].some((names) => names.test(plainName(path))) ||
+  (COPY.test(path) && looksSecret(path.replace(COPY, '')));
 
 const CLIENT_CONFIG =
   /(^|\/)(\.?mcp\.json|mcp[_-]config\.json|\.claude\.json|claude_desktop_config\.json|cline_mcp_settings\.json|opencode\.jsonc?|zcode\.json|\.codex\/config\.toml|(\.gemini|\.?zed)\/settings\.json|\.zcode\/(cli\/)?config\.json)$/i;

@@ -1,12 +1,13 @@
 import { readdirSync, statSync, type Dirent } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import { globby, isGitIgnored } from 'globby';
+import { globby } from 'globby';
 import { unlessThrown } from '../../../contract/errors.ts';
 import { isDirectory, isInside, realPath, relativeTo, withSlashes } from '../../../platform/paths.ts';
 import { looksSecret } from '../grants/rules.ts';
 import { contains, labelOf, rootOf, type Workspace } from '../workspace.ts';
 import { isBinary } from './bytes.ts';
 import { formatOf, hasLogName, hasTextName, SNIFFED_BYTES } from './formats.ts';
+import { gitIgnores } from './git-ignore.ts';
 import { excluder, readingsOf } from './patterns.ts';
 import type { FileSource } from './source.ts';
 import { readStart } from './text-file.ts';
@@ -55,11 +56,9 @@ interface Entry {
 export async function run({ workspace, base, pattern, exclusions = [], toChange }: GlobRequest): Promise<Matches> {
   const root = rootOf(workspace, base)!;
   const closed = new Map<string, SkipReason>();
-  const readdir = readingOnce();
-  const [entries, isIgnored] = await Promise.all([
-    walk(base, pattern, readdir, closed),
-    isGitIgnored({ cwd: root, suppressErrors: true, followSymbolicLinks: false, fs: { readdir: readdir as never } }),
-  ]);
+  const list = perFolder(listed);
+  const entries = await walk(base, pattern, list, closed);
+  const isIgnored = gitIgnores(root, (folder, name) => list(folder)[1].some((entry) => entry.name === name));
   const isExcluded = excluder(exclusions);
   const candidates = entries
     .map(({ path, dirent }) => ({ named: resolve(base, path), dirent }))
@@ -146,24 +145,24 @@ function perFolder<T>(compute: (folder: string) => T): (folder: string) => T {
   };
 }
 
-/** The search for files and that for .gitignore files pass the same folders. */
-function readingOnce(): Readdir {
-  const known = new Map<string, Listed>();
-  return (given, _options, done) => {
-    const folder = resolve(given);
-    try {
-      if (!known.has(folder)) known.set(folder, [null, readdirSync(folder, { withFileTypes: true })]);
-    } catch (error) {
-      known.set(folder, [error as NodeJS.ErrnoException, []]);
-    }
-    queueMicrotask(() => done(...known.get(folder)!));
-  };
+function listed(folder: string): Listed {
+  try {
+    return [null, readdirSync(folder, { withFileTypes: true })];
+  } catch (error) {
+    return [error as NodeJS.ErrnoException, []];
+  }
 }
 
 /** The files of the first reading of the pattern that has any. Folders that were not entered go into `closed`. */
-async function walk(cwd: string, pattern: string, readdir: Readdir, closed: Map<string, SkipReason>): Promise<Entry[]> {
-  const list: Readdir = (folder, options, done) =>
-    readdir(folder, options, (error, entries) => {
+async function walk(
+  cwd: string,
+  pattern: string,
+  list: (folder: string) => Listed,
+  closed: Map<string, SkipReason>,
+): Promise<Entry[]> {
+  const readdir: Readdir = (folder, _options, done) =>
+    queueMicrotask(() => {
+      const [error, entries] = list(resolve(folder));
       if (error && error.code !== 'ENOENT' && error.code !== 'ENOTDIR') closed.set(resolve(folder), 'unreadable');
       for (const entry of pattern.includes('**') ? entries.filter((each) => each.isSymbolicLink()) : []) {
         const path = resolve(folder, entry.name);
@@ -181,7 +180,7 @@ async function walk(cwd: string, pattern: string, readdir: Readdir, closed: Map<
       followSymbolicLinks: false,
       expandDirectories: false,
       suppressErrors: true,
-      fs: { readdir: list as never },
+      fs: { readdir: readdir as never },
       ignore: ['**/.git/**', ...(pattern.includes('node_modules') ? [] : ['**/node_modules/**'])],
     });
     const files = entries.filter(({ dirent }) => !dirent.isDirectory());

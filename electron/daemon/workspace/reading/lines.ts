@@ -27,6 +27,8 @@ export interface Progress {
   gaps: string[];
   /** What else the caller should know of how it was read, in the same form. */
   remarks: string[];
+  /** Secrets in it were masked. */
+  isMasked?: boolean;
 }
 
 /** The lines of a text file, or of a range of them. Lines before the range are only counted, and later ones left alone. */

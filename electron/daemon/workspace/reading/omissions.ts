@@ -1,4 +1,5 @@
 import { clip, plural } from '../../../contract/text.ts';
+import { MASK } from '../secrets/masks.ts';
 import type { Progress } from './lines.ts';
 
 const NAMED_FILES = 3;
@@ -12,14 +13,24 @@ export interface Omissions {
 }
 
 export function omissionsOf(
-  files: ({ label: string; error?: string } & Pick<Progress, 'gaps' | 'remarks'>)[],
+  files: ({ label: string; error?: string } & Pick<Progress, 'gaps' | 'remarks' | 'isMasked'>)[],
 ): Omissions {
   const remarks = files.flatMap(({ label, remarks }) => remarks.map((remark) => `${label} ${remark}`));
+  const masked = files.filter(({ isMasked }) => isMasked).map(({ label }) => label);
   const more = remarks.length - NAMED_FILES;
   return {
     unread: files.flatMap(({ label, error, gaps }) => error ?? gaps.map((gap) => `${label} ${gap}`)),
-    notes: [...remarks.slice(0, NAMED_FILES), ...(more > 0 ? [`…and ${plural(more, 'more such file')}.`] : [])],
+    notes: [
+      ...remarks.slice(0, NAMED_FILES),
+      ...(more > 0 ? [`…and ${plural(more, 'more such file')}.`] : []),
+      ...(masked.length > 0 ? [describeMasked(masked)] : []),
+    ],
   };
+}
+
+function describeMasked(labels: string[]): string {
+  const count = labels.length > NAMED_FILES ? `${plural(labels.length, 'file')}: ` : '';
+  return `Secrets were masked as ${MASK} in ${count}${someNames(labels)}. Name a file in full to have it read as it is.`;
 }
 
 export const joinOmissions = (...all: Partial<Omissions>[]): Omissions => ({

@@ -17,6 +17,7 @@ import {
 } from './formats.ts';
 import { linesOf, pastTheEnd, type Lines, type Progress } from './lines.ts';
 import { LogEntries, looksLikeLog } from './log-entries.ts';
+import { Masking } from './masking.ts';
 import { lastLineOf, type Block, type SourceRecord } from './record.ts';
 import type { FileSource, Source } from './source.ts';
 import { CsvRows, headOf, markData } from './table-rows.ts';
@@ -25,6 +26,8 @@ import { readStart } from './text-file.ts';
 
 /** Far enough to find a table's header under its title. */
 const HEAD_LINES: [number, number] = [1, 100];
+/** More than a private key has. */
+const KEY_LINES = 300;
 
 export const newProgress = (): Progress => ({ lineCount: 0, lostLines: 0, gaps: [], remarks: [] });
 
@@ -34,13 +37,33 @@ export const newProgress = (): Progress => ({ lineCount: 0, lostLines: 0, gaps: 
  */
 export async function* recordsOf(source: Source, progress: Progress): AsyncGenerator<Block> {
   try {
-    const blocksOf = hasTableName(source.label) ? csvBlocks : textBlocks;
-    if ('text' in source) yield* blocksOf(source, [storedLines(source.text, progress)], progress);
-    else if (hasReader(source)) yield* documentBlocks(source, progress);
-    else yield* blocksOf(source, linesOf(source, progress), progress);
+    let masking: Masking | undefined;
+    for await (const block of blocksOf(source, progress)) {
+      if (!source.showsSecrets && (await (masking ??= await maskingFor(source)).mask(block))) progress.isMasked = true;
+      yield block;
+    }
   } catch (error) {
     throw named(source.label, error);
   }
+}
+
+function blocksOf(source: Source, progress: Progress): AsyncGenerator<Block> {
+  const ofLines = hasTableName(source.label) ? csvBlocks : textBlocks;
+  if ('text' in source) return ofLines(source, [storedLines(source.text, progress)], progress);
+  return hasReader(source) ? documentBlocks(source, progress) : ofLines(source, linesOf(source, progress), progress);
+}
+
+/** A range may start in the middle of a key, which only the lines before it show. */
+async function maskingFor(source: Source): Promise<Masking> {
+  const masking = new Masking(source.label);
+  const from = 'path' in source ? (source.lines?.[0] ?? 1) : 1;
+  const lines: [number, number] = [Math.max(1, from - KEY_LINES), from - 1];
+  try {
+    if (from > 1) for await (const block of blocksOf({ ...source, lines }, newProgress())) await masking.mask(block);
+  } catch {
+    // Reading the range itself meets the same fault, and names the lines that were asked for.
+  }
+  return masking;
 }
 
 /** Joins blocks of one place until they hold `characters`. */

@@ -169,7 +169,7 @@ async function expand(given: string, scope: Scope, stored: Stored): Promise<Foun
   const [, kind, key = ''] = /^(scratch|task):(.*)$/s.exec(given) ?? [];
   if (kind) {
     const text = kind === 'scratch' ? stored.scratch(key) : resultOf(stored.task(key));
-    return only({ label: given, text, size: Buffer.byteLength(text) });
+    return only({ label: given, text, size: Buffer.byteLength(text), showsSecrets: true });
   }
 
   const reference = pathOf(given);
@@ -206,7 +206,7 @@ async function expand(given: string, scope: Scope, stored: Stored): Promise<Foun
 function fileSource({ workspace }: Scope, path: string, name: string): FileSource {
   const stats = statSync(path);
   if (!stats.isFile()) throw new HomeswarmError('invalid', `"${name}" is not a regular file. Name one that is.`);
-  return { path, label: labelOf(workspace, path), size: stats.size };
+  return { path, label: labelOf(workspace, path), size: stats.size, showsSecrets: true };
 }
 
 async function missing(name: string, { workspace, hides }: Scope): Promise<HomeswarmError> {

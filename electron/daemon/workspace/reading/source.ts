@@ -8,9 +8,14 @@ const SMALL_FILE_BYTES = 2 ** 18;
 const LEAST_BYTES_PER_SECOND = 2 ** 20;
 const USUAL_EXPANSION = 20;
 
-export interface FileSource {
+interface Labelled {
   label: string;
   size: number;
+  /** The caller named this very thing, or the user allowed it. Any other is read with its secrets masked. */
+  showsSecrets?: boolean;
+}
+
+export interface FileSource extends Labelled {
   path: string;
   lines?: [number, number];
   /** A folder or glob brought it in, so the call goes on without it if need be. */
@@ -20,7 +25,7 @@ export interface FileSource {
 }
 
 /** One thing to read: a file, some of its lines, or stored text. */
-export type Source = FileSource | { label: string; size: number; text: string };
+export type Source = FileSource | (Labelled & { text: string });
 
 export const bytesOf = (sources: Source[]): number => sum(sources.map(({ size }) => size));
 

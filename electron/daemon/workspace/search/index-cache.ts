@@ -48,7 +48,7 @@ export class IndexCache {
   /** `make` reads the file. What it gives with an error is not kept. */
   async entryOf(source: Source, make: () => Promise<Entry & { error?: string }>): Promise<Entry & { error?: string }> {
     if (!isWholeFile(source)) return make();
-    const stamp = stampOf(source.path);
+    const stamp = stampOf(source.path)?.concat(source.showsSecrets ? '' : ' masked');
     const old = this.#old.get(source.path);
     this.#old.delete(source.path);
     const entry = old && old.stamp === stamp ? old : { ...(await make()), stamp };

@@ -1,8 +1,8 @@
-import { findSecrets } from './find.ts';
+import { findSecrets, SETTINGS_NAME } from './find.ts';
 import type { Span } from './span.ts';
 
-/** It needs no quotes or escapes in JSON, YAML, CSV or an address, so what parsed still does. */
-export const MASK = 'MASKED_SECRET';
+/** It needs no quotes or escapes in JSON, YAML, CSV or an address, so what parsed still does. No program has such a name. */
+export const MASK = 'HOMESWARM_MASKED_SECRET';
 
 const MASKS = new RegExp(`${MASK}(?:_\\d+_)?`, 'gi');
 
@@ -17,6 +17,11 @@ export function masked(text: string, spans: Span[], maskOf: (secret: string) => 
 /** For a diff or a program's output, which is read and never written back. */
 export const withoutSecrets = async (text: string, path?: string): Promise<string> =>
   masked(text, await findSecrets(text, path));
+
+/** A program's output has no name. The files that it or its command names tell whether it may hold settings. */
+export function outputWithoutSecrets(output: string, command: string): Promise<string> {
+  return withoutSecrets(output, SETTINGS_NAME.exec(`${command}\n${output}`)?.[0]);
+}
 
 /** Whether a change brings in a mask. A text may well hold the word already, as this one does. */
 export const addsMask = (before: string, after: string): boolean =>

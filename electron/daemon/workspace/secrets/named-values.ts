@@ -7,7 +7,7 @@ const KEY_KINDS =
   'api|app|access|account|secret|private|client|master|auth|shared|signing|encryption|license|subscription';
 /** The ends of names, and of a URL's scheme. One search for them all is most of what masking costs. */
 const NAME = new RegExp(
-  String.raw`pass(?:w(?:or)?d|phrase)?(?![a-z])|pwd|secret(?![a-z])|token(?![a-z])|auth(?:orization)?(?![a-z])|` +
+  String.raw`pass(?:w(?:or)?d|phrase)?(?![a-z])|pwd|secret(?![a-z])|token(?<!(?:page|next|continuation)[_-]?token)(?![a-z])|auth(?:orization)?(?![a-z])|` +
     String.raw`key(?<=(?:(?:${KEY_KINDS})[ _.-]?|[?&])key)(?:_base|-data)?|bearer(?= )|://(?=[^\s/@:]{0,200}:[^\s/]{1,200}@)`,
   'gi',
 );

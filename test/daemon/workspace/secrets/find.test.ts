@@ -1,8 +1,13 @@
 import { generateKeyPairSync } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
-import { findSecrets } from '../../../electron/daemon/workspace/secrets/find.ts';
-import { addsMask, MASK, reversiblyMasked, withoutSecrets } from '../../../electron/daemon/workspace/secrets/masks.ts';
-import { madeUp, TOKENS } from '../../support/secrets.ts';
+import { findSecrets } from '../../../../electron/daemon/workspace/secrets/find.ts';
+import {
+  addsMask,
+  MASK,
+  reversiblyMasked,
+  withoutSecrets,
+} from '../../../../electron/daemon/workspace/secrets/masks.ts';
+import { madeUp, TOKENS } from '../../../support/secrets.ts';
 
 describe('finding secrets', () => {
   it.each(Object.entries(TOKENS))('masks a token of %s, with no name beside it', async (_, token) => {
@@ -29,6 +34,7 @@ describe('finding secrets', () => {
     ['a.py', 'API_KEY = os.environ["API_KEY"]\npassword = None'],
     ['a.yml', 'password: ${{ secrets.DB_PASSWORD }}\ntoken: <your token>'],
     ['a.json', '{"integrity":"sha512-dPnplMyjJYpVCJDNTjpUA8c/AfoHbWANJJJWKroK50DGGhAB4Oumzk=="}'],
+    ['a.json', `{"nextPageToken":"${madeUp(30)}"}`],
     ['a.go', 'const header = "-----BEGIN PRIVATE KEY-----"\nfunc parse() {}'],
   ])('leaves %s alone: %s', async (path, text) => {
     expect(await findSecrets(text, path)).toEqual([]);
@@ -61,9 +67,12 @@ describe('text that a model changes', () => {
     expect(restore(text.split('\n').reverse().join('\n'))).toBe([...lines].reverse().join('\n'));
   });
 
-  it.each([MASK, `${MASK}_3_`, `${MASK}_1`, 'masked_secret_1_'])('is refused with the mask %s', async (mask) => {
-    expect((await maskedOf(lines.join('\n'))).restore(`a = "${mask}"`)).toBeUndefined();
-  });
+  it.each([MASK, `${MASK}_3_`, `${MASK}_1`, `${MASK}_1_`.toLowerCase()])(
+    'is refused with the mask %s',
+    async (mask) => {
+      expect((await maskedOf(lines.join('\n'))).restore(`a = "${mask}"`)).toBeUndefined();
+    },
+  );
 
   it('may hold the word already', async () => {
     const original = `${lines[0]} # ${MASK}_1_`;
