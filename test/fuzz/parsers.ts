@@ -131,11 +131,11 @@ export const PARSERS: Record<string, Parser> = {
     check: (find) => applyReplacements(`x\n${find}\n`, [{ find, replace: '§' }]),
   },
   "a check's output": {
-    pieces: ['error', 'fail', ' errors', ':', '.', 'ms', 'ok '],
+    pieces: ['error', 'a.js', ' line ', ':', '.', 'ms', '0x', '1', '\n'],
     longest: 200_000,
     check(text, other) {
       assert.equal(newFailure(failed(text), failed(text)), undefined);
-      newFailure(failed(other), failed(text));
+      newFailure(failed(other), failed(text), { again: failed(other + text) });
     },
   },
   splitting: {

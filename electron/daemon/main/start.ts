@@ -71,7 +71,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       deps.slots.close();
       for (const end = Date.now() + DRAIN_MS; replace && deps.slots.busy && Date.now() < end;) await sleep(50);
       server.endCalls(replace ? 'hang up' : 'explain');
-      deps.tasks.suspend();
+      await deps.tasks.suspend();
       deps.logger.info('daemon stopped');
       await closeAll().finally(() => void server.close().then(onStopped));
     };

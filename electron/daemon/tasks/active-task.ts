@@ -31,6 +31,8 @@ export class ActiveTask implements Requester {
   /** When a model first worked for it, after any wait for a slot or a load. */
   workingSince?: number;
   unsentCalls?: number;
+  /** Settles when the work that tidies up after a cancel or a stop has done so. */
+  tidied?: Promise<unknown>;
   /** Accepted replies, by the backend that gave them. */
   readonly #credits = new Map<string, number>();
   #heldBy?: string;
@@ -83,6 +85,18 @@ export class ActiveTask implements Requester {
     if (!reason && this.record.completionTokens === 0) this.workingSince &&= Date.now();
     this.#heldBy = reason;
     if (reason) this.update({ type: 'progress', message: reason });
+  }
+
+  /** Runs work that tidies up after itself when the signal aborts. A cancel and a shutdown wait for that. */
+  async windingUp<Result>(work: () => Promise<Result>): Promise<Result> {
+    this.signal.throwIfAborted();
+    const working = work();
+    this.tidied = working.catch(() => undefined);
+    try {
+      return await working;
+    } finally {
+      this.tidied = undefined;
+    }
   }
 
   /** Says how far a task of several calls has come. */

@@ -7,6 +7,7 @@ import { formatOf, isCode, isMarkdown, plainText, SNIFFED_BYTES, usualEnding } f
 import { readTextFile } from '../workspace/reading/text-file.ts';
 import { addsMask, MASK } from '../workspace/secrets/masks.ts';
 import { labelOf, locateForWriting, type Workspace } from '../workspace/workspace.ts';
+import { refuseReadOnly } from '../workspace/writing/disk.ts';
 import { hashOf, type Journal } from '../workspace/writing/journal.ts';
 import { saysLeftOut } from '../workspace/writing/placeholders.ts';
 import type { ActiveTask } from './active-task.ts';
@@ -30,6 +31,7 @@ export function planOutput(workspace: Workspace, given: string): Output {
 
 export function planWrite(workspace: Workspace, given: string): Output {
   const path = locateForWriting(workspace, given);
+  refuseReadOnly(path, given);
   const baseHash = hashOf(path);
   // It may be an input too, and what a model saw of it would not be its real characters.
   if (baseHash && !readTextFile(path).isUtf8) {
@@ -64,7 +66,7 @@ export async function writeOutput(
     throw new BadReply(`The reply has ${MASK} in place of a secret, so ${label} was not written. ${remedy}`, answer);
   }
   const doubt = isCode(label) && (await doubtAbout(label, content));
-  const receipt = saveOutput(deps, task, output, inStyleOf(output, content));
+  const receipt = await saveOutput(deps, task, output, inStyleOf(output, content));
   if (doubt) task.note(`Check ${label} before use: ${doubt}.`);
   return `${receipt} It starts:\n${clip(content, PREVIEW_CHARACTERS)}`;
 }
@@ -97,16 +99,16 @@ function inStyleOf({ path, baseHash }: Output, content: string): string {
   return old.startsWith('\uFEFF') ? text.replace(/^\uFEFF?/, '\uFEFF') : text;
 }
 
-export function saveOutput(
+export async function saveOutput(
   { journal }: { journal: Journal },
   task: ActiveTask,
   { path, workspace, baseHash }: Output,
   content: string,
-): string {
-  task.signal.throwIfAborted();
+): Promise<string> {
   try {
     // A write that a crash cut off from its task's result is taken back first.
-    journal.rollBack(task.id);
+    await journal.rollBack(task.id);
+    task.signal.throwIfAborted();
     if (hashOf(path) !== baseHash)
       throw new HomeswarmError('refused', `${labelOf(workspace, path)} changed meanwhile and was left alone.`);
     // A link may have appeared since the path was first checked.

@@ -143,20 +143,24 @@ export class Tasks implements TaskObserver {
     return () => task.watchers.delete(watcher);
   }
 
-  cancel(id: string): void {
+  /** Settles when the task has ended, which is at once unless it has writes to take back. */
+  async cancel(id: string): Promise<void> {
     const { status } = this.get(id);
     if (isFinished({ status })) throw new HomeswarmError('invalid', `task "${id}" already finished (${status}).`);
-    this.#finish(this.#active.get(id)!, { status: 'cancelled' });
+    const task = this.#active.get(id)!;
+    this.#finish(task, { status: 'cancelled' });
+    await task.tidied;
   }
 
   /** Stops all work for a shutdown. It stays queued, and does not count as having crashed. */
-  suspend(): void {
+  async suspend(): Promise<void> {
     this.#suspended = true;
     for (const task of this.#active.values()) {
       task.controller.abort(new HomeswarmError('cancelled', 'Homeswarm is stopping.'));
       if (task.record.status === 'running')
         this.#tryToSave(() => this.store.setState({ ...task.record, status: 'pending' }));
     }
+    await Promise.all([...this.#active.values()].flatMap(({ tidied }) => tidied ?? []));
   }
 
   isDiskFull(): boolean {
@@ -238,6 +242,13 @@ export class Tasks implements TaskObserver {
 
   #finish(task: ActiveTask, ending: Partial<Task>, commit?: () => void): void {
     if (task.signal.aborted) return;
+    if (!task.tidied) return this.#end(task, ending, commit);
+    // Its record is to say what could not be taken back.
+    task.tidied = task.tidied.then(() => this.#end(task, ending, commit));
+    task.controller.abort(ENDED);
+  }
+
+  #end(task: ActiveTask, ending: Partial<Task>, commit?: () => void): void {
     const { record } = task;
     Object.assign(record, ending, { finishedAt: Date.now() });
     task.controller.abort(ENDED);

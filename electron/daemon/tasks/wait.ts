@@ -31,7 +31,7 @@ export async function waitForTask(
   unwatch();
 
   const cancelled = signal.reason instanceof HomeswarmError && signal.reason.code === 'cancelled';
-  if (owner && cancelled && !isFinished(tasks.get(id))) tasks.cancel(id);
+  if (owner && cancelled && !isFinished(tasks.get(id))) await tasks.cancel(id);
   const after = tasks.get(id);
   if (!isFinished(after)) signal.throwIfAborted();
   return after;

@@ -31,17 +31,21 @@ interface RunOptions {
   seconds: number;
   signal?: AbortSignal;
   stdin?: string;
+  /** Hears both streams as they come. */
+  onOutput?: (text: string) => void;
+  /** Ends the program as if its time were up. */
+  enough?: AbortSignal;
 }
 
 /** Runs a program that a user or a model named. It throws when that cannot be started. */
 export async function runProgram(
-  { stdin, ...program }: Program & { stdin?: string },
+  { stdin, onOutput, enough, ...program }: Program & Pick<RunOptions, 'stdin' | 'onOutput' | 'enough'>,
   seconds: number,
   signal: AbortSignal,
 ): Promise<ProgramResult> {
   signal.throwIfAborted();
   const child = await startProgram({ ...program, env: { CI: 'true', NO_COLOR: '1', ...program.env } });
-  const result = await runToEnd(child, { seconds, signal, stdin }, KEPT_CHARACTERS);
+  const result = await runToEnd(child, { seconds, signal, stdin, onOutput, enough }, KEPT_CHARACTERS);
   if (!result.exit.error) return result;
   throw new HomeswarmError('failed', `${program.words[0]} ${describeExit(result.exit)}. Check the command.`);
 }
@@ -57,27 +61,32 @@ export async function runUtility(
 }
 
 /** Ends the program and all that it started when it is done, late or cancelled. */
-async function runToEnd(child: Watched, { seconds, signal, stdin }: RunOptions, keep: number): Promise<ProgramResult> {
+async function runToEnd(child: Watched, options: RunOptions, keep: number): Promise<ProgramResult> {
+  const { seconds, signal, stdin, onOutput, enough } = options;
   child.stdin.end(stdin);
   const texts = { stdout: '', stderr: '', output: '' };
   let characters = 0;
   for (const stream of ['stdout', 'stderr'] as const) {
     child[stream].setEncoding('utf8').on('data', (chunk: string) => {
       characters += chunk.length;
+      onOutput?.(chunk);
       for (const kept of [stream, 'output'] as const) texts[kept] = (texts[kept] + chunk).slice(-keep);
     });
   }
 
   const kill = (): void => child.stop(0);
   let timedOut = false;
-  const timer = setTimeout(() => {
+  const giveUp = (): void => {
     timedOut = true;
     kill();
-  }, seconds * 1000);
+  };
+  const timer = setTimeout(giveUp, seconds * 1000);
+  enough?.addEventListener('abort', giveUp);
   if (signal?.aborted) kill();
   signal?.addEventListener('abort', kill);
   const exit = await child.exited;
   clearTimeout(timer);
+  enough?.removeEventListener('abort', giveUp);
   signal?.removeEventListener('abort', kill);
   signal?.throwIfAborted();
   return {

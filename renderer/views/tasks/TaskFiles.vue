@@ -19,7 +19,7 @@ const { task } = defineProps<{ task: Task }>();
 const apply = async (): Promise<void> =>
   announce(`Wrote ${plural((await run('apply_task', { task_id: task.id })).length, 'file')}.`);
 const undo = async (): Promise<void> =>
-  announce(`Restored ${plural((await run('undo_task', { task_id: task.id })).length, 'file')}.`);
+  announce(`Restored ${plural((await run('undo_task', { task_id: task.id })).restored.length, 'file')}.`);
 
 /** The block's own heading names the file. */
 const hunksOf = (diff: string): string => diff.slice(Math.max(0, diff.search(/^@@/m)));
@@ -31,6 +31,7 @@ const hunksOf = (diff: string): string => diff.slice(Math.max(0, diff.search(/^@
       <ActionButton v-if="task.files === 'proposed'" class="button-primary" :icon="Check" :action="apply"
         >Apply</ActionButton
       >
+      <ActionButton v-else-if="task.files === 'undone'" :icon="Check" :action="apply">Apply again</ActionButton>
       <ActionButton v-else-if="task.files === 'applied'" :icon="Undo2" :action="undo">Undo</ActionButton>
     </template>
     <FirstOfMany v-slot="{ item }" :items="task.changes ?? []" :step="10">

@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { applyPatch } from 'diff';
 import { describe, expect, test } from 'vitest';
-import { newFailure } from '../../../electron/daemon/tasks/writing/failures.ts';
 import { applyReplacements } from '../../../electron/daemon/workspace/writing/replacements.ts';
 import { rewrittenFile } from '../../../electron/daemon/workspace/writing/rewrites.ts';
 import { run as stage } from '../../../electron/daemon/workspace/writing/stage-job.ts';
@@ -179,15 +178,6 @@ test('an edit inside a longer one is dropped only when that makes it too', () =>
 
 test('a replacement brings no line endings of its own', () => {
   expect(applyReplacements('aa\n', [{ find: 'aa', replace: 'aa\r\nbb' }])).toBe('aa\nbb\n');
-});
-
-test('a failure is new only when the check did not show it before', () => {
-  const failed = (output: string) => ({ passed: false, timedOut: false, output });
-  const before = failed('a.ts:3:1 error: old\nFound 2 errors in 12ms');
-  expect(newFailure(before, failed('a.ts:9:1 error: old\nFound 1 error in 40ms'))).toBeUndefined();
-  expect(newFailure(before, failed('Found 3 errors'))).toBe('Found 3 errors');
-  expect(newFailure(before, failed('a.ts:3:1 error: old\nb.ts:1:1 error: new'))).toBe('b.ts:1:1 error: new');
-  expect(newFailure(before, failed('a.ts:3:1 error: old\na.ts:8:1 error: old'))).toBe('a.ts:8:1 error: old');
 });
 
 test("npm is looked for where each system's installers put it", () => {

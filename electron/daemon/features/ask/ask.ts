@@ -33,7 +33,7 @@ export async function runAsk(deps: TaskDeps, input: AskInput, task: ActiveTask):
   if (input.sources.length === 0) return { result: 'Not run, so this is no answer. Ask again.' };
   try {
     const answer = await answerOf(deps, input, task);
-    const result = deliver(deps, task, answer, input);
+    const result = await deliver(deps, task, answer, input);
     const written = input.output ? estimateTokens(answer.details.join('\n')) : 0;
     task.aloneTokens = answer.isPartial ? written : costAlone(bytesOf(input.sources) / BYTES_PER_TOKEN, written);
     return { result };

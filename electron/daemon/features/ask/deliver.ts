@@ -17,7 +17,7 @@ const PARTIAL = 'PARTIAL: the time ran out before all was read.';
 const POINTER_CHARACTERS = 200;
 
 /** Words an answer for the caller, and writes it where the caller asked. */
-export function deliver(deps: TaskDeps, task: ActiveTask, answer: Answer, input: AskInput): string {
+export async function deliver(deps: TaskDeps, task: ActiveTask, answer: Answer, input: AskInput): Promise<string> {
   const { output, schema } = input;
   const { lead, details, files, failure, isPartial, coverage = describeSearched(files) } = answer;
   const omissions = joinOmissions(input, omissionsOf(files));
@@ -52,7 +52,7 @@ export function deliver(deps: TaskDeps, task: ActiveTask, answer: Answer, input:
     schema || isTabular(output.path)
       ? serialise(answer.rows, output.path)
       : `${joined([...start, ...details, coverage])}\n`;
-  return joined([...start, saveOutput(deps, task, output, content), coverage]);
+  return joined([...start, await saveOutput(deps, task, output, content), coverage]);
 }
 
 const joined = (lines: string[]): string => lines.filter(Boolean).join('\n');

@@ -108,7 +108,7 @@ export const fileSwarm = recipe<{ operations: Operation[] }>()({
   },
   async run({ operations }, swarm) {
     // After a restart everything is done again, and an append must not land twice.
-    swarm.deps.journal.rollBack(swarm.task.id);
+    await swarm.deps.journal.rollBack(swarm.task.id);
     const room = { bytes: READ_BYTES.all };
     const results: ReportItem[] = [];
     for (const [index, item] of operations.entries()) {

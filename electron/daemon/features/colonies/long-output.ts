@@ -36,7 +36,7 @@ async function deliver(swarm: Swarm, { output, spec }: Input, written: Written, 
   try {
     if (problems.length === 0) {
       const content = await written.join();
-      saveOutput(deps, task, output, content);
+      await saveOutput(deps, task, output, content);
       task.aloneTokens = estimateTokens(content);
       const write_result = { path: output.path, bytes_written: Buffer.byteLength(content), status: 'success' };
       const total_lines = content.split('\n').length - 1;

@@ -284,7 +284,7 @@ async function chat(input: z.output<Strict<typeof chatting>>, call: ModelsDeps &
   if (!isFinished(task)) {
     if (timeout === undefined)
       return { task_id: id, status: task.status, note: 'Not finished. Call wait_task with this task_id.' };
-    tasks.cancel(id);
+    await tasks.cancel(id);
     throw new HomeswarmError(
       'unavailable',
       `${model} did not finish within ${timeout} s. Ask for less, or raise LLM_MCP_CHAT_TIMEOUT.`,

@@ -74,8 +74,13 @@ export const taskTools = {
   cancel_task: tool({
     description: 'Stop a task.',
     input: { task_id },
-    run: ({ task_id }, { tasks }) => tasks.cancel(task_id),
-    answer: () => 'cancelled',
+    run: async ({ task_id }, { tasks }) => {
+      await tasks.cancel(task_id);
+      const { files, notes } = tasks.get(task_id);
+      if (files !== 'applied') return { left: [] };
+      return { left: notes.length > 0 ? notes : ['It has written files. undo_task restores them.'] };
+    },
+    answer: ({ left }) => ['cancelled', ...left].join('\n'),
   }),
   task_status: tool({
     description: "A task's state and, once finished, its result. Does not wait.",

@@ -1,16 +1,24 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, rmdirSync, rmSync, statSync } from 'node:fs';
+import { isUtf8 } from 'node:buffer';
+import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { describeError, HomeswarmError } from '../../../contract/errors.ts';
-import { LIMITS } from '../../../contract/limits.ts';
+import { setImmediate as breathe } from 'node:timers/promises';
+import pLimit from 'p-limit';
+import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
 import type { Task } from '../../../contract/task.ts';
-import { formatBytes } from '../../../contract/text.ts';
-import { writeWhole } from '../../../platform/files/write-whole.ts';
+import { plural } from '../../../contract/text.ts';
 import { sha256 } from '../../../platform/ids.ts';
 import { isInside, realPath } from '../../../platform/paths.ts';
 import type { Database } from '../../store/database.ts';
+import { contentsOf, hashOf, refuseReadOnly, replace } from './disk.ts';
+import { SetAside } from './set-aside.ts';
+
+export { hashOf };
 
 /** Stands among a file's written hashes when the task deleted it. */
 const REMOVED = 'removed';
+/** Stands for the base hash of a proposal that creates its file. */
+const NO_FILE = '';
+const NAMED_PATHS = 20;
 
 interface Entry {
   path: string;
@@ -26,30 +34,55 @@ interface Entry {
 /** New content for a file, valid only while the file is the one that it was made from. */
 export interface Proposal {
   path: string;
-  baseHash: string;
+  /** Absent when there was no file. */
+  baseHash?: string;
   content: string;
 }
 
-/** Every write into a workspace goes through here, so that it is atomic and can be undone. */
+export interface Undone {
+  restored: string[];
+  /** Files that did not hold what the task wrote, but their originals. They can still be undone once they do. */
+  asBefore: string[];
+}
+
+/**
+ * Every write into a workspace goes through here, so that it is atomic and can be undone. Work on many files takes one
+ * at a time, and lets other calls in between.
+ */
 export class Journal {
-  constructor(private readonly database: Database) {}
+  readonly aside: SetAside;
+  // An undo must not meet a half-done apply.
+  readonly #oneAtATime = pLimit(1);
+
+  constructor(private readonly database: Database) {
+    this.aside = new SetAside(database);
+  }
 
   write(taskId: string, path: string, content: string): void {
+    refuseReadOnly(path);
     this.#keepOriginal(taskId, path, sha256(content));
     replace(path, content);
   }
 
   remove(taskId: string, path: string): void {
+    refuseReadOnly(path);
     this.#keepOriginal(taskId, path, REMOVED);
     rmSync(path);
+  }
+
+  /** Counts as the task's own write what a program that it ran has made of `former`. */
+  adopt(taskId: string, path: string, former: Buffer, writtenHash: string): void {
+    this.#record(taskId, path, writtenHash, former);
   }
 
   /** The original is on disk in the database first, so a crash at any point leaves something that undo can restore. */
   #keepOriginal(taskId: string, path: string, writtenHash: string): void {
     // A write on top of someone else's change holds that change, so undo must not know it as ours.
-    const earlier = this.database.all<Entry>('SELECT * FROM writes WHERE task_id = ? AND path = ?', taskId, path);
-    if (earlier.some(changedSince)) return;
-    const original = contentsOf(path);
+    const earlier = this.#entry(taskId, path);
+    if (!earlier || stateOf(earlier) !== 'changed') this.#record(taskId, path, writtenHash, contentsOf(path));
+  }
+
+  #record(taskId: string, path: string, writtenHash: string, original: Buffer | undefined): void {
     const createdFolder = outermostMissing(dirname(path));
     this.database.durableTransaction(() => {
       this.database.run(
@@ -62,71 +95,153 @@ export class Journal {
     });
   }
 
-  /** Restores all of a task's files, or none when any was changed since. Returns their paths. */
-  undo(taskId: string): string[] {
-    const entries = this.#entriesOf(taskId);
-    if (entries.length === 0) {
-      throw new HomeswarmError('not_found', `Task ${taskId} has nothing to undo: it wrote no file, or was undone.`);
+  /** Restores a task's files, or none when any was changed since. What it takes away can be applied again. */
+  undo(taskId: string): Promise<Undone> {
+    return this.#oneAtATime(async () => {
+      const found = { written: [] as string[], original: [] as string[], changed: [] as string[] };
+      let canRedo = true;
+      for await (const entry of this.#entries(taskId)) {
+        found[stateOf(entry)].push(entry.path);
+        canRedo &&= !entry.written_hashes.endsWith(REMOVED) && isUtf8(contentsOf(entry.path) ?? Buffer.alloc(0));
+      }
+      if (found.changed.length > 0) {
+        const cause = `Nothing was undone, because that would overwrite later changes to: ${some(found.changed)}.`;
+        throw new HomeswarmError('refused', `${cause} Undo or set aside those changes first.`);
+      }
+      if (found.written.length + found.original.length === 0)
+        throw new HomeswarmError('not_found', `Task ${taskId} has nothing to undo: it wrote no file, or was undone.`);
+
+      const undone = await this.#undoEach(taskId, canRedo);
+      if (undone.restored.length === 0) {
+        const cause = `Nothing was undone, because the task's changes are not in: ${some(undone.asBefore)}.`;
+        const remedy = 'If they are on another branch or in a stash, go back there and undo again.';
+        throw new HomeswarmError('refused', cause, { remedy });
+      }
+      this.#mark(taskId, 'undone');
+      return undone;
+    });
+  }
+
+  async #undoEach(taskId: string, keepForRedo: boolean): Promise<Undone> {
+    const undone: Undone = { restored: [], asBefore: [] };
+    for await (const entry of this.#entries(taskId)) {
+      const { path, original } = entry;
+      const state = stateOf(entry);
+      if (state === 'changed') throw stoppedAfter('Restored', undone.restored, `${path} changed just now.`);
+      const written = state === 'written' && keepForRedo ? contentsOf(path) : undefined;
+      restore(entry);
+      undone[state === 'written' ? 'restored' : 'asBefore'].push(path);
+      if (state === 'original') continue;
+      this.database.vitalTransaction(() => this.#forget(taskId, path));
+      try {
+        if (written)
+          this.#offer(taskId, { path, baseHash: original ? sha256(original) : undefined, content: written.toString() });
+      } catch {
+        // A full disk must not stop an undo, and a part of its files must not pass for all.
+        keepForRedo = false;
+        this.database.vitalTransaction(() => this.database.run('DELETE FROM proposals WHERE task_id = ?', taskId));
+      }
     }
-    const changed = entries.filter(changedSince).map(({ path }) => path);
-    if (changed.length > 0) {
-      const cause = `Nothing was undone, because that would overwrite later changes to: ${changed.join(', ')}.`;
-      throw new HomeswarmError('refused', `${cause} Undo or set aside those changes first.`);
-    }
-    this.rollBack(taskId);
-    this.#mark(taskId, 'undone');
-    return entries.map(({ path }) => path);
+    return undone;
   }
 
   /** Takes back a running task's writes, or some of them. Returns the files left alone for having changed since. */
-  rollBack(taskId: string, paths?: string[]): string[] {
-    const entries = this.#entriesOf(taskId).filter(({ path }) => paths?.includes(path) ?? true);
-    const changed = entries.filter(changedSince);
-    for (const entry of entries.filter((each) => !changed.includes(each))) {
-      restore(entry);
-      this.database.run('DELETE FROM writes WHERE task_id = ? AND path = ?', taskId, entry.path);
+  async rollBack(taskId: string, paths?: string[]): Promise<string[]> {
+    const changed: string[] = [];
+    let hasRestored = false;
+    for await (const entry of this.#entries(taskId, paths)) {
+      if (stateOf(entry) === 'changed') changed.push(entry.path);
+      else {
+        restore(entry);
+        this.#forget(taskId, entry.path);
+        hasRestored = true;
+      }
     }
-    if (entries.length > 0 && this.#entriesOf(taskId).length === 0) this.#mark(taskId, undefined);
-    return changed.map(({ path }) => path);
+    if (hasRestored && this.#pathsIn('writes', taskId).length === 0) this.#mark(taskId, undefined);
+    return changed;
   }
 
   propose(taskId: string, proposals: Proposal[]): void {
     this.database.transaction(() => {
-      for (const { path, baseHash, content } of proposals) {
-        this.database.run('INSERT OR REPLACE INTO proposals VALUES (?, ?, ?, ?)', taskId, path, baseHash, content);
-      }
+      for (const proposal of proposals) this.#offer(taskId, proposal);
       this.#mark(taskId, 'proposed');
     });
   }
 
   /** Writes all of a task's proposals, or none when any file has changed since they were made. */
-  applyProposals(taskId: string): string[] {
-    const sql = 'SELECT path, base_hash AS baseHash, content FROM proposals WHERE task_id = ? ORDER BY path';
-    const proposals = this.database.all<Proposal>(sql, taskId);
-    if (proposals.length === 0) {
-      throw new HomeswarmError(
-        'not_found',
-        `Task ${taskId} has nothing to apply: it proposed nothing, or was applied.`,
-      );
-    }
-    // A file that already holds its proposal was written by an apply that a crash cut short.
-    const stale = proposals.filter(
-      ({ path, baseHash, content }) => ![baseHash, sha256(content)].includes(hashOf(path) ?? ''),
-    );
-    if (stale.length > 0) {
-      const paths = stale.map(({ path }) => path).join(', ');
-      throw new HomeswarmError(
-        'refused',
-        `Nothing was applied, because these have changed since: ${paths}. Run the edit again.`,
-      );
-    }
-    for (const { path, content } of proposals) this.write(taskId, path, content);
-    this.database.run('DELETE FROM proposals WHERE task_id = ?', taskId);
-    return proposals.map(({ path }) => path);
+  applyProposals(taskId: string): Promise<string[]> {
+    return this.#oneAtATime(async () => {
+      const stale: string[] = [];
+      const pending: string[] = [];
+      for await (const { path, baseHash, content } of this.#proposals(taskId)) {
+        const hash = hashOf(path) ?? NO_FILE;
+        // It was written by an apply, perhaps one that a crash cut short.
+        if (hash === sha256(content) && this.#entry(taskId, path)) continue;
+        refuseReadOnly(path, `Nothing was applied: ${path}`);
+        (realPath(path) === path && [baseHash, sha256(content)].includes(hash) ? pending : stale).push(path);
+      }
+      if (stale.length > 0) {
+        const cause = `Nothing was applied, because these have changed since: ${some(stale)}.`;
+        throw new HomeswarmError('refused', `${cause} Run the edit again.`);
+      }
+      if (pending.length === 0) throw this.#nothingToApply(taskId);
+
+      const written: string[] = [];
+      for await (const { path, baseHash, content } of this.#proposals(taskId, pending)) {
+        try {
+          if (realPath(path) !== path || ![baseHash, sha256(content)].includes(hashOf(path) ?? NO_FILE))
+            throw new HomeswarmError('refused', `${path} changed just now.`);
+          this.write(taskId, path, content);
+        } catch (error) {
+          throw written.length > 0 ? stoppedAfter('Wrote', written, messageOf(error)) : error;
+        }
+        written.push(path);
+      }
+      return written;
+    });
   }
 
-  #entriesOf(taskId: string): Entry[] {
-    return this.database.all<Entry>('SELECT * FROM writes WHERE task_id = ? ORDER BY rowid DESC', taskId);
+  #nothingToApply(taskId: string): HomeswarmError {
+    const { files } = this.database.get<Pick<Task, 'files'>>('SELECT files FROM tasks WHERE id = ?', taskId) ?? {};
+    const undone = 'what it wrote was not kept when it was undone. Run it again';
+    const why = files === 'applied' ? 'its changes are written' : files === 'undone' ? undone : 'it proposed nothing';
+    return new HomeswarmError('not_found', `Task ${taskId} has nothing to apply: ${why}.`);
+  }
+
+  /** The last written first, so that a folder is empty when the turn comes of the file that it was made for. */
+  async *#entries(taskId: string, only?: string[]): AsyncGenerator<Entry> {
+    const wanted = only && new Set(only);
+    for (const path of this.#pathsIn('writes', taskId).reverse()) {
+      if (wanted && !wanted.has(path)) continue;
+      await breathe();
+      const entry = this.#entry(taskId, path);
+      if (entry) yield entry;
+    }
+  }
+
+  async *#proposals(taskId: string, paths = this.#pathsIn('proposals', taskId).sort()): AsyncGenerator<Proposal> {
+    const sql = 'SELECT path, base_hash AS baseHash, content FROM proposals WHERE task_id = ? AND path = ?';
+    for (const path of paths) {
+      await breathe();
+      yield* this.database.all<Proposal>(sql, taskId, path);
+    }
+  }
+
+  #pathsIn(table: 'writes' | 'proposals', taskId: string): string[] {
+    const sql = `SELECT path FROM ${table} WHERE task_id = ? ORDER BY rowid`;
+    return this.database.all<{ path: string }>(sql, taskId).map(({ path }) => path);
+  }
+
+  #entry(taskId: string, path: string): Entry | undefined {
+    return this.database.get<Entry>('SELECT * FROM writes WHERE task_id = ? AND path = ?', taskId, path);
+  }
+
+  #forget(taskId: string, path: string): void {
+    this.database.run('DELETE FROM writes WHERE task_id = ? AND path = ?', taskId, path);
+  }
+
+  #offer(taskId: string, { path, baseHash = NO_FILE, content }: Proposal): void {
+    this.database.run('INSERT OR REPLACE INTO proposals VALUES (?, ?, ?, ?)', taskId, path, baseHash, content);
   }
 
   #mark(taskId: string, files: Task['files']): void {
@@ -134,11 +249,14 @@ export class Journal {
   }
 }
 
-/** Undefined when the file is gone, or a link now stands in its path. */
-export function hashOf(path: string): string | undefined {
-  const content = realPath(path) === path ? contentsOf(path) : undefined;
-  return content && sha256(content);
-}
+const some = (paths: string[]): string =>
+  paths.slice(0, NAMED_PATHS).join(', ') +
+  (paths.length > NAMED_PATHS ? ` and ${paths.length - NAMED_PATHS} more` : '');
+
+const stoppedAfter = (verb: string, done: string[], cause: string): HomeswarmError =>
+  new HomeswarmError('refused', `${verb} ${plural(done.length, 'file')} and stopped: ${cause}`, {
+    remedy: 'Once that is put right, try again for the rest.',
+  });
 
 function outermostMissing(folder: string): string | undefined {
   // On Windows even the root is missing once its drive is unplugged.
@@ -146,10 +264,12 @@ function outermostMissing(folder: string): string | undefined {
   return outermostMissing(dirname(folder)) ?? folder;
 }
 
-function changedSince({ path, written_hashes, original }: Entry): boolean {
-  const hash = hashOf(path);
-  if (!hash) return (original !== null && !written_hashes.includes(REMOVED)) || realPath(path) !== path;
-  return !written_hashes.includes(hash) && !(original && sha256(original) === hash);
+/** Whether the file holds something that the task wrote, what was there before, or someone else's change. */
+function stateOf({ path, written_hashes: hashes, original }: Entry): 'written' | 'original' | 'changed' {
+  if (realPath(path) !== path) return 'changed';
+  const hash = hashOf(path) ?? REMOVED;
+  if (hashes.includes(hash)) return 'written';
+  return hash === (original ? sha256(original) : REMOVED) ? 'original' : 'changed';
 }
 
 function restore({ path, original, created_folder: createdFolder, written_hashes: hashes, mode }: Entry): void {
@@ -165,23 +285,5 @@ function restore({ path, original, created_folder: createdFolder, written_hashes
   }
   for (let folder = dirname(path); createdFolder && isInside(createdFolder, folder); folder = dirname(folder)) {
     if (existsSync(folder) && readdirSync(folder).length === 0) rmdirSync(folder);
-  }
-}
-
-function contentsOf(path: string): Buffer | undefined {
-  if (!existsSync(path)) return undefined;
-  const stats = statSync(path);
-  if (stats.isFile() && stats.size <= LIMITS.fileBytes) return readFileSync(path);
-  const cause = `${path} is not a regular file of at most ${formatBytes(LIMITS.fileBytes)}, so no copy can be kept.`;
-  throw new HomeswarmError('too_large', `${cause} Choose another path.`);
-}
-
-function replace(path: string, content: string | Buffer, mode?: number | null): void {
-  try {
-    mkdirSync(dirname(path), { recursive: true });
-    writeWhole(path, content, { mode: mode ?? undefined });
-  } catch (error) {
-    const { code, message } = describeError(Object.assign(error as Error, { path }));
-    throw new HomeswarmError(code, code === 'disk_full' ? message : `${path} cannot be written: ${message}`);
   }
 }

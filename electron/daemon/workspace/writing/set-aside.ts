@@ -1,0 +1,68 @@
+import type { Database } from '../../store/database.ts';
+import { contentsOf, replace } from './disk.ts';
+
+const NAME = 'set aside: ';
+
+interface Stored {
+  /** In Base64. */
+  content: string;
+  standIn: string;
+}
+
+/** One of two versions of a file that someone wrote while the other was set aside. */
+export interface Displaced {
+  path: string;
+  text: string;
+}
+
+/** Keeps a file's content in the database while something else stands in for it, so that a crash loses neither. */
+export class SetAside {
+  constructor(private readonly database: Database) {}
+
+  put(taskId: string, path: string, content: Buffer, standIn: Buffer): void {
+    const stored: Stored = { content: content.toString('base64'), standIn: standIn.toString('base64') };
+    this.database.durableTransaction(() =>
+      this.database.run(
+        'INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?)',
+        taskId,
+        NAME + path,
+        JSON.stringify(stored),
+      ),
+    );
+    replace(path, standIn);
+  }
+
+  /** Puts back all that a task has set aside. Where a file holds a third version, `keep` gets the one that gives way. */
+  bringBack(taskId: string, keep: (displaced: Displaced) => void): void {
+    const sql = 'SELECT name, json FROM checkpoints WHERE task_id = ? AND instr(name, ?) = 1';
+    for (const { name, json } of this.database.all<{ name: string; json: string }>(sql, taskId, NAME)) {
+      const path = name.slice(NAME.length);
+      const stored = JSON.parse(json) as Stored;
+      const [content, standIn] = [Buffer.from(stored.content, 'base64'), Buffer.from(stored.standIn, 'base64')];
+      const now = contentsOf(path);
+      if (!now || (!now.equals(content) && goesOnFrom(content, standIn, now))) keep({ path, text: content.toString() });
+      else if (!now.equals(content)) {
+        if (!now.equals(standIn)) keep({ path, text: now.toString() });
+        try {
+          replace(path, content);
+        } catch {
+          keep({ path, text: content.toString() });
+        }
+      }
+      this.database.run('DELETE FROM checkpoints WHERE task_id = ? AND name = ?', taskId, name);
+    }
+  }
+}
+
+/** The words of `text` that `other` lacks. */
+export function wordsOnlyIn(text: Buffer, other: Buffer): string[] {
+  const wordsOf = (bytes: Buffer): Set<string> => new Set(bytes.toString().match(/[\p{L}\p{N}_]+/gu));
+  const known = wordsOf(other);
+  return [...wordsOf(text)].filter((word) => !known.has(word));
+}
+
+/** An editor that still held `content` has saved again. */
+function goesOnFrom(content: Buffer, standIn: Buffer, now: Buffer): boolean {
+  const saved = new Set(wordsOnlyIn(now, standIn));
+  return wordsOnlyIn(content, standIn).some((word) => saved.has(word));
+}
