@@ -51,7 +51,7 @@ export const outlineOf = (line: string): string =>
 
 function linesOf({ output, truncated }: Run, edited: Set<string>): Line[] {
   // As in `"a.py", line 12`, in any language. Only an edited file's lines can have moved.
-  const worded = /([\w.-]{1,200})(["',]{0,2}(?: \p{L}{1,20}){1,2} )\d+/gu;
+  const worded = /(?<![\w.-])([\w.-]{1,200})(["',]{0,2}(?: \p{L}{1,20}){1,2} )\d+/gu;
   return output
     .split(/[\r\n]+/)
     .slice(truncated ? 1 : 0)
