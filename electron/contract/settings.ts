@@ -31,6 +31,8 @@ export const settingsSchema = z.strictObject({
   /** The time limit for one run of an edit's `check`. */
   checkSeconds: z.number().positive().max(86_400).default(600),
   keepTaskDays: z.number().positive().max(3650).default(30),
+  /** The most that the database and saved results may take. Undo data stays for its time, whatever it takes. */
+  storageLimitMib: z.number().positive().default(2048),
 
   // The built-in runtime.
   /** More folders of GGUF files. */

@@ -80,6 +80,8 @@ export interface Task extends TaskSummary {
   citations?: Citation[];
   changes?: FileChange[];
   transcript?: AgentStep[];
+  /** Its result may hold keys, so it is stored encrypted. */
+  isSealed?: boolean;
   /** Present when the task has files to its name: `apply_task` writes proposed ones, `undo_task` restores applied ones. */
   files?: 'proposed' | 'applied' | 'undone';
 }

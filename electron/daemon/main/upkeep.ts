@@ -1,9 +1,15 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { expireConversations } from '../../compat/stream/daemon/conversations.ts';
 import { messageOf } from '../../contract/errors.ts';
+import { isFinished } from '../../contract/task.ts';
+import { Cap } from '../store/cap.ts';
 import type { Services } from './wiring.ts';
 
 const PROBE_EVERY_MS = 15_000;
 const EXPIRE_EVERY_MS = 60 * 60_000;
+const CAP_AFTER_MS = 1000;
+/** While what must be kept is over the cap, looking again at once would find nothing. */
+const CAP_RETRY_MS = 60_000;
 const DAY_MS = 24 * 60 * 60_000;
 
 /** What the daemon does unasked: watch the hosts, and forget old work. Returns the function that ends it. */
@@ -21,9 +27,47 @@ export function startUpkeep(deps: Services): () => void {
   });
   probe();
   expire(deps);
+  const stopCapping = keepUnderCap(deps);
   return () => {
+    stopCapping();
     timers.forEach(clearInterval);
     stopListening();
+  };
+}
+
+/** Looking costs next to nothing while there is room, so it follows each task. */
+function keepUnderCap({ database, savedResults, settings, events, logger }: Services): () => void {
+  const cap = new Cap(database, savedResults);
+  const stopped = new AbortController();
+  const { signal } = stopped;
+  let [isDue, isWatching] = [false, false];
+  async function watch(): Promise<void> {
+    while (isDue) {
+      await sleep(CAP_AFTER_MS, undefined, { signal });
+      isDue = false;
+      const { storageLimitMib } = settings.current;
+      if (await cap.enforce(storageLimitMib * 2 ** 20, signal)) continue;
+      logger.warn({ storageLimitMib }, 'what must be kept is over the limit');
+      isDue = true;
+      await sleep(CAP_RETRY_MS, undefined, { signal });
+    }
+  }
+  function lookSoon(): void {
+    isDue = true;
+    if (isWatching) return;
+    isWatching = true;
+    watch()
+      .catch((error: unknown) => signal.aborted || logger.error({ error: messageOf(error) }, 'no room made'))
+      .finally(() => (isWatching = false));
+  }
+  const stopListening = events.on((event) => {
+    if (event.type === 'task' ? isFinished(event.task) : event.type === 'changed' && event.topic === 'settings')
+      lookSoon();
+  });
+  lookSoon();
+  return () => {
+    stopListening();
+    stopped.abort();
   };
 }
 

@@ -85,8 +85,8 @@ export function createServices(home: string, events: Events, logger: Logger, dat
   const base = { home, events, logger, database, settings, vault: new Vault(home) };
   const hosts = new Hosts(base, DRIVERS, discoveryIsOn());
   const inference = createInference(hosts, settings);
-  const scratch = new Scratch(database);
-  const taskStore = new TaskStore(database);
+  const scratch = new Scratch(database, settings);
+  const taskStore = new TaskStore(database, base.vault);
   const grants = new Grants(database, events, home);
   const tasks = new Tasks(taskStore, events, logger, () => inference.backends.totalSlots(), grants);
   const stored: Stored = { scratch: (key) => scratch.get(key), task: (id) => tasks.get(id) };

@@ -1,3 +1,4 @@
+import { existsSync, statSync } from 'node:fs';
 import { describeError, HomeswarmError } from '../../contract/errors.ts';
 import { getOrCreate } from '../../contract/maps.ts';
 import { openSqlite, type Sqlite } from '../../platform/sqlite.ts';
@@ -15,6 +16,7 @@ export class Database {
 
   constructor(private readonly path: string) {
     if (path !== ':memory:') this.reserve = new Reserve(`${path}-reserve`);
+    if (existsSync(path) && existsSync(`${path}-wal`)) this.#explained(() => lookFirst(path));
     this.#sqlite = openSqlite(path);
     try {
       this.#explained(() => this.#migrate());
@@ -22,6 +24,19 @@ export class Database {
       this.#sqlite.close();
       throw error;
     }
+  }
+
+  /** The size of the file, once the log is written into it. */
+  get bytes(): number {
+    return this.#bytesOf('page_count');
+  }
+
+  get logBytes(): number {
+    return statSync(`${this.path}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+  }
+
+  get usedBytes(): number {
+    return this.bytes - this.#bytesOf('freelist_count');
   }
 
   /** Returns how many rows changed. */
@@ -82,6 +97,11 @@ export class Database {
     this.#sqlite.close();
   }
 
+  #bytesOf(pages: string): number {
+    const sql = `SELECT ${pages} * page_size AS bytes FROM pragma_${pages}, pragma_page_size`;
+    return this.get<{ bytes: number }>(sql)!.bytes;
+  }
+
   #prepare(sql: string): Statement {
     return getOrCreate(this.#statements, sql, () => this.#sqlite.prepare(sql));
   }
@@ -98,18 +118,30 @@ export class Database {
   }
 
   #migrate(): void {
-    const { path } = this;
-    const version = this.get<{ user_version: number }>('PRAGMA user_version')!.user_version;
-    if (version > migrations.length) {
-      const formats = `it has format ${version}, and this version reads up to ${migrations.length}`;
-      throw new HomeswarmError('refused', `${path} was written by a newer Homeswarm: ${formats}. Update Homeswarm.`);
-    }
+    const version = knownFormatOf(this.#sqlite, this.path);
     // NORMAL survives any crash of ours. A power cut can lose the last commits but never damages the file.
     this.#sqlite.exec(`PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;
       PRAGMA foreign_keys = ON; PRAGMA journal_size_limit = 8388608`);
     migrations.slice(version).forEach((sql, index) => {
       this.transaction(() => this.#sqlite.exec(`${sql}; PRAGMA user_version = ${version + index + 1}`));
     });
+  }
+}
+
+function knownFormatOf(sqlite: Sqlite, path: string): number {
+  const { user_version: version } = sqlite.prepare('PRAGMA user_version').get() as { user_version: number };
+  if (version <= migrations.length) return version;
+  const formats = `it has format ${version}, and this version reads up to ${migrations.length}`;
+  throw new HomeswarmError('refused', `${path} was written by a newer Homeswarm: ${formats}. Update Homeswarm.`);
+}
+
+/** A connection that may write folds the log of a crash into the file as it closes, even if it only read. */
+function lookFirst(path: string): void {
+  const sqlite = openSqlite(path, { readOnly: true });
+  try {
+    knownFormatOf(sqlite, path);
+  } finally {
+    sqlite.close();
   }
 }
 

@@ -1,10 +1,27 @@
 import { HomeswarmError } from '../../contract/errors.ts';
+import { formatBytes } from '../../contract/text.ts';
 import type { Database } from './database.ts';
+import type { SettingsStore } from './settings.ts';
 
 export class Scratch {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly settings: SettingsStore,
+  ) {}
 
+  /** Values never expire, so they are refused before they leave no room for work. */
   set(key: string, value: string): void {
+    const most = (this.settings.current.storageLimitMib * 2 ** 20) / 2;
+    const others = 'SELECT total(octet_length(value)) AS bytes FROM scratch WHERE key != ?';
+    const bytes = Buffer.byteLength(value);
+    if (
+      this.database.usedBytes + bytes > most &&
+      this.database.get<{ bytes: number }>(others, key)!.bytes + bytes > most
+    ) {
+      const remedy =
+        'Free some with scratch_delete, or have the user run `homeswarm settings set storageLimitMib SIZE`.';
+      throw new HomeswarmError('too_large', `Scratch values may take ${formatBytes(most)} together.`, { remedy });
+    }
     this.database.run('INSERT OR REPLACE INTO scratch VALUES (?, ?)', key, value);
   }
 

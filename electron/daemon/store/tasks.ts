@@ -1,4 +1,4 @@
-import type { ErrorCode } from '../../contract/errors.ts';
+import { HomeswarmError, type ErrorCode } from '../../contract/errors.ts';
 import { sum } from '../../contract/sum.ts';
 import {
   TASK_STATUSES,
@@ -8,9 +8,12 @@ import {
   type TaskSummary,
   type Usage,
 } from '../../contract/task.ts';
+import { WITHOUT_FILES } from './cap.ts';
 import type { Database } from './database.ts';
+import type { Vault } from './vault.ts';
 
 const KEPT_TASKS = 50_000;
+const LOST_RESULT = 'Its result was encrypted, and was lost when secret.key changed.';
 
 // Work whose files are not in place has saved the caller nothing.
 const ALONE = `iif(files IN ('proposed', 'undone'), 0, alone_tokens)`;
@@ -25,7 +28,10 @@ interface Row extends Omit<TaskSummary, 'error' | 'ledger'>, Ledger {
 }
 
 export class TaskStore {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+  ) {}
 
   insert(
     { id, kind, title, status, backend, client, createdAt }: TaskSummary,
@@ -54,15 +60,29 @@ export class TaskStore {
 
   /** `alongside` is stored with the result or not at all. */
   finish(task: Task, aloneTokens: number, alongside?: () => void): void {
-    const { citations, changes, transcript, credits, unread, error } = task;
-    const evidence = JSON.stringify({ citations, changes, transcript, credits, unread, error: error?.reason && error });
+    const { citations, changes, transcript, credits, unread, error, isSealed } = task;
+    const output = task.result ?? task.partial;
+    const evidence = JSON.stringify({
+      citations,
+      changes,
+      transcript,
+      credits,
+      unread,
+      isSealed,
+      error: error?.reason && error,
+    });
     this.database.vitalTransaction(() => {
       this.database.run(
         `UPDATE tasks SET status = ?, backend = ?, started_at = ?, finished_at = ?, prompt_tokens = ?,
            completion_tokens = ?, error_code = ?, error = ?, notes = ?, output = ?, evidence = ?, alone_tokens = ?
          WHERE id = ?`,
         ...[task.status, task.backend, task.startedAt, task.finishedAt, task.promptTokens, task.completionTokens],
-        ...[task.error?.code, task.error?.message, JSON.stringify(task.notes), task.result ?? task.partial],
+        ...[
+          task.error?.code,
+          task.error?.message,
+          JSON.stringify(task.notes),
+          output && isSealed ? this.vault.seal(output) : output,
+        ],
         ...[evidence, aloneTokens, task.id],
       );
       alongside?.();
@@ -81,11 +101,13 @@ export class TaskStore {
       id,
     );
     if (!found) return undefined;
-    const { notes, output, evidence, files, ...row } = found;
+    const { notes, output: stored, evidence, files, ...row } = found;
+    const details = JSON.parse(evidence ?? '{}') as Partial<Task>;
+    const output = stored && details.isSealed ? (this.vault.open(stored) ?? LOST_RESULT) : stored;
     return {
       ...summaryOf(row),
       ...(output !== null && { [row.status === 'completed' ? 'result' : 'partial']: output }),
-      ...(evidence !== null && (JSON.parse(evidence) as Partial<Task>)),
+      ...details,
       notes: JSON.parse(notes) as string[],
       files: files ?? undefined,
     };
@@ -93,7 +115,11 @@ export class TaskStore {
 
   input(id: string): unknown {
     const sql = 'SELECT json FROM task_inputs JOIN tasks ON task_seq = seq WHERE id = ?';
-    return JSON.parse(this.database.get<{ json: string }>(sql, id)!.json);
+    const row = this.database.get<{ json: string }>(sql, id);
+    if (row) return JSON.parse(row.json);
+    const problem = `What task ${id} was given has been removed to make room.`;
+    const remedy = 'Make its call again. To keep more, run `homeswarm settings set storageLimitMib SIZE`.';
+    throw new HomeswarmError('not_found', problem, { remedy });
   }
 
   list({ status, search, offset, limit }: { status?: TaskStatus; search?: string; offset: number; limit: number }): {
@@ -136,7 +162,7 @@ export class TaskStore {
 
   expire(before: number): void {
     this.database.run(
-      'DELETE FROM tasks WHERE finished_at < ? OR (finished_at IS NOT NULL AND seq <= (SELECT max(seq) FROM tasks) - ?)',
+      `DELETE FROM tasks WHERE finished_at < ? OR (${WITHOUT_FILES} AND seq <= (SELECT max(seq) FROM tasks) - ?)`,
       before,
       KEPT_TASKS,
     );

@@ -69,6 +69,12 @@ async function addModelFolder(folder: string): Promise<void> {
             hint="After that their results are deleted, and their edits cannot be undone."
             unit="days"
           />
+          <StoredField
+            name="storageLimitMib"
+            label="Most space for tasks"
+            hint="Past it the oldest go sooner. What undoes an edit stays."
+            unit="MiB"
+          />
         </div>
       </PageSection>
       <PageSection title="Models run by Homeswarm" hint="A change applies the next time that a model loads.">

@@ -200,6 +200,20 @@ describe('stored data', () => {
     expect(readFileSync(path)).toEqual(before);
   });
 
+  test('a newer database with the log of a crash is refused, and neither changes', async () => {
+    const { home, cli } = newSwarm();
+    mkdirSync(home);
+    const source = tempFolder();
+    const newer = openSqlite(join(source, 'homeswarm.db'));
+    newer.exec('PRAGMA journal_mode = WAL; CREATE TABLE later (x); PRAGMA user_version = 999');
+    const names = ['homeswarm.db', 'homeswarm.db-wal'];
+    const before = names.map((name) => readFileSync(join(source, name)));
+    newer.close();
+    names.forEach((name, index) => writeFileSync(join(home, name), before[index]!));
+    expect(await cli(['hosts', 'list'])).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('format 999') });
+    expect(names.map((name) => readFileSync(join(home, name)))).toEqual(before);
+  });
+
   test('old tasks and sessions expire, and unfinished tasks do not', async () => {
     const { text, json, cli } = await swarmWithBackend({ script: ({ index }) => (index ? never : 'ok') });
     await text('send_message', { session_id: await text('create_session'), message: 'old' });

@@ -5,6 +5,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Database } from '../../../electron/daemon/store/database.ts';
 import { TaskStore } from '../../../electron/daemon/store/tasks.ts';
+import { Vault } from '../../../electron/daemon/store/vault.ts';
 import { hashOf, Journal } from '../../../electron/daemon/workspace/writing/journal.ts';
 import { tempFolder } from '../../support/temp.ts';
 
@@ -18,7 +19,7 @@ const snapshotOf = (folder: string) =>
 
 function newJournal() {
   const database = new Database(':memory:');
-  new TaskStore(database).insert(
+  new TaskStore(database, new Vault(tempFolder())).insert(
     { id: 't', kind: 'edit', title: '', status: 'running', backend: '', createdAt: 0 },
     {},
   );

@@ -7,9 +7,11 @@ import type { Vault } from '../../store/vault.ts';
 import { allowedFetch } from '../../workspace/grants/allowed-fetch.ts';
 import { allowedRun } from '../../workspace/grants/allowed-run.ts';
 import { locate } from '../../workspace/workspace.ts';
+import { HIDDEN, withoutKeys } from '../../workspace/grants/redact.ts';
+import { MASK, outputWithoutSecrets } from '../../workspace/secrets/masks.ts';
 import { itemsOf, listParameter, objectOrText, recipe } from './recipe.ts';
 import { asText, shortfall, type ReportItem } from './report.ts';
-import type { Swarm } from './swarm.ts';
+import { opened, type Swarm } from './swarm.ts';
 
 const SECONDS = 30;
 const AT_ONCE = { commands: 8, requests: 10 };
@@ -19,8 +21,11 @@ const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
 async function runCommand(command: string, folder: string, swarm: Swarm): Promise<ReportItem> {
   const request = { command, folder, searchPath: swarm.searchPath, seconds: SECONDS };
   const ran = await allowedRun(swarm.deps.grants, request, swarm.asker);
-  const [stdout, stderr] = [head(ran.stdout, SHOWN_CHARACTERS.stdout), head(ran.stderr, SHOWN_CHARACTERS.stderr)];
-  const truncated = ran.truncated || stdout !== ran.stdout || stderr !== ran.stderr || undefined;
+  const [out, err] = [await outputWithoutSecrets(ran.stdout, command), await outputWithoutSecrets(ran.stderr, command)];
+  const [stdout, stderr] = [head(out, SHOWN_CHARACTERS.stdout), head(err, SHOWN_CHARACTERS.stderr)];
+  if (out !== ran.stdout || err !== ran.stderr)
+    swarm.task.note(`Secrets in the output were masked as ${MASK}. file_swarm reads a file as it is.`);
+  const truncated = ran.truncated || stdout !== out || stderr !== err || undefined;
   if (ran.timedOut)
     return { error: `It was stopped after ${SECONDS} s.`, stdout, stderr, truncated, status: 'timeout' };
   return { stdout, stderr, truncated, returncode: ran.exitCode ?? -1, status: ran.passed ? 'success' : 'failed' };
@@ -28,6 +33,7 @@ async function runCommand(command: string, folder: string, swarm: Swarm): Promis
 
 export const execSwarm = recipe<{ commands: string[] }>()({
   description: 'Run commands that the user has allowed, 8 at once, without a shell. commands: string[].',
+  inClear: ({ commands }) => ({ commands: commands.map(withoutKeys) }),
   input: {
     commands: listParameter,
   },
@@ -37,7 +43,7 @@ export const execSwarm = recipe<{ commands: string[] }>()({
       const remedy = 'The user can add one with `homeswarm allow folder DIR`.';
       throw new HomeswarmError('refused', `There is no workspace for a command to run in. ${remedy}`);
     }
-    const title = commands.length === 1 ? commands[0]! : plural(commands.length, 'command');
+    const title = commands.length === 1 ? withoutKeys(commands[0]!) : plural(commands.length, 'command');
     return { title, staffing: { roles: [] }, input: { commands } };
   },
   async run({ commands }, swarm) {
@@ -65,17 +71,19 @@ const request = objectOrText(
     body: z.unknown().optional(),
   }),
 );
+/** In a task that an earlier release stored, only the headers are encrypted. */
 type Request = z.output<typeof request> & { sealedHeaders?: string };
 
-/** Headers carry keys, and a task's input is stored. */
-const sealed = ({ headers, ...rest }: Request, vault: Vault): Request =>
-  headers ? { ...rest, sealedHeaders: vault.seal(JSON.stringify(headers)) } : rest;
+/** A webhook's key is a part of its path, so only short words of that are kept. */
+function outlineOf(address: string): string {
+  const url = URL.parse(address);
+  return url ? url.origin + url.pathname.replace(/\/(?![a-z]{1,12}\d?(\/|$))[^/]+/g, `/${HIDDEN}`) : HIDDEN;
+}
 
 function headersOf({ headers, sealedHeaders }: Request, vault: Vault): Headers {
-  const json = sealedHeaders ? vault.open(sealedHeaders) : JSON.stringify(headers ?? {});
-  if (!json) throw new HomeswarmError('failed', 'Its headers were lost when secret.key changed. Send it again.');
+  const given = sealedHeaders ? (opened(vault, sealedHeaders) as Request['headers']) : headers;
   try {
-    return new Headers(JSON.parse(json) as Record<string, string>);
+    return new Headers(given ?? {});
   } catch {
     // The original message quotes the value.
     const cause = 'A header holds a line break, or another character that HTTP does not allow.';
@@ -104,9 +112,10 @@ async function send(item: Request, method: string, swarm: Swarm): Promise<Report
 export const apiSwarm = recipe<{ requests: Request[] }>()({
   description:
     'HTTP requests to hosts that the user has allowed, 10 at once. requests: [{url, method?, headers?, body?}].',
+  inClear: ({ requests }) => ({ requests: requests.map(({ method, url }) => ({ method, url: outlineOf(url) })) }),
   input: { requests: listParameter },
-  prepare(given, { deps }) {
-    const requests = itemsOf('requests', given.requests, request).map((item) => sealed(item, deps.vault));
+  prepare(given) {
+    const requests = itemsOf('requests', given.requests, request);
     return { title: plural(requests.length, 'request'), staffing: { roles: [] }, input: { requests } };
   },
   async run({ requests }, swarm) {
@@ -114,7 +123,7 @@ export const apiSwarm = recipe<{ requests: Request[] }>()({
     const perform = async (item: Request, index: number): Promise<ReportItem> => {
       const method = item.method || 'GET';
       const outcome = await swarm.once(index, () => send(item, method, swarm)).catch(failure);
-      return { index, url: item.url, method, ...outcome };
+      return { index, url: withoutKeys(item.url), method, ...outcome };
     };
     const results = await pMap(requests, perform, { concurrency: AT_ONCE.requests });
     return { incomplete: shortfall(results, 'request'), requests: requests.length, results };

@@ -32,6 +32,8 @@ export interface RecipeContext {
 export interface Recipe<Input, Shape extends z.ZodRawShape = z.ZodRawShape> {
   description: string;
   readOnly?: boolean;
+  /** With this, its input and result are stored encrypted, as they may hold keys. It gives what the window shows. */
+  inClear?(input: Input): unknown;
   input: Shape;
   prepare(given: z.output<Strict<Shape>>, place: RecipeContext): Preparation<Input> | Promise<Preparation<Input>>;
   run(input: Input, swarm: Swarm): Promise<SwarmReport>;

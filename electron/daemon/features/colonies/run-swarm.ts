@@ -18,7 +18,7 @@ import type { Recipe, Staffing } from './recipe.ts';
 import { failureReport, type SwarmReport } from './report.ts';
 import { codeReviewSwarm } from './review.ts';
 import { deepAnalysisSwarm, reconSwarm } from './survey.ts';
-import { Swarm, type SwarmRunDeps, type Terms } from './swarm.ts';
+import { opened, Swarm, type SwarmRunDeps, type Terms } from './swarm.ts';
 import { synthesize } from './synthesis.ts';
 
 const DEFAULT_MINUTES = 60;
@@ -51,6 +51,8 @@ export const RECIPES: Record<string, Recipe<unknown>> = {
 export interface SwarmInput extends Terms {
   tool: string;
   input: unknown;
+  /** The whole of an input of which `input` is only an outline. */
+  sealedInput?: string;
   staffing: Staffing;
   minutes: number;
 }
@@ -67,18 +69,22 @@ export async function prepareSwarm(
   if ('id' in staffing) deps.colonies.get(staffing.id);
   const chosen = needs && (await deps.backends.choose({ name: backend ?? deps.settings.current[`${needs}Model`] }));
   const minutes = Math.min(max_minutes || DEFAULT_MINUTES, MOST_MINUTES);
+  const outline = RECIPES[tool]!.inClear?.(input);
+  const stored = outline ? { input: outline, sealedInput: deps.vault.seal(JSON.stringify(input)) } : { input };
   return {
     kind: 'swarm',
     title: `${tool}: ${title}`,
     backend: chosen?.name ?? NO_MODEL,
-    input: { tool, input, staffing, workspace, backend, searchPath: caller.searchPath, minutes },
+    input: { tool, ...stored, staffing, workspace, backend, searchPath: caller.searchPath, minutes },
   };
 }
 
 /** A swarm that fell short fails as a task, and its report is the task's partial result. */
 export async function runSwarm(deps: SwarmRunDeps, swarm: SwarmInput, task: ActiveTask): Promise<Outcome> {
   const { colonies } = deps;
-  const { tool, input, minutes } = swarm;
+  const { tool, minutes, sealedInput } = swarm;
+  const input = sealedInput ? opened(deps.vault, sealedInput) : swarm.input;
+  if (RECIPES[tool]!.inClear) task.record.isSealed = true;
   const timeUp = new AbortController();
   const atWork = new Swarm(deps, task, colonyFor(colonies, swarm, task.id), swarm, timeUp.signal);
   if (task.record.backend === NO_MODEL) task.started({ name: NO_MODEL });

@@ -11,6 +11,7 @@ import { TRIES, untilAccepted } from '../../inference/replies/refusals.ts';
 import { thrownForAssistant } from '../../operations/task-results.ts';
 import { deriveRequester, type Requester } from '../../scheduler/requester.ts';
 import type { StoreDeps } from '../../store/deps.ts';
+import type { Vault } from '../../store/vault.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import type { Asker } from '../../workspace/grants/grants.ts';
@@ -168,16 +169,23 @@ export class Swarm {
   }
 
   /** Work that may not happen twice. After a restart it gives its earlier result, or says that it was cut off. */
-  async once<Result>(step: number, work: () => Promise<Result>): Promise<Result> {
-    const { partResults } = this.deps;
+  async once<Result extends object>(step: number, work: () => Promise<Result>): Promise<Result> {
+    const { partResults, vault } = this.deps;
     let isFirst = false;
     await partResults.remember([this.task.id, step, 'begun'], () => Promise.resolve((isFirst = true)));
-    return partResults.remember([this.task.id, step], () => {
-      if (isFirst) return work();
+    const stored = await partResults.remember<Result | string>([this.task.id, step], async () => {
+      if (isFirst) return this.task.record.isSealed ? vault.seal(JSON.stringify(await work())) : work();
       const cause = 'Homeswarm stopped while this ran, so it may have had an effect.';
       throw new HomeswarmError('failed', `${cause} It was not run again: check, then send it again.`);
     });
+    return typeof stored === 'string' ? (opened(vault, stored) as Result) : stored;
   }
+}
+
+export function opened(vault: Vault, sealed: string): unknown {
+  const json = vault.open(sealed);
+  if (json) return JSON.parse(json);
+  throw new HomeswarmError('failed', 'It was stored encrypted, and was lost when secret.key changed. Send it again.');
 }
 
 /** One member on one assignment. */

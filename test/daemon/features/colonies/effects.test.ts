@@ -7,7 +7,9 @@ import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test } from 'vitest';
 import { failedEffect } from '../../../../electron/daemon/agent/failures.ts';
 import { NUDGE } from '../../../../electron/daemon/agent/steps.ts';
+import { MASK } from '../../../../electron/daemon/workspace/secrets/masks.ts';
 import { gate } from '../../../support/scripted-backend.ts';
+import { storedIn, TOKENS } from '../../../support/secrets.ts';
 import { tempFolder } from '../../../support/temp.ts';
 import { newFarm, NUMBER, obedient, order, saying, TEXT } from './support.ts';
 
@@ -170,6 +172,37 @@ test('the headers of a request are neither stored in clear nor quoted in an erro
   const files = readdirSync(home, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
   const stored = files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'latin1')).join();
   expect([stored.includes('/gone'), stored.includes('sesame')]).toEqual([true, false]);
+});
+
+test('keys in the address, the body and the answer of a request are not stored in clear, and outlast a restart', async () => {
+  const { json, run, cli, home } = await newFarm({});
+  const site = await newSite();
+  await run('grants.add', { kind: 'fetch', value: site.host });
+  const requests = [
+    { url: `${site.url}/a?api_key=sesame1&sig=sesame2` },
+    { url: `${site.url}/hooks/T0sesame3` },
+    { url: `${site.url}/a`, method: 'POST', body: { password: 'sesame4' } },
+  ];
+  const { task_id: id, results } = await json('api_swarm', { requests });
+  expect(results[0].url).toBe(`${site.url}/a?api_key=[hidden]&sig=sesame2`);
+  expect(results[2].body).toContain('sesame4');
+  await cli(['stop']);
+  expect(storedIn(home)).not.toContain('sesame');
+
+  const again = await run('tasks.retry', { id });
+  for (const each of [id, again.id]) {
+    const { result, partial } = await run('tasks.wait', { id: each });
+    expect(JSON.parse((result ?? partial)!).results).toEqual(results);
+  }
+});
+
+test("a command's output is masked, and its keys are not stored", async () => {
+  const { call, run, home } = await newFarm({ 'print.js': `console.log('${TOKENS.GitHub}')` });
+  await run('grants.add', { kind: 'run', value: 'node print.js' });
+  const { text, notes } = await call('exec_swarm', { commands: ['node print.js --token sesame'] });
+  expect(JSON.parse(text).results).toMatchObject([{ stdout: `${MASK}\n` }]);
+  expect(text + notes).toContain('file_swarm reads a file as it is');
+  expect(storedIn(home)).not.toContain('sesame');
 });
 
 test("an agent has only its role's tools, and its steps decide its status", async () => {
