@@ -19,11 +19,12 @@ const snapshotOf = (folder: string) =>
 
 function newJournal() {
   const database = new Database(':memory:');
-  new TaskStore(database, new Vault(tempFolder())).insert(
+  const vault = new Vault(tempFolder());
+  new TaskStore(database, vault).insert(
     { id: 't', kind: 'edit', title: '', status: 'running', backend: '', createdAt: 0 },
     {},
   );
-  return new Journal(database);
+  return new Journal(database, vault);
 }
 
 test('undo gives back every byte and folder, whatever was written and however often', async () => {
@@ -145,4 +146,17 @@ test.for([
   const displaced: string[] = [];
   journal.aside.bringBack('t', ({ text }) => displaced.push(text));
   expect([readFileSync(path, 'utf8'), displaced]).toEqual([left, [kept]]);
+});
+
+test('copies are stored encrypted, and with another key nothing is restored from them', async () => {
+  const [database, vault] = [new Database(':memory:'), new Vault(tempFolder())];
+  new TaskStore(database, vault).insert(
+    { id: 't', kind: 'edit', title: '', status: 'running', backend: '', createdAt: 0 },
+    {},
+  );
+  const path = join(tempFolder({ a: 'sesame' }), 'a');
+  new Journal(database, vault).write('t', path, 'new');
+  expect(database.all("SELECT path FROM writes WHERE instr(original, CAST('sesame' AS BLOB))")).toEqual([]);
+  await expect(new Journal(database, new Vault(tempFolder())).undo('t')).rejects.toThrow('Put back the secret.key');
+  expect(readFileSync(path, 'utf8')).toBe('new');
 });

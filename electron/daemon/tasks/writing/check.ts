@@ -3,6 +3,7 @@ import type { Caller } from '../../../contract/caller.ts';
 import { HomeswarmError } from '../../../contract/errors.ts';
 import { isInside } from '../../../platform/paths.ts';
 import { runProgram, type Program } from '../../../platform/processes/run-program.ts';
+import { outputWithoutSecrets } from '../../workspace/secrets/masks.ts';
 import { locate } from '../../workspace/workspace.ts';
 import type { ActiveTask } from '../active-task.ts';
 import type { TaskDeps } from '../deps.ts';
@@ -45,7 +46,7 @@ export class Checker {
       const watch = { onOutput: (text: string): void => pace.heard(text), enough: pace.hangs };
       const result = await runProgram({ ...check, ...watch }, seconds, task.signal);
       if (pace.hangs.aborted) return { ...result, passed: false, cutOff: pace.describeHang() };
-      if (result.timedOut && !this.#patience) throw tooSlow(seconds, result.output);
+      if (result.timedOut && !this.#patience) throw tooSlow(seconds, await outputWithoutSecrets(result.output));
       this.#patience ??= pace.patience(seconds);
       return { ...result, cutOff: result.timedOut ? `The check ran out of time after ${seconds} s.` : undefined };
     } finally {

@@ -7,6 +7,7 @@ import { sha256 } from '../../../platform/ids.ts';
 import { realPath } from '../../../platform/paths.ts';
 import { isOwnFault } from '../../inference/parts/map.ts';
 import { someNames } from '../../workspace/reading/omissions.ts';
+import { outputWithoutSecrets } from '../../workspace/secrets/masks.ts';
 import { refuseReadOnly } from '../../workspace/writing/disk.ts';
 import { hashOf, type Proposal } from '../../workspace/writing/journal.ts';
 import type { ActiveTask } from '../active-task.ts';
@@ -159,7 +160,7 @@ class Batch<Edit extends StagedEdit> {
     await this.deps.journal.rollBack(this.task.id, dropped);
     const rewritten = [...this.edits.values()].filter(({ path }) => rewrites.paths.has(path));
     return [
-      failure && `The edits broke the check:\n${excerptOf(failure, 500)}`,
+      failure && `The edits broke the check:\n${excerptOf(await outputWithoutSecrets(failure), 500)}`,
       failure &&
         !before.passed &&
         'It failed before them too, so any new output counts against them. A check that passes tells more.',
@@ -203,10 +204,11 @@ class Batch<Edit extends StagedEdit> {
     const suspects = this.#suspects(failure);
     if (suspects.length > MOST_REPAIRED_FILES) return false;
     this.task.report('Repairing what broke the check');
+    const shown = excerptOf(await outputWithoutSecrets(failure));
     const redo = async (edit: Edit): Promise<Edit[]> => {
       // A file that someone else has changed could not take the repair.
       if (!this.#rewrites!.hashOf(edit.path)) return [];
-      const next = await this.repair(edit, excerptOf(failure)).catch((error: unknown) => {
+      const next = await this.repair(edit, shown).catch((error: unknown) => {
         if (!isOwnFault(error)) throw error;
       });
       return next && next.content !== edit.content ? [next] : [];

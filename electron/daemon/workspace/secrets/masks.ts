@@ -19,7 +19,7 @@ export const withoutSecrets = async (text: string, path?: string): Promise<strin
   masked(text, await findSecrets(text, path));
 
 /** A program's output has no name. The files that it or its command names tell whether it may hold settings. */
-export function outputWithoutSecrets(output: string, command: string): Promise<string> {
+export function outputWithoutSecrets(output: string, command = ''): Promise<string> {
   return withoutSecrets(output, SETTINGS_NAME.exec(`${command}\n${output}`)?.[0]);
 }
 

@@ -9,6 +9,7 @@ import { plural } from '../../../contract/text.ts';
 import { sha256 } from '../../../platform/ids.ts';
 import { isInside, realPath } from '../../../platform/paths.ts';
 import type { Database } from '../../store/database.ts';
+import type { Vault } from '../../store/vault.ts';
 import { contentsOf, hashOf, refuseReadOnly, replace } from './disk.ts';
 import { SetAside } from './set-aside.ts';
 
@@ -18,6 +19,8 @@ export { hashOf };
 const REMOVED = 'removed';
 /** Stands for the base hash of a proposal that creates its file. */
 const NO_FILE = '';
+/** Starts a proposal that is encrypted. An earlier release stored them in clear. */
+const SEALED = '\x02Homeswarm sealed:';
 const NAMED_PATHS = 20;
 
 interface Entry {
@@ -54,8 +57,11 @@ export class Journal {
   // An undo must not meet a half-done apply.
   readonly #oneAtATime = pLimit(1);
 
-  constructor(private readonly database: Database) {
-    this.aside = new SetAside(database);
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+  ) {
+    this.aside = new SetAside(database, vault);
   }
 
   write(taskId: string, path: string, content: string): void {
@@ -86,10 +92,16 @@ export class Journal {
     const createdFolder = outermostMissing(dirname(path));
     this.database.durableTransaction(() => {
       this.database.run(
-        `INSERT INTO writes VALUES (?1, ?2, ?3, ?4, unhex(?5), ?6)
+        `INSERT INTO writes VALUES (?1, ?2, ?3, ?4, ?5, ?6)
          ON CONFLICT DO UPDATE SET written_hashes = written_hashes || ' ' || ?3`,
-        // Bound as hex, because an empty Buffer would be bound as NULL, which means that there was no file.
-        ...[taskId, path, writtenHash, createdFolder, original?.toString('hex'), original && statSync(path).mode],
+        ...[
+          taskId,
+          path,
+          writtenHash,
+          createdFolder,
+          original && this.vault.sealCopy(original),
+          original && statSync(path).mode,
+        ],
       );
       this.#mark(taskId, 'applied');
     });
@@ -223,7 +235,10 @@ export class Journal {
     const sql = 'SELECT path, base_hash AS baseHash, content FROM proposals WHERE task_id = ? AND path = ?';
     for (const path of paths) {
       await breathe();
-      yield* this.database.all<Proposal>(sql, taskId, path);
+      for (const { content, ...proposal } of this.database.all<Proposal>(sql, taskId, path)) {
+        const sealed = content.startsWith(SEALED) && Buffer.from(content.slice(SEALED.length), 'base64');
+        yield { ...proposal, content: sealed ? this.vault.openCopy(sealed).toString() : content };
+      }
     }
   }
 
@@ -233,7 +248,8 @@ export class Journal {
   }
 
   #entry(taskId: string, path: string): Entry | undefined {
-    return this.database.get<Entry>('SELECT * FROM writes WHERE task_id = ? AND path = ?', taskId, path);
+    const entry = this.database.get<Entry>('SELECT * FROM writes WHERE task_id = ? AND path = ?', taskId, path);
+    return entry && { ...entry, original: entry.original && this.vault.openCopy(entry.original) };
   }
 
   #forget(taskId: string, path: string): void {
@@ -241,7 +257,8 @@ export class Journal {
   }
 
   #offer(taskId: string, { path, baseHash = NO_FILE, content }: Proposal): void {
-    this.database.run('INSERT OR REPLACE INTO proposals VALUES (?, ?, ?, ?)', taskId, path, baseHash, content);
+    const sealed = SEALED + this.vault.sealCopy(Buffer.from(content)).toString('base64');
+    this.database.run('INSERT OR REPLACE INTO proposals VALUES (?, ?, ?, ?)', taskId, path, baseHash, sealed);
   }
 
   #mark(taskId: string, files: Task['files']): void {

@@ -1,10 +1,11 @@
 import type { Database } from '../../store/database.ts';
+import type { Vault } from '../../store/vault.ts';
 import { contentsOf, replace } from './disk.ts';
 
 const NAME = 'set aside: ';
 
 interface Stored {
-  /** In Base64. */
+  /** Encrypted, in Base64. */
   content: string;
   standIn: string;
 }
@@ -17,10 +18,14 @@ export interface Displaced {
 
 /** Keeps a file's content in the database while something else stands in for it, so that a crash loses neither. */
 export class SetAside {
-  constructor(private readonly database: Database) {}
+  constructor(
+    private readonly database: Database,
+    private readonly vault: Vault,
+  ) {}
 
   put(taskId: string, path: string, content: Buffer, standIn: Buffer): void {
-    const stored: Stored = { content: content.toString('base64'), standIn: standIn.toString('base64') };
+    const sealed = (bytes: Buffer): string => this.vault.sealCopy(bytes).toString('base64');
+    const stored: Stored = { content: sealed(content), standIn: sealed(standIn) };
     this.database.durableTransaction(() =>
       this.database.run(
         'INSERT OR REPLACE INTO checkpoints VALUES (?, ?, ?)',
@@ -38,7 +43,8 @@ export class SetAside {
     for (const { name, json } of this.database.all<{ name: string; json: string }>(sql, taskId, NAME)) {
       const path = name.slice(NAME.length);
       const stored = JSON.parse(json) as Stored;
-      const [content, standIn] = [Buffer.from(stored.content, 'base64'), Buffer.from(stored.standIn, 'base64')];
+      const opened = (sealed: string): Buffer => this.vault.openCopy(Buffer.from(sealed, 'base64'));
+      const [content, standIn] = [opened(stored.content), opened(stored.standIn)];
       const now = contentsOf(path);
       if (!now || (!now.equals(content) && goesOnFrom(content, standIn, now))) keep({ path, text: content.toString() });
       else if (!now.equals(content)) {

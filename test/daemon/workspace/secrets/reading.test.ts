@@ -95,7 +95,10 @@ test('an agent sees masks through every tool, edits beside them and writes none'
   expect(readFileSync(join(swarm.project, 'config.yml'), 'utf8')).toBe(CONFIG.replace('5432', '6432'));
   expect(task.changes![0]!.diff).toContain(`password: ${MASK}`);
   expect(task.notes.join()).toContain('`homeswarm allow file PATH`');
-  expect(JSON.stringify([task, swarm.backend.requests.map(({ body }) => body)])).not.toContain(PASSWORD);
+  // The original is stored for undo, and then the change for another apply.
+  await swarm.text('undo_task', { task_id: task.id });
+  expect(readFileSync(join(swarm.project, 'config.yml'), 'utf8')).toBe(CONFIG);
+  expectNoLeak(swarm, task);
 
   await swarm.run('grants.add', { kind: 'file', value: join(swarm.project, 'config.yml') });
   expect((await agent(swarm, reads.slice(0, 1))).transcript![0]!.result).toContain(PASSWORD);
