@@ -50,6 +50,7 @@ function jobOfSteps(seed) {
 
 async function withAgentLoop(job, { call, folder }) {
   cli('servers', 'add', SERVER_NAME, '--', process.execPath, FILESYSTEM_SERVER, folder);
+  cli('allow', 'tool', SERVER_NAME);
   try {
     const input = { prompt: job.prompt, mcp_servers: [SERVER_NAME], max_iterations: ROUNDS, temperature: 0 };
     const task_id = await call('spawn_agent_task', input);

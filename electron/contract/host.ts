@@ -29,6 +29,8 @@ export interface HostStatus {
   source: 'added' | 'paired' | 'registered' | 'found' | 'builtin';
   /** No prompt goes to a host that the user has not accepted. */
   accepted: boolean;
+  /** Where the drop-in's dashboard wants it to be. Accepting the host moves it there, with its key and limits. */
+  proposedUrl?: string;
   hasKey: boolean;
   onThisMachine: boolean;
   up: boolean;

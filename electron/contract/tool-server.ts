@@ -70,7 +70,16 @@ export interface ServerStatus {
   /** The end of what it wrote to stderr. */
   log?: string;
   /** Those that agents get, as of its last connection. */
-  tools?: { name: string; description?: string }[];
+  tools?: ServerTool[];
+  /** Those that the user keeps from agents. */
+  withheld?: ServerTool[];
+}
+
+export interface ServerTool {
+  name: string;
+  description?: string;
+  /** Its server says that it changes nothing, so agents need no leave to call it. */
+  readOnly?: boolean;
 }
 
 /** A server in a client's config. */

@@ -19,7 +19,7 @@ const requests = useGrantRequests();
 
 const counts = computed<Record<string, number | undefined>>(() => ({
   tasks: status.value && status.value.tasks.pending + status.value.tasks.running,
-  hosts: status.value?.hosts.filter(({ accepted }) => !accepted).length,
+  hosts: status.value?.hosts.filter(({ accepted, proposedUrl }) => !accepted || proposedUrl).length,
   permissions: requests.value?.length,
 }));
 

@@ -6,6 +6,7 @@ import { StreamableHTTPClientTransport } from '@modelcontextprotocol/sdk/client/
 import { generate } from 'selfsigned';
 import { expect, onTestFinished, test } from 'vitest';
 import { lineOf } from '../../electron/contract/command-line.ts';
+import { listen } from '../daemon/tool-servers/support.ts';
 import { cannotGoOffline, offline } from '../support/offline.ts';
 import { scriptedBackend } from '../support/scripted-backend.ts';
 import { CLI, newSwarm, toolsOf } from '../support/swarm.ts';
@@ -117,6 +118,39 @@ test('the admin routes keep their shapes and codes, refuse other sites, and can 
   });
   expect((await admin('unregister-mcp-server', { name: 'files' })).status).toBe(204);
   expect((await admin('mcp-servers')).body).toMatchObject([{ ...broken, connected: false }]);
+});
+
+test("the dashboard's Edit keeps a host's key, slots and context, and moves it only once the user accepts", async () => {
+  const swarm = newSwarm();
+  const [lab, moved, { url }] = await Promise.all([
+    scriptedBackend({ apiKey: 'sesame' }),
+    scriptedBackend({ apiKey: 'sesame' }),
+    listening(swarm, [...SERVE, '-insecure-no-auth']),
+  ]);
+  const reached: unknown[] = [];
+  const stranger = await listen((request, response) => (reached.push(request.url), void response.end()));
+  const edit = (name: string, base_url: string) => http(`${url}/admin/register-host`, { name, base_url, api_key: '' });
+  const hostNamed = async (name: string) =>
+    (await swarm.run('hosts.list', { refresh: true })).find((host) => host.name === name);
+  const kept = { up: true, hasKey: true, source: 'added', models: [{ slots: 3, context: 2048 }] };
+  await swarm.run('hosts.add', { name: 'lab', url: lab.url, apiKey: 'sesame', slots: 3, context: 2048 });
+
+  expect((await edit('lab', stranger.url)).body).toMatchObject({ accepted: false });
+  expect(await hostNamed('lab')).toMatchObject({ ...kept, url: lab.url, accepted: true, proposedUrl: stranger.url });
+  await swarm.run('hosts.decline', { name: 'lab' });
+  expect(await swarm.run('hosts.accept', { name: 'lab' })).toMatchObject({ url: lab.url });
+  expect(reached).toEqual([]);
+  await edit('lab', moved.url);
+  expect(await swarm.run('hosts.accept', { name: 'lab' })).toMatchObject({ ...kept, url: moved.url });
+  expect(await http(`${url}/admin/unregister-host`, { name: 'lab' })).toMatchObject({ status: 403 });
+  await swarm.cli(['as', 'local-swarm-mcp', '-register-host', '-name', 'lab', '-host-base-url', moved.url], {
+    reject: true,
+  });
+  expect(await hostNamed('lab')).toMatchObject(kept);
+
+  await http(`${url}/admin/register-host`, { name: 'own', base_url: lab.url, api_key: 'sesame' });
+  await edit('own', moved.url);
+  expect(await swarm.run('hosts.accept', { name: 'own' })).toMatchObject({ url: moved.url, up: true });
 });
 
 test('-register-host goes on to serve, here over HTTPS and with a key that is on no command line', async () => {

@@ -46,6 +46,28 @@ describe.for(FRONTS)('in $front', ({ front, missing }) => {
   });
 });
 
+test.skipIf(lacksChromium)('a request can be widened, and the home folder must be confirmed', async () => {
+  const swarm = await newUser();
+  await swarm.addBackend();
+  writeFileSync(join(swarm.userHome, 'todo.txt'), 'Milk');
+  const { error } = await swarm.connect();
+  await error('delegate_task', { prompt: 'What is left?', files: ['~/todo.txt'] });
+  const { page, visit, button, region, dialog } = await openWindow(swarm, 'browser');
+  await visit('permissions');
+  await shows(region('Waiting for you'), /test wants to read\s+.*todo\.txt[^]*Allow for a day/);
+  await inspect(page, 'permissions-request');
+  await page.getByLabel('What to allow').selectOption({ index: 1 });
+  await page.getByLabel('For how long').selectOption({ label: 'Until I revoke it' });
+  await button('Always allow').click();
+  await shows(dialog, 'whole home folder');
+  expect(await swarm.run('grants.list', {})).toEqual([]);
+  await button('Allow all of it', dialog).click();
+  await shows(region('Only to read'), 'For test, until you revoke it');
+  await expect.poll(() => swarm.run('grants.requests', {})).toEqual([]);
+  await button(`Revoke ${swarm.userHome}`).click();
+  await expect.poll(() => swarm.run('grants.list', {})).toEqual([]);
+});
+
 test.skipIf(lacksChromium)('Tool servers adds, imports, restarts and removes servers, and shows no key', async () => {
   const swarm = await newUser();
   const mcpServers = {
@@ -77,6 +99,8 @@ test.skipIf(lacksChromium)('Tool servers adds, imports, restarts and removes ser
   await button('Connect', region('notes')).click();
   await region('notes').getByText('10 tools').click();
   await shows(region('notes'), /Connected[^]*Does the job of echo/);
+  await region('notes').getByRole('switch', { name: 'Give agents crash' }).click();
+  await shows(region('notes'), '9 of 10 tools');
   await inspect(page, 'servers');
   expect(await page.content()).not.toContain('a-private-key');
 

@@ -54,7 +54,7 @@ export function addHostCommands(program: CliCommand): void {
     }, describeHost);
   hosts
     .command('accept')
-    .description('let prompts go to a host that a client registered')
+    .description('let prompts go to a host that a client registered, or to the address that is proposed for one')
     .argument('<name>')
     .report((name: string) => run('hosts.accept', { name }), describeHost);
   hosts
@@ -90,11 +90,15 @@ export function describeHosts(hosts: HostStatus[]): string {
   return hosts.map(describeHost).join('\n\n');
 }
 
-function describeHost({ name, url, kind, up, accepted, lastError, models }: HostStatus): string {
+function describeHost({ name, url, kind, up, accepted, proposedUrl, lastError, models }: HostStatus): string {
   const lines = [
     `${name}: ${kind === 'local' ? "Homeswarm's own runtime" : [kind, url, up ? 'up' : 'down'].filter(Boolean).join(', ')}`,
     lastError && `  ${lastError}`,
-    !accepted && `  Not accepted. To let prompts go there: homeswarm hosts accept ${quoteArgument(name)}`,
+    !accepted &&
+      !proposedUrl &&
+      `  Not accepted. To let prompts go there: homeswarm hosts accept ${quoteArgument(name)}`,
+    proposedUrl &&
+      `  A change to ${proposedUrl} is proposed. To send its key and prompts there: homeswarm hosts accept ${quoteArgument(name)}`,
     models &&
       (models.length > 0
         ? table(models.map((model) => modelRow(name, model, kind === 'homeswarm')))

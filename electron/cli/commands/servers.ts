@@ -85,6 +85,22 @@ export function addServerCommands(program: CliCommand): void {
       report(options, offered, describeTools);
       if (offered.notes.length > 0) throw new HomeswarmError('unavailable', printable(offered.notes.join('\n')));
     });
+  for (const [verb, offered, description] of [
+    ['withhold', false, "keep some of a server's tools from agents"],
+    ['offer', true, 'give withheld tools back to agents'],
+  ] as const)
+    servers
+      .command(verb)
+      .description(description)
+      .argument('<name>')
+      .argument('<tool...>', "by the server's own names")
+      .report(
+        (name: string, given: string[]) => {
+          const tools = given.map((tool) => (tool.startsWith(`${name}__`) ? tool.slice(name.length + 2) : tool));
+          return run('servers.offer', { name, tools, offered });
+        },
+        (status) => describeServers([status]),
+      );
   servers
     .command('restart')
     .description('end a server and connect to it again')
@@ -133,7 +149,7 @@ async function importFrom(source: string | undefined, names: string[], options: 
     throw new HomeswarmError('not_found', `No other MCP server was found in ${from ?? "any client's config"}.`);
   const outcome = dryRun
     ? `${plural(count, 'server')} can be imported, with: homeswarm servers import ${source ?? 'CLIENT'} [NAME…]`
-    : `Imported ${plural(count, 'server')}. Agents can use every tool that \`homeswarm servers tools\` shows.`;
+    : `Imported ${plural(count, 'server')}. \`homeswarm servers tools\` shows what agents get.`;
   const failed = !dryRun && (count === 0 || count < names.length);
   report(options, found, () => [describeFound(found), ...(failed ? [] : [outcome])].join('\n\n'));
   if (failed) throw new HomeswarmError('invalid', `${count === 0 ? 'Nothing' : 'Not all'} was imported.`);
@@ -148,16 +164,22 @@ function reportStart(options: JsonOption, status: ServerStatus): void {
 
 function describeServers(servers: ServerStatus[]): string {
   const described = servers.map((server) => {
-    const { name, state, tools, problem } = server;
+    const { name, state, tools, withheld = [], problem } = server;
+    const kept = withheld.length > 0 ? [`Withheld: ${clip(withheld.map((tool) => tool.name).join(', '), 300)}`] : [];
     const heading = `${name}: ${state}${state === 'connected' ? `, ${plural(tools?.length ?? 0, 'tool')}` : ''}`;
-    return [heading, targetOf(server), ...(problem?.split('\n') ?? [])].join('\n  ');
+    return [heading, targetOf(server), ...kept, ...(problem?.split('\n') ?? [])].join('\n  ');
   });
   return described.join('\n') || 'There is no tool server. `homeswarm servers import` shows those of your clients.';
 }
 
 const describeTools = ({ tools }: OutputOf<'list_available_agent_tools'>): string =>
-  table(tools.map(({ name, description }) => [name, clip(description.replace(/\s+/g, ' ').trim(), 80)])) ||
-  'There is no tool.';
+  table(
+    tools.map(({ name, description, hasEffects }) => [
+      name,
+      clip(description.replace(/\s+/g, ' ').trim(), 80),
+      hasEffects ? 'needs leave' : 'read-only',
+    ]),
+  ) || 'There is no tool.';
 
 function describeFound(found: FoundServer[]): string {
   const lines = found.flatMap(({ name, from, file, target, problem }, index) => [

@@ -22,7 +22,7 @@ const bodyOf = async <Schema extends z.ZodObject>(
   schema: Schema,
 ): Promise<z.output<Schema>> => validate(schema, await readJsonBody(request, MAX_BODY_BYTES), request.url!);
 
-/** The routes under /admin. They do what the tools of the same names do, so they too can only propose. */
+/** The routes under /admin. Like the tools of the same names, they can only propose, and leave what is the user's. */
 export function adminRoutes(run: Run): Record<string, Route> {
   const list =
     (name: string): Route =>
@@ -40,11 +40,11 @@ export function adminRoutes(run: Run): Record<string, Route> {
     'GET /admin/mcp-servers': list('list_downstream_mcp_servers'),
     async 'POST /admin/register-host'(request, response) {
       const { name, base_url: url, api_key: apiKey } = await bodyOf(request, host);
-      const { accepted } = await run('register_backend_host', { name, base_url: url, api_key: apiKey ?? undefined });
-      sendJson(response, { name, base_url: url, accepted });
+      const { accepted, proposedUrl } = await run('hosts.propose', { name, url, apiKey: apiKey ?? undefined });
+      sendJson(response, { name, base_url: url, accepted: accepted && !proposedUrl });
     },
     async 'POST /admin/unregister-host'(request, response) {
-      await run('hosts.remove', await bodyOf(request, named));
+      await run('unregister_backend_host', await bodyOf(request, named));
       response.writeHead(204).end();
     },
     async 'POST /admin/register-mcp-server'(request, response) {

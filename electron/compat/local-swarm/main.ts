@@ -116,7 +116,7 @@ const lastOfEachName = <Entry extends { name: string }>(entries: Entry[]): Entry
 /** The user typed this, so the host needs no further acceptance. */
 async function registerHost({ name, 'host-base-url': url, 'host-api-key': apiKey }: Flags): Promise<void> {
   if (!name || !url) throw new HomeswarmError('invalid', '-register-host needs -name and -host-base-url.');
-  const host = await run('hosts.add', { name, url, apiKey });
+  const host = await run('hosts.add', { name, url, apiKey, amend: true });
   console.log(
     printable(`registered host ${name} at ${host.url}${host.up ? '' : `, which is down. ${host.lastError}`}`),
   );

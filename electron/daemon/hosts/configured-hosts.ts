@@ -3,15 +3,13 @@ import { head } from '../../contract/text.ts';
 import { serverRoot } from '../../platform/address.ts';
 import { freeName } from './host-names.ts';
 import type { Host } from './host.ts';
-import type { Hosts } from './hosts.ts';
+import { addressOf, type Hosts } from './hosts.ts';
 import { spellingsOf } from './model-names.ts';
 
 type Server = Pick<ConfiguredBackend, 'url' | 'apiKey'>;
 
 /** By address. Calls that arrive together must not each add the host, since replacing one interrupts its work. */
 const arriving = new Map<string, Promise<Host>>();
-
-const addressOf = (url: string): string => serverRoot(url).replace('//localhost', '//127.0.0.1');
 
 /** What a host is called when settings, and not the user, added it. */
 export const nameAfter = (url: string): string =>

@@ -31,6 +31,8 @@ export class Host {
   lastError?: string;
   /** Its slots turned out to share one cache, so calls are admitted by their total size. */
   sharesCache = false;
+  /** A change that waits for the user to accept it. */
+  proposal?: Pick<Endpoint, 'url' | 'apiKey'>;
   #driver?: Driver;
   #missedProbes = 0;
   #probing?: Promise<void>;
@@ -78,7 +80,19 @@ export class Host {
     const { name, url, source, accepted, apiKey } = this.record;
     const { up, lastSeen, lastError, models } = this;
     const facts = { kind: this.#driver?.kind, hasKey: Boolean(apiKey), onThisMachine: this.place === 'this machine' };
-    return { name, url, source, accepted, ...facts, up, lastSeen, lastError, models, running };
+    return {
+      name,
+      url,
+      source,
+      accepted,
+      proposedUrl: this.proposal?.url,
+      ...facts,
+      up,
+      lastSeen,
+      lastError,
+      models,
+      running,
+    };
   }
 
   async #probe(): Promise<void> {

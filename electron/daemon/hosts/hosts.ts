@@ -126,28 +126,59 @@ export class Hosts {
     return host;
   }
 
-  /** A client's proposal. It keeps the user's acceptance only while the address stays the one that was accepted. */
+  /** A client's host. It keeps the user's acceptance only while the address stays the one that was accepted. */
   async register(name: string, url: string, apiKey?: string): Promise<Host> {
-    const before = this.find(name)?.record;
-    if (before?.fingerprint) throw new HomeswarmError('refused', `${name} is a paired machine. Choose another name.`);
-    if (before?.url === serverRoot(url) && before.accepted) {
-      const stored = this.#known.get(name);
-      // Clients register at each start, and replacing a host ends its running calls.
-      if (stored && stored.record.source !== 'builtin' && (!apiKey || apiKey === before.apiKey))
-        return stored.probe().then(() => stored);
-      const source = before.source === 'added' ? 'added' : 'registered';
-      return this.save({ ...before, source, apiKey: apiKey || before.apiKey });
-    }
-    const host = await this.save({ name, url, apiKey, source: 'registered', accepted: false });
-    const message = `A client wants to send prompts to ${host.record.url}. Accept the host "${name}" to let it.`;
-    this.deps.events.emit({ type: 'attention', topic: 'hosts', message });
+    const known = this.find(name);
+    // Clients register at each start, and replacing a host ends its running calls.
+    if (known?.record.accepted && isAsGiven(known.record, url, apiKey)) return known.probe().then(() => known);
+    refuseUsersOwn(known?.record, 'change', `add ${quoteArgument(name)} URL`);
+    const before = known && sameAddress(known.record.url, url) ? known.record : undefined;
+    const kept = { apiKey: apiKey || before?.apiKey, accepted: before?.accepted ?? false };
+    const host = await this.save({ name, url, source: 'registered', ...kept });
+    if (!kept.accepted)
+      this.#askUser(`A client wants to send prompts to ${host.record.url}. Accept the host "${name}" to let it.`);
     return host;
   }
 
+  /** Removes a host that a client registered. */
+  unregister(name: string): boolean {
+    refuseUsersOwn(this.find(name)?.record, 'remove', `remove ${quoteArgument(name)}`);
+    return this.remove(name);
+  }
+
+  /**
+   * An edit from the drop-in's dashboard, which anyone with its key may use. What the host has is kept, and its key
+   * must not go to an address that the user has not seen. So such a change waits, and the host works on as it is.
+   */
+  async propose(name: string, url: string, apiKey?: string): Promise<Host> {
+    const host = this.find(name);
+    if (!host || host.record.fingerprint || host.record.source === 'builtin') return this.register(name, url, apiKey);
+    const { record } = host;
+    const losesKey = record.apiKey && !apiKey && !sameAddress(record.url, url);
+    host.proposal = undefined;
+    if (isAsGiven(record, url, apiKey) || (record.source === 'registered' && !losesKey))
+      return this.register(name, url, apiKey);
+    host.proposal = { url: serverRoot(url), apiKey: apiKey || record.apiKey };
+    this.#askUser(`The dashboard wants to change the host "${name}", to ${host.proposal.url}. Accept it to let it.`);
+    this.#announce();
+    return host;
+  }
+
+  /** Lets prompts go to a host, at its proposed address if it has one. */
   accept(name: string): Promise<Host> {
     const host = this.find(name);
     if (!host) throw unknownHost(name);
-    return host.record.accepted ? Promise.resolve(host) : this.save({ ...host.record, accepted: true });
+    const { record, proposal } = host;
+    if (record.accepted && !proposal) return Promise.resolve(host);
+    const source = record.source === 'found' ? 'added' : record.source;
+    return this.save({ ...record, ...proposal, source, accepted: true });
+  }
+
+  decline(name: string): void {
+    const host = this.find(name);
+    if (!host) throw unknownHost(name);
+    host.proposal = undefined;
+    this.#announce();
   }
 
   remove(name: string): boolean {
@@ -186,6 +217,10 @@ export class Hosts {
     return new Host(record, onChange, this.identify, driver);
   }
 
+  #askUser(message: string): void {
+    this.deps.events.emit({ type: 'attention', topic: 'hosts', message });
+  }
+
   #announce(): void {
     this.deps.events.emit({ type: 'changed', topic: 'hosts' });
   }
@@ -196,6 +231,26 @@ export const unknownHost = (name: string): HomeswarmError =>
     'not_found',
     `There is no host named ${quoteArgument(name)}. \`homeswarm hosts list\` shows them.`,
   );
+
+export const addressOf = (url: string): string => serverRoot(url).replace('//localhost', '//127.0.0.1');
+
+const sameAddress = (one: string, other: string): boolean => addressOf(one) === addressOf(other);
+
+const isAsGiven = (record: HostRecord, url: string, apiKey?: string): boolean =>
+  record.source !== 'builtin' &&
+  !record.fingerprint &&
+  sameAddress(record.url, url) &&
+  (!apiKey || apiKey.trim() === record.apiKey);
+
+/** Every host but one that a client registered is the user's. */
+function refuseUsersOwn(record: HostRecord | undefined, verb: string, command: string): void {
+  if (!record || record.source === 'registered') return;
+  refuseBuiltin(record.name);
+  const problem = `${record.name} is ${record.fingerprint ? 'a paired machine' : "the user's own host"}, so no client may ${verb} it.`;
+  const remedy =
+    record.fingerprint && verb === 'change' ? 'Choose another name.' : `The user can, with: homeswarm hosts ${command}`;
+  throw new HomeswarmError('refused', problem, { remedy });
+}
 
 function refuseBuiltin(name: string): void {
   if (name !== LOCAL_HOST) return;

@@ -2,10 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { clip } from '../../contract/text.ts';
-import { SERVER_LIMITS, type ServerSpec, type ServerStatus } from '../../contract/tool-server.ts';
+import { SERVER_LIMITS, type ServerSpec, type ServerStatus, type ServerTool } from '../../contract/tool-server.ts';
 import type { Logger } from '../../platform/log.ts';
 import type { Orphans } from '../../platform/processes/orphans.ts';
-import type { AgentTool } from '../agent/tools/tool.ts';
+import type { AgentTool, ToolContext } from '../agent/tools/tool.ts';
 import { HIDDEN, shownTarget, withoutKeys } from '../workspace/grants/redact.ts';
 import type { Connection, RemoteTool } from './connection.ts';
 
@@ -22,6 +22,8 @@ export interface ServerDeps {
   onChange(): void;
   /** Throws when the server may not be started now. */
   check?(): void;
+  /** Resolves when an agent may call this tool, which is not marked read-only. Without it, every tool may be called. */
+  permit?(tool: string, input: object, context: ToolContext): Promise<void>;
 }
 
 /** A tool MCP server. It starts when it is needed, starts again after a fault, and stops when long idle. */
@@ -37,7 +39,7 @@ export class ToolServer {
   #removed = false;
 
   constructor(
-    readonly spec: ServerSpec,
+    public spec: ServerSpec,
     readonly source: ServerStatus['source'],
     private readonly deps: ServerDeps,
   ) {}
@@ -95,12 +97,24 @@ export class ToolServer {
       problem: this.#problem ?? this.#mistypedTools(),
       log: this.#shown(this.#log).trim() || undefined,
       tools: connection && this.#offered(connection.tools).map(briefly),
+      withheld: connection?.tools.filter(({ name }) => !this.#offers(name)).map(briefly),
     };
   }
 
   #offered(tools: RemoteTool[]): RemoteTool[] {
+    return tools.filter(({ name }) => this.#offers(name));
+  }
+
+  #offers(name: string): boolean {
     const { onlyTools, exceptTools } = this.spec;
-    return tools.filter(({ name }) => (onlyTools?.includes(name) ?? true) && !exceptTools?.includes(name));
+    return (onlyTools?.includes(name) ?? true) && !exceptTools?.includes(name);
+  }
+
+  /** An agent keeps the list that it started with, so the user's later choices are held against each call. */
+  #refuseWithheld(name: string): void {
+    if (this.#removed)
+      throw new HomeswarmError('unavailable', `The tool server ${this.spec.name} was removed or replaced.`);
+    if (!this.#offers(name)) throw new HomeswarmError('refused', `The user keeps ${name} from agents. Do without it.`);
   }
 
   /** A slip in `exceptTools` would leave agents the very tool that was to be kept from them. */
@@ -114,12 +128,18 @@ export class ToolServer {
 
   #agentTool({ name, description, inputSchema, annotations }: RemoteTool): AgentTool {
     const parameters = { type: 'object', properties: {}, ...inputSchema, $schema: undefined };
+    const fullName = `${this.spec.name}__${name}`;
+    const hasEffects = annotations?.readOnlyHint !== true;
     return {
-      name: `${this.spec.name}__${name}`,
+      name: fullName,
       description: description ?? '',
       parameters,
-      hasEffects: annotations?.readOnlyHint !== true,
-      run: async (input, { signal }) => {
+      hasEffects,
+      run: async (input, context) => {
+        const { signal } = context;
+        this.#refuseWithheld(name);
+        if (hasEffects) await this.deps.permit?.(fullName, input, context);
+        this.#refuseWithheld(name);
         const call = (): Promise<string> => this.#use((connection) => connection.call(name, input, signal));
         const { SessionExpired } = await import('./connection.ts');
         return call().catch((error: unknown) => {
@@ -207,7 +227,8 @@ export class ToolServer {
   }
 }
 
-const briefly = ({ name, description }: RemoteTool): { name: string; description: string } => ({
+const briefly = ({ name, description, annotations }: RemoteTool): ServerTool => ({
   name,
+  readOnly: annotations?.readOnlyHint === true,
   description: clip(description ?? '', 300),
 });

@@ -2,7 +2,8 @@ import { join } from 'node:path';
 import { lineOf } from '../../contract/command-line.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { getOrCreate } from '../../contract/maps.ts';
-import { SERVER_LIMITS, type ServerSpec, type ServerStatus } from '../../contract/tool-server.ts';
+import { clip } from '../../contract/text.ts';
+import { SERVER_LIMITS, targetOf, type ServerSpec, type ServerStatus } from '../../contract/tool-server.ts';
 import { checkSpec } from '../../platform/client-configs/check-spec.ts';
 import { Orphans } from '../../platform/processes/orphans.ts';
 import type { StoreDeps } from '../store/deps.ts';
@@ -10,6 +11,8 @@ import type { Grants } from '../workspace/grants/grants.ts';
 import { NeedsGrant } from '../workspace/grants/needs-grant.ts';
 import { ServerSet } from './server-set.ts';
 import { ToolServer, type ServerDeps } from './tool-server.ts';
+
+const SHOWN_ARGUMENTS = 2000;
 
 type Source = ServerStatus['source'];
 
@@ -65,20 +68,66 @@ export class ToolServers {
   async save(spec: ServerSpec, source: Source): Promise<ToolServer> {
     const { name } = spec;
     const { names } = this.registered;
+    const before = this.#find(name)?.spec;
     checkSpec(spec);
     if (names.length >= SERVER_LIMITS.servers && !names.includes(name))
       throw new HomeswarmError('too_large', `There may be ${SERVER_LIMITS.servers} tool servers. Remove one first.`);
-    // All of it is sealed, since arguments and addresses hold keys as often as variables do.
-    const sealed = this.deps.vault.seal(JSON.stringify(spec));
-    this.deps.database.run('INSERT OR REPLACE INTO tool_servers VALUES (?, ?, ?)', name, source, sealed);
+    if (before && targetOf(before) !== targetOf(spec)) this.#forgetLeave(name);
+    this.deps.database.run('INSERT OR REPLACE INTO tool_servers VALUES (?, ?, ?)', name, source, this.#sealed(spec));
     const server = this.#stored(spec, name, source);
     await this.registered.replace(name, server);
     this.#shared.onChange();
     return server;
   }
 
+  /** Stores a client's server. The tools that the user keeps from agents stay so. */
+  register(spec: ServerSpec): Promise<ToolServer> {
+    this.refuseUsersOwn(spec.name, spec);
+    const { onlyTools, exceptTools } = this.#find(spec.name)?.spec ?? {};
+    return this.save({ ...spec, onlyTools, exceptTools }, 'tool');
+  }
+
+  /** Throws unless a client may remove this server, or put `next` in its place. */
+  refuseUsersOwn(name: string, next?: ServerSpec): void {
+    const server = this.#find(name);
+    if (!server) return;
+    const { source, spec } = server;
+    const isNarrowed = spec.onlyTools !== undefined || Boolean(spec.exceptTools?.length);
+    if (source === 'tool' && (!isNarrowed || (next && targetOf(next) === targetOf(spec)))) return;
+    const problem = `The user ${source === 'user' ? 'added' : 'narrowed'} the tool server ${name}, so no client may change it.`;
+    throw new HomeswarmError('refused', `${problem} The user can remove it with: homeswarm servers remove ${name}`);
+  }
+
+  /** Gives some of a server's tools to agents, or keeps them back. The server goes on running. */
+  async offer(name: string, tools: string[], isOffered: boolean): Promise<ToolServer> {
+    const server = this.registered.get(name);
+    if (!server.status().tools) await server.tools();
+    const { tools: offered = [], withheld = [] } = server.status();
+    const known = [...offered, ...withheld].map((tool) => tool.name);
+    const unknown = tools.find((tool) => !known.includes(tool));
+    if (unknown !== undefined)
+      throw new HomeswarmError('not_found', `${name} has no tool ${unknown}. It has: ${clip(known.join(', '), 1000)}.`);
+    const changed = (list: string[], adds: boolean): string[] => [
+      ...list.filter((tool) => !tools.includes(tool)),
+      ...(adds ? new Set(tools) : []),
+    ];
+    const { onlyTools, exceptTools = [] } = server.spec;
+    const spec = {
+      ...server.spec,
+      onlyTools: onlyTools && changed(onlyTools, isOffered),
+      exceptTools: changed(exceptTools, !isOffered && !onlyTools),
+    };
+    if (this.#find(name) !== server)
+      throw new HomeswarmError('unavailable', `${name} was replaced meanwhile. Try again.`);
+    this.deps.database.run('UPDATE tool_servers SET sealed_spec = ? WHERE name = ?', this.#sealed(spec), name);
+    server.spec = spec;
+    this.#shared.onChange();
+    return server;
+  }
+
   /** Whether there was one. */
   async remove(name: string): Promise<boolean> {
+    if (this.#find(name)) this.#forgetLeave(name);
     const existed = this.deps.database.run('DELETE FROM tool_servers WHERE name = ?', name) > 0;
     await this.registered.replace(name);
     this.#shared.onChange();
@@ -95,6 +144,22 @@ export class ToolServers {
     await Promise.all([this.registered, ...this.#opened].map((set) => set.close()));
   }
 
+  #find(name: string): ToolServer | undefined {
+    return this.registered.all.find(({ spec }) => spec.name === name);
+  }
+
+  /** All of it, since arguments and addresses hold keys as often as variables do. */
+  #sealed(spec: ServerSpec): string {
+    return this.deps.vault.seal(JSON.stringify(spec));
+  }
+
+  /** Leave was given to a program's tools, and must not pass to another program that takes its name. */
+  #forgetLeave(name: string): void {
+    const { grants } = this.deps;
+    for (const { kind, value, client = null } of grants.list())
+      if (kind === 'tool' && value.split('__')[0] === name) grants.revoke(kind, value, { client });
+  }
+
   #stored(spec: ServerSpec, name: string, source: Source): ToolServer {
     const check = (): void => {
       if (!spec.name)
@@ -105,7 +170,11 @@ export class ToolServers {
           value: grantValueOf(spec),
         });
     };
-    return new ToolServer({ ...spec, name }, source, { ...this.#shared, check });
+    const permit: ServerDeps['permit'] = (tool, input, context) => {
+      const asker = { ...context, detail: clip(JSON.stringify(input), SHOWN_ARGUMENTS) };
+      return this.deps.grants.require('tool', tool, asker, 'Its server does not mark this tool as read-only.');
+    };
+    return new ToolServer({ ...spec, name }, source, { ...this.#shared, check, permit });
   }
 
   #mayRun(spec: ServerSpec, source: Source): boolean {

@@ -22,14 +22,19 @@ async function save(): Promise<void> {
 <template>
   <PageSection title="Hosts">
     <div class="rows">
-      <div v-for="{ name, base_url, models, up, accepted, last_error } in hosts" :key="name" class="row">
+      <div v-for="{ name, base_url, models, up, accepted, proposed_url, last_error } in hosts" :key="name" class="row">
         <div class="min-w-0 flex-1">
           <p>
             <span class="mr-2 font-medium">{{ name }}</span> <span class="hint">{{ base_url }}</span>
           </p>
           <p class="hint">{{ last_error ?? (models?.map((model) => model.name).join(', ') || 'No models') }}</p>
           <MessageText
-            v-if="!accepted"
+            v-if="proposed_url"
+            class="mt-1"
+            :text="`It changes to ${proposed_url}, and keeps its key and limits, once you run \`homeswarm hosts accept ${quoteArgument(name)}\`.`"
+          />
+          <MessageText
+            v-else-if="!accepted"
             class="mt-1"
             :text="`It gets no prompt until you run \`homeswarm hosts accept ${quoteArgument(name)}\`.`"
           />
@@ -59,7 +64,7 @@ async function save(): Promise<void> {
           type="password"
           class="field w-40"
           aria-label="API key"
-          placeholder="API key, if any"
+          :placeholder="isKnown ? 'Empty keeps its key' : 'API key, if any'"
           autocomplete="off"
         />
       </ChangeForm>

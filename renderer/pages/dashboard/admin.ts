@@ -12,6 +12,7 @@ export interface Host {
   models: { name: string }[] | null;
   up: boolean;
   accepted: boolean;
+  proposed_url?: string;
   last_error?: string;
 }
 

@@ -74,8 +74,21 @@ const remove = (): Promise<boolean> => run('hosts.remove', { name: host.name });
         <Trash2 />
       </button>
     </div>
+    <div v-if="host.proposedUrl" class="p-3">
+      <NoticeBox
+        :text="`The dashboard proposes ${host.proposedUrl} for this host. Its key and prompts would go there.`"
+      >
+        <ActionButton :action="() => run('hosts.decline', { name: host.name })">Decline</ActionButton>
+        <ActionButton class="button-primary" :action="() => run('hosts.accept', { name: host.name })"
+          >Accept</ActionButton
+        >
+      </NoticeBox>
+    </div>
     <div v-if="!host.accepted" class="p-3">
-      <NoticeBox text="This host gets no prompt or file until you accept it. Accept it only if you know the address.">
+      <NoticeBox
+        v-if="!host.proposedUrl"
+        text="This host gets no prompt or file until you accept it. Accept it only if you know the address."
+      >
         <ActionButton class="button-primary" :action="() => run('hosts.accept', { name: host.name })"
           >Accept</ActionButton
         >

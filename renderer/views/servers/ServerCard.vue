@@ -1,15 +1,14 @@
 <script setup lang="ts">
 import { Globe, Terminal, Trash2 } from '@lucide/vue';
 import { ref } from 'vue';
-import { plural } from '../../../electron/contract/text.ts';
 import { targetOf, type ServerStatus } from '../../../electron/contract/tool-server.ts';
 import { run } from '../../api/run.ts';
 import ActionButton from '../../ui/ActionButton.vue';
-import FirstOfMany from '../../ui/FirstOfMany.vue';
 import { facts, type Label } from '../../ui/format.ts';
 import ModalDialog from '../../ui/ModalDialog.vue';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
+import ServerTools from './ServerTools.vue';
 
 const STATES: Record<ServerStatus['state'], Label> = {
   idle: { text: 'Starts when needed', tone: 'plain' },
@@ -55,15 +54,7 @@ const detailsOf = ({ transport, source, cwd, variableNames, headerNames }: Serve
       </button>
     </div>
     <div v-if="server.problem" class="p-3"><NoticeBox failed :text="server.problem" /></div>
-    <details v-if="server.tools?.length" class="space-y-2 px-4 py-2 text-xs">
-      <summary>{{ plural(server.tools.length, 'tool') }}</summary>
-      <FirstOfMany v-slot="{ item }" :items="server.tools" :step="50">
-        <div>
-          <p class="font-mono">{{ item.name }}</p>
-          <p class="text-soft">{{ item.description }}</p>
-        </div>
-      </FirstOfMany>
-    </details>
+    <ServerTools :server />
     <details v-if="server.log" class="space-y-2 px-4 py-2 text-xs">
       <summary>The end of its log</summary>
       <pre class="code">{{ server.log }}</pre>

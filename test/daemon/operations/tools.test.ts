@@ -304,11 +304,25 @@ describe('hosts', () => {
     );
   });
 
-  test('a client cannot point an accepted host, or its key, at another address', async () => {
-    const { text, error } = await swarmWithBackend({ apiKey: 'sesame' });
+  test("a client can neither change nor remove the user's host", async () => {
+    const { text, error, backend, run } = await swarmWithBackend({ apiKey: 'sesame' });
     const other = await scriptedBackend({ apiKey: 'sesame' });
-    expect(await text('register_backend_host', { name: 'box', base_url: other.url })).toContain('wants an API key');
-    expect(await error('delegate_task', { prompt: 'hi' })).toContain('hosts accept box');
+    for (const change of [{ base_url: other.url }, { base_url: backend.url, api_key: 'another' }])
+      expect(await error('register_backend_host', { name: 'box', ...change })).toContain('homeswarm hosts add box');
+    await text('register_backend_host', { name: 'box', base_url: backend.url });
+    expect(await error('unregister_backend_host', { name: 'box' })).toContain('homeswarm hosts remove box');
+    expect(await run('hosts.list', {})).toContainEqual(expect.objectContaining({ url: backend.url, source: 'added' }));
+    expect(await text('delegate_task', { prompt: 'hi' })).toBe('ok');
+  });
+
+  test('a client cannot point its own accepted host, or its key, at another address', async () => {
+    const swarm = newSwarm();
+    const keyed = () => scriptedBackend({ apiKey: 'sesame' });
+    const [first, other, { text, error }] = await Promise.all([keyed(), keyed(), swarm.connect()]);
+    await text('register_backend_host', { name: 'lab', base_url: first.url, api_key: 'sesame' });
+    await swarm.run('hosts.accept', { name: 'lab' });
+    expect(await text('register_backend_host', { name: 'lab', base_url: other.url })).toContain('wants an API key');
+    expect(await error('delegate_task', { prompt: 'hi' })).toContain('hosts accept lab');
   });
 
   test('a host that is down is still registered, and a failed probe changes neither its models nor last_seen', async () => {

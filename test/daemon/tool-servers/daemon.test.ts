@@ -1,9 +1,10 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { lineOf } from '../../../electron/contract/command-line.ts';
 import { readAddress } from '../../../electron/platform/home.ts';
 import { newSwarm, swarmWithBackend } from '../../support/swarm.ts';
-import { agent, FAULTY_SERVER, FILESYSTEM_SERVER, followAdvice, processLog, type Call } from './support.ts';
+import { agent, calling, FAULTY_SERVER, FILESYSTEM_SERVER, followAdvice, processLog, type Call } from './support.ts';
 
 const faulty = { name: 'faulty', command: process.execPath, args: [FAULTY_SERVER] };
 
@@ -11,6 +12,7 @@ test('a server that hangs, crashes or returns 50 MB costs one step, and leaves n
   const swarm = await swarmWithBackend({ tools: true, context: 32_768 });
   const processes = processLog();
   await swarm.run('servers.add', { ...faulty, env: { PID_FILE: processes.file }, timeoutSeconds: 3 });
+  await swarm.run('grants.add', { kind: 'tool', value: 'faulty' });
   const { pid } = readAddress(swarm.home)!;
   const echo = (text: string): Call => ['faulty__echo', { text }];
   const task = await agent(swarm, [
@@ -44,6 +46,7 @@ test('the official filesystem server works, mcp_servers is enforced at the call,
   const added = await swarm.cli(['servers', 'add', 'files', '--', 'node', FILESYSTEM_SERVER, '.']);
   expect(added.stdout).toMatch(/^files: connected, \d+ tools/);
   await swarm.run('servers.add', { ...faulty, env: { EXTRA_TOOLS: '900' } });
+  await swarm.run('grants.add', { kind: 'tool', value: 'faulty' });
   await swarm.run('servers.add', { name: 'gone', command: 'no-such-program' });
   const read: Call = ['files__read_text_file', { path: join(swarm.project, 'note.txt') }];
 
@@ -105,6 +108,61 @@ test('a client can register a server only with a grant for that very command, an
     expect(await error(`${tool}_downstream_mcp_server`, tool === 'register' ? faulty : { name: 'faulty' })).toContain(
       'The user added',
     );
+});
+
+test("a tool that is not marked read-only needs the user's leave, which does not pass to another program", async () => {
+  const swarm = await swarmWithBackend({ tools: true, context: 32_768, files: { 'a.md': 'Text.' } });
+  const { run, project } = swarm;
+  const files = { name: 'files', command: process.execPath, args: [FILESYSTEM_SERVER, project] };
+  await run('servers.add', files);
+  const path = join(project, 'a.md');
+  const calls: Call[] = [
+    ['files__read_text_file', { path }],
+    ['files__write_file', { path, content: 'Gone.' }],
+    ['files__move_file', { source: path, destination: `${path}.old` }],
+  ];
+  const steps = async () => (await agent(swarm, calls, { prompt: 'Summarise a.md' })).transcript!;
+  const refused = (tool: string) => ({
+    isError: true,
+    result: expect.stringContaining(`homeswarm allow tool files__${tool}`),
+  });
+  expect(await steps()).toMatchObject([{ result: 'Text.' }, refused('write_file'), refused('move_file')]);
+  expect(readFileSync(path, 'utf8')).toBe('Text.');
+  const [, request] = await run('grants.requests', {});
+  expect(request).toMatchObject({ value: 'files__write_file', client: 'test', detail: JSON.stringify(calls[1]![1]) });
+
+  await run('grants.add', { kind: 'tool', value: 'files__write_file', client: 'test' });
+  expect((await steps())[2]).toMatchObject(refused('move_file'));
+  expect(readFileSync(path, 'utf8')).toBe('Gone.');
+  await run('servers.add', { ...files, timeoutSeconds: 30 });
+  expect(await run('grants.list', {})).toHaveLength(1);
+  await run('servers.add', { ...faulty, name: 'files' });
+  expect(await run('grants.list', {})).toEqual([]);
+});
+
+test('a withheld tool is closed to a running agent, and no client undoes that', async () => {
+  const swarm = await swarmWithBackend({ tools: true, context: 32_768 });
+  const { run, text, error, backend } = swarm;
+  await run('grants.add', { kind: 'server', value: lineOf([faulty.command, ...faulty.args]) });
+  await text('register_downstream_mcp_server', faulty);
+  await run('grants.add', { kind: 'tool', value: 'faulty' });
+  const script = calling([
+    ['faulty__echo', { text: '1' }],
+    ['faulty__echo', { text: '2' }],
+  ]);
+  backend.script = async (request) => {
+    if (request.index === 1) await swarm.cli(['servers', 'withhold', 'faulty', 'faulty__echo'], { reject: true });
+    return script(request);
+  };
+  const { transcript } = await run('tasks.wait', { id: await text('spawn_agent_task', { prompt: 'Work.' }) });
+  expect(transcript).toMatchObject([{ result: '1' }, { result: expect.stringContaining('keeps echo from agents') }]);
+
+  await text('register_downstream_mcp_server', faulty);
+  expect(await error('unregister_downstream_mcp_server', { name: 'faulty' })).toContain('The user narrowed');
+  expect(await run('servers.list', {})).toMatchObject([{ withheld: [{ name: 'echo' }] }]);
+  const offer = (tool: string) => run('servers.offer', { name: 'faulty', tools: [tool], offered: true });
+  await expect(offer('eho')).rejects.toThrow('has no tool eho');
+  expect(await offer('echo')).toMatchObject({ withheld: [] });
 });
 
 test('repeated --only and --except add up', async () => {

@@ -47,7 +47,7 @@ export function assembleTools(
     .map((tool) => ({
       ...tool,
       run: (input, context) =>
-        tool.run(input, context).catch((error: unknown) => {
+        tool.run(input, { ...context, ...user }).catch((error: unknown) => {
           gate.report(error, user);
           throw error;
         }),

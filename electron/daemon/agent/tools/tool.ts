@@ -3,6 +3,9 @@ import { validate } from '../../../contract/validate.ts';
 import type { ToolSpec } from '../../hosts/driver.ts';
 
 export interface ToolContext {
+  /** Whom the agent works for, which decides what is granted. */
+  client?: string;
+  taskId?: string;
   signal: AbortSignal;
   /** The step is held up for this reason, such as a grant that the user is being asked for. */
   held(reason?: string): void;

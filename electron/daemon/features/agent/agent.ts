@@ -71,7 +71,9 @@ export async function runAgent(deps: AgentTaskDeps, input: AgentInput, task: Act
   const onFound = (labels: string[]): void => noteFound(state, labels);
   const scope: ToolScope = { task, workspace, searchPath, instruction: prompt, seen: new Map(), onChange, onFound };
   const own = assembleTools(deps, scope, builtInsFor(input));
-  const tools = [...own, ...toolServers.tools].filter((tool) => !(input.readOnly && tool.hasEffects));
+  const tools = [...own, ...assembleTools(deps, scope, toolServers.tools)].filter(
+    (tool) => !(input.readOnly && tool.hasEffects),
+  );
   if (tools.length === 0) {
     const remedy = 'Check `homeswarm servers list`, or leave out mcp_servers and read_only.';
     throw new HomeswarmError('unavailable', `The agent has no tool to work with. ${remedy}`);

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { HomeswarmError } from '../../../contract/errors.ts';
 import { hostName } from '../../../contract/host.ts';
 import { quoteArgument } from '../../../contract/text.ts';
+import { addressOf } from '../../hosts/hosts.ts';
 import { poolNamesOf } from '../../hosts/pool.ts';
 import { operationsUsing } from '../../operations/operation.ts';
 import type { HostsDeps } from './deps.ts';
@@ -14,11 +15,23 @@ const address = { name: hostName, url: z.string().max(2000), apiKey: z.string().
 export const hostCommands = {
   /** The user's own choice, so the host is accepted. */
   'hosts.add': command(
-    { ...address, slots: z.int().positive().max(4096).optional(), context: z.int().min(256).optional() },
-    async (record, { hosts, scheduler }) => {
-      if (hosts.find(record.name)?.record.fingerprint) {
+    {
+      ...address,
+      slots: z.int().positive().max(4096).optional(),
+      context: z.int().min(256).optional(),
+      /** The limits of the host of that name stay, and at the same address its key does too. */
+      amend: z.boolean().optional(),
+    },
+    async ({ amend, ...record }, { hosts, scheduler }) => {
+      const before = hosts.find(record.name)?.record;
+      if (before?.fingerprint) {
         const remedy = 'Set its slots and context on that machine, choose another name, or remove it first.';
         throw new HomeswarmError('refused', `${record.name} is a paired machine. ${remedy}`);
+      }
+      if (amend && before) {
+        record.slots ??= before.slots;
+        record.context ??= before.context;
+        if (addressOf(before.url) === addressOf(record.url)) record.apiKey ??= before.apiKey;
       }
       return scheduler.statusOf(await hosts.save({ ...record, source: 'added', accepted: true }));
     },
@@ -26,6 +39,12 @@ export const hostCommands = {
   'hosts.accept': command({ name: z.string() }, ({ name }, { hosts, scheduler }) =>
     hosts.accept(name).then(scheduler.statusOf),
   ),
+  /** For the drop-in's dashboard. A change that could cost the user something waits for `hosts.accept`. */
+  'hosts.propose': command(address, ({ name, url, apiKey }, { hosts, scheduler }) =>
+    hosts.propose(name, url, apiKey).then(scheduler.statusOf),
+  ),
+  /** Drops a proposed change. */
+  'hosts.decline': command({ name: z.string() }, ({ name }, { hosts }) => hosts.decline(name)),
   /** Answers whether there was such a host. */
   'hosts.remove': command({ name: z.string() }, ({ name }, { hosts }) => hosts.remove(name)),
   'hosts.list': command({ refresh: z.boolean().default(false) }, ({ refresh }, { hosts, scheduler }) =>

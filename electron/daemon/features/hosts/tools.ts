@@ -72,9 +72,9 @@ export const hostTools = {
     },
   }),
   unregister_backend_host: tool({
-    description: 'Remove a host.',
+    description: 'Remove a host that a client registered.',
     input: { name: z.string() },
-    run: ({ name }, { hosts }) => hosts.remove(name),
+    run: ({ name }, { hosts }) => hosts.unregister(name),
     answer: (_, __, { name }) => `unregistered host ${name}`,
   }),
 };
@@ -92,7 +92,8 @@ export function backendFields({ name, url, model, problem, isDefault }: BackendS
   return { name, base_url: `${url}/v1`, model: model.name, ...facts };
 }
 
-export function hostFields({ name, url, kind, models, up, lastSeen, lastError, accepted, hasKey }: HostStatus): object {
+export function hostFields(host: HostStatus): object {
+  const { name, url, kind, models, up, lastSeen, lastError, accepted, proposedUrl, hasKey } = host;
   const listed =
     models &&
     models.map((model) => ({
@@ -104,6 +105,7 @@ export function hostFields({ name, url, kind, models, up, lastSeen, lastError, a
     last_seen: timeOf(lastSeen) ?? null,
     last_error: lastError,
     accepted,
+    proposed_url: proposedUrl,
     has_api_key: hasKey || undefined,
   };
   return { name, base_url: url, kind, models: listed, ...state };

@@ -13,11 +13,6 @@ const { command, tool } = operationsUsing<{ grants: Grants; toolServers: ToolSer
 
 const started = (server: ToolServer, seconds?: number): Promise<ServerStatus> =>
   server.restart(seconds).then(() => server.status());
-function refuseUsersOwn(name: string, { registered }: ToolServers): void {
-  if (!registered.names.includes(name) || registered.get(name).source !== 'user') return;
-  const remedy = `The user can remove it with: homeswarm servers remove ${name}`;
-  throw new HomeswarmError('refused', `The user added the tool server ${name}, so no client may change it. ${remedy}`);
-}
 
 /** A server that is added is stored first and then started. If it does not start, its status says why. */
 export const toolServerCommands = {
@@ -31,6 +26,11 @@ export const toolServerCommands = {
     { ...serverFields, searchPath: z.string().optional() },
     async ({ searchPath, ...spec }, { caller, toolServers }) =>
       started(await toolServers.save({ ...spec, searchPath: searchPath ?? caller.searchPath }, 'user')),
+  ),
+  /** Gives tools to agents, or keeps them back, by the server's own names for them. */
+  'servers.offer': command(
+    { name: z.string(), tools: serverFields.onlyTools.unwrap(), offered: z.boolean() },
+    async ({ name, tools, offered }, { toolServers }) => (await toolServers.offer(name, tools, offered)).status(),
   ),
   /** Answers whether there was one. */
   'servers.remove': command({ name: z.string() }, ({ name }, { toolServers }) => toolServers.remove(name)),
@@ -62,12 +62,21 @@ export const toolServerTools = {
         .including(policy.sealedServers)
         .tools(mcp_servers, caller.patienceSeconds);
       return {
-        tools: tools.map(({ name, description }) => ({ name, server: name.split('__')[0]!, description })),
+        tools: tools.map(({ name, description, hasEffects }) => ({
+          name,
+          server: name.split('__')[0]!,
+          description,
+          hasEffects,
+        })),
         notes,
       };
     },
     answer: ({ tools, notes }, call, { offset }) => {
-      const listed = tools.map((tool) => ({ ...tool, description: tool.description || undefined }));
+      const listed = tools.map(({ name, server, description }) => ({
+        name,
+        server,
+        description: description || undefined,
+      }));
       return { texts: [...pageOf(listed, offset, call).texts, ...notes] };
     },
   }),
@@ -81,11 +90,11 @@ export const toolServerTools = {
     run: async ({ args = [], ...given }, { caller, signal, grants, toolServers }) => {
       const { client, searchPath, patienceSeconds } = caller;
       const spec = { ...given, args };
-      refuseUsersOwn(spec.name, toolServers);
+      toolServers.refuseUsersOwn(spec.name, spec);
       // Half for the user and half for the server.
       const waitSeconds = patienceSeconds === undefined ? undefined : patienceSeconds / 2;
       await grants.require('server', grantValueOf(spec), { client, signal, waitSeconds });
-      return started(await toolServers.save({ ...spec, searchPath }, 'tool'), waitSeconds);
+      return started(await toolServers.register({ ...spec, searchPath }), waitSeconds);
     },
     answer: ({ name, state, tools = [], problem }) => {
       if (state === 'connected') return `registered and connected ${name}: ${plural(tools.length, 'tool')}`;
@@ -97,7 +106,7 @@ export const toolServerTools = {
     description: 'Stop and remove a tool server.',
     input: { name: z.string() },
     run: ({ name }, { toolServers }) => {
-      refuseUsersOwn(name, toolServers);
+      toolServers.refuseUsersOwn(name);
       return toolServers.remove(name);
     },
     answer: (_, __, { name }) => `unregistered ${name}`,

@@ -220,6 +220,7 @@ describe.for([
     const [url, sky] = await Promise.all([start(), sseToolServer({ type: 'string', enum: ['Oslo', 'Rome'] })]);
     await run('hosts.add', { name: 'real', url });
     await run('servers.add', { name: 'sky', url: sky.url, onlyTools: ['weather'] });
+    await run('grants.add', { kind: 'tool', value: 'sky__weather' });
     const { text, json } = await connect();
     const task_id = await text('spawn_agent_task', { prompt: 'Weather?', mcp_servers: ['sky'], max_iterations: 1 });
     expect(await json('wait_task', { task_id })).toMatchObject({
