@@ -6,6 +6,7 @@ export const jobs = {
   document: () => import('../workspace/reading/document-job.ts'),
   plan: () => import('../inference/parts/plan-job.ts'),
   stage: () => import('../workspace/writing/stage-job.ts'),
+  change: () => import('../tasks/writing/change-job.ts'),
   search: () => import('../agent/tools/search-job.ts'),
   streamSearch: () => import('../workspace/search/logs/stream-search-job.ts'),
   find: () => import('../workspace/search/find-job.ts'),

@@ -24,6 +24,8 @@ export class ActiveTask implements Requester {
   readonly watchers = new Set<Watcher>();
   readonly controller = new AbortController();
   admitted = false;
+  /** What it would write is kept for `apply_task`. Its input asks for that with `apply: false`. */
+  proposes = false;
   /** For the ledger: what the work that has been delivered would have cost the caller. Set last, once it is. */
   aloneTokens = 0;
   /** What an earlier try wrote, kept in case no later one writes anything. */

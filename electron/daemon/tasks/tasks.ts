@@ -230,7 +230,9 @@ export class Tasks implements TaskObserver {
   async #run(task: ActiveTask, input: unknown): Promise<void> {
     try {
       const runner = this.#runners.get(task.record.kind)!;
-      const { result, commit } = await runner((input ?? this.store.input(task.id)) as never, task);
+      const given = input ?? this.store.input(task.id);
+      task.proposes = (given as { apply?: boolean } | null)?.apply === false;
+      const { result, commit } = await runner(given as never, task);
       this.#finish(task, { status: 'completed', result, partial: undefined }, commit);
     } catch (error) {
       if (!(error instanceof HomeswarmError) && !task.signal.aborted)

@@ -9,7 +9,7 @@ import type { TaskDeps } from '../../tasks/deps.ts';
 import { planOutput } from '../../tasks/output.ts';
 import type { Prepared } from '../../tasks/tasks.ts';
 import { listSources, refuseOverLimits } from '../../workspace/reading/references.ts';
-import { isImage } from '../../workspace/reading/source.ts';
+import { isImage, isNamed } from '../../workspace/reading/source.ts';
 import type { AskInput } from './job.ts';
 
 /** Stands for the backend of a task that has none. */
@@ -34,6 +34,10 @@ export async function prepareAsk(
   const output = outputPath === undefined ? undefined : planOutput(workspace, outputPath);
   if (job.schema) await refuseBadSchema(job.schema);
   const { unread, notes, ...listing } = await listSources(files, workspace, deps.stored);
+  if (listing.sources.some((source) => isNamed(source) && 'path' in source && source.path === output?.path))
+    throw new HomeswarmError('invalid', `The answer would replace ${outputPath}, which it is about.`, {
+      remedy: 'Choose another output_path. To change the file, use edit_files.',
+    });
   const holdsAll = job.schema && job.confirm && !job.maxMinutes && !job.match;
   refuseOverLimits(listing.sources, holdsAll ? LIMITS.inputBytes : LIMITS.searchedBytes);
   const backend = await backendFor(deps, { ...job, ...listing });

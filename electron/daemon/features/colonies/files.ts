@@ -27,9 +27,15 @@ export function writeDirectly(
   content: string,
 ): { path: string; bytes: number } {
   const { path } = planWrite(workspace, given);
+  refuseRetry(task);
   task.signal.throwIfAborted();
   deps.journal.write(task.id, path, content);
   return { path, bytes: Buffer.byteLength(content) };
+}
+
+/** The same bytes again could only overwrite what has changed since, or append twice. */
+function refuseRetry({ proposes }: Swarm['task']): void {
+  if (proposes) throw new HomeswarmError('refused', 'A retry changes no file unasked. Make the call again.');
 }
 
 function existingFile(path: string, given: string): string {
@@ -84,6 +90,7 @@ async function perform(
           `"${given}" is a link, whose removal could not be undone. Remove it yourself.`,
         );
       }
+      refuseRetry(task);
       deps.journal.remove(task.id, path);
       return {};
     }

@@ -23,6 +23,7 @@ const promptParameters = {
   files: filesParameter.optional(),
   schema: objectParameter.optional(),
   output_path: filledText.optional(),
+  check: filledText.optional(),
   system_prompt: z.string().optional(),
   backend,
   ...samplingParameters,
@@ -32,8 +33,8 @@ function startPrompt(
   input: z.output<Strict<typeof promptParameters>>,
   call: TaskDeps & ToolCall,
 ): Promise<TaskSummary> {
-  const { prompt, files = [], schema, backend, output_path: outputPath, system_prompt: systemPrompt } = input;
-  const given = { prompt, files, schema, backend, outputPath, systemPrompt, ...samplingOf(input) };
+  const { prompt, files = [], schema, backend, check, output_path: outputPath, system_prompt: systemPrompt } = input;
+  const given = { prompt, files, schema, backend, check, outputPath, systemPrompt, ...samplingOf(input) };
   return call.tasks.start(call.caller, () => preparePrompt(call, given, call.caller));
 }
 
@@ -42,7 +43,7 @@ export const promptTools = {
     description:
       'Run one prompt on a free local model. Saves your tokens when input or output is long: pass files ' +
       '(paths, globs, path:10-80, scratch:KEY, task:ID) without reading them, and output_path to save the reply ' +
-      'to a file. schema (JSON Schema) forces JSON. Good for summaries, extraction, boilerplate. ' +
+      'to a file (check: a command that tests it). schema (JSON Schema) forces JSON. Good for summaries, extraction, boilerplate. ' +
       'Not for short input, text you already read, or hard reasoning.',
     alwaysLoad: true,
     input: promptParameters,

@@ -4,17 +4,18 @@ import { parseJson } from '../../../contract/json.ts';
 import type { Sampling } from '../../../contract/parameters.ts';
 import type { JsonSchema, Message } from '../../hosts/driver.ts';
 import { checkLineNumbers } from '../../inference/evidence/line-numbers.ts';
-import type { ModelRequest } from '../../inference/model-calls.ts';
 import { refuseBadSchema, schemaInstruction } from '../../inference/replies/schema.ts';
 import { TooLong } from '../../inference/sizing.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
 import { costAlone } from '../../tasks/cost-alone.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
-import { planOutput, writeOutput, type Output } from '../../tasks/output.ts';
+import { planOutput, replacedBy, type Output } from '../../tasks/output.ts';
 import type { Outcome, Prepared } from '../../tasks/tasks.ts';
+import { planCheck } from '../../tasks/writing/check.ts';
 import { gather, type Gathered } from '../../workspace/reading/inputs.ts';
 import type { Passage } from '../../workspace/reading/passage.ts';
 import { estimateTokens } from '../../workspace/reading/tokens.ts';
+import { isOwnInput, ReplyFile, type FileJob } from './reply-file.ts';
 
 // What goes to a file is usually long, and costs the caller nothing.
 const FILE_REPLY_TOKENS = 4096;
@@ -28,11 +29,11 @@ interface Prompt extends Sampling {
   files: string[];
   schema?: JsonSchema;
   outputPath?: string;
+  check?: string;
 }
 
 /** Files are read when the task is submitted, so it answers about what the caller saw. */
-export interface PromptInput {
-  request: ModelRequest;
+export interface PromptInput extends FileJob {
   output?: Output;
   unread?: string[];
   notes: string[];
@@ -44,10 +45,14 @@ export interface PromptInput {
 
 /** Everything that can be refused is refused here, before the caller is given a task to wait for. */
 export async function preparePrompt(deps: TaskDeps, given: Prompt, caller: Caller): Promise<Prepared<PromptInput>> {
-  const { prompt, systemPrompt, files, outputPath, ...settings } = given;
+  const { prompt, systemPrompt, files, outputPath, check: command, ...settings } = given;
+  if (command && outputPath === undefined)
+    throw new HomeswarmError('invalid', 'check tests a written file. Give output_path, or leave out check.');
   const output = outputPath === undefined ? undefined : planOutput(deps.grants.workspaceOf(caller), outputPath);
+  const check = command ? planCheck(deps, command, caller, output!.path) : undefined;
   if (given.schema) await refuseBadSchema(given.schema);
   const gathered = files.length > 0 ? await gatherIfItCanFit(deps, given, caller) : undefined;
+  const editing = output && gathered && isOwnInput(output, gathered.sources) ? prompt : undefined;
 
   // The instruction comes last, where a small model heeds it best.
   const content = [gathered?.text, prompt, given.schema && schemaInstruction(given.schema)]
@@ -74,6 +79,8 @@ export async function preparePrompt(deps: TaskDeps, given: Prompt, caller: Calle
     input: {
       request,
       output,
+      check,
+      editing,
       unread: gathered?.unread,
       notes: gathered?.notes ?? [],
       fileTokens: gathered?.tokens,
@@ -84,15 +91,24 @@ export async function preparePrompt(deps: TaskDeps, given: Prompt, caller: Calle
 
 export async function runPrompt(
   deps: TaskDeps,
-  { request, output, unread, notes, fileTokens = 0, passages }: PromptInput,
+  { output, unread, notes, fileTokens = 0, passages, ...job }: PromptInput,
   task: ActiveTask,
 ): Promise<Outcome> {
   task.omit({ unread, notes });
-  const { text } = await deps.modelCalls.complete({ ...request, live: true }, task);
+  if (output) {
+    const file = await replacedBy(deps, task, output);
+    if (job.editing && file.baseHash !== output.baseHash)
+      task.note(
+        `The model was shown ${file.label} as the first task found it, so this proposal lacks any later change.`,
+      );
+    const { receipt, content } = await new ReplyFile(deps, task, file, job).write();
+    task.aloneTokens = costAlone(fileTokens, estimateTokens(content));
+    return { result: receipt };
+  }
+  const { text } = await deps.modelCalls.complete({ ...job.request, live: true }, task);
   if (passages && parseJson(text) === undefined) task.note(...checkLineNumbers(text, passages));
-  const result = output ? await writeOutput(deps, task, output, text, request.messages.at(-1)!.content) : text;
   task.aloneTokens = costAlone(fileTokens, estimateTokens(text));
-  return { result };
+  return { result: text };
 }
 
 /** Refuses by size alone what no backend could hold, so that a huge file is never read. */

@@ -45,11 +45,16 @@ export const taskCommands = {
     },
     list,
   ),
-  /** Runs a finished task's input again, as a new task. */
+  /** Runs a finished task's input again, as a new task. An edit or an output file is only proposed. */
   'tasks.retry': command({ id }, ({ id }, { caller, tasks, taskStore, grants }) => {
     const { kind, title, backend } = tasks.finished(id);
     for (const use of grants.uses.ofTask(id)) grants.uses.noteForCall(caller, use);
-    return tasks.start(caller, () => ({ kind, title, backend, input: taskStore.input(id) }));
+    return tasks.start(caller, () => ({
+      kind,
+      title,
+      backend,
+      input: { ...(taskStore.input(id) as object), apply: false },
+    }));
   }),
 };
 

@@ -14,6 +14,7 @@ export interface Gathered extends Omissions {
   /** Every document, each marked with its name. */
   text: string;
   passages: Passage[];
+  sources: Source[];
   images?: string[];
   tokens: number;
 }
@@ -58,7 +59,14 @@ export async function gather(
     throw nothingRead(omissions);
   const text = passages.map((passage) => framed(passage)).join('\n\n');
   const images = passages.flatMap(({ image }) => image ?? []);
-  return { text, passages, images: images.length > 0 ? images : undefined, tokens: estimateTokens(text), ...omissions };
+  return {
+    text,
+    passages,
+    sources: listing.sources,
+    images: images.length > 0 ? images : undefined,
+    tokens: estimateTokens(text),
+    ...omissions,
+  };
 }
 
 /** With no text at all, any answer would be made up. */
