@@ -7,6 +7,7 @@ const { BENCH_MODEL } = process.env;
 const DOCUMENTED = [
   'calls',
   'files',
+  'undo',
   'agent',
   'stream',
   'colonies',

@@ -16,6 +16,7 @@ import { HomeswarmError, messageOf } from '../contract/errors.ts';
 import { plural } from '../contract/text.ts';
 import { absolutePath, pathList, type JsonOption } from '../platform/terminal/options.ts';
 import { printable, report, table } from '../platform/terminal/output.ts';
+import { offerTestCommand } from './test-command.ts';
 
 export interface ClientOptions extends JsonOption {
   skill?: boolean;
@@ -41,6 +42,7 @@ export async function add(words: string[], options: ClientOptions): Promise<void
     throw new HomeswarmError('not_found', `No client was found. Install one, or name it: ${CLIENT_IDS.join(', ')}.`);
   if (options.dryRun) return preview(ids, 'add', options);
   await forEach(ids, options, (id) => run('clients.add', { id, variables, skill: options.skill }), describeAdded);
+  if (!options.json && !process.exitCode) await offerTestCommand();
 }
 
 export async function remove(words: string[], options: ClientOptions): Promise<void> {

@@ -5,6 +5,7 @@ import { runJob } from '../../platform/workers/run-job.ts';
 import { BadReply } from '../hosts/bad-reply.ts';
 import { formatOf } from '../workspace/reading/formats.ts';
 import { readTextFile } from '../workspace/reading/text-file.ts';
+import { withoutSecrets } from '../workspace/secrets/masks.ts';
 import { labelOf, locateForWriting, type Workspace } from '../workspace/workspace.ts';
 import { refuseReadOnly } from '../workspace/writing/disk.ts';
 import { hashOf } from '../workspace/writing/journal.ts';
@@ -98,9 +99,13 @@ export async function writeOutput(
     throw new BadReply(`${label} was written, failed the check and was taken back.${verdict}`, rolledBack.content);
   if (!kept) throw notSaved(`${label}: ${written.failures.get(label)}`);
 
-  if (kept.change.diff) task.record.changes = [kept.change];
+  const change = { ...kept.change, diff: await withoutSecrets(kept.change.diff, label) };
+  if (change.diff) task.record.changes = [change];
   const size = `${plural(kept.content.split('\n').length - 1, 'line')}, ${formatBytes(Buffer.byteLength(kept.content))}`;
-  return { receipt: `${task.proposes ? 'Proposed' : 'Wrote'} ${label} (${size}; task ${task.id}).${verdict}`, kept };
+  return {
+    receipt: `${task.proposes ? 'Proposed' : 'Wrote'} ${label} (${size}; task ${task.id}).${verdict}`,
+    kept: { ...kept, change },
+  };
 }
 
 /** For content that code has made or checked. */

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Cpu, Folder, LoaderCircle, MessageCircle } from '@lucide/vue';
+import { Cpu, FlaskConical, Folder, LoaderCircle, MessageCircle } from '@lucide/vue';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import type { ClientId } from '../../../electron/contract/client.ts';
 import type { Hardware } from '../../../electron/contract/runtime.ts';
@@ -147,6 +147,13 @@ watch(
             Claude Desktop has no project folder. Choose those that it may use, or allow each one when it asks.
           </p>
           <GrantList kind="folder" label="Full path of a folder" />
+        </SetupStep>
+        <SetupStep v-if="wanted.length > 0" title="Checks" :icon="FlaskConical">
+          <p class="text-soft">
+            Edits can be checked with your project's own tests, which then run the code that a model wrote. Allow the
+            command now, or when a client asks.
+          </p>
+          <GrantList kind="run" label="A command, such as npm test" />
         </SetupStep>
         <SetupStep title="Test" :icon="MessageCircle" :done="!!firstRun.answer">
           <p class="text-soft">“{{ TEST_QUESTION }}”</p>

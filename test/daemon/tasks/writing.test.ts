@@ -11,7 +11,7 @@ async function writing(files: Record<string, string>, script: (request: Received
   return { ...swarm, read: (name: string) => readFileSync(join(swarm.project, name), 'utf8') };
 }
 
-const idIn = (result: string) => /task(?:_id)? (\w+)/.exec(result)![1]!;
+const idIn = (result: string) => /task(?:_id)? ([\da-f]{16})/.exec(result)![1]!;
 const lines = (count: number) => Array.from({ length: count }, (_, index) => `step(${index + 1});\n`).join('');
 
 describe('a reply over its own input', () => {
