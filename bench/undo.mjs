@@ -3,6 +3,7 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { DatabaseSync } from '@photostructure/sqlite';
 import { codeFile } from '../test/support/samples.mjs';
 import { connect, homeswarmOn, percentile, tempFolder, timed, verdict } from './support/harness.mjs';
 
@@ -25,7 +26,13 @@ const edited = (original) => original.replaceAll('oldLog', 'log');
 mkdirSync(join(folder, 'src'));
 for (const { path, original } of files) writeFileSync(join(folder, path), original);
 const operations = files.map(({ path, original }) => ({ action: 'write', path, content: edited(original) }));
-const [, task_id] = /"task_id":"(\w+)"/.exec(await client.call('file_swarm', { operations }));
+const write = async (some) => /"task_id":"(\w+)"/.exec(await client.call('file_swarm', { operations: some }))[1];
+const [task_id, second] = [await write(operations.slice(0, FILES / 2)), await write(operations.slice(FILES / 2))];
+// One call without a model writes at most 500 files, so two are made into one task.
+const database = new DatabaseSync(join(homeswarm.env.HOME, '.homeswarm', 'homeswarm.db'));
+database.exec('PRAGMA busy_timeout = 5000');
+database.prepare('UPDATE writes SET task_id = ? WHERE task_id = ?').run(task_id, second);
+database.close();
 
 const waits = { undo_task: [], apply_task: [] };
 const times = { undo_task: [], apply_task: [] };
