@@ -139,14 +139,17 @@ test('other work gets its turn between the files of an undo, and of an apply', a
 test.for([
   ['goes on from the save', 'edit mine more', 'edit mine more', 'edit mine'],
   ['goes on from the stand-in', 'edit fixed', 'edit mine', 'edit fixed'],
-] as const)('of a file that was set aside and written in a way that %s, no version is lost', ([, now, left, kept]) => {
-  const [path, journal] = [join(tempFolder({ a: 'edit mine' }), 'a'), newJournal()];
-  journal.aside.put('t', path, Buffer.from('edit mine'), Buffer.from('edit'));
-  writeFileSync(path, now);
-  const displaced: string[] = [];
-  journal.aside.bringBack('t', ({ text }) => displaced.push(text));
-  expect([readFileSync(path, 'utf8'), displaced]).toEqual([left, [kept]]);
-});
+] as const)(
+  'of a file that was set aside and written in a way that %s, no version is lost',
+  async ([, now, left, kept]) => {
+    const [path, journal] = [join(tempFolder({ a: 'edit mine' }), 'a'), newJournal()];
+    journal.aside.put('t', path, Buffer.from('edit mine'), Buffer.from('edit'));
+    writeFileSync(path, now);
+    const displaced: string[] = [];
+    await journal.aside.bringBack('t', ({ text }) => displaced.push(text));
+    expect([readFileSync(path, 'utf8'), displaced]).toEqual([left, [kept]]);
+  },
+);
 
 test('copies are stored encrypted, and with another key nothing is restored from them', async () => {
   const [database, vault] = [new Database(':memory:'), new Vault(tempFolder())];

@@ -15,8 +15,8 @@ interface Change {
 }
 
 /** Puts back what was set aside to try the check on, also after a crash. */
-export function bringBack({ journal, savedResults }: Deps, task: ActiveTask): void {
-  journal.aside.bringBack(task.id, ({ path, text }) =>
+export function bringBack({ journal, savedResults }: Deps, task: ActiveTask): Promise<void> {
+  return journal.aside.bringBack(task.id, ({ path, text }) =>
     task.note(
       `${path} changed while the check ran, and has two versions. The other is in ${savedResults.save(text, task.id).path}`,
     ),
@@ -103,7 +103,7 @@ export class Rewrites {
       await runAgain();
       for (const change of tried) if (holds(change.path, change.to)) this.#proved.add(keyOf(change));
     } finally {
-      bringBack(this.deps, this.task);
+      await bringBack(this.deps, this.task);
     }
   }
 

@@ -47,11 +47,11 @@ export interface Written<Edit> {
 }
 
 /** After a crash a task starts from the originals again. Returns the paths that have changed since it wrote them. */
-export function takeBackEarlierRun(
+export async function takeBackEarlierRun(
   deps: Pick<TaskDeps, 'journal' | 'savedResults'>,
   task: ActiveTask,
 ): Promise<string[]> {
-  bringBack(deps, task);
+  await bringBack(deps, task);
   return deps.journal.rollBack(task.id);
 }
 

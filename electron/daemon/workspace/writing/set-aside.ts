@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import type { Database } from '../../store/database.ts';
 import type { Vault } from '../../store/vault.ts';
 import { contentsOf, replace } from './disk.ts';
@@ -38,9 +39,10 @@ export class SetAside {
   }
 
   /** Puts back all that a task has set aside. Where a file holds a third version, `keep` gets the one that gives way. */
-  bringBack(taskId: string, keep: (displaced: Displaced) => void): void {
-    const sql = 'SELECT name, json FROM checkpoints WHERE task_id = ? AND instr(name, ?) = 1';
-    for (const { name, json } of this.database.all<{ name: string; json: string }>(sql, taskId, NAME)) {
+  async bringBack(taskId: string, keep: (displaced: Displaced) => void): Promise<void> {
+    const sql = 'SELECT name, json FROM checkpoints WHERE task_id = ? AND instr(name, ?) = 1 LIMIT 1';
+    for (let row; (row = this.database.get<{ name: string; json: string }>(sql, taskId, NAME)); await breathe()) {
+      const { name, json } = row;
       const path = name.slice(NAME.length);
       const stored = JSON.parse(json) as Stored;
       const opened = (sealed: string): Buffer => this.vault.openCopy(Buffer.from(sealed, 'base64'));
