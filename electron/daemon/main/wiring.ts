@@ -98,7 +98,7 @@ export function createServices(home: string, events: Events, logger: Logger, dat
     partResults: new PartResults(database),
     savedResults: new SavedResults(home),
     toolServers: new ToolServers({ ...base, grants }),
-    journal: new Journal(database, base.vault),
+    journal: new Journal(database, base.vault, (taskId, paths) => grants.uses.refuseClosed(taskId, paths)),
   };
 }
 

@@ -17,7 +17,7 @@ const requests = useGrantRequests();
       <GrantList
         kind="folder"
         label="Full path of a folder"
-        empty="No folder is allowed. Claude Desktop has no project, so it needs one to work with files."
+        empty="No folder is allowed. Claude Desktop has no project, so it asks for each file that it needs."
       />
     </PageSection>
     <PageSection title="Only to read" hint="Single files, or all that is in a folder.">

@@ -1,10 +1,12 @@
 import { task_id } from '../../../contract/parameters.ts';
 import { plural } from '../../../contract/text.ts';
 import type { Events } from '../../../platform/events.ts';
-import { operationsUsing } from '../../operations/operation.ts';
+import { operationsUsing, type Call } from '../../operations/operation.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import { summaryOf } from '../../tasks/tasks.ts';
 import { someNames } from '../../workspace/reading/omissions.ts';
+import { contains } from '../../workspace/workspace.ts';
+import type { Guard } from '../../workspace/writing/journal.ts';
 
 type Deps = TaskDeps & { events: Events };
 
@@ -16,12 +18,19 @@ const describe = (verb: string, paths: string[]): string =>
 /** Changes the files of a finished task, and tells every front. */
 async function changing<Result>(
   id: string,
-  { tasks, events }: Deps,
-  change: (id: string) => Promise<Result>,
+  { tasks, events, grants, caller }: Deps & Pick<Call, 'caller'>,
+  change: (id: string, guard: Guard) => Promise<Result>,
 ): Promise<Result> {
   const task = tasks.finished(id);
+  const workspace = grants.workspaceOf(caller);
+  // What the caller may write itself needs no grant of the task's.
+  const guard: Guard = (taskId, paths) =>
+    grants.uses.refuseClosed(
+      taskId,
+      paths.filter((path) => !contains(workspace, path, 'write')),
+    );
   try {
-    return await change(task.id);
+    return await change(task.id, guard);
   } finally {
     events.emit({ type: 'task', task: summaryOf(tasks.get(id)) });
   }
@@ -31,13 +40,13 @@ export const undoTools = {
   apply_task: tool({
     description: 'Write the changes that a task proposed, or that were undone.',
     input: { task_id },
-    run: ({ task_id }, call) => changing(task_id, call, (id) => call.journal.applyProposals(id)),
+    run: ({ task_id }, call) => changing(task_id, call, (id, guard) => call.journal.applyProposals(id, guard)),
     answer: (paths) => describe('Wrote', paths),
   }),
   undo_task: tool({
     description: 'Restore the files that a task wrote.',
     input: { task_id },
-    run: ({ task_id }, call) => changing(task_id, call, (id) => call.journal.undo(id)),
+    run: ({ task_id }, call) => changing(task_id, call, (id, guard) => call.journal.undo(id, guard)),
     answer: ({ restored, asBefore }) =>
       describe('Restored', restored) +
       (asBefore.length > 0

@@ -1,10 +1,11 @@
+import { dirname } from 'node:path';
 import type { Caller } from '../../../contract/caller.ts';
-import { isInside } from '../../../platform/paths.ts';
+import { isDirectory, isInside } from '../../../platform/paths.ts';
 import type { Database } from '../../store/database.ts';
 import { needFor, type Access } from '../workspace.ts';
 import { NeedsGrant, type Need } from './needs-grant.ts';
 
-const NAMED_USES = 20;
+const FEW_FILES = 5;
 
 /** A path that a task reached only through a grant. */
 export interface Use {
@@ -44,17 +45,42 @@ export class Uses {
       this.database.run('INSERT OR IGNORE INTO granted_uses VALUES (?, ?, ?, ?)', taskId, path, access, client);
   }
 
+  /** Throws when the task reached one of these paths through a grant, and none lets it be written now. */
+  refuseClosed(taskId: string, paths: string[]): void {
+    const sql = "SELECT client FROM granted_uses WHERE task_id = ? AND path = ? AND access = 'write'";
+    const useOf = (path: string): Use | undefined => {
+      const use = this.database.get<Use>(sql, taskId, path);
+      if (use) return { path, access: 'write', client: use.client ?? undefined };
+      return dirname(path) === path ? undefined : useOf(dirname(path));
+    };
+    if (!this.database.get('SELECT 1 FROM granted_uses WHERE task_id = ? LIMIT 1', taskId)) return;
+    const wanted = paths.flatMap((path) => {
+      const use = useOf(path);
+      return use ? { ...use, path } : [];
+    });
+    const refusal = this.refusalOf(wanted);
+    if (refusal) throw refusal;
+  }
+
   /** The refusal for those that no grant covers any longer. */
   refusalOf(uses: Use[]): NeedsGrant | undefined {
     const closed = uses.filter(({ path, access, client }) => !this.isGranted({ kind: access, value: path, client }));
     if (closed.length === 0) return undefined;
-    const named = closed.slice(0, NAMED_USES);
-    const outermost = named.filter((use) => !named.some((other) => other !== use && takesIn(other, use)));
+    // Many files are asked for by the folders that hold them, and not one by one.
+    const byFolder = (use: Use): Use => (isDirectory(use.path) ? use : { ...use, path: dirname(use.path) });
+    const outermost = outermostOf(closed.length > FEW_FILES ? closed.map(byFolder) : closed);
     return new NeedsGrant(
       `The task uses ${outermost[0]!.path}, whose grant was revoked or has expired.`,
       ...outermost.map(({ path, access, client }) => needFor(path, access, client)),
     );
   }
+}
+
+function outermostOf(uses: Use[]): Use[] {
+  const kept: Use[] = [];
+  const widestFirst = uses.toSorted((a, b) => a.path.length - b.path.length || b.access.localeCompare(a.access));
+  for (const use of widestFirst) if (!kept.some((outer) => takesIn(outer, use))) kept.push(use);
+  return kept;
 }
 
 const takesIn = (outer: Use, inner: Use): boolean =>

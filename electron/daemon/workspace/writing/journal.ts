@@ -42,6 +42,9 @@ export interface Proposal {
   content: string;
 }
 
+/** Throws when a grant that the task needs for one of these paths has ended. */
+export type Guard = (taskId: string, paths: string[]) => void;
+
 export interface Undone {
   restored: string[];
   /** Files that did not hold what the task wrote, but their originals. They can still be undone once they do. */
@@ -60,17 +63,20 @@ export class Journal {
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
+    private readonly guard: Guard = () => undefined,
   ) {
     this.aside = new SetAside(database, vault);
   }
 
-  write(taskId: string, path: string, content: string): void {
+  write(taskId: string, path: string, content: string, guard = this.guard): void {
+    guard(taskId, [path]);
     refuseReadOnly(path);
     this.#keepOriginal(taskId, path, sha256(content));
     replace(path, content);
   }
 
   remove(taskId: string, path: string): void {
+    this.guard(taskId, [path]);
     refuseReadOnly(path);
     this.#keepOriginal(taskId, path, REMOVED);
     rmSync(path);
@@ -108,8 +114,9 @@ export class Journal {
   }
 
   /** Restores a task's files, or none when any was changed since. What it takes away can be applied again. */
-  undo(taskId: string): Promise<Undone> {
+  undo(taskId: string, guard = this.guard): Promise<Undone> {
     return this.#oneAtATime(async () => {
+      guard(taskId, this.#pathsIn('writes', taskId));
       const found = { written: [] as string[], original: [] as string[], changed: [] as string[] };
       let canRedo = true;
       for await (const entry of this.#entries(taskId)) {
@@ -123,7 +130,7 @@ export class Journal {
       if (found.written.length + found.original.length === 0)
         throw new HomeswarmError('not_found', `Task ${taskId} has nothing to undo: it wrote no file, or was undone.`);
 
-      const undone = await this.#undoEach(taskId, canRedo);
+      const undone = await this.#undoEach(taskId, canRedo, guard);
       if (undone.restored.length === 0) {
         const cause = `Nothing was undone, because the task's changes are not in: ${some(undone.asBefore)}.`;
         const remedy = 'If they are on another branch or in a stash, go back there and undo again.';
@@ -134,10 +141,15 @@ export class Journal {
     });
   }
 
-  async #undoEach(taskId: string, keepForRedo: boolean): Promise<Undone> {
+  async #undoEach(taskId: string, keepForRedo: boolean, guard: Guard): Promise<Undone> {
     const undone: Undone = { restored: [], asBefore: [] };
     for await (const entry of this.#entries(taskId)) {
       const { path, original } = entry;
+      try {
+        guard(taskId, [path]);
+      } catch (error) {
+        throw stoppedAfter('Restored', undone.restored, messageOf(error));
+      }
       const state = stateOf(entry);
       if (state === 'changed') throw stoppedAfter('Restored', undone.restored, `${path} changed just now.`);
       const written = state === 'written' && keepForRedo ? contentsOf(path) : undefined;
@@ -181,8 +193,9 @@ export class Journal {
   }
 
   /** Writes all of a task's proposals, or none when any file has changed since they were made. */
-  applyProposals(taskId: string): Promise<string[]> {
+  applyProposals(taskId: string, guard = this.guard): Promise<string[]> {
     return this.#oneAtATime(async () => {
+      guard(taskId, this.#pathsIn('proposals', taskId));
       const stale: string[] = [];
       const pending: string[] = [];
       for await (const { path, baseHash, content } of this.#proposals(taskId)) {
@@ -203,7 +216,7 @@ export class Journal {
         try {
           if (realPath(path) !== path || ![baseHash, sha256(content)].includes(hashOf(path) ?? NO_FILE))
             throw new HomeswarmError('refused', `${path} changed just now.`);
-          this.write(taskId, path, content);
+          this.write(taskId, path, content, guard);
         } catch (error) {
           throw written.length > 0 ? stoppedAfter('Wrote', written, messageOf(error)) : error;
         }

@@ -1,8 +1,14 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { usualTerms } from '../../../../electron/contract/grant.ts';
+import { Database } from '../../../../electron/daemon/store/database.ts';
+import { migrations } from '../../../../electron/daemon/store/migrations.ts';
+import { Grants } from '../../../../electron/daemon/workspace/grants/grants.ts';
+import { Events } from '../../../../electron/platform/events.ts';
+import { openSqlite } from '../../../../electron/platform/sqlite.ts';
+import { replacing } from '../../../support/edit-model.ts';
 import { never } from '../../../support/scripted-backend.ts';
 import { newSwarm, swarmWithBackend } from '../../../support/swarm.ts';
 import { tempFolder } from '../../../support/temp.ts';
@@ -116,6 +122,65 @@ test('revoking a folder ends the queued and running work that uses it, and its r
   await run('grants.add', { kind: 'read', value: file });
   const again = await run('tasks.retry', { id: queued[2]!.id });
   expect(await run('tasks.wait', { id: again.id })).toMatchObject({ result: 'Fine' });
+});
+
+test('apply and undo are refused in a revoked folder, also after a restart, unless it is the project', async () => {
+  const swarm = await swarmWithBackend({ script: replacing('before', 'after') });
+  const { run, error } = swarm;
+  const code = 'let before = 1;\n';
+  const lent = tempFolder({ 'a.js': code, 'b.js': code });
+  const [a, b] = [join(lent, 'a.js'), join(lent, 'b.js')];
+  await run('grants.add', { kind: 'folder', value: lent });
+  const edit = async (file: string, apply: boolean) => {
+    const { id } = await run('edit_files', { instruction: 'Rename before to after.', files: [file], apply });
+    expect(await run('tasks.wait', { id })).toMatchObject({ status: 'completed' });
+    return { task_id: id };
+  };
+  const [written, proposed] = [await edit(a, true), await edit(join(lent, 'b*'), false)];
+  const contents = () => [a, b].map((path) => readFileSync(path, 'utf8'));
+  const before = contents();
+
+  await run('grants.add', { kind: 'read', value: lent });
+  await run('grants.revoke', { kind: 'folder', value: lent });
+  await swarm.cli(['stop'], { reject: true });
+  expect(await error('undo_task', written)).toContain(`homeswarm allow write ${a}`);
+  expect(await error('apply_task', proposed)).toContain(`homeswarm allow write ${b}`);
+  expect(contents()).toEqual(before);
+
+  await run('grants.add', { kind: 'write', value: b });
+  await run('apply_task', proposed);
+  await (await swarm.connect([], { cwd: lent })).text('undo_task', written);
+  expect(contents()).toEqual(before.toReversed());
+});
+
+test('an upgrade keeps each grant as wide as it was, and holds stored tasks to the folders that they name', () => {
+  const home = tempFolder();
+  const [lent, gone, own] = [tempFolder(), tempFolder(), tempFolder()];
+  const sqlite = openSqlite(join(home, 'homeswarm.db'));
+  sqlite.exec(`${migrations.slice(0, 2).join(';')}; PRAGMA user_version = 2`);
+  sqlite.prepare("INSERT INTO grants VALUES ('folder', ?, 1)").run(lent);
+  sqlite.prepare("INSERT INTO audit VALUES (1, 1, 'folder', ?, 'revoked', NULL, NULL)").run(gone);
+  for (const [id, folder] of Object.entries({ lent, gone, own, similar: `${lent}-2` })) {
+    sqlite.exec(
+      `INSERT INTO tasks (id, kind, title, status, backend, created_at) VALUES ('${id}', 'edit', '', 'completed', '', 1)`,
+    );
+    sqlite
+      .prepare('INSERT INTO task_inputs VALUES (last_insert_rowid(), ?)')
+      .run(JSON.stringify({ targets: [{ path: join(folder, 'a.js') }] }));
+  }
+  sqlite.close();
+  const database = new Database(join(home, 'homeswarm.db'));
+  onTestFinished(() => database.close());
+  const grants = new Grants(database, new Events(), home);
+  const writing = (id: string, folder: string) => () => grants.uses.refuseClosed(id, [join(folder, 'a.js')]);
+
+  expect(grants.list()).toEqual([{ kind: 'folder', value: lent, createdAt: 1 }]);
+  expect(grants.has('write', join(lent, 'a.js'), 'any client')).toBe(true);
+  expect(writing('lent', lent)).not.toThrow();
+  expect(writing('gone', gone)).toThrow('was revoked');
+  grants.revoke('folder', lent);
+  expect(writing('lent', lent)).toThrow('was revoked');
+  expect(['own', 'similar'].flatMap((id) => grants.uses.ofTask(id))).toEqual([]);
 });
 
 test('a running agent is refused a revoked folder, and is stopped if it has used it', async () => {
