@@ -26,6 +26,8 @@ import { endsInLoop, isLoop } from '../../electron/daemon/inference/replies/loop
 import { visibleSoFar, withoutReasoning } from '../../electron/daemon/inference/replies/reasoning.ts';
 import { forGrammar } from '../../electron/daemon/inference/replies/schema.ts';
 import { splitText } from '../../electron/daemon/workspace/reading/split.ts';
+import { namedValuesIn } from '../../electron/daemon/workspace/secrets/named-values.ts';
+import { privateKeysIn } from '../../electron/daemon/workspace/secrets/private-keys.ts';
 import { applyReplacements, Refusal } from '../../electron/daemon/workspace/writing/replacements.ts';
 import { rewrittenFile } from '../../electron/daemon/workspace/writing/rewrites.ts';
 import { placeOf, serverRoot } from '../../electron/platform/address.ts';
@@ -62,6 +64,18 @@ export const PARSERS: Record<string, Parser> = {
       assert(text.endsWith(withoutReasoning(text, prompt).text));
       assert(text.endsWith(visibleSoFar(text)));
     },
+  },
+  'named secrets': {
+    pieces: ['password=', 'api_key: "', '--token ', '://', ':', '@', '"', '\\', '.', '&', ';a', 'a.', 'aB3'],
+    longest: 2 ** 18,
+    check(text) {
+      for (const { start, end } of namedValuesIn(text, 'settings')) assert(!text.slice(start, end).includes('\n'));
+    },
+  },
+  'private keys': {
+    pieces: ['-----BEGIN PRIVATE KEY-----', '-----END PRIVATE KEY-----', 'aB3+'.repeat(16), '\\n', '\\'],
+    longest: 2 ** 18,
+    check: privateKeysIn,
   },
   fences: { pieces: FENCES, longest: REPLY, check: (text) => assert(text.includes(unfenced(text))) },
   'code in a reply': { pieces: FENCES, longest: REPLY, check: codeIn },

@@ -15,6 +15,8 @@ const HOLE = /\0{4,}/g;
 export interface Lines {
   first: number;
   lines: string[];
+  /** Just those lines, each with its end, where that is at hand. */
+  text?: string;
 }
 
 /** What reading a file has come to. It is complete when the last line has been taken. */
@@ -48,12 +50,16 @@ export async function* linesOf(
       next += count;
       continue;
     }
-    const all = decode(bytes, next, (line, loss) => line >= from && line <= to && losses.add(line, loss));
+    const { lines: all, text } = decode(
+      bytes,
+      next,
+      (line, loss) => line >= from && line <= to && losses.add(line, loss),
+    );
     const first = Math.max(next, from);
     const lines = all.slice(first - next, to - next + 1);
     next += all.length;
     refuseLineCount((progress.lineCount += lines.length));
-    yield { first, lines };
+    yield { first, lines, text: lines.length === all.length ? text : undefined };
     if (next > to) break;
   }
   if (from > 1 && next <= from) throw pastTheEnd(next - 1, from);
@@ -133,22 +139,19 @@ function linesIn(bytes: Buffer): number {
 
 type Loss = 'foreign' | 'binary';
 
-function decode(bytes: Buffer, first: number, onLoss: (line: number, loss: Loss) => unknown): string[] {
+function decode(bytes: Buffer, first: number, onLoss: (line: number, loss: Loss) => unknown): Omit<Lines, 'first'> {
   // Files that were joined have a BOM at the start of each.
-  const split = (text: string): string[] =>
-    text
-      .replace(/^\uFEFF/gm, '')
-      .split(/\r*\n/)
-      .slice(0, -1);
-  const lines = split(bytes.toString());
-  if (isUtf8(bytes) && !bytes.includes(0)) return lines;
+  const whole = bytes.toString().replace(/^\uFEFF/gm, '');
+  const lines = whole.split(/\r*\n/).slice(0, -1);
+  if (isUtf8(bytes) && !bytes.includes(0)) return { lines, text: whole };
   const raw = bytes.toString('latin1').split('\n');
-  return lines.map((line, index) => {
+  const mended = lines.map((line, index) => {
     const text = line.replace(/^\0+|\0+$/g, '');
     const loss = text.includes('\0') ? 'binary' : !isUtf8(Buffer.from(raw[index]!, 'latin1')) && 'foreign';
     if (loss) onLoss(first + index, loss);
     return loss === 'binary' ? '' : text;
   });
+  return { lines: mended };
 }
 
 /** The lines whose bytes are not UTF-8 text. Of a foreign line the ASCII is kept, which may be all that is asked for. */

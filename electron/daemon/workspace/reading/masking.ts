@@ -17,13 +17,17 @@ export class Masking {
 
   /** Changes the block's records, and says whether it did. */
   async mask(block: Block): Promise<boolean> {
-    const { records } = block;
+    const { records, uncut } = block;
     if (records.length === 0) return false;
-    let offset = this.#before.length + 1;
-    const lines = [this.#before];
-    for (const { text } of records) lines.push(text);
-    const text = lines.join('\n');
-    this.#before = text.slice(openKeyIn(text) ?? -CARRIED_CHARACTERS);
+    // Most text holds none, and joining its lines again would take as long as finding that out.
+    const quick = uncut && this.#before + uncut;
+    if (quick && (await findSecrets(quick, this.label)).length === 0) {
+      this.#before = endOf(quick);
+      return false;
+    }
+    let offset = this.#before.length;
+    const text = `${this.#before}${records.map((record) => record.text).join('\n')}\n`;
+    this.#before = endOf(text);
     const spans = (await findSecrets(text, this.label)).filter(({ start }) => start >= offset);
     for (let at = 0, next = 0; next < spans.length; at++) {
       const record = records[at]!;
@@ -59,6 +63,8 @@ export class Masking {
     return hasAny;
   }
 }
+
+const endOf = (text: string): string => text.slice(openKeyIn(text) ?? -CARRIED_CHARACTERS);
 
 function maskRecord(record: SourceRecord, spans: Span[]): void {
   const secrets = spans.map(({ start, end }) => record.text.slice(start, end));

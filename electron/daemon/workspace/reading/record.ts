@@ -21,6 +21,8 @@ export interface Place {
 export interface Block {
   kind: 'text' | 'log' | 'table';
   records: SourceRecord[];
+  /** The text that the records were cut from, where they are its lines as they stand. Only masking needs it. */
+  uncut?: string;
   place?: Place;
   /** In a table: a name for each of a row's cells, and the line that gives them unless they are only numbered. */
   columns?: string[];

@@ -21,7 +21,7 @@ import { Masking } from './masking.ts';
 import { lastLineOf, type Block, type SourceRecord } from './record.ts';
 import type { FileSource, Source } from './source.ts';
 import { CsvRows, headOf, markData } from './table-rows.ts';
-import { withoutCodes } from './terminal.ts';
+import { isShownAsItIs, withoutCodes } from './terminal.ts';
 import { readStart } from './text-file.ts';
 
 /** Far enough to find a table's header under its title. */
@@ -111,10 +111,13 @@ async function* textBlocks(source: Source, batches: AsyncIterable<Lines> | Lines
   // Code may spell out terminal codes on purpose.
   const shown = isSource || isCode(source.label) ? (line: string): string => line : withoutCodes;
   let entries: LogEntries | false | undefined = isSource ? false : undefined;
-  for await (const { first, lines } of batches) {
+  for await (const { first, lines, text } of batches) {
     entries ??= looksLikeLog(source.label, lines) && new LogEntries();
     if (entries) yield { kind: 'log', records: entries.add(first, lines) };
-    else yield { kind: 'text', records: lines.map((text, index) => ({ line: first + index, text: shown(text) })) };
+    else {
+      const records = lines.map((line, index) => ({ line: first + index, text: shown(line) }));
+      yield { kind: 'text', records, uncut: text && isShownAsItIs(text) ? text : undefined };
+    }
   }
   if (entries) yield { kind: 'log', records: entries.end() };
 }

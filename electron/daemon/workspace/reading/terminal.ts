@@ -12,6 +12,8 @@ const PROGRESS = /\d ?%|\d\/\d|[#=.]{4}|[\u2580-\u259F\u2500\u2501\u2800-\u28FF]
 
 export const hasCodes = (line: string): boolean => line.includes(`${ESCAPE}[`);
 
+export const isShownAsItIs = (text: string): boolean => !text.includes(ESCAPE) && !text.includes('^[[');
+
 export const showsProgress = (state: string): boolean => PROGRESS.test(state);
 
 /** A line without terminal codes. Where they move the cursor on, what they parted stays apart. */

@@ -15,5 +15,6 @@ let loading: ReturnType<typeof tokenFinder> | undefined;
 export async function findSecrets(text: string, path = ''): Promise<Span[]> {
   const tokensIn = await (loading ??= tokenFinder());
   const isSettings = SETTINGS_NAME.test(basename(path)) || hasLogName(path);
-  return merged([...privateKeysIn(text), ...tokensIn(text), ...namedValuesIn(text, isSettings)]);
+  const kind = isSettings ? 'settings' : /\.(md|markdown|rst|txt|pdf|docx|pptx)$/i.test(path) ? 'prose' : 'code';
+  return merged([...privateKeysIn(text), ...tokensIn(text), ...namedValuesIn(text, kind)]);
 }

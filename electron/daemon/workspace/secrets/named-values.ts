@@ -1,15 +1,25 @@
 import type { Span } from './span.ts';
-import { couldBePassword, isStandIn, looksRandom } from './values.ts';
+import { couldBePassword, isStandIn, looksRandom, saysWhat } from './values.ts';
 
 /** People choose these, so they may look like anything. */
 const CHOSEN = /pass|pwd|secret$/i;
 const KEY_KINDS =
   'api|app|access|account|secret|private|client|master|auth|shared|signing|encryption|license|subscription';
-/** The ends of names, and of a URL's scheme. One search for them all is most of what masking costs. */
+/** The ends of names. */
 const NAME = new RegExp(
   String.raw`pass(?:w(?:or)?d|phrase)?(?![a-z])|pwd|secret(?![a-z])|token(?<!(?:page|next|continuation)[_-]?token)(?![a-z])|auth(?:orization)?(?![a-z])|` +
-    String.raw`key(?<=(?:(?:${KEY_KINDS})[ _.-]?|[?&])key)(?:_base|-data)?|bearer(?= )|://(?=[^\s/@:]{0,200}:[^\s/]{1,200}@)`,
-  'gi',
+    String.raw`key(?<=(?:(?:${KEY_KINDS})[ _.-]?|[?&])key)(?:_base|-data)?|bearer(?= )`,
+  'iy',
+);
+/**
+ * Each of those from its rarest letter on, with how far in that is. Looking for them one by one takes less than half
+ * the time of one search with `NAME`.
+ */
+const TRACES = Object.entries({ pass: 0, wd: 1, cret: 2, ken: 2, uth: 1, key: 0, 'bearer ': 0 }).flatMap(
+  ([trace, back]) =>
+    [trace, trace.toUpperCase(), ...(back ? [] : [trace[0]!.toUpperCase() + trace.slice(1)])].map(
+      (each) => [each, back] as const,
+    ),
 );
 const VALUE = String.raw`(?:(?:Bearer|Basic|Token) )?`;
 /** From a name to its value: in settings, code, XML, Kubernetes' and .NET's lists of variables, and a command line. */
@@ -17,23 +27,33 @@ const LINK = String.raw`\\?["']?\]?(?:[ \t]{0,40}(?:(?:: ?\w+ )?(?:=>|:=|=(?!=))
 const QUOTED = String.raw`[bru]?(?<quote>\\?["'\x60])${VALUE}(?<quoted>(?:(?!\k<quote>)(?:[^\\\n]|\\.)){1,8000})\k<quote>`;
 const BARE = String.raw`${VALUE}(?<bare>[^\s"'\x60<\\]{1,8000})`;
 const ASSIGNED = new RegExp(`${LINK}(?:${QUOTED}|${BARE})`, 'dy');
-const IN_ADDRESS = /[^\s/@:]*:([^\s/"'`]+)@[\w[$]/dy;
+/** Held against an at sign. The password itself may hold more of them. */
+const IN_ADDRESS = /(?<=:\/\/[^\s/@:]{0,200}:([^\s/"'`]{1,200}?))@[\w[$]/dy;
 /** The next of a URL's parameters or a connection string's, or the punctuation after a value. */
 const AFTER_BARE = /[&;,][\w .-]+=.*|[,;.)\]}]+$/;
 const EXPRESSION =
   /^[\w$@:.-]*[([{]|^[!&*@:$]{1,2}[A-Za-z_][\w.]*$|^[A-Za-z_]\w*((\.|::|->|\?\.|&\.)[A-Za-z_]\w*[?!]?)+(\(|\[|$)/;
 const VARIABLE = /^[A-Za-z_]+(\d{1,3}[A-Za-z_]*)?[?!]?$/;
+const CODE_MARKS = /^!|[()[\]{}|:,]/;
+
+export type TextKind = 'settings' | 'prose' | 'code';
 
 /** In settings and logs a value needs no quotes. Elsewhere a bare word is a variable, or prose. */
-export function namedValuesIn(text: string, isSettings: boolean): Span[] {
+export function namedValuesIn(text: string, kind: TextKind): Span[] {
   const spans: Span[] = [];
-  NAME.lastIndex = 0;
-  for (let name; (name = NAME.exec(text));) {
-    const span =
-      name[0] === '://' ? inAddress(text, NAME.lastIndex) : valueOf(name[0], text, NAME.lastIndex, isSettings);
-    if (!span) continue;
-    spans.push(span);
-    NAME.lastIndex = span.end;
+  for (const [trace, back] of TRACES) {
+    for (let at = text.indexOf(trace, back); at !== -1; at = text.indexOf(trace, at + 1)) {
+      NAME.lastIndex = at - back;
+      const name = NAME.exec(text);
+      const span = name && valueOf(name[0], text, NAME.lastIndex, kind);
+      if (!span) continue;
+      spans.push(span);
+      at = span.end - 1;
+    }
+  }
+  for (let at = text.indexOf('@'); at !== -1; at = text.indexOf('@', at + 1)) {
+    const span = inAddress(text, at);
+    if (span) spans.push(span);
   }
   return spans;
 }
@@ -46,17 +66,23 @@ function inAddress(text: string, at: number): Span | undefined {
   return { start, end };
 }
 
-function valueOf(name: string, text: string, at: number, isSettings: boolean): Span | undefined {
+function valueOf(name: string, text: string, at: number, kind: TextKind): Span | undefined {
+  const isSettings = kind === 'settings';
   ASSIGNED.lastIndex = at;
   const match = ASSIGNED.exec(text);
   if (!match) return undefined;
   const { quoted, bare } = match.groups!;
+  // Fields of a report, such as no-pass:7:4:name.
+  if (bare?.includes(':') && match[0] === `:${bare}`) return undefined;
   const value = quoted ?? bare!.replace(AFTER_BARE, '');
   if (quoted === undefined && !looksRandom(value)) {
     // A mask in a number's place would leave JSON that does not parse.
     if (EXPRESSION.test(bare!) || EXPRESSION.test(value) || (/^["']/.test(match[0]) && /^[\d.]+$/.test(value)))
       return undefined;
-    if (!isSettings && VARIABLE.test(value)) return undefined;
+    // As in a shell's PASSWORD=… or a connection string's Password=…
+    const isLiteral = kind === 'prose' || (/^[A-Z]/.test(name) && /^=\S/.test(match[0]));
+    const isVariable = VARIABLE.test(value) && !(isLiteral && /\d/.test(value) && !saysWhat(value));
+    if (!isSettings && (isVariable || CODE_MARKS.test(value))) return undefined;
   }
   const isChosen = CHOSEN.test(name) && !(/^pass$/i.test(name) && !/[_.-]/.test(text[at - name.length - 1] ?? ''));
   const isSecret = isChosen
@@ -70,4 +96,4 @@ function valueOf(name: string, text: string, at: number, isSettings: boolean): S
 
 /** Whether a table's column of this name holds secrets, and this cell is one. */
 export const isSecretCell = (column: string, cell: string): boolean =>
-  namedValuesIn(`${column}="${cell}"`, true).length > 0;
+  namedValuesIn(`${column}="${cell}"`, 'settings').length > 0;

@@ -59,11 +59,15 @@ export async function tokenFinder(): Promise<(text: string) => Span[]> {
 function oddWordsIn(text: string): Span[] {
   const words: Span[] = [];
   for (let probe = SHORTEST - 1; probe < text.length; probe += SHORTEST) {
-    if (!(kindAt(text, probe) & IN_RUN)) continue;
-    let [start, end] = [probe, probe + 1];
+    let start = probe + 1;
     while (start > 0 && kindAt(text, start - 1) & IN_RUN) start--;
+    if (probe - start + 1 < SHORTEST) {
+      probe = start - 1;
+      continue;
+    }
+    let end = probe + 1;
     while (end < text.length && kindAt(text, end) & IN_RUN) end++;
-    if (end - start >= SHORTEST && isOdd(text, start, end)) {
+    if (isOdd(text, start, end)) {
       while (start > 0 && kindAt(text, start - 1)) start--;
       while (end < text.length && kindAt(text, end)) end++;
       // The letter of an escape, as in \n, is not the token's.

@@ -18,6 +18,8 @@ export function looksRandom(value: string): boolean {
   return pieces.join('').length < 3 * pieces.length || pieces.filter((piece) => /\d/.test(piece)).length > 2;
 }
 
+export const saysWhat = (value: string): boolean => SAYS_WHAT.test(value);
+
 export const isStandIn = (value: string): boolean => STAND_IN.test(value) && !looksRandom(value);
 
 /** Whether someone may have chosen this as a password. Plain words count from `shortestWords` characters on. */

@@ -23,6 +23,10 @@ describe('finding secrets', () => {
     ['a.yaml', '- name: DB_PASSWORD\n  value: @', 'hunter22'],
     ['a.md', 'postgres://app:@@db.internal/app', 's3cr3t-pw'],
     ['a.log', 'GET /v1?api_key=@&page=2 200', madeUp(20)],
+    ['Dockerfile', 'ENV DB_PASSWORD=@', 'hunter22'],
+    ['a.cs', 'Open("Server=db;Password=@;Port=1")', 'hunter22'],
+    ['notes.txt', 'Wi-Fi password: @', 'hunter22'],
+    ['a.rb', 'connect("redis://:@@cache:6379")', 'p@ss-w0rd'],
     ['a.sh', 'curl -H "Authorization: Bearer @" $URL', madeUp(40)],
   ])('masks the value in %s: %s', async (path, text, secret) => {
     expect(await withoutSecrets(text.replace('@', secret), path)).toBe(text.replace('@', MASK));
@@ -35,6 +39,10 @@ describe('finding secrets', () => {
     ['a.yml', 'password: ${{ secrets.DB_PASSWORD }}\ntoken: <your token>'],
     ['a.json', '{"integrity":"sha512-dPnplMyjJYpVCJDNTjpUA8c/AfoHbWANJJJWKroK50DGGhAB4Oumzk=="}'],
     ['a.json', `{"nextPageToken":"${madeUp(30)}"}`],
+    ['a.rb', 'Relayer.new(password: password).relay(input)\nlambda do |a, no_password: false|'],
+    ['a.js', 'for(b in{password:!0,image:!0})'],
+    ['a.py', 'connect(password=entered1)'],
+    ['a.txt', 'unnecessary-pass:7:4:7:8::Unnecessary'],
     ['a.go', 'const header = "-----BEGIN PRIVATE KEY-----"\nfunc parse() {}'],
   ])('leaves %s alone: %s', async (path, text) => {
     expect(await findSecrets(text, path)).toEqual([]);
