@@ -59,3 +59,6 @@ linux:
   category: Development
   synopsis: Local models for Claude, Cursor and other MCP clients
   target: [AppImage, deb]
+deb:
+  # The first is electron-builder's own, which this list replaces. The sandbox needs the others.
+  recommends: [libappindicator3-1, bubblewrap, socat]

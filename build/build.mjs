@@ -40,6 +40,8 @@ await build({
     'entry/worker': 'node_modules/tinypool/dist/entry/worker.js',
   },
 });
+// Started for each confined program, so it is one file that holds nothing of the daemon.
+await build({ ...forNode, entryPoints: { sandbox: 'electron/platform/sandbox/launcher.ts' } });
 const asScript = { ...forNode, format: 'cjs', outExtension: { '.js': '.cjs' }, banner: { js: '"use strict";' } };
 // A bridge starts from these two files alone, and never waits for Node's loader of ES modules.
 await build({
@@ -64,4 +66,14 @@ await build({
 });
 // The PDF reader loads these by path. unpdf's build of PDF.js comes without them.
 await cp('node_modules/pdfjs-dist/cmaps', 'dist/cmaps', { recursive: true });
+// The sandbox's filter of system calls, and what makes Java use its proxy. Its part for Windows is not used.
+for (const file of [
+  'seccomp/x64/apply-seccomp',
+  'seccomp/arm64/apply-seccomp',
+  'java-proxy-agent/srt-proxy-agent.jar',
+]) {
+  await cp(`node_modules/@anthropic-ai/sandbox-runtime/vendor/${file}`, `dist/vendor/${file}`);
+  await chmod(`dist/vendor/${file}`, 0o755);
+}
+await cp('node_modules/@anthropic-ai/sandbox-runtime/LICENSE', 'dist/vendor/LICENSE');
 await chmod('dist/homeswarm.cjs', 0o755);

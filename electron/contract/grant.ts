@@ -2,9 +2,9 @@
  * `read` holds a file or a folder, `write` one file, and `folder` a folder to read and write in. `run` holds a program
  * and the start of its arguments, such as `npm test`, and `server` a whole command line. `fetch` holds a host. `file`
  * opens a secret-looking file, or one that makes other programs run code, to agents. `tool` holds a tool server's name,
- * or one of its tools as `<server>__<tool>`.
+ * or one of its tools as `<server>__<tool>`. `unconfined` holds a command like `run`, and lifts the sandbox for it.
  */
-export const GRANT_KINDS = ['read', 'write', 'folder', 'run', 'fetch', 'server', 'file', 'tool'] as const;
+export const GRANT_KINDS = ['read', 'write', 'folder', 'run', 'unconfined', 'fetch', 'server', 'file', 'tool'] as const;
 export type GrantKind = (typeof GRANT_KINDS)[number];
 
 /** The kinds whose value is a path. */
@@ -70,12 +70,23 @@ export interface AuditEntry {
   taskId?: string;
 }
 
+/** What it means to allow a command, said wherever that is asked for. */
+export const RUN_MEANING =
+  "It runs code that a model may have changed: in the sandbox, or with the user's rights where there is none, as on Windows.";
+
+/** The same for this machine, given why it has no sandbox. */
+export const runMeaningHere = (lack: string | null): string =>
+  lack
+    ? `${lack} As the check of an edit, an allowed command runs code that a model has just changed, with your rights and without asking again.`
+    : 'An allowed command runs in the sandbox: it writes only in the workspace, reads no keys and reaches only allowed hosts.';
+
 /** What follows "wants to". */
 export const REQUEST_WORDS: Record<GrantKind, string> = {
   read: 'read',
   write: 'read and write the file',
   folder: 'read and write files in',
   run: 'run',
+  unconfined: 'run without the sandbox',
   fetch: 'fetch from',
   server: 'start the tool server',
   file: 'use the protected file',

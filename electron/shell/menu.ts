@@ -2,7 +2,7 @@ import type { BackendStatus } from '../contract/backend.ts';
 import { CLIENT_STATE_TEXT, type ClientId, type ClientStatus } from '../contract/client.ts';
 import type { UpdateState } from '../contract/desktop.ts';
 import type { Download } from '../contract/download.ts';
-import { allowLabel, REQUEST_WORDS, usualTerms, visibly, type GrantRequest } from '../contract/grant.ts';
+import { allowLabel, REQUEST_WORDS, RUN_MEANING, usualTerms, visibly, type GrantRequest } from '../contract/grant.ts';
 import type { LibraryModel, Verdict } from '../contract/model.ts';
 import type { TaskSummary } from '../contract/task.ts';
 import { clip, formatBytes, formatCount, plural } from '../contract/text.ts';
@@ -227,6 +227,7 @@ const requestRow = (request: GrantRequest): Row => ({
   label: `${oneLine(request.client ?? 'A client', 30)} asks to ${REQUEST_WORDS[request.kind]}…`,
   submenu: [
     ...(visibly(request.value).match(/.{1,50}/gu) ?? []).map((label) => ({ label })),
+    ...(request.kind === 'run' ? linesOf(RUN_MEANING) : []).map((label) => ({ label })),
     ...(request.isWide
       ? []
       : [{ label: allowLabel(usualTerms(request)), action: { type: 'allow', request } } as const]),

@@ -1,5 +1,5 @@
 // Looks at a running app from outside, through Linux's /proc.
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, readlinkSync } from 'node:fs';
 
 /** Empty for a process that has ended meanwhile. */
 export function readProc(path) {
@@ -11,6 +11,20 @@ export function readProc(path) {
 }
 
 export const allProcesses = () => readdirSync('/proc').map(Number).filter(Number.isInteger);
+
+/** The command lines of those that run in a folder. A confined program's own pids mean nothing out here. */
+export function processesIn(folder) {
+  const runsThere = (pid) => {
+    try {
+      return readlinkSync(`/proc/${pid}/cwd`) === folder;
+    } catch {
+      return false;
+    }
+  };
+  return allProcesses()
+    .filter(runsThere)
+    .map((pid) => readProc(`${pid}/cmdline`).replaceAll('\0', ' '));
+}
 
 /** The fields of `stat` from the third on. The second is the name, which may hold spaces. */
 const statOf = (pid) => readProc(`${pid}/stat`).split(') ').at(-1).split(' ').map(Number);

@@ -1,11 +1,14 @@
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import which from 'which';
 
 const root = process.env.HOMESWARM_RIG ?? join(homedir(), '.cache', 'homeswarm-rig');
 
 /** HOMESWARM_RIG_LLAMA names the folder of another build of llama.cpp to run the tests against. */
 const llama = process.env.HOMESWARM_RIG_LLAMA ?? join(root, 'llama/bin');
+
+const onPath = (name: string) => which.sync(name, { nothrow: true }) ?? join(root, name);
 
 /** The real programs that tests run, where .ci/install-rig puts them. */
 export const rig = {
@@ -21,6 +24,12 @@ export const rig = {
   gemini: join(root, 'clients/node_modules/.bin/gemini'),
   conformance2025: join(root, 'clients/node_modules/conformance-2025/dist/index.js'),
   conformance2026: join(root, 'clients/node_modules/conformance-2026/dist/index.js'),
+  bwrap: onPath('bwrap'),
+  socat: onPath('socat'),
+  go: onPath('go'),
+  goCache: join(root, 'go-cache'),
+  cargo: onPath('cargo'),
+  pytest: onPath('pytest'),
 };
 
 type Part = keyof typeof rig;

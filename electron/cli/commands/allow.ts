@@ -8,6 +8,7 @@ import {
   holdsPath,
   KEPT_AUDIT_ENTRIES,
   LONGEST_GRANT_SECONDS,
+  runMeaningHere,
   visibly,
   type AuditEntry,
   type Grant,
@@ -34,6 +35,11 @@ const HELP: Record<GrantKind, [description: string, argument: string, explanatio
     'let clients and agents run a command, and any that starts with it',
     '<command...>',
     'a program and the start of its arguments, such as "npm test"',
+  ],
+  unconfined: [
+    'let an allowed command run without the sandbox, with your rights',
+    '<command...>',
+    'a program and the start of its arguments, such as "docker compose"',
   ],
   fetch: ['let agents fetch from a host', '<host>', 'such as example.com, example.com:8080 or "*.example.com"'],
   server: ['let a client register a tool server', '<command...>', 'its whole command line'],
@@ -99,15 +105,17 @@ function addKind(allow: CliCommand, kind: GrantKind): void {
   // Whatever follows a program's name is that program's, or the grant would be wider than what was typed.
   if (holdsCommand(kind)) command.passThroughOptions();
   command.report(
-    (given: string | string[]) => {
+    async (given: string | string[]) => {
       const value = valueOf(kind, typeof given === 'string' ? [given] : withoutOwnOptions(command, kind, given));
-      return grant(kind, value, command.opts<Terms>());
+      const granted = await grant(kind, value, command.opts<Terms>());
+      if (kind === 'run') console.error(runMeaningHere(await run('grants.noSandbox', {})));
+      return granted;
     },
     (granted) => `Allowed ${described(granted)}`,
   );
 }
 
-const holdsCommand = (kind: GrantKind): boolean => kind === 'run' || kind === 'server';
+const holdsCommand = (kind: GrantKind): boolean => ['run', 'unconfined', 'server'].includes(kind);
 
 /** After a whole value, such as a command in quotes, options are ours again. */
 function withoutOwnOptions(command: CliCommand, kind: GrantKind, [first = '', ...rest]: string[]): string[] {

@@ -37,14 +37,17 @@ interface RunOptions {
   enough?: AbortSignal;
 }
 
+export type Runnable = Program & Pick<RunOptions, 'stdin' | 'onOutput' | 'enough'>;
+
 /** Runs a program that a user or a model named. It throws when that cannot be started. */
 export async function runProgram(
-  { stdin, onOutput, enough, ...program }: Program & Pick<RunOptions, 'stdin' | 'onOutput' | 'enough'>,
+  { stdin, onOutput, enough, ...program }: Runnable,
   seconds: number,
   signal: AbortSignal,
+  start: (program: Program) => Promise<Watched> = startProgram,
 ): Promise<ProgramResult> {
   signal.throwIfAborted();
-  const child = await startProgram({ ...program, env: { CI: 'true', NO_COLOR: '1', ...program.env } });
+  const child = await start({ ...program, env: { CI: 'true', NO_COLOR: '1', ...program.env } });
   const result = await runToEnd(child, { seconds, signal, stdin, onOutput, enough }, KEPT_CHARACTERS);
   if (!result.exit.error) return result;
   throw new HomeswarmError('failed', `${program.words[0]} ${describeExit(result.exit)}. Check the command.`);

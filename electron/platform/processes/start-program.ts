@@ -20,10 +20,15 @@ interface CrossSpawn {
 }
 
 /** Starts a program without a shell. All that it starts ends with it, and it ends with this process. */
-export async function startProgram(
+export async function startProgram(program: Program, inherited?: NodeJS.ProcessEnv): Promise<Watched> {
+  return startCommand(await commandOf(program, inherited));
+}
+
+/** Finds the program's file, and works out its variables. */
+export async function commandOf(
   { words: [name = '', ...args], folder, searchPath, env: own = {} }: Program,
   inherited: NodeJS.ProcessEnv = process.env,
-): Promise<Watched> {
+): Promise<Command & { cwd: string }> {
   if (!isDirectory(folder))
     throw new HomeswarmError('not_found', `${name} cannot run in ${folder}, which is not a folder. Name one that is.`);
   const ownPath = Object.entries(own).find(([key]) => /^path$/i.test(key))?.[1];
@@ -44,7 +49,7 @@ export async function startProgram(
   const variables = Object.entries({ ...inherited, ELECTRON_RUN_AS_NODE: undefined, ...own });
   const env = { ...Object.fromEntries(variables.filter(([key]) => !/^path$/i.test(key))), PATH };
   if (process.platform === 'win32') refuseBatchTricks(file, args);
-  return startCommand({ command: file, args, cwd: folder, env });
+  return { command: file, args, cwd: folder, env };
 }
 
 /** Starts a command as it is given. On Windows that may be a batch file or a script. */

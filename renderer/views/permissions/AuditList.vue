@@ -25,6 +25,7 @@ const KINDS: Record<GrantKind, string> = {
   write: 'File',
   folder: 'Folder',
   run: 'Command',
+  unconfined: 'Command without the sandbox',
   fetch: 'Fetch',
   server: 'Tool server',
   file: 'Protected file',

@@ -1,5 +1,8 @@
 <script setup lang="ts">
-import { Eye, FileLock, FilePen, Globe, Wrench } from '@lucide/vue';
+import { Eye, FileLock, FilePen, Globe, ShieldOff, Wrench } from '@lucide/vue';
+import { runMeaningHere } from '../../../electron/contract/grant.ts';
+import { useLive } from '../../api/live.ts';
+import { run } from '../../api/run.ts';
 import { useGrantRequests } from '../../state/daemon.ts';
 import PageSection from '../../ui/PageSection.vue';
 import ViewPage from '../../ui/ViewPage.vue';
@@ -8,6 +11,7 @@ import GrantList from './GrantList.vue';
 import GrantRequests from './GrantRequests.vue';
 
 const requests = useGrantRequests();
+const meaning = useLive(async () => runMeaningHere(await run('grants.noSandbox', {})), ['focus']);
 </script>
 
 <template>
@@ -26,17 +30,20 @@ const requests = useGrantRequests();
     <PageSection title="Single files to write" hint="Nothing else in their folders is opened.">
       <GrantList kind="write" label="Full path of what may be written" :icon="FilePen" />
     </PageSection>
-    <PageSection
-      title="Commands"
-      hint="A program and the start of its arguments. It runs with your rights, on code that a model may have changed."
-    >
+    <PageSection title="Commands" :hint="`A program and the start of its arguments. ${meaning.value ?? ''}`">
       <GrantList
         kind="run"
         label="A command, such as npm test"
         empty="No command is allowed, so an edit cannot be checked by your tests."
       />
     </PageSection>
-    <PageSection title="Hosts to fetch from" hint="An agent can put anything that it has read into an address there.">
+    <PageSection
+      title="Commands without the sandbox"
+      hint="Once allowed above, these run with your rights, on code that a model may have changed."
+    >
+      <GrantList kind="unconfined" label="What needs your keys, Docker or the network" :icon="ShieldOff" />
+    </PageSection>
+    <PageSection title="Hosts to fetch from" hint="An agent or a program can send there anything that it has read.">
       <GrantList kind="fetch" label="A host, such as docs.python.org or *.example.com" :icon="Globe" />
     </PageSection>
     <PageSection

@@ -5,6 +5,7 @@ import {
   allowLabel,
   GRANT_SPANS,
   REQUEST_WORDS,
+  RUN_MEANING,
   usualTerms,
   visibly,
   type GrantRequest,
@@ -56,6 +57,7 @@ const answer = (command: 'grants.allowOnce' | 'grants.dismiss'): Promise<unknown
       </p>
       <p class="font-mono">{{ visibly(request.value) }}</p>
       <p v-if="request.detail" class="hint">{{ visibly(request.detail) }}</p>
+      <p v-if="request.kind === 'run'" class="hint">{{ RUN_MEANING }}</p>
       <div v-if="request.kind !== 'server'" class="mt-2 flex flex-wrap gap-2">
         <select v-if="parent" v-model="terms.wholeFolder" class="field w-auto max-w-full" aria-label="What to allow">
           <option :value="false">Only this</option>

@@ -2,8 +2,9 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { codeIn, replacing } from '../../support/edit-model.ts';
+import { processesIn } from '../../support/processes.mjs';
 import type { Received } from '../../support/scripted-backend.ts';
-import { isAlive, newSwarm, swarmWithBackend } from '../../support/swarm.ts';
+import { newSwarm, swarmWithBackend } from '../../support/swarm.ts';
 
 const instruction = 'Rename oldLog to log';
 const renaming = replacing('oldLog', 'log');
@@ -77,24 +78,21 @@ describe('check', () => {
     expect(await error('edit_files', input)).toContain('src/b.js: rolled back');
   });
 
-  /** Passes before the edits. After them it starts a child, writes both pids and hangs, until there is a file named go. */
+  /** Passes before the edits. After them it starts a child, says so and hangs, until there is a file named go. */
   const hanging = `const fs = require('fs');
     if (fs.readFileSync('src/a.js', 'utf8').includes('oldLog') || fs.existsSync('go')) process.exit();
-    const child = require('child_process').spawn(process.execPath, ['-e', 'setTimeout(() => {}, 20000)']);
-    fs.writeFileSync('pids', process.pid + ' ' + child.pid);`;
-  const pidsIn = async (folder: string) => {
-    await expect
-      .poll(() => existsSync(join(folder, 'pids')) && readFileSync(join(folder, 'pids'), 'utf8'))
-      .toMatch(/\d \d/);
-    return readFileSync(join(folder, 'pids'), 'utf8').split(' ').map(Number);
-  };
+    require('child_process').spawn(process.execPath, ['-e', 'setTimeout(() => {}, 20000)']);
+    fs.writeFileSync('hangs', '');`;
+  const untilItHangs = (folder: string) => expect.poll(() => existsSync(join(folder, 'hangs'))).toBe(true);
+  const untilItIsGone = (folder: string) =>
+    expect.poll(() => processesIn(folder).filter((line) => /check\.cjs|setTimeout/.test(line))).toEqual([]);
 
   test('a check that hangs is ended with all it started, and counts as a failure', async () => {
     const { error, run, read, project: folder } = await allowed({ 'check.cjs': hanging });
     await run('settings.set', { changes: { checkSeconds: 3 } });
     expect(await error('edit_files', input)).toMatch(/ran out of time[^]*No edit was kept/);
-    const pids = await pidsIn(folder);
-    await expect.poll(() => pids.filter(isAlive)).toEqual([]);
+    await untilItHangs(folder);
+    await untilItIsGone(folder);
     expect(read('src/a.js')).toBe('oldLog(1);\n');
   });
 
@@ -106,7 +104,7 @@ describe('check', () => {
       project: folder,
     } = await allowed({ 'check.cjs': hanging }, renaming, ['--patience', '0']);
     const { id: task_id } = await json('edit_files', input);
-    await pidsIn(folder);
+    await untilItHangs(folder);
     await text('cancel_task', { task_id });
     expect(read('src/a.js')).toBe('oldLog(1);\n');
   });
@@ -114,7 +112,7 @@ describe('check', () => {
   test('a file that the user saves during the check is named when a cancel cannot take its edit back', async () => {
     const swarm = await allowed({ 'check.cjs': hanging }, renaming, ['--patience', '0']);
     const { id: task_id } = await swarm.json('edit_files', input);
-    await pidsIn(swarm.project);
+    await untilItHangs(swarm.project);
     writeFileSync(join(swarm.project, 'src/b.js'), 'log(2);\nmine();\n');
     expect(await swarm.text('cancel_task', { task_id })).toMatch(/^cancelled\nNOT taken back[^]*: src\/b.js\./);
     expect([swarm.read('src/a.js'), swarm.read('src/b.js')]).toEqual(['oldLog(1);\n', 'log(2);\nmine();\n']);
@@ -124,7 +122,7 @@ describe('check', () => {
   test('a daemon that is stopped in mid-check takes the edits back first', async () => {
     const swarm = await allowed({ 'check.cjs': hanging }, renaming, ['--patience', '0']);
     await swarm.json('edit_files', input);
-    await pidsIn(swarm.project);
+    await untilItHangs(swarm.project);
     await swarm.client.close();
     await swarm.cli(['stop'], { reject: true });
     expect([swarm.read('src/a.js'), swarm.read('src/b.js')]).toEqual(['oldLog(1);\n', 'oldLog(2);\n']);
@@ -218,9 +216,9 @@ describe('check', () => {
       project: folder,
     } = await allowed({ 'check.cjs': hanging }, renaming, ['--patience', '0']);
     const { id: task_id } = await json('edit_files', input);
-    const pids = await pidsIn(folder);
+    await untilItHangs(folder);
     await killDaemon();
-    for (const pid of pids.filter(isAlive)) process.kill(pid);
+    await untilItIsGone(folder);
     writeFileSync(join(folder, 'go'), '');
     await expect
       .poll(() => json('wait_task', { task_id }))
@@ -238,9 +236,9 @@ describe('check', () => {
       project: folder,
     } = await allowed({ 'check.cjs': hanging }, renaming, ['--patience', '0']);
     const { id: task_id } = await json('edit_files', input);
-    const pids = await pidsIn(folder);
+    await untilItHangs(folder);
     await killDaemon();
-    for (const pid of pids.filter(isAlive)) process.kill(pid);
+    await untilItIsGone(folder);
     for (const name of ['go', 'src/a.js']) writeFileSync(join(folder, name), 'oldLog(mine);\n');
     await expect
       .poll(() => json('wait_task', { task_id }))

@@ -38,7 +38,7 @@ export function assembleTools(
   const builtIn = {
     read: () => readingTools(files),
     write: () => writingTools(files),
-    run: () => runProgramTool(deps, scope, user),
+    run: () => runProgramTool(deps, scope, user, (notes) => task.note(...notes)),
     fetch: () => fetchUrlTool(gate, user),
     post: () => httpPostTool(gate, user),
   };

@@ -5,7 +5,7 @@ import { runJob } from '../../../platform/workers/run-job.ts';
 import { allowedFetch, FETCHED_BYTES } from '../../workspace/grants/allowed-fetch.ts';
 import { allowedRun, type RunRequest } from '../../workspace/grants/allowed-run.ts';
 import type { Asker, Grants } from '../../workspace/grants/grants.ts';
-import { locate, type Workspace } from '../../workspace/workspace.ts';
+import { locate } from '../../workspace/workspace.ts';
 import type { AgentDeps } from '../deps.ts';
 import { agentTool, type AgentTool } from './tool.ts';
 
@@ -17,9 +17,10 @@ type ToolUser = Pick<Asker, 'client' | 'taskId'>;
 
 /** `run_program`, in the first folder of the workspace. */
 export function runProgramTool(
-  { grants, settings }: Pick<AgentDeps, 'grants' | 'settings'>,
-  { workspace, searchPath }: Pick<RunRequest, 'searchPath'> & { workspace: Workspace },
+  { grants, journal, settings }: Pick<AgentDeps, 'grants' | 'journal' | 'settings'>,
+  { workspace, searchPath }: Pick<RunRequest, 'workspace' | 'searchPath'>,
   user: ToolUser,
+  tellCaller: (notes: string[]) => void,
 ): AgentTool {
   const description = `Run one program with its arguments. There is no shell.${allowedSoFar(grants, 'run', user)}`;
   return agentTool(
@@ -30,11 +31,13 @@ export function runProgramTool(
       if (!folder) throw new HomeswarmError('refused', 'There is no workspace for a program to run in.');
       const seconds = settings.current.checkSeconds;
       const ran = await allowedRun(
-        grants,
-        { command, folder: locate(workspace, folder, 'write'), workspace, searchPath, seconds },
+        { grants, journal },
+        { command, folder: locate(workspace, folder, 'write'), workspace, searchPath, seconds, byModel: true },
         { ...context, ...user },
       );
-      const output = ran.truncated ? `[The start of the output is left out.]\n${ran.output}` : ran.output;
+      tellCaller(ran.notes);
+      const printed = ran.truncated ? `[The start of the output is left out.]\n${ran.output}` : ran.output;
+      const output = [printed.trimEnd(), ...ran.notes].join('\n');
       if (ran.timedOut)
         throw new HomeswarmError('failed', `It was stopped after ${formatDuration(seconds)}.\n${output}`);
       return `${ran.exitCode === undefined ? 'It was killed.' : `Exit code ${ran.exitCode}.`}\n${output}`.trimEnd();

@@ -19,16 +19,16 @@ const SHOWN_CHARACTERS = { stdout: 2000, stderr: 500, body: 2000 };
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
 
 async function runCommand(command: string, folder: string, swarm: Swarm): Promise<ReportItem> {
-  const request = { command, folder, searchPath: swarm.searchPath, seconds: SECONDS };
-  const ran = await allowedRun(swarm.deps.grants, request, swarm.asker);
+  const request = { command, folder, workspace: swarm.workspace, searchPath: swarm.searchPath, seconds: SECONDS };
+  const ran = await allowedRun(swarm.deps, request, swarm.asker);
   const [out, err] = [await outputWithoutSecrets(ran.stdout, command), await outputWithoutSecrets(ran.stderr, command)];
   const [stdout, stderr] = [head(out, SHOWN_CHARACTERS.stdout), head(err, SHOWN_CHARACTERS.stderr)];
   if (out !== ran.stdout || err !== ran.stderr)
     swarm.task.note(`Secrets in the output were masked as ${MASK}. file_swarm reads a file as it is.`);
   const truncated = ran.truncated || stdout !== out || stderr !== err || undefined;
-  if (ran.timedOut)
-    return { error: `It was stopped after ${SECONDS} s.`, stdout, stderr, truncated, status: 'timeout' };
-  return { stdout, stderr, truncated, returncode: ran.exitCode ?? -1, status: ran.passed ? 'success' : 'failed' };
+  const shown = { stdout, stderr, truncated, note: ran.notes.join('\n') || undefined };
+  if (ran.timedOut) return { error: `It was stopped after ${SECONDS} s.`, ...shown, status: 'timeout' };
+  return { ...shown, returncode: ran.exitCode ?? -1, status: ran.passed ? 'success' : 'failed' };
 }
 
 export const execSwarm = recipe<{ commands: string[] }>()({

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { HomeswarmError } from '../../../contract/errors.ts';
 import { GRANT_KINDS, GRANT_LENGTH, KEPT_AUDIT_ENTRIES, LONGEST_GRANT_SECONDS } from '../../../contract/grant.ts';
+import { whyNoSandbox } from '../../../platform/sandbox/run-confined.ts';
 import { operationsUsing } from '../../operations/operation.ts';
 import type { Grants } from '../../workspace/grants/grants.ts';
 import { sameAs } from '../../workspace/grants/requests.ts';
@@ -28,6 +29,8 @@ export const grantCommands = {
     grants.revoke(kind, value, { client, by: caller.client }),
   ),
   'grants.list': command({}, (_, { grants }) => grants.list()),
+  /** Why programs cannot be confined here, or null when they can. */
+  'grants.noSandbox': command({}, async () => (await whyNoSandbox()) ?? null),
   'grants.requests': command({}, (_, { grants }) => grants.requests.list()),
   /** Lets the work that waits for this go on, and stores no grant. */
   'grants.allowOnce': command(request, (wanted, { grants }) => {

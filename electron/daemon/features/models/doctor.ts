@@ -7,6 +7,7 @@ import type { Gpu } from '../../../contract/runtime.ts';
 import { describeSlowBuild, slowBuildRemedy } from '../../../contract/speed.ts';
 import { formatBytes, formatDuration, plural, quoteArgument } from '../../../contract/text.ts';
 import { VERSION } from '../../../contract/version.ts';
+import { whyNoSandbox } from '../../../platform/sandbox/run-confined.ts';
 import { isChatModel } from '../../engine/llama-server/local-driver.ts';
 import { howToRetry } from '../../engine/llama-server/supervisor.ts';
 import type { ModelsDeps } from './deps.ts';
@@ -25,6 +26,7 @@ export async function examine(deps: ModelsDeps, signal: AbortSignal): Promise<Ch
   const links: [string, () => Finding[] | Promise<Finding[]>][] = [
     ['Daemon', () => daemon(deps)],
     ['Disk', () => disk(deps.home)],
+    ['Sandbox', sandbox],
     ['Hardware', () => hardware(deps)],
     ['llama-server', () => program(deps)],
     ['Models', () => models(deps)],
@@ -41,6 +43,14 @@ export async function examine(deps: ModelsDeps, signal: AbortSignal): Promise<Ch
     }
   }
   return checks;
+}
+
+async function sandbox(): Promise<Finding[]> {
+  const lack = await whyNoSandbox();
+  if (!lack) return [ok('Allowed programs are confined')];
+  return [
+    warning(lack, 'Without one, an agent needs your leave to run changed code, and a check runs with your rights.'),
+  ];
 }
 
 function daemon({ settings }: ModelsDeps): Finding[] {

@@ -1,8 +1,6 @@
 import { isAbsolute } from 'node:path';
+import { isSecretName } from '../../workspace/grants/redact.ts';
 import { mapStrings, variableOf, type Environment } from './format/values.ts';
-
-export const isSecretName = (name: string): boolean =>
-  /(^|_)(API_?KEY|KEY|PAT|DSN|AUTH)($|_)|TOKEN|SECRET|PASSW|CREDENTIAL/i.test(name);
 
 /** Puts `${NAME}` in place of each secret, in everything that is written to a session's folder. */
 export class Secrets {

@@ -1,9 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { HomeswarmError } from '../../../contract/errors.ts';
+import { GRANT_LENGTH } from '../../../contract/grant.ts';
 import { formatDuration } from '../../../contract/text.ts';
 import { runProgram, type Program, type ProgramResult } from '../../../platform/processes/run-program.ts';
 import { startProgram } from '../../../platform/processes/start-program.ts';
 import type { Watched } from '../../../platform/processes/watchdog.ts';
+import type { Asker } from '../../workspace/grants/grants.ts';
+import { runGranted, type GrantedResult, type RunDeps } from '../../workspace/sandbox/run-granted.ts';
+import type { Workspace } from '../../workspace/workspace.ts';
 import type { Environment } from './format/values.ts';
 
 const onWindows = process.platform === 'win32';
@@ -31,8 +35,27 @@ function programOf({ command, folder, environment }: ShellCommand, script = 'eva
   return { words, folder, env: exactly({ ...environment, HOMESWARM_COMMAND: command }) };
 }
 
+/** For the commands that the user wrote into the team's file. */
 export const runShell = (shell: ShellCommand, signal: AbortSignal): Promise<ProgramResult> =>
   runProgram({ ...programOf(shell), stdin: shell.stdin }, shell.seconds, signal);
+
+/** For a line that a model chose. */
+export function runChosenLine(
+  deps: RunDeps,
+  shell: ShellCommand,
+  workspace: Workspace,
+  asker: Asker,
+): Promise<GrantedResult> {
+  const line = shell.command.trim();
+  // A grant names a program and its arguments, so any other line goes by the name of the shell.
+  const isPlain = /^[\w./-]+( [\w ./:=@,+-]*)?$/.test(line) && line.length <= GRANT_LENGTH;
+  const run = { ...programOf(shell), seconds: shell.seconds, workspace, isShell: true };
+  return runGranted(
+    deps,
+    { ...run, commands: isPlain ? [line, SHELL] : [SHELL] },
+    { ...asker, detail: isPlain ? undefined : line },
+  );
+}
 
 export type ShellResult = Pick<ProgramResult, 'passed' | 'timedOut' | 'exitCode' | 'output'>;
 

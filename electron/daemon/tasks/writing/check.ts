@@ -2,15 +2,20 @@ import { dirname } from 'node:path';
 import type { Caller } from '../../../contract/caller.ts';
 import { HomeswarmError } from '../../../contract/errors.ts';
 import { isInside } from '../../../platform/paths.ts';
-import { runProgram, type Program } from '../../../platform/processes/run-program.ts';
+import type { Program } from '../../../platform/processes/run-program.ts';
+import { runGranted } from '../../workspace/sandbox/run-granted.ts';
 import { outputWithoutSecrets } from '../../workspace/secrets/masks.ts';
-import { locate } from '../../workspace/workspace.ts';
+import { locate, type Workspace } from '../../workspace/workspace.ts';
 import type { ActiveTask } from '../active-task.ts';
 import type { TaskDeps } from '../deps.ts';
 import { excerptOf, type Run } from './failures.ts';
 import { Pace, type Patience } from './pace.ts';
 
-export type Check = Program & { command: string };
+export interface Check extends Program {
+  command: string;
+  /** Left out, its folder alone. */
+  workspace?: Workspace;
+}
 
 export interface CheckRun extends Run {
   /** Why we ended it, if we did. */
@@ -23,7 +28,7 @@ export function planCheck({ grants }: Pick<TaskDeps, 'grants'>, command: string,
   const workspace = grants.workspaceOf(caller);
   // The grant for a single file gives a program no folder to run in, so this asks for one.
   const folder = locate(workspace, workspace.folders.find((each) => isInside(each, path)) ?? dirname(path), 'write');
-  return { command, words, folder, searchPath: caller.searchPath };
+  return { command, words, folder, workspace, searchPath: caller.searchPath };
 }
 
 /** Runs one batch's check. The first run sets the pace that the later ones are held to. */
@@ -39,12 +44,19 @@ export class Checker {
   async run(): Promise<CheckRun> {
     const { deps, task, check } = this;
     const seconds = deps.settings.current.checkSeconds;
-    deps.grants.allowedCommand(check.command, { client: task.record.client, taskId: task.id });
+    const asker = { client: task.record.client, taskId: task.id, signal: task.signal };
+    deps.grants.allowedCommand(check.command, asker);
+    const workspace = deps.grants.workspaceFor(
+      task.id,
+      check.workspace ?? { folders: [check.folder], home: deps.home },
+    );
     task.report(`Running ${check.command}`);
     const pace = new Pace(this.#patience);
     try {
       const watch = { onOutput: (text: string): void => pace.heard(text), enough: pace.hangs };
-      const result = await runProgram({ ...check, ...watch }, seconds, task.signal);
+      const run = { ...check, ...watch, workspace, seconds, isCheck: true };
+      const { notes, ...result } = await runGranted(deps, { ...run, commands: [check.command] }, asker);
+      task.note(...notes);
       if (pace.hangs.aborted) return { ...result, passed: false, cutOff: pace.describeHang() };
       if (result.timedOut && !this.#patience) throw tooSlow(seconds, await outputWithoutSecrets(result.output));
       this.#patience ??= pace.patience(seconds);

@@ -1,30 +1,30 @@
 import { wordsOf } from '../../../contract/command-line.ts';
-import { runProgram, type Program, type ProgramResult } from '../../../platform/processes/run-program.ts';
-import { locate, locateForWriting, type Workspace } from '../workspace.ts';
+import { runGranted, type GrantedResult, type GrantedRun, type RunDeps } from '../sandbox/run-granted.ts';
+import { locate, locateForWriting } from '../workspace.ts';
 import { pathsAmong } from './argument-paths.ts';
-import type { Asker, Grants } from './grants.ts';
+import type { Asker } from './grants.ts';
 import { whyProtected } from './protected-files.ts';
 
-export interface RunRequest extends Omit<Program, 'words'> {
+export interface RunRequest extends Omit<GrantedRun, 'words' | 'commands'> {
   /** One program with its arguments. */
   command: string;
-  stdin?: string;
-  seconds: number;
-  /** For a command that a model chose: the files that it names beyond its grant must be open to an agent there. */
-  workspace?: Workspace;
+  /** A model chose it, so the files that it names beyond its grant must be open to an agent. */
+  byModel?: boolean;
 }
 
 /** Runs a command that the user allows. Any exit code is a result. */
 export async function allowedRun(
-  grants: Grants,
-  { command, seconds, workspace, ...program }: RunRequest,
+  deps: RunDeps,
+  { command, byModel, ...program }: RunRequest,
   asker: Asker,
-): Promise<ProgramResult> {
+): Promise<GrantedResult> {
+  const { grants } = deps;
+  const { workspace } = program;
   const words = wordsOf(command);
   const checkAddedWords = async (): Promise<void> => {
     const granted = grants.covering('run', command, asker.client).map(({ value }) => wordsOf(value).length);
     // Without a grant the user is shown every word.
-    if (!workspace || granted.length === 0) return;
+    if (!byModel || granted.length === 0) return;
     for (const { path, access } of pathsAmong(words.slice(Math.max(...granted)), program.folder)) {
       let real: string;
       try {
@@ -42,5 +42,5 @@ export async function allowedRun(
   await grants.require('run', command.trim(), asker);
   // The user may have answered with a wider grant than was asked for.
   if (!wasGranted) await checkAddedWords();
-  return runProgram({ ...program, words }, seconds, asker.signal ?? new AbortController().signal);
+  return runGranted(deps, { ...program, words, commands: [command.trim()] }, asker);
 }

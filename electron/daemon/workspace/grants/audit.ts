@@ -23,6 +23,12 @@ export class Audit {
     return this.database.all(sql, taskId, kind, withoutKeys(value), outcome).length > 0;
   }
 
+  /** Whether the user has let this task run its programs without a sandbox. */
+  gaveLeave(taskId?: string): boolean {
+    const sql = "SELECT 1 FROM audit WHERE task_id = ? AND kind = 'unconfined' AND outcome = 'allowed once'";
+    return this.database.all(sql, taskId).length > 0;
+  }
+
   recent(limit: number): AuditEntry[] {
     const sql = 'SELECT seq, at, kind, value, outcome, client, task_id AS taskId FROM audit ORDER BY seq DESC LIMIT ?';
     return this.database

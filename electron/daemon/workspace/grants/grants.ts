@@ -5,6 +5,7 @@ import {
   GRANT_LENGTH,
   holdsPath,
   REQUEST_WORDS,
+  RUN_MEANING,
   type Grant,
   type GrantKind,
   type GrantTerms,
@@ -55,7 +56,7 @@ export class Grants {
   readonly uses: Uses;
   readonly #stored: StoredGrants;
   readonly #home: string;
-  readonly #onWithdrawn: (() => void)[] = [];
+  readonly #onWithdrawn = new Set<() => void>();
 
   constructor(database: Database, events: Events, home: string) {
     this.audit = new Audit(database, events);
@@ -109,9 +110,10 @@ export class Grants {
     );
   }
 
-  /** Hears when a grant is revoked or expires. */
-  onWithdrawn(listener: () => void): void {
-    this.#onWithdrawn.push(listener);
+  /** Hears when a grant is revoked or expires, until the function that it returns is called. */
+  onWithdrawn(listener: () => void): () => void {
+    this.#onWithdrawn.add(listener);
+    return () => void this.#onWithdrawn.delete(listener);
   }
 
   /** Without a client, only the grants that are for all count. */
@@ -150,7 +152,7 @@ export class Grants {
     const words = wordsOf(command);
     const need = { kind: 'run', value: command.trim(), client } as const;
     if (!this.has('run', need.value, client))
-      throw new NeedsGrant(`${KINDS.run.doing(command)} is not allowed yet.`, need);
+      throw new NeedsGrant(`${KINDS.run.doing(command)} is not allowed yet. ${RUN_MEANING}`, need);
     if (taskId) this.audit.record({ ...need, taskId, outcome: 'used' });
     return words;
   }

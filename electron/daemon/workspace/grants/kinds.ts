@@ -19,6 +19,14 @@ interface Rules {
   doing(wanted: string): string;
 }
 
+const COMMANDS: Omit<Rules, 'doing'> = {
+  normalise(given) {
+    wordsOf(given);
+    return given.trim();
+  },
+  covers: (granted, wanted) => coversCommand(wordsOf(granted), wordsOf(wanted)),
+};
+
 export const KINDS: Record<GrantKind, Rules> = {
   read: {
     normalise: fullPathOf,
@@ -45,14 +53,8 @@ export const KINDS: Record<GrantKind, Rules> = {
     includes: ['read', 'write'],
     doing: (wanted) => `Using the folder ${wanted}`,
   },
-  run: {
-    normalise(given) {
-      wordsOf(given);
-      return given.trim();
-    },
-    covers: (granted, wanted) => coversCommand(wordsOf(granted), wordsOf(wanted)),
-    doing: (wanted) => `Running "${wanted}"`,
-  },
+  run: { ...COMMANDS, doing: (wanted) => `Running "${wanted}"` },
+  unconfined: { ...COMMANDS, doing: (wanted) => `Running "${wanted}" without the sandbox` },
   fetch: {
     normalise: hostPatternOf,
     covers: coversHost,

@@ -10,6 +10,10 @@ const BARE_KEY = /(?<=^|[/=])(?=[\w-]*\d)[\w-]{32,}(?=$|[/?&])/g;
 
 export const HIDDEN = '[hidden]';
 
+/** Of a variable. */
+export const isSecretName = (name: string): boolean =>
+  /(^|_)(API_?KEY|KEY|PAT|DSN|AUTH)($|_)|TOKEN|SECRET|PASSW|CREDENTIAL/i.test(name);
+
 /** A command line or an address as a listing may show it. */
 export const withoutKeys = (text: string): string =>
   text.replace(NAMED, `$1${HIDDEN}`).replace(URL_PASSWORD, `$1${HIDDEN}@`);

@@ -185,6 +185,12 @@ export class Journal {
     return changed;
   }
 
+  /** Whether any task that is still stored has written a file in one of these folders. */
+  hasWrittenIn(folders: string[]): boolean {
+    const written = this.database.all<Pick<Entry, 'path'>>('SELECT DISTINCT path FROM writes');
+    return written.some(({ path }) => folders.some((folder) => isInside(folder, path)));
+  }
+
   propose(taskId: string, proposals: Proposal[]): void {
     this.database.transaction(() => {
       for (const proposal of proposals) this.#offer(taskId, proposal);

@@ -203,6 +203,8 @@ test('tool lists, hooks and MCP servers bind a local member, and secrets stay ou
     context: 32_000,
     script: (request) => (request.prompt === 'Once more' ? 'Done' : following({ a: steps })(request)),
   });
+  // In the sandbox a command gets no keys.
+  await user.run('grants.add', { kind: 'unconfined', value: 'sh' });
   expect((await user.team(GO)).stdout).toBe('Done');
 
   const [first] = backend.requests;

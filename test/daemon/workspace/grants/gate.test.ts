@@ -164,7 +164,11 @@ describe('running', () => {
     symlinkSync(join(outside, 'inner'), join(folder, 'link'));
     const workspace = { folders: [folder], home };
     const run = (command: string, more = {}) =>
-      allowedRun(grants, { command, folder, workspace, seconds: 20, ...more }, {});
+      allowedRun(
+        { grants, journal: { hasWrittenIn: () => false } },
+        { command, folder, workspace, seconds: 20, byModel: true, ...more },
+        {},
+      );
     return { grants, outside, run };
   }
 

@@ -9,7 +9,7 @@ import { isDirectory } from '../../../../platform/paths.ts';
 import { runJob } from '../../../../platform/workers/run-job.ts';
 import { withoutBom } from '../../../workspace/reading/formats.ts';
 import { readTextFile } from '../../../workspace/reading/text-file.ts';
-import { isSecretName } from '../secrets.ts';
+import { isSecretName } from '../../../workspace/grants/redact.ts';
 import { Findings, suggestion } from './findings.ts';
 import { readMember, type Member } from './member.ts';
 import { interpolate, withoutNulls, type VariableUse } from './values.ts';

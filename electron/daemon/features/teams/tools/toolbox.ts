@@ -10,7 +10,7 @@ import { locate, type Workspace } from '../../../workspace/workspace.ts';
 import { plainName, type Member } from '../format/member.ts';
 import { CLAUDE_NAMES } from '../format/tool-lists.ts';
 import type { MemberInstance } from '../member-instance.ts';
-import { describeEnd, runShell, SHELL } from '../shell.ts';
+import { describeEnd, runChosenLine, SHELL } from '../shell.ts';
 import { connectionTools } from './connections.ts';
 import { runHooks } from './hooks.ts';
 import { ToolRules } from './rules.ts';
@@ -46,7 +46,12 @@ export function toolboxOf(instance: MemberInstance): Toolbox {
   });
 
   return async (instruction) => {
-    const own = assembleTools(deps, { ...scope, instruction }, ['read', 'write', commandTool(instance, rules), 'fetch'])
+    const own = assembleTools(deps, { ...scope, instruction }, [
+      'read',
+      'write',
+      commandTool(instance, rules, workspace),
+      'fetch',
+    ])
       .filter(({ name }) => CLAUDE_NAMES[name] && rules.offers(CLAUDE_NAMES[name]))
       .map(underRules);
     const tools = [...connectionTools(instance), ...own, ...(await serverTools(instance, rules))];
@@ -70,17 +75,29 @@ function gateOf({ name, vibe }: Member, rules: ToolRules, grants: Grants): Grant
   };
 }
 
-function commandTool({ member, environment }: MemberInstance, rules: ToolRules): AgentTool {
+function commandTool(
+  { session, member, environment }: MemberInstance,
+  rules: ToolRules,
+  workspace: Workspace,
+): AgentTool {
   const description = `Run a ${SHELL} command in the working directory.${rules.describe('Bash')}`;
   return agentTool(
     { name: 'run_command', description, hasEffects: true },
     { command: z.string().max(30_000) },
-    async ({ command }, { signal }) => {
+    async ({ command }, context) => {
       rules.checkCommand(command);
       const shell = { command, folder: member.directories[0]!, environment, seconds: COMMAND_SECONDS };
-      const result = await runShell(shell, signal);
-      if (result.passed) return result.output;
-      throw new HomeswarmError('failed', `It ${describeEnd(result, COMMAND_SECONDS)}.\n${result.output}`.trim());
+      const { deps, task } = session;
+      const asker = { ...context, client: `team member ${member.name}`, taskId: task.id };
+      const readable = deps.grants
+        .list()
+        .flatMap(({ kind, value, client }) =>
+          kind === 'read' && (client ?? asker.client) === asker.client ? value : [],
+        );
+      const result = await runChosenLine(deps, shell, { ...workspace, readable }, asker);
+      const output = [result.output, ...result.notes].join('\n');
+      if (result.passed) return output;
+      throw new HomeswarmError('failed', `It ${describeEnd(result, COMMAND_SECONDS)}.\n${output}`.trim());
     },
   );
 }
