@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { run } from '../api/run.ts';
 import { unlessThrown } from '../contract/errors.ts';
+import { runMeaningHere } from '../contract/grant.ts';
 import { parseJson } from '../contract/json.ts';
 import { agrees, canAsk } from './confirm.ts';
 
@@ -43,6 +44,7 @@ export async function offerTestCommand(): Promise<void> {
   const value = testCommandOf(process.cwd());
   if (!value || (await run('grants.list', {})).some((grant) => grant.kind === 'run' && grant.value === value)) return;
   console.error(`Edits and generated files can be checked with \`${value}\`, which runs the code that a model wrote.`);
+  console.error(runMeaningHere(await run('grants.noSandbox', {})));
   if (canAsk() && (await agrees('Allow clients and agents to run it, in any project?', false))) {
     await run('grants.add', { kind: 'run', value });
     console.error(`Allowed ${value}`);

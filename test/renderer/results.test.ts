@@ -53,6 +53,11 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await shows(region('Waiting for you'), /wants to run\s+node --version/);
     await button('Always allow').click();
     await shows(region('Commands'), 'node --version');
+    await shows(region('Commands'), /sandbox/);
+    const lifted = region('Commands without the sandbox');
+    await lifted.getByRole('textbox').fill('docker compose');
+    await page.keyboard.press('Enter');
+    await shows(lifted, 'docker compose');
     await inspect(page, `${front}-commands`);
   });
 });

@@ -184,6 +184,15 @@ describe.skipIf(process.platform !== 'linux' || lacks('electron', 'llamaServer',
     expect(existsSync(command.path)).toBe(false);
   });
 
+  test.skipIf(lacks('bwrap', 'socat'))('confines a program', async () => {
+    const swarm = newSwarm();
+    await launch(swarm, await newDisplay());
+    const command = `sh -c 'ls -A "$HOME/.homeswarm"; echo "$ELECTRON_RUN_AS_NODE"'`;
+    await swarm.run('grants.add', { kind: 'run', value: command });
+    const { json } = await swarm.connect();
+    expect(await json('exec_swarm', { commands: [command] })).toMatchObject({ results: [{ stdout: 'sandbox-caches\n\n' }] });
+  });
+
   test('installs an update when it quits, refuses a wrong checksum, and goes on after a failed install', async () => {
     const update = Buffer.from('the next version');
     const sha512 = createHash('sha512').update(update).digest('base64');

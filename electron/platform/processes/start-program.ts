@@ -61,6 +61,12 @@ export async function startCommand(given: Command): Promise<Watched> {
   return startWatched({ ...given, ...options, command, args });
 }
 
+/** cmd.exe, which runs batch files too, cannot start in a share and would go on in C:\Windows. */
+export function refuseShare({ command, cwd }: Pick<Command, 'command' | 'cwd'>): void {
+  if (!cwd?.startsWith('\\\\') || !/(\.cmd|\.bat|\\cmd\.exe)$/i.test(command)) return;
+  throw new HomeswarmError('refused', `${command} cannot run in ${cwd}. Give that share a drive letter, and use it.`);
+}
+
 /** A batch file, which npm and npx are on Windows, reads its arguments as shell text again, and no quoting survives that. */
 export function refuseBatchTricks(file: string, args: string[]): void {
   const unsafe = /\.(cmd|bat)$/i.test(file) && args.find((word) => /["%\r\n]/.test(word));
