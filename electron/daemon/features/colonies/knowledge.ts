@@ -88,7 +88,9 @@ async function fromDocuments(
   const { ask } = assignee.jobModel(backend);
   const inquiry = { question, query, sources: documents.sources, home: deps.home, room, readings: 2, ask };
   const { answer, citations, read, files } = await answerFrom(inquiry);
-  documents.unread.push(...omissionsOf(files).unread);
+  const { unread, notes } = omissionsOf(files);
+  documents.unread.push(...unread);
+  task.note(...notes);
   if (read.length === 0) return { result: 'Nothing found: no document matches this.', status: 'not_found' };
   if (!answer) {
     const labels = [...new Set(read.map(({ label }) => label))].join(', ');

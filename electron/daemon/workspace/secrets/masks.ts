@@ -1,3 +1,4 @@
+import { looksSecret } from '../grants/rules.ts';
 import { findSecrets, SETTINGS_NAME } from './find.ts';
 import type { Span } from './span.ts';
 
@@ -5,6 +6,9 @@ import type { Span } from './span.ts';
 export const MASK = 'HOMESWARM_MASKED_SECRET';
 
 const MASKS = new RegExp(`${MASK}(?:_\\d+_)?`, 'gi');
+
+/** As grep prints a line of a file. */
+const FOUND_LINE = /^(?=[^\s:]{0,500}[./\\])([^\s:]{1,500})(:(?:\d+:)?)(?! ).+$/gm;
 
 /** Every line keeps its number. */
 export function masked(text: string, spans: Span[], maskOf: (secret: string) => string = () => MASK): string {
@@ -20,7 +24,10 @@ export const withoutSecrets = async (text: string, path?: string): Promise<strin
 
 /** A program's output has no name. The files that it or its command names tell whether it may hold settings. */
 export function outputWithoutSecrets(output: string, command = ''): Promise<string> {
-  return withoutSecrets(output, SETTINGS_NAME.exec(`${command}\n${output}`)?.[0]);
+  const shown = output.replace(FOUND_LINE, (line, path: string, place: string) =>
+    looksSecret(path.replaceAll('\\', '/')) ? path + place + MASK : line,
+  );
+  return withoutSecrets(shown, SETTINGS_NAME.exec(`${command}\n${output}`)?.[0]);
 }
 
 /** Whether a change brings in a mask. A text may well hold the word already, as this one does. */

@@ -4,6 +4,7 @@ import { findSecrets } from '../../../../electron/daemon/workspace/secrets/find.
 import {
   addsMask,
   MASK,
+  outputWithoutSecrets,
   reversiblyMasked,
   withoutSecrets,
 } from '../../../../electron/daemon/workspace/secrets/masks.ts';
@@ -63,6 +64,13 @@ describe('finding secrets', () => {
       expect(shown).not.toContain(line.slice(1));
     expect(shown.split('\n')).toHaveLength(text.split('\n').length);
   });
+});
+
+it('masks all that grep prints of a secret-looking file, whatever it looks like', async () => {
+  const others = 'src/a.js:3:const mode = "plain";\n.env: Permission denied';
+  expect(await outputWithoutSecrets(`./.env:MODE=plain\nconf\\kubeconfig:7:  user: me\n${others}`)).toBe(
+    `./.env:${MASK}\nconf\\kubeconfig:7:${MASK}\n${others}`,
+  );
 });
 
 describe('text that a model changes', () => {
