@@ -153,6 +153,25 @@ test('apply and undo are refused in a revoked folder, also after a restart, unle
   expect(contents()).toEqual(before.toReversed());
 });
 
+test('an edit whose check is running when its folder is revoked is taken back', async () => {
+  const { run } = await swarmWithBackend({ script: replacing('before', 'after') });
+  const code = 'let before = 1;\n';
+  const check = "if (require('fs').readFileSync('a.js', 'utf8').includes('after')) setTimeout(() => {}, 60000);";
+  const lent = tempFolder({ 'a.js': code, 'check.cjs': check });
+  const file = join(lent, 'a.js');
+  await run('grants.add', { kind: 'folder', value: lent });
+  await run('grants.add', { kind: 'run', value: 'node check.cjs' });
+  const { id } = await run('edit_files', {
+    instruction: 'Rename before to after.',
+    files: [file],
+    check: 'node check.cjs',
+  });
+  await expect.poll(() => readFileSync(file, 'utf8')).toContain('after');
+  await run('grants.revoke', { kind: 'folder', value: lent });
+  expect((await run('tasks.wait', { id })).error?.message).toContain('was revoked');
+  expect(readFileSync(file, 'utf8')).toBe(code);
+});
+
 test('an upgrade keeps each grant as wide as it was, and holds stored tasks to the folders that they name', () => {
   const home = tempFolder();
   const [lent, gone, own] = [tempFolder(), tempFolder(), tempFolder()];
