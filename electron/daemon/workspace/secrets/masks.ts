@@ -8,7 +8,7 @@ export const MASK = 'HOMESWARM_MASKED_SECRET';
 const MASKS = new RegExp(`${MASK}(?:_\\d+_)?`, 'gi');
 
 /** As grep prints a line of a file. */
-const FOUND_LINE = /^(?=[^\s:]{0,500}[./\\])([^\s:]{1,500})(:(?:\d+:)?)(?! ).+$/gm;
+const FOUND_LINE = /^(?=[^\s:]{0,500}[./\\])([^\s:]{1,500})(:\d+:|:(?! \S)).+$/gm;
 
 /** Every line keeps its number. */
 export function masked(text: string, spans: Span[], maskOf: (secret: string) => string = () => MASK): string {

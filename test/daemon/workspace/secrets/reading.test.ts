@@ -69,7 +69,7 @@ test('a reply with a mask is not written to output_path', async () => {
   const swarm = await swarmWithBackend({ script: () => CONFIG.replace(PASSWORD, MASK), files: SECRETS });
   for (const output_path of ['config.yml', 'copy.yml']) {
     const refusal = await swarm.error('delegate_task', { prompt: 'Tidy it.', files: ['*.yml'], output_path });
-    expect(refusal).toContain(`so ${output_path} was not written. Name the file`);
+    expect(refusal).toContain(`${output_path} was not written, because the reply has ${MASK}`);
   }
   expect(readFileSync(join(swarm.project, 'config.yml'), 'utf8')).toBe(CONFIG);
   expect(existsSync(join(swarm.project, 'copy.yml'))).toBe(false);
