@@ -8,6 +8,7 @@ const DOCUMENTED = [
   'calls',
   'files',
   'undo',
+  'edit',
   'agent',
   'stream',
   'colonies',

@@ -4,6 +4,7 @@ import { randomUUID } from 'node:crypto';
 import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { planned } from '../../test/support/edit-model.mjs';
 import { emptyReplyTo } from '../support/empty-replies.mjs';
 
 const listings = {
@@ -19,8 +20,8 @@ function replyTo({ messages, tools, response_format: format }) {
   const prompt = messages.findLast(({ role }) => role === 'user').content;
   const answer = `Done with ${/ticket-\d+/.exec(prompt)?.[0] ?? 'it'} in run ${randomUUID().replace(/\d/g, 'x')}.`;
   const fields = format?.json_schema.schema.properties ?? {};
-  const edits = prompt.includes('oldName = ') ? [{ find: 'oldName', replace: 'newName' }] : [];
-  if (fields.edits) return { content: JSON.stringify({ edits }) };
+  const plan = planned({ response_format: format }, { kind: 'rename', names: [{ old: 'oldName', new: 'newName' }] });
+  if (plan) return { content: plan };
   if (fields.verdict) return { content: '{"verdict":"stated"}' };
   if (fields.stated)
     return { content: JSON.stringify({ answer: `${answer} It is 8090.`, stated: true, quote: '', where: '' }) };

@@ -1,6 +1,7 @@
-/** For each of Homeswarm's own schemas, known by one of its fields, the reply of a model that finds nothing. */
+/** For each of Homeswarm's own schemas, known by one of its fields, the reply of a model that finds nothing. Any edit renames fox to cat. */
 const REPLIES = {
-  edits: { edits: [] },
+  kinds: { kinds: ['rename'] },
+  names: { names: [{ old: 'fox', new: 'cat' }], what: 'any', in: [], except: [] },
   findings: { findings: [] },
   kind: { kind: 'fact', words: [] },
   order: { order: 'run something', reply: 'a report of work done' },

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { HomeswarmError, messageOf } from './errors.ts';
 import { LIMITS } from './limits.ts';
 
 export const filledText = z.string().regex(/\S/, 'must not be empty');
@@ -34,3 +35,14 @@ export const samplingOf = ({
   temperature,
   topP: top_p || undefined,
 });
+
+export const patternParameter = z.string().max(1000).optional();
+
+export function refuseBadPattern(name: string, pattern?: string): void {
+  try {
+    if (pattern) new RegExp(pattern);
+  } catch (error) {
+    const cause = `${name} is no regular expression (${messageOf(error)}).`;
+    throw new HomeswarmError('invalid', `${cause} Put \\ before a sign that is meant as it stands.`);
+  }
+}

@@ -11,7 +11,6 @@ import { withoutReasoning } from '../../electron/daemon/inference/replies/reason
 import { forGrammar } from '../../electron/daemon/inference/replies/schema.ts';
 import { run as readDocument } from '../../electron/daemon/workspace/reading/document-job.ts';
 import { applyReplacements } from '../../electron/daemon/workspace/writing/replacements.ts';
-import { rewrittenFile } from '../../electron/daemon/workspace/writing/rewrites.ts';
 import { serverRoot } from '../../electron/platform/address.ts';
 import { failed, partOf } from './parsers.ts';
 
@@ -63,8 +62,7 @@ test('a file of more lines than a list can hold', async () => {
   await expect(read(`${'\n'.repeat(4_000_000)}a`)).rejects.toThrow('a.log has over 4,000,000 lines');
 });
 
-test('a rewritten file with many blank lines inside, and a report that is one endless path or number', () => {
-  expect(rewrittenFile(`\`\`\`\na${many('\n')}b\n\n\`\`\``, 'a\n', 'Format it.')).toMatch(/^a\n+b\n$/);
+test('a report that is one endless path or number', () => {
   for (const report of [many('a.txt/'), many('1')])
     expect(evidenceFor(report, '', [partOf('a')]).citations).toEqual([]);
 });

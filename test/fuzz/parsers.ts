@@ -29,7 +29,7 @@ import { splitText } from '../../electron/daemon/workspace/reading/split.ts';
 import { namedValuesIn } from '../../electron/daemon/workspace/secrets/named-values.ts';
 import { privateKeysIn } from '../../electron/daemon/workspace/secrets/private-keys.ts';
 import { applyReplacements, Refusal } from '../../electron/daemon/workspace/writing/replacements.ts';
-import { rewrittenFile } from '../../electron/daemon/workspace/writing/rewrites.ts';
+import { codeIn as siteIn, dedented } from '../../electron/daemon/features/edit/replies/question.ts';
 import { placeOf, serverRoot } from '../../electron/platform/address.ts';
 import type { ProgramResult } from '../../electron/platform/processes/run-program.ts';
 
@@ -197,10 +197,10 @@ export const PARSERS: Record<string, Parser> = {
     longest: 4000,
     check: (text) => assert(!readExtraArguments(text.split(' ')).passedOn.includes('--host')),
   },
-  'a rewritten file': {
+  'the code of a reply': {
     pieces: ['```', '```\n'],
     longest: REPLY,
-    check: (text, original) => rewrittenFile(`\`\`\`\na${text}\n\`\`\``, original, 'Rename it.'),
+    check: (text) => dedented(siteIn(`\`\`\`\na${text}\n\`\`\``)),
   },
   "an agent's evidence": {
     pieces: ['a.txt', ':', '`', '/', '.', '_', 'A'],

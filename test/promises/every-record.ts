@@ -5,6 +5,7 @@ import { expect } from 'vitest';
 import type { CommandName } from '../../electron/api/commands.ts';
 import { named, share } from '../daemon/features/fleet/support.ts';
 import { localTeam } from '../daemon/features/teams/support.ts';
+import { planned } from '../support/edit-model.mjs';
 import { never, type Script } from '../support/scripted-backend.ts';
 import { newSwarm } from '../support/swarm.ts';
 
@@ -30,8 +31,7 @@ export const modelOf =
     if (whole.includes('"words"')) return '{"kind":"fact","words":[]}';
     if (whole.includes('"verdict"')) return '{"verdict":"stated"}';
     if (whole.includes('"stated"')) return '{"answer":"8090","stated":true,"quote":""}';
-    const code = /^.*oldName.*;$/m.exec(prompt)?.[0];
-    return code ? `\`\`\`js\n${code.replace('oldName', 'newName')}\n\`\`\`` : 'An answer.';
+    return planned(body, { kind: 'rename', names: [{ old: 'oldName', new: 'newName' }] }) ?? 'An answer.';
   };
 
 type Reading = [command: CommandName, input: object, only?: string[]];
@@ -53,7 +53,7 @@ export async function makeEveryRecord() {
   await finished(run('compact_context', { text: 'A long story. '.repeat(200), target_tokens: 50 }));
   await finished(run('ask_files', { question: 'Which port?', files: ['notes.md'] }));
   await finished(run('spawn_agent_task', { prompt: 'Look around.' }));
-  const instruction = 'Rename it to newName.';
+  const instruction = 'Rename oldName to newName.';
   const written = await finished(run('edit_files', { instruction, files: ['a.js'] }));
   const proposed = await finished(run('edit_files', { instruction, files: ['b.js'], apply: false }));
   const session = await run('create_session', { system_prompt: 'Be brief.' });

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Locator, Page } from 'playwright-core';
 import { describe, expect, test } from 'vitest';
+import { renaming } from '../support/edit-model.mjs';
 import { lacks } from '../support/rig.ts';
 import { gate, never } from '../support/scripted-backend.ts';
 import { catalogueOfTinyModels, installClients, lacksChromium, newUser, openWindow, shows } from './support.ts';
@@ -27,9 +28,13 @@ describe.skipIf(lacksChromium)('in a browser', () => {
     const swarm = await newUser();
     const file = join(swarm.project, 'a.js');
     writeFileSync(file, 'oldLog();\n');
-    await swarm.addBackend({ script: () => JSON.stringify({ edits: [{ find: 'oldLog', replace: 'log' }] }) });
+    await swarm.addBackend({ script: renaming('oldLog', 'log') });
     const { visit, button } = await openWindow(swarm, 'browser');
-    const { id } = await swarm.run('edit_files', { instruction: 'Rename it', files: ['a.js'], apply: false });
+    const { id } = await swarm.run('edit_files', {
+      instruction: 'Rename oldLog to log',
+      files: ['a.js'],
+      apply: false,
+    });
     await visit(`tasks/${id}`);
     await button('Apply').click();
     expect(await secondClickActs(button('Undo'))).toBe(false);

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { reading } from '../daemon/features/ask/support.ts';
+import { renaming } from '../support/edit-model.mjs';
 import type { Received } from '../support/scripted-backend.ts';
 import { FRONTS, inspect, MARKUP, newUser, openWindow, shows } from './support.ts';
 
@@ -10,7 +11,7 @@ const CODE = `oldLog('${MARKUP}');\n${'doSomethingElse();\n'.repeat(300)}`;
 function model(request: Received) {
   const { prompt } = request;
   if (prompt.includes('What is logged')) return reading(() => 'It calls oldLog.', 'fact', ['oldLog'])(request);
-  return JSON.stringify({ edits: prompt.includes("oldLog('") ? [{ find: 'oldLog', replace: 'log' }] : [] });
+  return renaming('oldLog', 'log')(request);
 }
 
 describe.for(FRONTS)('$front', ({ front, missing }) => {

@@ -1,5 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
 import type { TaskSummary } from '../../../electron/contract/task.ts';
+import { planned } from '../../support/edit-model.mjs';
 import { realLlamaProcess, tinyModel } from '../../support/real-servers.ts';
 import { lacks } from '../../support/rig.ts';
 import { gate, never, type Received } from '../../support/scripted-backend.ts';
@@ -94,6 +95,8 @@ test.each([
   const swarm = newSwarm(Object.fromEntries(JOBS.slice(0, 12).map((job, at) => [`${at}.txt`, `${job} is old\n`])));
   const full = gate();
   const script = async ({ body, prompt }: Received) => {
+    const plan = planned(body, { kind: 'change' });
+    if (plan) return plan;
     await full.opened;
     return body.response_format ? '{"kind":"job"}' : `\`\`\`\n${/job \d+/.exec(prompt)![0]} is new\n\`\`\``;
   };

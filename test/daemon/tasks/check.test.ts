@@ -1,7 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { codeIn, replacing } from '../../support/edit-model.ts';
+import { codeIn, replacing } from '../../support/edit-model.mjs';
 import { processesIn } from '../../support/processes.mjs';
 import type { Received } from '../../support/scripted-backend.ts';
 import { newSwarm, swarmWithBackend } from '../../support/swarm.ts';
@@ -23,7 +23,7 @@ describe('check', () => {
   const project = { 'check.cjs': checker, 'src/a.js': 'oldLog(1);\n', 'src/b.js': 'oldLog(2);\n' };
   const input = { instruction, files: ['src/a.js', 'src/b.js'], check: 'node check.cjs' };
   const breakingB = (request: Received) =>
-    (codeIn(request).includes('(2)') ? replacing('oldLog', 'broken') : renaming)(request);
+    (codeIn(request).includes('(2)') ? replacing('oldLog(', 'log("broken", ') : renaming)(request);
 
   async function allowed(files: Record<string, string>, script = renaming, args?: string[]) {
     const swarm = await editing({ ...project, ...files }, script, args);
@@ -224,7 +224,8 @@ describe('check', () => {
       .poll(() => json('wait_task', { task_id }))
       .toMatchObject({ result: expect.stringMatching(/^Edited 2 of 2/) });
     await text('undo_task', { task_id });
-    expect([read('src/a.js'), backend.requests.length]).toEqual(['oldLog(1);\n', 2]);
+    // Two requests plan the edit, and one changes each file.
+    expect([read('src/a.js'), backend.requests.length]).toEqual(['oldLog(1);\n', 4]);
   });
 
   test('a file that the user changed after a crash is neither edited twice nor undone', async () => {

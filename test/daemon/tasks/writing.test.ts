@@ -2,7 +2,7 @@ import { chmodSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
-import { replacing } from '../../support/edit-model.ts';
+import { replacing } from '../../support/edit-model.mjs';
 import type { Received } from '../../support/scripted-backend.ts';
 import { swarmWithBackend } from '../../support/swarm.ts';
 

@@ -2,9 +2,7 @@ import fc from 'fast-check';
 import { applyPatch } from 'diff';
 import { describe, expect, test } from 'vitest';
 import { applyReplacements } from '../../../electron/daemon/workspace/writing/replacements.ts';
-import { rewrittenFile } from '../../../electron/daemon/workspace/writing/rewrites.ts';
 import { run as stage } from '../../../electron/daemon/workspace/writing/stage-job.ts';
-import { describeSwaps } from '../../../electron/daemon/workspace/writing/swaps.ts';
 import { usualProgramFolders } from '../../../electron/platform/processes/search-path.ts';
 import { runJob } from '../../../electron/platform/workers/run-job.ts';
 
@@ -21,7 +19,7 @@ test('an edit of one line leaves every other byte alone, and its diff applies', 
         const texts = lines.map(([text], index) => `${index} ${text}`);
         const original = bom + lines.map(([, ending], index) => texts[index] + ending).join('') + last;
         const edited = `${texts.with(at, `${texts[at]} é!`).join('\n')}\n${last}`;
-        const { content, change } = await stage({ label: 'a.txt', instruction: 'add', original, edited });
+        const { content, change } = await stage({ label: 'a.txt', mayRemove: false, original, edited });
         const withoutEnding = (text: string) =>
           text.replace(new RegExp(`(?<=^\uFEFF?${texts[at]})( é!)?\r?\n`, 'm'), '|');
         expect(withoutEnding(content)).toBe(withoutEnding(original));
@@ -36,16 +34,6 @@ test('an edit of one line leaves every other byte alone, and its diff applies', 
   );
 });
 
-test('spaces that creep into copied lines are dropped, unless the instruction is about them', () => {
-  const original = 'a = "x y";  \nwait(1);\nb = 2 * 3;\nif (b)\n  go();\n';
-  const written = 'a  = "x  y";\n// new\ndelay(1);\nb = 2  * 3; \nif (b)\n    go();\n';
-  const reply = `\`\`\`js\n${written}\`\`\``;
-  expect(rewrittenFile(reply, original, 'Rename wait')).toBe(
-    'a = "x y";  \n// new\ndelay(1);\nb = 2 * 3;\nif (b)\n    go();\n',
-  );
-  expect(rewrittenFile(reply, original, 'Remove trailing whitespace')).toBe(written);
-});
-
 describe('an edit is refused', () => {
   const original = Array.from({ length: 12 }, (_, index) => `const value${index} = ${index};\n`).join('');
   const without = (count: number) =>
@@ -54,14 +42,12 @@ describe('an edit is refused', () => {
       .slice(count)
       .join('');
   test.for([
-    ['Rename value0', without(1), 'drop content'],
-    ['Rename value0', `${without(1)}// ... rest of the code unchanged\n`, 'not part of the file'],
-    ['Rename deleteUser', without(6), 'drop content'],
-    ['Remove value0', '', 'leave the file empty'],
-    ['Remove value0', without(11), 'nearly all'],
-    ['Rename value0', original.replace('= 3;', '= (3;'), 'no longer parse'],
-  ])('%s: %j', async ([instruction, edited, reason]) => {
-    expect(await stage({ label: 'a.js', instruction, original, edited })).toEqual({
+    [false, without(1), 'drop content'],
+    [false, `${without(1)}// ... rest of the code unchanged\n`, 'not part of the file'],
+    [true, '', 'leave the file empty'],
+    [false, original.replace('= 3;', '= (3;'), 'no longer parse'],
+  ])('%s: %j', async ([mayRemove, edited, reason]) => {
+    expect(await stage({ label: 'a.js', mayRemove, original, edited })).toEqual({
       refusal: expect.stringContaining(reason!),
     });
   });
@@ -82,25 +68,21 @@ describe('an edit is refused', () => {
     ['a.md', '```markdown\n# Title\n```', true],
     ['a.txt', '```\nwords\n```', true],
   ] as const)('for a placeholder, and not for its like in %s: %j', async ([label, edited, isRefused]) => {
-    expect('refusal' in (await stage({ label, instruction: 'Write it', original: '', edited }))).toBe(isRefused);
+    expect('refusal' in (await stage({ label, mayRemove: false, original: '', edited }))).toBe(isRefused);
   });
 
-  test('but not for a removal that was asked for', async () => {
-    expect(await stage({ label: 'a.js', instruction: 'Remove value0', original, edited: without(1) })).toHaveProperty(
+  test('but not for a removal of text that the writer named', async () => {
+    expect(await stage({ label: 'a.js', mayRemove: true, original, edited: without(1) })).toHaveProperty(
       'content',
       without(1),
     );
   });
 });
 
-test('a change that was not asked for stands beside the one that was', async () => {
-  const original = "var parse = require('../');\nparse(1, 2);\n\nparse(3);\n";
-  const edited = "var args = require('args');\nargs(1);\n\nargs(3); // Done.\n";
-  const staged = await stage({ label: 'a.js', instruction: 'Rename parse to args', original, edited });
-  expect('swaps' in staged && describeSwaps(staged.swaps)).toBe(
-    'Changes: `parse` to `args` ×3; `../` to `args`; removed `, 2`; added `// Done.`',
-  );
-  expect(describeSwaps([...'abcdefghij'])).toMatch(/; h; 2 others in the diff$/);
+test('a name that an edit leaves undefined is told', async () => {
+  const original = 'import { a } from "a";\na(window.b);\n';
+  const staged = await stage({ label: 'a.js', mayRemove: true, original, edited: 'a(window.b, c);\n' });
+  expect(staged).toHaveProperty('undefinedNames', ['a', 'c']);
 });
 
 test.for([
@@ -122,7 +104,7 @@ test.for([
 ])('a syntax error in %s is caught, unless it was there before', async ([path, good, bad]) => {
   // Through the built worker, since a parser that fails to load there would pass everything.
   const staged = (original, edited) =>
-    runJob('stage', { label: path, instruction: 'remove', original, edited }, { seconds: 30, doing: '', remedy: '' });
+    runJob('stage', { label: path, mayRemove: true, original, edited }, { seconds: 30, doing: '', remedy: '' });
   expect(await staged(good, bad)).toEqual({ refusal: expect.stringContaining('no longer parse') });
   expect(await staged(bad, good)).toHaveProperty('content');
   expect(await staged(bad, `\n${bad}`)).toHaveProperty('content');
@@ -189,38 +171,10 @@ test("npm is looked for where each system's installers put it", () => {
   );
 });
 
-test.for([
-  ['Rename a. Do not remove anything.', true],
-  ["Rename a, and don't add, delete or move lines", true],
-  ['Rename a without dropping comments', true],
-  ['Tidy up by removing b', false],
-  ['Tidy up, dropping b', false],
-  ["Don't touch a, remove b", false],
-  ['If b is never used, delete it', false],
-] as const)('only an instruction that asks for a removal allows one: %s', async ([instruction, isRefused]) => {
-  const staged = await stage({ label: 'a.js', instruction, original: 'a();\nb();\nc();\n', edited: 'a();\nc();\n' });
-  expect('refusal' in staged).toBe(isRefused);
-});
-
-test.for([
-  ['Rename b. Do not change the formatting.', true],
-  ['Rename b, and keep the indentation and spacing', true],
-  ['Rename b to formatDate', true],
-  ['Rename b in this namespace', true],
-  ['Rename alignItems in styles', true],
-  ['Keep the names and fix the indentation', false],
-  ["Don't change names but reformat", false],
-] as const)('only an instruction that asks for new spacing lets an indent move: %s', ([instruction, isRefused]) => {
-  const rewrite = (): string =>
-    rewrittenFile('```\nif a:\n    d()\nc()\n```', 'if a:\n    b()\n    c()\n', instruction, 'a.py');
-  if (isRefused) expect(rewrite).toThrow('indentation of line 3');
-  else expect(rewrite).not.toThrow();
-});
-
 test('a comment that leaves a JSON file excuses no new error', async () => {
   const request = {
     label: 'tsconfig.json',
-    instruction: 'Remove the comments',
+    mayRemove: true,
     original: '{\n// c\n"a": 1,\n"b": 2\n}\n',
   };
   expect(await stage({ ...request, edited: '{\n"a": 1\n"b": 2\n}\n' })).toEqual({
@@ -230,14 +184,14 @@ test('a comment that leaves a JSON file excuses no new error', async () => {
 });
 
 test('a declaration file may have a constant with no value', async () => {
-  const request = { instruction: 'Declare version', original: '', edited: 'export const version: string;\n' };
+  const request = { mayRemove: false, original: '', edited: 'export const version: string;\n' };
   expect(await stage({ ...request, label: 'index.d.ts' })).toHaveProperty('content');
   expect(await stage({ ...request, label: 'index.ts' })).toHaveProperty('refusal');
   expect(await stage({ ...request, label: 'index.d.ts', edited: 'export const a: ;\n' })).toHaveProperty('refusal');
 });
 
 test('a line that already read like a placeholder can be edited', async () => {
-  const request = { label: 'a.js', instruction: 'Rename oldLog', original: "oldLog('Waiting... 3 remaining');\n" };
+  const request = { label: 'a.js', mayRemove: false, original: "oldLog('Waiting... 3 remaining');\n" };
   expect(await stage({ ...request, edited: "log('Waiting... 3 remaining');\n" })).toHaveProperty('content');
   expect(await stage({ ...request, edited: '// ... 3 remaining\n' })).toHaveProperty('refusal');
 });

@@ -9,7 +9,6 @@ import { sha256 } from '../../../platform/ids.ts';
 import { runJob } from '../../../platform/workers/run-job.ts';
 import { plainText } from '../../workspace/reading/formats.ts';
 import { readTextFile } from '../../workspace/reading/text-file.ts';
-import { withoutSecrets } from '../../workspace/secrets/masks.ts';
 import { labelOf, locateForWriting } from '../../workspace/workspace.ts';
 import { hashOf, type Journal } from '../../workspace/writing/journal.ts';
 import { applyReplacements } from '../../workspace/writing/replacements.ts';
@@ -20,8 +19,6 @@ export interface WriteAccess extends FileAccess {
   journal: Journal;
   /** `undo_task` on this task restores what the tools wrote. */
   taskId: string;
-  /** What the agent was asked. An edit may drop content only when this asks for that. */
-  instruction: string;
   onChange?: (change: FileChange) => void;
 }
 
@@ -39,7 +36,7 @@ export function writingTools(access: WriteAccess): AgentTool[] {
           if (!content.trim().includes('\n') && !isOneEscapedLine(text)) refuseEscapedBreaks(content);
           return plainText(content);
         };
-        return change(access, path, replace, context);
+        return change(access, path, replace, false, context);
       },
     ),
     agentTool(
@@ -57,7 +54,7 @@ export function writingTools(access: WriteAccess): AgentTool[] {
           remains = edited.includes(find) && !replace.includes(find);
           return edited;
         };
-        const receipt = await change(access, path, edit, context);
+        const receipt = await change(access, path, edit, true, context);
         return remains ? `${receipt} That text still stands inside other lines.` : receipt;
       },
     ),
@@ -91,9 +88,10 @@ async function change(
   access: WriteAccess,
   given: string,
   edit: (text: string | undefined, isStale: boolean) => string,
+  mayRemove: boolean,
   context: ToolContext,
 ): Promise<string> {
-  const { workspace, journal, taskId, instruction, seen } = access;
+  const { workspace, journal, taskId, seen } = access;
   const path = locateForWriting(workspace, given);
   const label = labelOf(workspace, path);
   await allowProtected(access, path, 'write', context);
@@ -102,11 +100,13 @@ async function change(
   const isStale = original !== undefined && (seen?.get(path) ?? sha256(original)) !== sha256(original);
   const edited = edit(original && plainText(original), isStale);
   const limits = { seconds: 30, doing: `Checking the edit of ${label}`, remedy: 'Make a smaller one.' };
-  const staged = await runJob('stage', { label, instruction, original: original ?? '', edited }, limits);
+  const staged = await runJob('stage', { label, mayRemove, original: original ?? '', edited }, limits);
   if ('refusal' in staged)
-    throw new HomeswarmError('invalid', `${label} was left as it is, because ${staged.refusal}.`);
+    throw new HomeswarmError(
+      'invalid',
+      `${label} was left as it is, because ${staged.refusal}.${original && !mayRemove ? ' Change or remove a part with edit_file.' : ''}`,
+    );
   if (staged.content === original) return `${label} holds that already.`;
-  const diff = await withoutSecrets(staged.change.diff, label);
 
   context.signal.throwIfAborted();
   if (hashOf(path) !== (original === undefined ? undefined : sha256(original))) {
@@ -115,8 +115,11 @@ async function change(
   // A link may have appeared since the path was first checked.
   journal.write(taskId, locateForWriting(workspace, path), staged.content);
   if (!isStale) seen?.set(path, sha256(staged.content));
-  access.onChange?.({ ...staged.change, diff });
-  return `Wrote ${label} (+${staged.change.added} -${staged.change.removed} lines).`;
+  access.onChange?.(staged.change);
+  // The next edit may define them, so this is no refusal.
+  const names = staged.undefinedNames.slice(0, 5).join(', ');
+  const doubt = names && ` Not defined or imported there: ${names}.`;
+  return `Wrote ${label} (+${staged.change.added} -${staged.change.removed} lines).${doubt}`;
 }
 
 function textOf(path: string, label: string): string | undefined {

@@ -69,7 +69,7 @@ export async function runAgent(deps: AgentTaskDeps, input: AgentInput, task: Act
   const onChange = (change: FileChange): void =>
     showChanges(task, (state.changes = [...(state.changes ?? []), change]));
   const onFound = (labels: string[]): void => noteFound(state, labels);
-  const scope: ToolScope = { task, workspace, searchPath, instruction: prompt, seen: new Map(), onChange, onFound };
+  const scope: ToolScope = { task, workspace, searchPath, seen: new Map(), onChange, onFound };
   const own = assembleTools(deps, scope, builtInsFor(input));
   const tools = [...own, ...assembleTools(deps, scope, toolServers.tools)].filter(
     (tool) => !(input.readOnly && tool.hasEffects),

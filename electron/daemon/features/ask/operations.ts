@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { backend, filledText, objectParameter, someFiles } from '../../../contract/parameters.ts';
+import { backend, filledText, objectParameter, patternParameter, someFiles } from '../../../contract/parameters.ts';
 import { ASK_MODES } from '../../../contract/task.ts';
 import { operationsUsing } from '../../operations/operation.ts';
 import { answerOf } from '../../operations/task-results.ts';
@@ -20,7 +20,7 @@ export const askTools = {
       question: z.string().max(4000).optional(),
       files: someFiles,
       mode: z.enum(ASK_MODES).optional(),
-      match: z.string().max(1000).optional(),
+      match: patternParameter,
       per_file: z.boolean().optional(),
       schema: objectParameter.optional(),
       output_path: filledText.optional(),

@@ -1,6 +1,7 @@
 import type { Caller } from '../../../contract/caller.ts';
-import { hasReason, HomeswarmError, messageOf } from '../../../contract/errors.ts';
+import { hasReason, HomeswarmError } from '../../../contract/errors.ts';
 import { LIMITS } from '../../../contract/limits.ts';
+import { refuseBadPattern } from '../../../contract/parameters.ts';
 import type { Requirements } from '../../hosts/backends.ts';
 import type { Backend } from '../../hosts/host.ts';
 import { partTokensFor } from '../../inference/parts/plan.ts';
@@ -74,9 +75,5 @@ function refuseContradictions({ question, mode, match, schema, perFile }: Omit<G
     refuse('question is missing.', 'Only outline, and find, count or list with match, need none.');
   if (schema && mode) refuse(`schema asks for records, and mode for ${mode}.`, 'Leave one of them out.');
   if (perFile && !needsModel({ mode })) refuse(`mode ${mode} has no per_file.`, 'Leave one of them out.');
-  try {
-    if (match) new RegExp(match);
-  } catch (error) {
-    refuse(`match is no regular expression (${messageOf(error)}).`, 'Put \\ before a sign that is meant as it stands.');
-  }
+  refuseBadPattern('match', match);
 }

@@ -50,7 +50,7 @@ async function workOn(item: PromptItem, index: number, deep: boolean, assignee: 
   const { deps, task } = swarm;
   const { stored, save } = checkpointOf(deps.database, task.id, String(index));
   const state = stored ?? startTurn(withContext(item));
-  const tools = toolsOf(member.role, swarm, item.prompt, (labels) => noteFound(state, labels));
+  const tools = toolsOf(member.role, swarm, (labels) => noteFound(state, labels));
   const { name: preferred } = await assignee.backend();
   const notes: string[] = [];
   let answer: string;

@@ -21,15 +21,10 @@ const TOOLS: Record<Role, (swarm: Swarm) => ToolChoice[]> = {
   synthesizer: () => [],
 };
 
-export function toolsOf(
-  role: Role,
-  swarm: Swarm,
-  instruction: string,
-  onFound: (labels: string[]) => void,
-): AgentTool[] {
+export function toolsOf(role: Role, swarm: Swarm, onFound: (labels: string[]) => void): AgentTool[] {
   const { deps, task, workspace, searchPath } = swarm;
   const onChange = (change: FileChange): void => showChanges(task, [...(task.record.changes ?? []), change]);
-  const scope = { task, workspace, searchPath, instruction, onChange, onFound };
+  const scope = { task, workspace, searchPath, onChange, onFound };
   return assembleTools(deps, scope, ['read', systemStatus, ...TOOLS[role](swarm)]);
 }
 

@@ -1,8 +1,8 @@
-import { posix } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
 import type { Caller } from '../../../contract/caller.ts';
 import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
 import { LIMITS } from '../../../contract/limits.ts';
-import type { FileChange } from '../../../contract/task.ts';
+import { sum } from '../../../contract/sum.ts';
 import { clip, formatBytes, formatCount, plural } from '../../../contract/text.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
 import { costAlone } from '../../tasks/cost-alone.ts';
@@ -13,16 +13,21 @@ import { takeBackEarlierRun, writeEdits } from '../../tasks/writing/write-edits.
 import { formatOf } from '../../workspace/reading/formats.ts';
 import { listSources, refuseOverLimits } from '../../workspace/reading/references.ts';
 import type { Source } from '../../workspace/reading/source.ts';
+import { readTextFile } from '../../workspace/reading/text-file.ts';
 import { estimateTokens } from '../../workspace/reading/tokens.ts';
+import { refuseBadPattern } from '../../../contract/parameters.ts';
 import { locateForWriting, type Workspace } from '../../workspace/workspace.ts';
-import { describeSwaps } from '../../workspace/writing/swaps.ts';
-import { stageAll } from './batch.ts';
-import { Editor, type Target } from './editor.ts';
+import { Draft, type Target } from './draft.ts';
+import { Editor, type Job } from './editor.ts';
+import { modelOf } from './model.ts';
+import { describeStep } from './plan/describe.ts';
+import { describeChanges, describeProofs, listed } from './report.ts';
+import { remainsOf, undoneOf } from './undone.ts';
 
-const LISTED = { changes: 60, files: 32, unread: 8 };
+const LISTED_UNREAD = 8;
 
-export interface EditInput {
-  instruction: string;
+export interface EditInput extends Job {
+  mustNotRemain?: string;
   backend?: string;
   apply: boolean;
   targets: Target[];
@@ -31,12 +36,14 @@ export interface EditInput {
   notes: string[];
 }
 
-type Given = Pick<EditInput, 'instruction' | 'backend' | 'apply'> & { files: string[]; check?: string };
+type Given = Omit<EditInput, 'targets' | 'check' | 'unread' | 'notes'> & { files: string[]; check?: string };
 
 export async function prepareEdit(deps: TaskDeps, given: Given, caller: Caller): Promise<Prepared<EditInput>> {
   const { files, check: command, ...job } = given;
   if (command && !job.apply)
     throw new HomeswarmError('invalid', 'check needs the edits on disk. Leave out check, or apply: false.');
+  refuseBadPattern('match', job.match);
+  refuseBadPattern('must_not_remain', job.mustNotRemain);
   const workspace = deps.grants.workspaceOf(caller);
   const listing = await listSources(files, workspace, deps.stored, { toChange: true });
   refuseOverLimits(listing.sources, LIMITS.fileBytes, LIMITS.editedFiles);
@@ -56,7 +63,7 @@ export async function prepareEdit(deps: TaskDeps, given: Given, caller: Caller):
   }
   const [first] = targets.keys();
   if (!first)
-    throw new HomeswarmError('invalid', `There is no file to edit. ${unread.slice(0, LISTED.unread).join(' ')}`);
+    throw new HomeswarmError('invalid', `There is no file to edit. ${unread.slice(0, LISTED_UNREAD).join(' ')}`);
   const check = command ? planCheck(deps, command, caller, first) : undefined;
   const { name } = await deps.backends.choose({ name: job.backend });
   return {
@@ -80,81 +87,94 @@ function targetOf(source: Source, workspace: Workspace): Target {
   return { path: locateForWriting(workspace, source.path), label, lines: source.lines };
 }
 
-export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask): Promise<Outcome> {
-  // The model's replies are remembered.
-  const changedSince = await takeBackEarlierRun(deps, task);
-  const editor = new Editor(deps, task, await deps.modelCalls.backendFor({ name: input.backend }, task), input);
-  const batch = await stageAll(
-    task,
-    editor,
-    input.targets.filter(({ path }) => !changedSince.includes(path)),
-  );
-  for (const { path, label } of input.targets) {
-    if (changedSince.includes(path))
-      batch.failures.set(label, 'it was edited before a crash and changed after it, so it was left as it is');
+async function draftOf(target: Target): Promise<Draft> {
+  await breathe();
+  const refused = (failure: string): Draft =>
+    Object.assign(new Draft({ ...target, lines: undefined }, ''), { failure });
+  try {
+    const { text, isUtf8, isBinary } = readTextFile(target.path);
+    return isBinary || !isUtf8
+      ? refused('it is not UTF-8 text and was left alone; save it as UTF-8 first')
+      : new Draft(target, text);
+  } catch (error) {
+    return refused(messageOf(error));
   }
-  const staged = batch.edits.map((edit) => ({ ...edit, label: edit.target.label }));
-  const { kept, failures, verdict } = await writeEdits(deps, task, staged, {
-    apply: input.apply,
-    check: input.check,
-    repair: (edit, failure) => editor.redo(edit, failure).then((next) => next && { ...next, label: edit.label }),
+}
+
+export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask): Promise<Outcome> {
+  const { apply, check, targets } = input;
+  const changedSince = await takeBackEarlierRun(deps, task);
+  const drafts: Draft[] = [];
+  for (const target of targets) drafts.push(await draftOf(target));
+  for (const draft of drafts.filter(({ target }) => changedSince.includes(target.path)))
+    draft.failure = 'it was edited before a crash and changed after it, so it was left as it is';
+
+  const backend = await deps.modelCalls.backendFor({ name: input.backend }, task);
+  const slots = deps.modelCalls.slotsFor({ backend: input.backend, preferred: backend.name });
+  const editor = new Editor(task, input, modelOf(deps, task, backend, input.backend), slots);
+  const edits = await editor.edit(drafts);
+  // A pattern that takes too long must fail before anything is written.
+  await remainsOf(input.mustNotRemain, drafts);
+  const { kept, failures, rolledBack, verdict } = await writeEdits(deps, task, edits, {
+    apply,
+    check,
+    repair: (edit, failure) => editor.redo(edit, failure),
   });
-  for (const [label, reason] of failures) batch.failures.set(label, reason);
+  for (const { target, failure } of drafts) if (failure) failures.set(target.label, failure);
+  const repaired = new Map(kept.map(({ label, draft }) => [label, draft]));
+  const final = drafts
+    .filter(({ target }) => !failures.has(target.label))
+    .map((draft) => repaired.get(draft.target.label) ?? draft);
+  const isMatched = input.match !== undefined;
+  const remains = await remainsOf(input.mustNotRemain, final);
+  const undone = undoneOf({
+    instruction: input.instruction,
+    isMatched,
+    steps: editor.steps,
+    drafts: final,
+    kept,
+    remains,
+  });
 
   const changes = kept.map(({ change }) => change).sort((a, b) => a.path.localeCompare(b.path));
   const diff = changes.map((change) => change.diff).join('');
   task.record.changes = changes;
   task.omit(input);
+  // A caller would have searched, and read the lines around each place.
   if (changes.length > 0)
-    task.aloneTokens = costAlone(
-      editor.readTokens * (changes.length / input.targets.length),
-      estimateTokens(diff.replace(/^[^+-].*\n/gm, '')),
-    );
+    task.aloneTokens = costAlone(estimateTokens(diff), estimateTokens(diff.replace(/^[^+-].*\n/gm, '')));
 
-  const givenUp = kept.flatMap((edit) => edit.givenUp);
-  const next = input.apply ? 'undo_task' : 'Nothing is written until more_tools apply_task';
+  const noneRemains =
+    input.mustNotRemain !== undefined &&
+    failures.size === 0 &&
+    sum([...remains.values()].map(({ length }) => length)) === 0;
+  const lost = rolledBack.map(({ change }) => change.diff).join('');
   const result = [
-    `${input.apply ? 'Edited' : 'Proposed edits to'} ${formatCount(changes.length)} of ${plural(input.targets.length, 'file')}.`,
+    `${apply ? 'Edited' : 'Proposed edits to'} ${formatCount(changes.length)} of ${plural(targets.length, 'file')}.`,
+    editor.steps.length > 0 &&
+      `Understood as: ${editor.steps.map(({ step }) => describeStep(step, isMatched)).join('; ')}`,
     ...describeChanges(changes),
-    changes.length > 0 && describeSwaps(kept.flatMap(({ swaps }) => swaps)),
-    batch.unchanged.length > 0 && `The model changed nothing in: ${some(batch.unchanged.sort(), ', ')}`,
-    givenUp.length > 0 && `May be missed, as the model gave up after a refused edit: ${some(givenUp.sort(), ', ')}`,
-    batch.failures.size > 0 &&
-      `FAILED:\n${some(
-        [...batch.failures].sort().map(([label, reason]) => `${label}: ${clip(reason, 200)}`),
-        '\n',
-      )}`,
+    ...describeProofs(kept, { onlyComments: Boolean(input.only), noneRemains }),
+    ...(undone.lines.length > 0 ? ['NOT DONE:', ...listed(undone.lines)] : []),
+    ...(failures.size > 0
+      ? ['FAILED:', ...listed([...failures].sort().map(([label, reason]) => `${label}: ${clip(reason, 200)}`))]
+      : []),
     verdict,
-    changes.length > 0 && `Diff: ${savedDiff(deps, task, diff)}\n${next} with task_id ${task.id}`,
+    lost && `Diff of what was rolled back: ${savedDiff(deps, `${task.id}-rolled-back`, lost)}`,
+    diff &&
+      `Diff: ${savedDiff(deps, task.id, diff)}\n${apply ? 'undo_task' : 'Nothing is written until more_tools apply_task'} with task_id ${task.id}`,
   ]
     .filter(Boolean)
     .join('\n');
-  if (batch.failures.size > 0) throw new HomeswarmError('bad_reply', `INCOMPLETE. ${result}`);
+  if (failures.size > 0 || undone.isIncomplete) throw new HomeswarmError('bad_reply', `INCOMPLETE. ${result}`);
   return { result };
 }
 
 /** The files are written by now, so a diff that cannot be saved must not fail the task. */
-function savedDiff({ savedResults }: TaskDeps, task: ActiveTask, diff: string): string {
+function savedDiff({ savedResults }: TaskDeps, name: string, diff: string): string {
   try {
-    return savedResults.saveDiff(task.id, diff);
+    return savedResults.saveDiff(name, diff);
   } catch (error) {
     return messageOf(error);
   }
 }
-
-/** A line for each folder, to spare the caller the same prefix many times. */
-function describeChanges(changes: FileChange[]): string[] {
-  const byFolder = new Map<string, string[]>();
-  for (const { path, added, removed } of changes.slice(0, LISTED.changes)) {
-    const { dir, base } = posix.parse(path);
-    byFolder.set(dir, [...(byFolder.get(dir) ?? []), `${base} +${added}-${removed}`]);
-  }
-  const lines = [...byFolder].map(([folder, files]) => `${folder ? `${folder}/: ` : ''}${files.join(', ')}`);
-  return [...lines, ...andMore(changes.length - LISTED.changes)];
-}
-
-function some(items: string[], separator: string): string {
-  return [...items.slice(0, LISTED.files), ...andMore(items.length - LISTED.files)].join(separator);
-}
-
-const andMore = (count: number): string[] => (count > 0 ? [`…and ${formatCount(count)} more`] : []);

@@ -1,144 +1,176 @@
-import * as z from 'zod';
-import { HomeswarmError } from '../../../contract/errors.ts';
+import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
 import type { FileChange } from '../../../contract/task.ts';
+import { formatCount } from '../../../contract/text.ts';
 import { sha256 } from '../../../platform/ids.ts';
-import { runJob } from '../../../platform/workers/run-job.ts';
-import type { Backend } from '../../hosts/host.ts';
-import { mapParts, type Settled } from '../../inference/parts/map.ts';
-import { partOfText, splitPart, type Part } from '../../inference/parts/part.ts';
-import { shapedAs } from '../../inference/replies/own-schema.ts';
-import { TRIES, untilAccepted } from '../../inference/replies/refusals.ts';
+import { runJob, type JobLimits } from '../../../platform/workers/run-job.ts';
+import { isOwnFault, mapBatch } from '../../inference/parts/map.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
-import type { TaskDeps } from '../../tasks/deps.ts';
-import { plainText } from '../../workspace/reading/formats.ts';
-import { readTextFile } from '../../workspace/reading/text-file.ts';
-import { estimateTokens } from '../../workspace/reading/tokens.ts';
-import type { Proposal } from '../../workspace/writing/journal.ts';
-import { applyReplacements, Refusal, type Replacement } from '../../workspace/writing/replacements.ts';
-import { rewrittenFile } from '../../workspace/writing/rewrites.ts';
+import type { StagedEdit } from '../../tasks/writing/write-edits.ts';
+import { languageOf } from '../../workspace/syntax/language.ts';
+import { Draft } from './draft.ts';
+import { hiding, type Ask } from './model.ts';
+import { grounded } from './plan/ground.ts';
+import { planSteps } from './plan/plan.ts';
+import type { Step } from './plan/step.ts';
+import type { Proved } from './prove-job.ts';
+import { decideAll, type Decision } from './replies/decide.ts';
+import { locate, sitesIn, type Located } from './sites/locate.ts';
 
-// Small models copy a short file more reliably than they describe a change to it.
-const REWRITTEN_TOKENS = 500;
-const LARGEST_PART_TOKENS = 2000;
-
-const AS_EDITS = shapedAs(z.object({ edits: z.array(z.object({ find: z.string(), replace: z.string() })) }));
-
-export interface Target {
-  path: string;
-  label: string;
-  lines?: [number, number];
+export interface Job {
+  instruction: string;
+  match?: string;
+  only?: 'comments';
 }
 
-export interface Edit extends Proposal {
-  target: Target;
-  original: string;
-  change: FileChange;
-  swaps: string[];
-  /** As `path:10-80`, the parts that the model set out to change and, once refused, left as they were. */
-  givenUp: string[];
+export interface Edit extends StagedEdit {
+  draft: Draft;
+  proved: Proved;
 }
 
-/** Has a model edit files, and passes on only what stands up to the checks. Writes nothing. */
+/** Makes the changes that an instruction asks for in memory, at the sites that code finds. Writes nothing. */
 export class Editor {
-  readTokens = 0;
+  readonly steps: Located[] = [];
 
   constructor(
-    private readonly deps: TaskDeps,
     private readonly task: ActiveTask,
-    readonly backend: Backend,
-    private readonly job: { instruction: string; backend?: string },
+    private readonly job: Job,
+    private readonly ask: Ask,
+    private readonly slots: number,
   ) {}
 
-  /** How many calls the pool that `backend` leads can run at once. */
-  get slots(): number {
-    return this.deps.modelCalls.slotsFor({ backend: this.job.backend, preferred: this.backend.name });
-  }
-
-  /** Undefined when the model left the file as it is. */
-  async edit(target: Target): Promise<Edit | undefined> {
-    const { text: original, isUtf8, isBinary } = readTextFile(target.path);
-    if (isBinary || !isUtf8)
-      throw new HomeswarmError('invalid', 'it is not UTF-8 text and was left alone; save it as UTF-8 first');
-    this.readTokens += estimateTokens(original);
-    return this.#editChecked(target, original, '');
+  /** A file that fails says so in its draft, and the others go on. */
+  async edit(drafts: Draft[]): Promise<Edit[]> {
+    const { instruction, only } = this.job;
+    await this.#match(drafts);
+    const candidates = drafts.filter(({ failure, matched }) => !failure && matched?.length !== 0);
+    if (candidates.length === 0) return [];
+    this.task.report('Working out what to change');
+    const planned = await planSteps(this.ask, instruction, Boolean(only));
+    const ground = { instruction, texts: candidates.map(({ text }) => text), onlyComments: Boolean(only) };
+    for (const step of grounded(planned, ground)) {
+      const { located, found } = await locate(
+        step,
+        candidates.filter(({ failure }) => !failure),
+        Boolean(only),
+        this.task.signal,
+      );
+      this.steps.push(located);
+      await this.#change(located, found);
+    }
+    const edits = await Promise.all(candidates.map((draft) => this.#provedOrRedone(draft)));
+    return edits.filter((edit) => edit !== undefined);
   }
 
   /** Edits the original anew, knowing how the last edit failed the check. */
-  redo({ target, original, change }: Edit, failure: string): Promise<Edit | undefined> {
-    const lesson = `An earlier try made this change:\n${change.diff.slice(0, 1000)}\nIt made a check fail:\n${failure}\nAvoid that.`;
-    return this.#editChecked(target, original, lesson);
+  async redo({ draft, change }: Edit, failure: string): Promise<Edit | undefined> {
+    if (draft.modelSites === 0) return undefined;
+    return this.#prove(await this.#anew(draft, lessonOf(change, failure)));
   }
 
-  async #editChecked(target: Target, original: string, lesson: string): Promise<Edit | undefined> {
-    const { path, label } = target;
+  async #match(drafts: Draft[]): Promise<void> {
+    const { match: pattern } = this.job;
+    if (pattern === undefined) return;
+    const matches = await runJob('match', { pattern, texts: drafts.map(({ text }) => text) }, matchLimits('match'));
+    drafts.forEach((draft, at) => (draft.matched = matches[at]));
+  }
+
+  async #change({ step, choose }: Located, found: Awaited<ReturnType<typeof sitesIn>>): Promise<void> {
     const { instruction } = this.job;
-    const lines = plainText(original).split(/(?<=\n)/);
-    const [first = 1, last = lines.length] = target.lines ?? [];
-    if (first > lines.length) throw new HomeswarmError('invalid', `it ends before line ${first}`);
-    const [head, body, tail] = [lines.slice(0, first - 1), lines.slice(first - 1, last), lines.slice(last)].map(
-      (some) => some.join(''),
-    );
-    const partTokens = Math.min(LARGEST_PART_TOKENS, Math.floor(this.backend.model.context * 0.35));
-    const parts = splitPart(partOfText(body!, label, first), partTokens);
-    const wholeFile = parts.length === 1 && !target.lines ? parts[0] : undefined;
-
-    const attempted = new Set<Part>();
-    const isAsItWas = (part: Part, { done }: Settled<string>): boolean => done.get(part)?.join('') === part.text;
-    const attempt = async (tries: number, reason?: string): Promise<Edit | undefined> => {
-      const hint = reason ? `${lesson}\nAn earlier try was refused because ${reason}.`.trim() : lesson;
-      const mapped = await mapParts<string>(parts, {
-        concurrency: this.slots,
-        ask: (part) => this.#editPart(part, part === wholeFile, hint, tries),
-        onEnd: (part, settled) => isAsItWas(part, settled) || attempted.add(part),
-        onFailure(part) {
-          attempted.add(part);
-          return false;
-        },
-      });
-      const edited = mapped.results.join('');
-      if (edited === body) {
-        // After a refusal, giving up must not read as "nothing to change".
-        if (tries === 1) return undefined;
-        throw new Refusal('the model gave no usable edit');
+    const decisions = new Map<Draft, Decision[]>();
+    for (const [draft, { sites, secrets }] of found) {
+      const asking = {
+        ask: hiding(secrets, this.ask),
+        instruction,
+        language: languageOf(draft.target.label),
+        lesson: draft.lesson,
+      };
+      decisions.set(
+        draft,
+        sites.flatMap(choose).map((site) => ({ site, asking })),
+      );
+    }
+    await this.#decide([...decisions.values()].flat(), step);
+    for (const [draft, own] of decisions) {
+      for (const { site, left, hasFailed, splices, byModel } of own) {
+        if (site.kind === 'left' && site.stopsFile) draft.failure = site.why;
+        else if (left) draft.notes.push({ at: (site.about ?? site).from, why: left, hasFailed });
+        if (splices?.length)
+          [draft.sites, draft.modelSites] = [draft.sites + 1, draft.modelSites + Number(Boolean(byModel))];
       }
-      const limits = { seconds: 30, doing: `Checking the edit of ${label}`, remedy: 'Edit it yourself.' };
-      const staged = await runJob('stage', { label, instruction, original, edited: head! + edited + tail! }, limits);
-      if ('refusal' in staged) throw new Refusal(staged.refusal);
-      if (staged.content === original) return undefined;
-      const givenUp = parts.filter((part) => attempted.has(part) && isAsItWas(part, mapped)).map(rangeOf);
-      return { ...staged, path, target, original, givenUp, baseHash: sha256(original) };
-    };
-    return untilAccepted(attempt, (reason) => `refused: ${reason}`);
+      draft.splice(own.flatMap(({ splices = [] }) => splices));
+    }
   }
 
-  /** The second try changes method, since a model that fails at one often manages the other. */
-  async #editPart({ label, text, tokens }: Part, isWhole: boolean, hint: string, tries: number): Promise<string> {
-    if (text.trim() === '') return text;
-    const rewrites = isWhole && !text.includes('```') && tokens <= REWRITTEN_TOKENS && tries !== 2;
-    const form = rewrites
-      ? 'Reply with the whole file after the change, in one code block, and nothing else. Keep every other line exactly as it is.'
-      : 'Reply with JSON: {"edits":[{"find":"…","replace":"…"}]}. "find" is a line of the text above, copied exactly; every ' +
-        'place where it stands is replaced. If nothing above needs to change, reply {"edits":[]}.';
-    const subject = `${isWhole ? 'The file' : 'A part of the file'} ${label}:\n\`\`\`\n${text.replace(/\n$/, '')}\n\`\`\``;
-    const content = [subject, `Change to make: ${this.job.instruction}`, hint, form].filter(Boolean).join('\n\n');
-    const prompt = { messages: [{ role: 'user' as const, content }], ...(!rewrites && AS_EDITS) };
-    const request = {
-      ...prompt,
-      backend: this.job.backend,
-      preferred: this.backend.name,
-      temperature: tries === TRIES ? 0.4 : 0,
-    };
-    // Remembered for this task alone: it resumes after a restart, and asking again gets a fresh try.
-    const reply = await this.deps.partResults.remember(
-      [this.task.id, tries, prompt],
-      async () => (await this.deps.modelCalls.complete(request, this.task)).text,
+  #decide(all: Decision[], step: Step): Promise<void> {
+    let done = 0;
+    return decideAll(all, step, (decisions, work) =>
+      mapBatch(this.task, decisions, 2 * this.slots, async (decision) => {
+        this.task.signal.throwIfAborted();
+        await work(decision);
+        if (decision.site.kind !== 'decided' || decision.byModel)
+          this.task.report(`Edited ${formatCount(done + 1)} of ${formatCount(all.length)} places`);
+        done++;
+      }),
     );
-    if (rewrites) return rewrittenFile(reply, text, this.job.instruction, label);
-    const edited = applyReplacements(text, (JSON.parse(reply) as { edits: Replacement[] }).edits);
-    // Without its last line break, the part would run into the next.
-    return text.endsWith('\n') ? edited.replace(/(?<=[^\n])$/, '\n') : edited;
+  }
+
+  async #anew({ target, original }: Draft, lesson: string): Promise<Draft> {
+    const draft = Object.assign(new Draft(target, original), { lesson });
+    await this.#match([draft]);
+    for (const located of this.steps)
+      await this.#change(located, await sitesIn(located.step, [draft], this.task.signal));
+    return draft;
+  }
+
+  /** What the model wrote gets a second try, with the reason. */
+  async #provedOrRedone(draft: Draft): Promise<Edit | undefined> {
+    const hadFailed = draft.failure !== undefined;
+    const edit = await this.#prove(draft);
+    if (edit || hadFailed || !draft.failure || draft.modelSites === 0) return edit;
+    const second = await this.#prove(await this.#anew(draft, `An earlier try was refused because ${draft.failure}.`));
+    return second && { ...second, draft: Object.assign(draft, second.draft, { failure: undefined }) };
+  }
+
+  async #prove(draft: Draft): Promise<Edit | undefined> {
+    const { original, content, target } = draft;
+    if (draft.failure || content === original) return undefined;
+    const { label, path } = target;
+    const request = {
+      label,
+      original,
+      content,
+      instruction: this.job.instruction,
+      onlyComments: Boolean(this.job.only),
+      mayImport: !target.lines,
+    };
+    try {
+      const proved = await runJob('prove', request, {
+        seconds: 60,
+        doing: `Checking the edit of ${label}`,
+        remedy: 'Edit it yourself.',
+      });
+      if ('refusal' in proved) throw new HomeswarmError('bad_reply', proved.refusal);
+      for (const splices of proved.mends) draft.splice(splices);
+      return { path, label, draft, proved, content: draft.content, change: proved.change, baseHash: sha256(original) };
+    } catch (error) {
+      if (!isOwnFault(error)) throw error;
+      draft.failure = messageOf(error);
+      return undefined;
+    }
   }
 }
 
-const rangeOf = ({ label, text, firstLine }: Part): string =>
-  `${label}:${firstLine}-${firstLine + text.replace(/\n$/, '').split('\n').length - 1}`;
+export const matchLimits = (parameter: string): JobLimits => ({
+  seconds: 20,
+  doing: `Looking for ${parameter}`,
+  remedy: 'Give a simpler regular expression.',
+});
+
+function lessonOf({ diff }: FileChange, failure: string): string {
+  const changed = diff
+    .split('\n')
+    .slice(2)
+    .filter((line) => /^[+-]/.test(line))
+    .join('\n');
+  return `An earlier try made this change:\n${changed.slice(0, 1000)}\nIt made a check fail:\n${failure}\nAvoid that.`;
+}

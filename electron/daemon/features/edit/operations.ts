@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { backend, filledText, someFiles } from '../../../contract/parameters.ts';
+import { backend, filledText, patternParameter, someFiles } from '../../../contract/parameters.ts';
 import { operationsUsing } from '../../operations/operation.ts';
 import { answerOf } from '../../operations/task-results.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
@@ -10,19 +10,28 @@ const { tool } = operationsUsing<TaskDeps>();
 export const editTools = {
   edit_files: tool({
     description:
-      'Have a local model make one simple, precise change in many files (paths, globs), without your reading them. ' +
-      'Edits are parse-checked and undoable. check: a command such as npm test; what breaks it is rolled back. ' +
+      'Make one precise change in many files (paths, globs) unread: rename, remove, document, translate, swap an API. ' +
+      'Checked, undoable. match: regex of the lines. check: a command such as npm test; what breaks it is rolled back. ' +
       'apply false: only propose. Not for one small edit or subtle logic.',
     alwaysLoad: true,
     input: {
       instruction: filledText.max(4000),
       files: someFiles,
+      match: patternParameter,
+      only: z.enum(['comments']).optional(),
+      must_not_remain: patternParameter,
       check: filledText.optional(),
       apply: z.boolean().optional(),
       backend,
     },
-    run: ({ apply = true, ...input }, call) =>
-      call.tasks.start(call.caller, () => prepareEdit(call, { ...input, apply }, call.caller)),
+    run: ({ apply = true, match, must_not_remain, ...input }, call) =>
+      call.tasks.start(call.caller, () =>
+        prepareEdit(
+          call,
+          { ...input, apply, match: match || undefined, mustNotRemain: must_not_remain || undefined },
+          call.caller,
+        ),
+      ),
     answer: answerOf,
   }),
 };

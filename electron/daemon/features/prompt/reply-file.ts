@@ -176,7 +176,7 @@ export class ReplyFile {
 
 function stage(label: string, original: string, edited: string, mayRemove: boolean): Promise<Staged> {
   const limits = { seconds: 30, doing: `Checking ${label}`, remedy: 'Write a smaller file.' };
-  return runJob('stage', { label, instruction: mayRemove ? 'remove' : '', original, edited }, limits);
+  return runJob('stage', { label, mayRemove, original, edited }, limits);
 }
 
 /** A parser may lag behind its language, so a new file that twice fails to parse is written with a warning. */

@@ -1,5 +1,6 @@
-import { diffArrays, FILE_HEADERS_ONLY, formatPatch, structuredPatch } from 'diff';
+import { diffArrays } from 'diff';
 import type { FileChange } from '../../../contract/task.ts';
+import { changeOf } from '../../workspace/writing/change.ts';
 
 export interface ChangeRequest {
   label: string;
@@ -9,18 +10,10 @@ export interface ChangeRequest {
   mendCopies?: boolean;
 }
 
-export function run({ label, original, content: given, mendCopies }: ChangeRequest): {
-  content: string;
-  change: FileChange;
-} {
-  const content = mendCopies ? withOwnLines(original, given) : given;
-  const patch = structuredPatch(`a/${label}`, `b/${label}`, original, content, undefined, undefined, { context: 3 });
-  const lines = patch.hunks.flatMap((hunk) => hunk.lines);
-  const [added, removed] = ['+', '-'].map((sign) => lines.filter((line) => line.startsWith(sign)).length);
-  return {
-    content,
-    change: { path: label, added: added!, removed: removed!, diff: formatPatch(patch, FILE_HEADERS_ONLY) },
-  };
+export async function run(request: ChangeRequest): Promise<{ content: string; change: FileChange }> {
+  const { label, original, mendCopies } = request;
+  const content = mendCopies ? withOwnLines(original, request.content) : request.content;
+  return { content, change: await changeOf(label, original, content) };
 }
 
 /** Without what models get wrong as they copy: the kind of a quote, a dash or a space, and spaces after the indent. */

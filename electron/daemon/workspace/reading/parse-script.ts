@@ -5,6 +5,7 @@ export function parseScript(text: string, extension: string): ReturnType<typeof 
   const typescript: ParserPlugin = ['typescript', { dts: extension.startsWith('.d.') }];
   const dialect: ParserPlugin[] =
     extension === '.tsx' ? [typescript, 'jsx'] : extension.includes('t') ? [typescript] : ['jsx'];
+  if (!extension.includes('t') && text.slice(0, 2000).includes('@flow')) dialect.push('flow');
   const leniency = { allowReturnOutsideFunction: true, allowUndeclaredExports: true };
   return parse(text, { sourceType: 'unambiguous', ...leniency, plugins: [...dialect, 'decorators-legacy'] });
 }

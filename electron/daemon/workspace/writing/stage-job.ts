@@ -1,28 +1,26 @@
-import { createTwoFilesPatch, diffArrays, FILE_HEADERS_ONLY } from 'diff';
+import { diffArrays } from 'diff';
 import type { FileChange } from '../../../contract/task.ts';
 import { isMarkdown, plainText, usualEnding } from '../reading/formats.ts';
+import { estimateTokens } from '../reading/tokens.ts';
+import { nameFaults } from '../syntax/name-faults.ts';
+import { changeOf } from './change.ts';
 import { inheritsElision, isPlaceholder } from './placeholders.ts';
-import { swapsIn } from './swaps.ts';
 import { newSyntaxError } from './syntax.ts';
-
-const ASKS_TO_SHORTEN =
-  /\b((remov|delet|inlin|condens|deduplicat)(e|es|ed|ing)|(drop|strip)(s|ped|ping)?|shorten(s|ed|ing)?|simplif(y|ies|ied|ying)|get(ting)? rid)\b/i;
-/** As in "do not remove" and "never add, drop or move". */
-const FORBIDDEN_VERBS = /\b((do|must|should)( not|n['’]t)|never|without) \w+((, \w+){0,5},? n?or \w+)?/gi;
 
 export interface StageRequest {
   label: string;
-  instruction: string;
+  /** The writer named the very text that goes. A whole file that comes back shorter may have been cut. */
+  mayRemove: boolean;
   /** The file as it is on disk, with its BOM and line endings. */
   original: string;
   /** What the model made of it, with LF alone. */
   edited: string;
 }
 
-export type Staged = { content: string; change: FileChange; swaps: string[] } | { refusal: string };
+export type Staged = { content: string; change: FileChange; undefinedNames: string[] } | { refusal: string };
 
 /** Checks an edit, and gives it the file's own BOM and line endings. */
-export async function run({ label, instruction, original, edited }: StageRequest): Promise<Staged> {
+export async function run({ label, mayRemove, original, edited }: StageRequest): Promise<Staged> {
   const before = plainText(original);
   const after =
     before === '' || before.endsWith('\n') ? edited.replace(/(?<=[^\n])$/, '\n') : edited.replace(/\n$/, '');
@@ -30,7 +28,7 @@ export async function run({ label, instruction, original, edited }: StageRequest
   const added = hunks.flatMap((hunk) => (hunk.added ? hunk.value : []));
   const removed = hunks.flatMap((hunk) => (hunk.removed ? hunk.value : []));
 
-  const loss = placeholderIn(label, before, added, removed, instruction) ?? lossIn(before, added, removed, instruction);
+  const loss = placeholderIn(label, before, added, removed) ?? lossIn(before, added, removed, mayRemove);
   if (loss) return { refusal: loss };
   const syntaxError = await newSyntaxError(label, before, after);
   if (syntaxError) return { refusal: `${before ? 'the file would no longer' : 'it does not'} parse: ${syntaxError}` };
@@ -46,44 +44,30 @@ export async function run({ label, instruction, original, edited }: StageRequest
     }),
   );
   const content = (original.startsWith('\uFEFF') ? '\uFEFF' : '') + pieces.slice(0, -1).join('');
-  const diff = createTwoFilesPatch(`a/${label}`, `b/${label}`, original, content, undefined, undefined, {
-    context: 3,
-    headerOptions: FILE_HEADERS_ONLY,
-  });
-  return {
-    content,
-    change: { path: label, added: added.length, removed: removed.length, diff },
-    swaps: swapsIn(hunks),
-  };
+  const faults = await nameFaults(label, before, after);
+  return { content, change: await changeOf(label, original, content), undefinedNames: faults?.undefined ?? [] };
 }
 
-function placeholderIn(
-  label: string,
-  before: string,
-  added: string[],
-  removed: string[],
-  instruction: string,
-): string | undefined {
+function placeholderIn(label: string, before: string, added: string[], removed: string[]): string | undefined {
   // Markdown has fences of its own, but not one round the whole file.
   const fence = isMarkdown(label) ? /^`{3,}(md|markdown)$/i : /^```/;
   const known = new Set(before.split('\n').map((line) => line.trim()));
   const placeholder = added
     .map((line) => line.trim())
     .filter((line) => fence.test(line) || isPlaceholder(line))
-    .find((line) => !known.has(line) && !instruction.includes(line) && !inheritsElision(line, removed));
+    .find((line) => !known.has(line) && !inheritsElision(line, removed));
   return placeholder && `it holds "${placeholder.slice(0, 60)}", which is not part of the file`;
 }
 
-function lossIn(before: string, added: string[], removed: string[], instruction: string): string | undefined {
-  const sizeOf = (lines: string[]): number => lines.join('').replace(/\s/g, '').length;
+function lossIn(before: string, added: string[], removed: string[], mayRemove: boolean): string | undefined {
+  // In tokens, since a translation may have a third of the characters.
+  const sizeOf = (lines: string[]): number => estimateTokens(lines.join('').replace(/\s/g, ''));
   const linesIn = (lines: string[]): number => lines.filter((line) => line.trim() !== '').length;
   const [whole, lost] = [sizeOf([before]), sizeOf(removed) - sizeOf(added)];
-  const lostLines = linesIn(removed) - linesIn(added);
-  if (lost === whole && whole > 0) return 'it would leave the file empty';
-  if (ASKS_TO_SHORTEN.test(instruction.replace(FORBIDDEN_VERBS, '')))
-    return lost > 0.8 * whole ? 'it would drop nearly all of the file' : undefined;
-  // Replacing a construct may save a few lines. Dropping lines with nothing in their place was not asked for.
-  if (lostLines > linesIn(added) || lost > Math.max(0.3 * whole, 40))
-    return 'it would drop content that the instruction does not ask to remove';
-  return undefined;
+  if (whole > 0 && linesIn(added) === 0 && linesIn(removed) === linesIn(before.split('\n')))
+    return 'it would leave the file empty';
+  if (mayRemove) return undefined;
+  // Replacing a construct may save a few lines. Lines that go with nothing in their place may have been forgotten.
+  const dropsLines = linesIn(removed) > 2 * linesIn(added);
+  return dropsLines || lost > Math.max(0.3 * whole, 12) ? 'it would drop content' : undefined;
 }

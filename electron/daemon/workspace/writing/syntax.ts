@@ -9,6 +9,7 @@ import { parseAllDocuments } from 'yaml';
 import { messageOf } from '../../../contract/errors.ts';
 import { grammarFor, isScript, syntaxExtensionOf, type Grammar } from '../reading/grammars.ts';
 import { parseScript } from '../reading/parse-script.ts';
+import { isProse, languageOf } from '../syntax/language.ts';
 
 /** The syntax errors in a text. */
 type Checker = (text: string, extension: string) => string[] | Promise<string[]>;
@@ -85,6 +86,14 @@ export async function newSyntaxError(path: string, before: string, after: string
   const extension = syntaxExtensionOf(path);
   const check = checkerFor(extension);
   return check && newError(check, extension, before, after);
+}
+
+/** Whether a parser takes the text, so that "no new syntax error" is more than a count of brackets. Prose has no syntax. */
+export async function isParsed(path: string, text: string): Promise<boolean> {
+  const extension = syntaxExtensionOf(path);
+  const check = checkerFor(extension);
+  if (!check) return isProse(languageOf(path));
+  return check !== brackets && ((check !== script && check !== toml) || (await check(text, extension)).length === 0);
 }
 
 async function newError(check: Checker, extension: string, before: string, after: string): Promise<string | undefined> {

@@ -264,7 +264,7 @@ test('a search looks into a UTF-16 file, and tells the agent and its caller of o
 
 test('edit_file says when it left a use of the text', async () => {
   const replies = [call('edit_file', { path: 'a.js', find: 'oldLog()', replace: 'log()' }), 'Done.'];
-  const { finish } = await startAgent(replies, {}, { 'a.js': 'oldLog()\nif (x) oldLog()\n' });
+  const { finish } = await startAgent(replies, {}, { 'a.js': 'let log\noldLog()\nif (x) oldLog()\n' });
   expect((await finish()).transcript[0].result).toContain('still stands inside other lines');
 });
 

@@ -2,40 +2,50 @@ import { chmodSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer';
 import { describe, expect, test } from 'vitest';
-import { replacing } from '../../../support/edit-model.ts';
+import { block, codeIn, planning, renaming, replacing } from '../../../support/edit-model.mjs';
 import { codeFile } from '../../../support/samples.mjs';
-import type { Received } from '../../../support/scripted-backend.ts';
 import { swarmWithBackend } from '../../../support/swarm.ts';
 
 const instruction = 'Rename oldLog to log';
-const renaming = replacing('oldLog', 'log');
 
-async function editing(files: Record<string, string | Buffer>, script = renaming, args?: string[]) {
-  const swarm = await swarmWithBackend({ files, script, args });
+async function editing(files: Record<string, string | Buffer>, script = renaming('oldLog', 'log')) {
+  const swarm = await swarmWithBackend({ files, script });
   return { ...swarm, read: (name: string) => readFileSync(join(swarm.project, name), 'utf8') };
 }
 
 describe('edit_files', () => {
-  test('30 files cost the caller under 500 tokens, and undo restores them all', async () => {
+  test('a rename in 30 files takes two model calls, costs the caller under 500 tokens, and can be undone', async () => {
     const files = Object.fromEntries(
       Array.from({ length: 30 }, (_, index) => [`src/services/module${index}.js`, codeFile(index)]),
     );
-    const { text, read, run } = await editing(files);
-    const input = { instruction, files: ['src/**/*.js'] };
+    const { text, read, run, backend } = await editing({ ...files, 'src/other.js': 'other();\n' });
+    const input = { instruction, files: ['src/**/*.js'], must_not_remain: 'oldLog' };
     const result = await text('edit_files', input);
-    expect(result).toMatch(/^Edited 30 of 30 files.\nsrc\/services\/: module0.js \+2-2, /);
-    expect(encode(JSON.stringify(input) + result).length).toBeLessThan(500);
+    expect(result).toMatch(
+      /^Edited 30 of 31 files.\nUnderstood as: rename oldLog to log\nsrc\/services\/: module0.js \+2-2, .*\nChanges: `oldLog` to `log` ×60\n/,
+    );
+    expect(result).toContain(
+      'Proved: only 60 sites changed, no new syntax error, no new undefined name, nothing matches must_not_remain.\n',
+    );
+    expect([backend.requests.length, encode(JSON.stringify(input) + result).length < 500]).toEqual([2, true]);
     for (const [name, content] of Object.entries(files)) expect(read(name)).toBe(content.replaceAll('oldLog', 'log'));
     const [, diff, task_id] = /Diff: (.+)\nundo_task with task_id (\w+)/.exec(result)!;
     expect(readFileSync(diff!, 'utf8')).toContain('+++ b/src/services/module0.js\n@@ -1,7 +1,7 @@\n-import { oldLog }');
-    await expect.poll(async () => (await run('daemon.status', {})).savedTokens).toBeGreaterThan(2000);
+    await expect.poll(async () => (await run('daemon.status', {})).savedTokens).toBeGreaterThan(1000);
 
     expect(await text('undo_task', { task_id })).toBe('Restored 30 files.');
     for (const [name, content] of Object.entries(files)) expect(read(name)).toBe(content);
     expect((await run('daemon.status', {})).savedTokens).toBeLessThan(0);
   });
 
-  test('keeps BOM, line endings and mode, edits beyond the context, and never damages what is not UTF-8', async () => {
+  test('a small diff is shown whole, with what rests on the model', async () => {
+    const { text } = await editing({ 'a.js': 'one();\nx.substr(1); // Keep.\n' }, replacing('substr', 'slice'));
+    expect(await text('edit_files', { instruction: 'Use slice, not substr', files: ['a.js'] })).toContain(
+      'a.js:2\n-x.substr(1); // Keep.\n+x.slice(1); // Keep.\nProved: only 1 site changed, no new syntax error, no new undefined name. Not proved: that the model is right at 1 site.',
+    );
+  });
+
+  test('keeps BOM, line endings and mode, and leaves alone what is read-only or not UTF-8', async () => {
     const big = Array.from({ length: 3000 }, (_, index) => `${index % 700 ? 'other' : 'oldLog'}(${index});\n`).join('');
     const latin = Buffer.from('oldLog("café");', 'latin1');
     const wide = `${'other(); '.repeat(5000)}oldLog();`;
@@ -44,46 +54,87 @@ describe('edit_files', () => {
       'big.js': big,
       'latin.js': latin,
       'empty.js': '',
+      'locked.js': 'oldLog();\n',
       'wide.js': wide,
     });
     chmodSync(join(project, 'à b.js'), 0o755);
+    chmodSync(join(project, 'locked.js'), 0o444);
     const { mode } = statSync(join(project, 'à b.js'));
     expect(await error('edit_files', { instruction, files: ['*.js'] })).toMatch(
-      /^INCOMPLETE. Edited 3 of 5 files[^]*changed nothing in: empty.js\nFAILED:\nlatin.js: it is not UTF-8/,
+      /^INCOMPLETE. Edited 3 of 6 files[^]*FAILED:\nlatin.js: it is not UTF-8.*\nlocked.js: .*read-only/,
     );
     expect([read('à b.js'), statSync(join(project, 'à b.js')).mode]).toEqual(['\uFEFFlog();\r\nend();', mode]);
     expect([read('big.js'), read('wide.js')]).toEqual([big, wide].map((code) => code.replaceAll('oldLog', 'log')));
-    expect(readFileSync(join(project, 'latin.js'))).toEqual(latin);
+    expect([readFileSync(join(project, 'latin.js')), read('locked.js')]).toEqual([latin, 'oldLog();\n']);
   });
 
-  test('a range limits the edit to its lines', async () => {
-    const { text, read } = await editing({ 'a.js': 'oldLog(1);\noldLog(2);\noldLog(3);\n' });
+  test('a range or match limits the edit, and must_not_remain names what is left', async () => {
+    const { text, error, read, backend } = await editing({ 'a.js': 'oldLog(1);\noldLog(2);\noldLog(3);\n' });
     await text('edit_files', { instruction, files: ['a.js:2'] });
     expect(read('a.js')).toBe('oldLog(1);\nlog(2);\noldLog(3);\n');
+    expect(await error('edit_files', { instruction, files: ['a.js'], match: '3', must_not_remain: 'oldL' })).toMatch(
+      /^INCOMPLETE. Edited 1 of 1[^]*NOT DONE:\na.js:1: matches must_not_remain/,
+    );
+    expect(read('a.js')).toBe('oldLog(1);\nlog(2);\nlog(3);\n');
+    const asked = backend.requests.length;
+    expect(await error('edit_files', { instruction, files: ['a.js'], match: 'nowhere' })).toContain('No line matches');
+    expect(await error('edit_files', { instruction, files: ['a.js'], must_not_remain: '(' })).toContain(
+      'must_not_remain is no regular expression',
+    );
+    expect(backend.requests.length).toBe(asked);
   });
 
-  test('a refused edit goes back to the model with the reason, and in the end leaves the file alone', async () => {
-    const { error, text, read, backend } = await editing({ 'a.js': codeFile(1) }, replacing('oldLog', 'log('));
+  test('an edit that finds no place is no success', async () => {
+    const { error } = await editing({ 'a.js': 'log();\n' });
     expect(await error('edit_files', { instruction, files: ['a.js'] })).toMatch(
-      /Edited 0 of 1 file.\nFAILED:\na.js: refused: the file would no longer parse/,
+      /^INCOMPLETE. Edited 0 of 1[^]*No place was found to rename oldLog to log. If there is one, point at it with match./,
     );
-    expect([read('a.js'), backend.requests.length]).toEqual([codeFile(1), 3]);
+  });
+
+  test('a refused reply goes back to the model with the reason, and in the end its site is named', async () => {
+    const files = { 'a.js': 'oldLog(1);\nkeep();\noldLog(2);\n' };
+    const breaking = (request) => replacing('oldLog', codeIn(request).includes('2') ? 'log(' : 'log')(request);
+    const { error, text, read, backend } = await editing(files, breaking);
+    expect(await error('edit_files', { instruction, files: ['a.js'] })).toMatch(
+      /NOT DONE:\na.js:3: the model's reply was refused, because it opens or closes other brackets/,
+    );
+    expect(read('a.js')).toBe('log(1);\nkeep();\noldLog(2);\n');
     backend.script = (request) =>
-      request.prompt.includes('was refused because') ? renaming(request) : '```js\nlog();\n```';
+      (request.prompt.includes('was refused because') ? replacing('oldLog', 'log') : breaking)(request);
     expect(await text('edit_files', { instruction, files: ['a.js'] })).toMatch(/^Edited 1 of 1/);
   });
 
-  test('a rewrite that slips in its indentation is tried again, where that changes the meaning', async () => {
-    const files = { 'a.py': 'for x in xs:\n    oldLog(x)\n    save(x)\n', Makefile: 'all:\n\toldLog a\n' };
-    const slipping = (request: Received) => renaming(request).replace('    save', 'save').replace('\t', '    ');
-    const { text, read } = await editing(files, slipping);
-    await text('edit_files', { instruction, files: ['*'] });
-    for (const [name, content] of Object.entries(files)) expect(read(name)).toBe(content.replace('oldLog', 'log'));
+  test('sites that are alike are decided by the first three', async () => {
+    const lines = Array.from({ length: 40 }, (_, index) => `use(name${index}.substr(${index}));\n`).join('');
+    const { text, read, backend } = await editing(
+      { 'a.js': `${lines}a.substr(1, 2);\n` },
+      replacing('substr', 'slice'),
+    );
+    await text('edit_files', { instruction: 'Replace substr with slice', files: ['a.js'] });
+    expect(read('a.js')).not.toContain('substr');
+    expect(backend.requests.slice(2).map(codeIn).sort()).toEqual(['a.substr(1, 2);', ...lines.split('\n').slice(0, 3)]);
+  });
+
+  test('a secret at a site reaches neither the model nor the result, and stays in the file', async () => {
+    const token = `ghp_${'a1B2c3D4e5F6'.repeat(3)}`;
+    const { text, read, backend } = await editing({ 'a.js': `api.login('${token}');\n` }, replacing('login', 'signIn'));
+    const result = await text('edit_files', { instruction: 'Use signIn for login', files: ['*.js'] });
+    expect(read('a.js')).toBe(`api.signIn('${token}');\n`);
+    expect(result + JSON.stringify(backend.requests.map(({ body }) => body))).not.toContain(token);
+  });
+
+  test('with only: "comments", a change of code is refused', async () => {
+    const script = planning([{ kind: 'insert', where: 'top', text: 'start();' }], () => block(''));
+    const { error, read } = await editing({ 'a.js': 'function start() {}\n' }, script);
+    const input = { instruction: 'Put start(); first', files: ['a.js'], only: 'comments' };
+    expect(await error('edit_files', input)).toContain('a.js: it would change code');
+    expect(read('a.js')).toBe('function start() {}\n');
   });
 
   test('a file that changes meanwhile is never overwritten', async () => {
     const swarm = await editing({ 'a.js': 'oldLog();\n' });
-    swarm.backend.script = (request) => (writeFileSync(join(swarm.project, 'a.js'), 'mine();\n'), renaming(request));
+    const { script } = swarm.backend;
+    swarm.backend.script = (request) => (writeFileSync(join(swarm.project, 'a.js'), 'mine();\n'), script(request));
     expect(await swarm.error('edit_files', { instruction, files: ['a.js'] })).toContain('a.js: it changed meanwhile');
     expect(swarm.read('a.js')).toBe('mine();\n');
   });
@@ -102,21 +153,4 @@ describe('edit_files', () => {
     await text('apply_task', { task_id });
     expect(read('a.js')).toBe('log();\n');
   });
-});
-
-test('skipped files are counted when there are too many to name', async () => {
-  const documents = Object.fromEntries([...'abcdefghij'].map((name) => [`${name}.pdf`, 'oldLog']));
-  const { call } = await editing({ ...documents, 'z.js': 'oldLog();\n' });
-  expect((await call('edit_files', { instruction, files: ['*'] })).text).toMatch(
-    /^NOT READ: a.pdf[^]*NOT READ: 5 more files/,
-  );
-});
-
-test('a part that the model gives up after a refusal is named', async () => {
-  const big = Array.from({ length: 600 }, (_, index) => `${index % 590 ? 'other' : 'oldLog'}(${index});\n`).join('');
-  const { text } = await editing({ 'big.js': big }, (request) => {
-    if (!request.prompt.includes('oldLog(590)')) return renaming(request);
-    return JSON.stringify({ edits: request.prompt.includes('refused') ? [] : [{ find: 'oldLog(59)', replace: '' }] });
-  });
-  expect(await text('edit_files', { instruction, files: ['big.js'] })).toMatch(/refused edit: big.js:\d{3}-600\n/);
 });

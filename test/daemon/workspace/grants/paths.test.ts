@@ -8,7 +8,7 @@ import { migrations } from '../../../../electron/daemon/store/migrations.ts';
 import { Grants } from '../../../../electron/daemon/workspace/grants/grants.ts';
 import { Events } from '../../../../electron/platform/events.ts';
 import { openSqlite } from '../../../../electron/platform/sqlite.ts';
-import { replacing } from '../../../support/edit-model.ts';
+import { replacing } from '../../../support/edit-model.mjs';
 import { never } from '../../../support/scripted-backend.ts';
 import { newSwarm, swarmWithBackend } from '../../../support/swarm.ts';
 import { tempFolder } from '../../../support/temp.ts';

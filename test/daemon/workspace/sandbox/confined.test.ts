@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { cacheFolderOf } from '../../../../electron/daemon/workspace/sandbox/caches.ts';
-import { replacing } from '../../../support/edit-model.ts';
+import { replacing } from '../../../support/edit-model.mjs';
 import { processesIn } from '../../../support/processes.mjs';
 import { lacks, rig } from '../../../support/rig.ts';
 import { newSwarm } from '../../../support/swarm.ts';

@@ -32,7 +32,7 @@ export class LoopProvider implements Provider {
     const history = this.#history;
     const earlier = history.state;
     instance.remember(id);
-    const tools = await (this.#toolbox ??= toolboxOf(instance))(task);
+    const tools = await (this.#toolbox ??= toolboxOf(instance))();
     instance.log({ type: 'system', subtype: 'init', session_id: id, tools: tools.map(({ name }) => name) });
 
     const model = await this.#model(signal);

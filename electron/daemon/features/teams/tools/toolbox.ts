@@ -22,7 +22,7 @@ const LONGEST_NAME = 64;
 const CLAUDE_ARGUMENTS: Record<string, string> = { path: 'file_path', find: 'old_string', replace: 'new_string' };
 
 /** The tools for one task. */
-export type Toolbox = (instruction: string) => Promise<AgentTool[]>;
+export type Toolbox = () => Promise<AgentTool[]>;
 
 /** The tools of a member that runs on our agent loop: those that its lists allow, under its hooks. */
 export function toolboxOf(instance: MemberInstance): Toolbox {
@@ -45,13 +45,8 @@ export function toolboxOf(instance: MemberInstance): Toolbox {
     },
   });
 
-  return async (instruction) => {
-    const own = assembleTools(deps, { ...scope, instruction }, [
-      'read',
-      'write',
-      commandTool(instance, rules, workspace),
-      'fetch',
-    ])
+  return async () => {
+    const own = assembleTools(deps, scope, ['read', 'write', commandTool(instance, rules, workspace), 'fetch'])
       .filter(({ name }) => CLAUDE_NAMES[name] && rules.offers(CLAUDE_NAMES[name]))
       .map(underRules);
     const tools = [...connectionTools(instance), ...own, ...(await serverTools(instance, rules))];

@@ -1,14 +1,19 @@
 import { diffArrays, type ArrayChange } from 'diff';
 import { clip, formatCount, plural } from '../../../contract/text.ts';
 
-const SHOWN = { kinds: 8, characters: 40 };
+const SHOWN = { kinds: 8, characters: 60 };
 /** A place that differs in more words than this was rewritten, and counts as one swap. */
 const MOST_CHANGED_WORDS = 30;
 
 type Swap = [before: string, after: string];
 
-/** What an edit put in place of what, word by word. `hunks` compare its lines. */
-export function swapsIn(hunks: ArrayChange<string>[]): string[] {
+/** What an edit put in place of what, word by word. */
+export function swapsIn(diff: string): string[] {
+  const hunks = diff
+    .split(/\r?\n/)
+    .slice(2)
+    .filter((line) => !line.startsWith('\\'))
+    .map((line) => ({ value: [line.slice(1)], added: line[0] === '+', removed: line[0] === '-' }));
   const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+|\s+|[^]/gu) ?? [];
   const inWords = (place: Swap): Swap[] => {
     const words = diffArrays(wordsOf(place[0]), wordsOf(place[1]), { maxEditLength: MOST_CHANGED_WORDS });
@@ -24,10 +29,10 @@ export function swapsIn(hunks: ArrayChange<string>[]): string[] {
     });
 }
 
-function placesIn(changes: ArrayChange<string>[], separator: string): Swap[] {
+function placesIn(changes: Omit<ArrayChange<string>, 'count'>[], separator: string): Swap[] {
   const places: Swap[] = [['', '']];
   for (const { value, added, removed } of changes) {
-    if (added || removed) places.at(-1)![added ? 1 : 0] += value.join(separator);
+    if (added || removed) places.at(-1)![added ? 1 : 0] += value.join('') + separator;
     else places.push(['', '']);
   }
   return places.filter(([before, after]) => before !== after);

@@ -1,0 +1,37 @@
+import { clip } from '../../../../contract/text.ts';
+import type { Step } from './step.ts';
+
+const quoted = (terms: string[]): string => terms.map((term) => `\`${clip(term, 40)}\``).join(', ');
+
+/** What a step does, in a few words, so that the caller can see whether the instruction was understood. */
+export function describeStep(step: Step, isMatched: boolean): string {
+  const scopes = 'in' in step && step.in.length > 0 ? ` in ${step.in.join(', ')}` : '';
+  return actionOf(step, isMatched) + scopes;
+}
+
+function actionOf(step: Step, isMatched: boolean): string {
+  switch (step.kind) {
+    case 'rename':
+      return `rename ${step.names.map(({ old, new: next }) => `${old} to ${next}`).join(', ') || 'nothing that the instruction names'}`;
+    case 'remove':
+      return `remove ${step.targets.map(({ what, find }) => (find ? `${what} ${quoted([find])}` : `each ${what}`)).join(', ')}${step.if && ` if ${step.if}`}`;
+    case 'document':
+      return `document each ${step.public ? 'public ' : ''}${step.what.join(', ')}`;
+    case 'types':
+      return `add types${step.what === 'all' ? '' : ` of ${step.what}`}${step.public ? ' to public functions' : ''}`;
+    case 'reword': {
+      const what = step.what === 'both' ? 'comments and docstrings' : step.what;
+      return `${step.language ? `translate ${what} into ${step.language}` : `reword ${what}`}${step.find.length > 0 ? ` with ${quoted(step.find)}` : ''}`;
+    }
+    case 'insert':
+      return `insert ${step.text ? quoted([step.text]) : 'lines'} (${[step.where, quoted(step.find)].join(' ').trim()})`;
+    case 'change':
+      return isMatched
+        ? 'change the lines that match'
+        : step.find.length > 0
+          ? `change the lines with ${quoted(step.find)}`
+          : 'change any line';
+    case 'spacing':
+      return { trailing: 'trim trailing blanks', tabs: 'indent with tabs', other: 'change spacing' }[step.what];
+  }
+}

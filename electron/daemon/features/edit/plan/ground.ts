@@ -1,0 +1,158 @@
+import { isDistinctive } from '../sites/choose-mentions.ts';
+import { hasTerm, patternOf } from '../sites/file.ts';
+import type { Step, StepOf } from './step.ts';
+
+/** A word that stands in more places than this says nothing of where a change belongs. */
+const MOST_PLACES_OF_A_PLAIN_WORD = 5;
+
+export interface Ground {
+  instruction: string;
+  texts: string[];
+  onlyComments: boolean;
+}
+
+const isIn = (texts: string[], term: string): boolean =>
+  term.trim() !== '' && texts.some((text) => hasTerm(text, term.trim()));
+
+/** Holds what the model planned to the instruction's own words and to what the files contain. */
+export function grounded(planned: Step[], ground: Ground): Step[] {
+  const steps = planned.flatMap((step) => groundedStep(step, ground));
+  // Only once everything else has changed can it be told whether an import is still used.
+  const isImport = ({ what }: { what: string }): boolean => what === 'import';
+  const keeping = (step: StepOf<'remove'>, imports: boolean): Step[] => {
+    const targets = step.targets.filter((each) => isImport(each) === imports);
+    return targets.length > 0 ? [{ ...step, targets, ...(imports && { in: [], if: '' }) }] : [];
+  };
+  return [
+    ...steps.flatMap((step) => (step.kind === 'remove' ? keeping(step, false) : [step])),
+    ...steps.flatMap((step) => (step.kind === 'remove' ? keeping(step, true) : [])),
+  ];
+}
+
+function groundedStep(step: Step, ground: Ground): Step[] {
+  const { instruction, texts } = ground;
+  if (step.kind === 'spacing') return [step];
+  const scopesBesides = (terms: string[]): string[] =>
+    [...new Set(step.in.flatMap((name) => name.replace(/\(.*/, '').match(/[\p{L}\p{N}_$]+/gu) ?? []))].filter(
+      (name) => hasTerm(instruction, name) && !isIn(terms, name) && !hasTerm(fileNamesIn(instruction), name),
+    );
+  switch (step.kind) {
+    case 'rename':
+      return [
+        groundedRename({ ...step, in: scopesBesides(step.names.flatMap(({ old, new: next }) => [old, next])) }, ground),
+      ];
+    case 'remove': {
+      const targets = step.targets.map(({ what, find }) => {
+        const kind = ground.onlyComments && what !== 'docstring' ? 'comment' : what;
+        const isText = kind === 'comment' || kind === 'docstring';
+        const term = /^(call|definition)$/.test(kind) ? find.replace(/\(.*/s, '').trim() : find.trim();
+        return { what: kind, find: isText ? (nearestTerms(term, texts)[0] ?? term) : term };
+      });
+      return [{ ...step, targets, in: scopesBesides(targets.map(({ find }) => find)) }];
+    }
+    case 'change': {
+      const scopes = scopesBesides(step.find);
+      const found = step.find.flatMap((term) => nearestTerms(term, texts));
+      const isAboutAll = step.find.length === 0;
+      const find = found.length > 0 || (isAboutAll && scopes.length > 0) ? found : termsOf(ground, scopes, !isAboutAll);
+      return [
+        { ...step, in: scopes, find: [...new Set(find.length > 0 ? find : step.find)].filter((term) => term.trim()) },
+      ];
+    }
+    case 'reword': {
+      const find = step.find.filter((term) => term.trim() && hasTerm(instruction, term.trim(), 'i'));
+      const isAboutAll = step.language && step.what !== 'strings';
+      return [
+        {
+          ...step,
+          find: isAboutAll ? [] : find,
+          in: scopesBesides(find),
+          what: ground.onlyComments && /^(strings|text)$/.test(step.what) ? 'both' : step.what,
+        },
+      ];
+    }
+    case 'insert':
+      return [
+        {
+          ...step,
+          in: scopesBesides([step.text]),
+          find: step.find.flatMap((term) => nearestTerms(term, texts)),
+          text: spelledOut(step, instruction),
+        },
+      ];
+    default:
+      return [{ ...step, in: scopesBesides([]) }];
+  }
+}
+
+const fileNamesIn = (instruction: string): string =>
+  instruction.match(/[\w./-]+\.([cm]?[jt]sx?|py|go|rs|rb|java|md)\b/g)?.join(' ') ?? '';
+
+function groundedRename(step: StepOf<'rename'>, { instruction, texts }: Ground): Step {
+  const bare = (name: string): string => name.trim().replace(/^[`.#]|(\(\))?`?$/g, '');
+  let scopes = step.in;
+  const names = step.names
+    .map(({ old, new: next }) => ({ old: bare(old), new: bare(next) }))
+    .filter(({ old, new: next }) => old && next && old !== next && hasTerm(instruction, old))
+    .map((pair) => {
+      // `Cache.get` is the method `get` of a class that the files define.
+      const [, owner, old] = /^(\w+)(?:\.|::|#)(\w+)$/.exec(pair.old) ?? [];
+      if (
+        !owner ||
+        !texts.some((text) => new RegExp(`\\b(class|struct|type|module|impl|interface) ${owner}\\b`).test(text))
+      )
+        return pair;
+      scopes = [...scopes, owner];
+      return { old: old!, new: pair.new.replace(new RegExp(`^${owner}\\W+`), '') };
+    });
+  return { ...step, names: [...new Map(names.map((pair) => [pair.old, pair])).values()], in: scopes };
+}
+
+/** The term as the files spell it, or else its longest part that they hold, as `len(` for `len(x)`. */
+function nearestTerms(given: string, texts: string[]): string[] {
+  const term = given.trim();
+  const pieces = [...term.matchAll(/[\p{L}\p{N}_$]+|\S/gu)].slice(0, 12);
+  const parts = pieces
+    .flatMap((first, at) => pieces.slice(at).map((last) => term.slice(first.index, last.index + last[0].length)))
+    .filter(
+      (part) => part === term || (/\p{L}{2}/u.test(part) && (part.length >= 0.4 * term.length || isDistinctive(part))),
+    )
+    .sort((a, b) => b.length - a.length);
+  for (const part of parts) {
+    if (isIn(texts, part)) return [part];
+    const spellings = texts.flatMap((text) => text.match(patternOf(part, 'i')) ?? []);
+    if (spellings.length > 0) return [...new Set(spellings)];
+  }
+  return [];
+}
+
+/** The instruction's own words that the files hold: those that look like code, or else rare ones. */
+function termsOf({ instruction, texts }: Ground, scopes: string[], mayBePlain: boolean): string[] {
+  const words = [...new Set(instruction.match(/[\w$]+(?:\.[\w$]+)*/g))].filter(
+    (word) => word.length > 2 && !scopes.includes(word),
+  );
+  const inCode = words.filter(
+    (word) => (isDistinctive(word) || word.includes('.') || instruction.includes(`\`${word}`)) && isIn(texts, word),
+  );
+  if (inCode.length > 0 || !mayBePlain) return inCode;
+  return words
+    .filter((word) => word.length > 3)
+    .flatMap((word) => {
+      const places = texts.flatMap((text) => text.match(patternOf(word, 'i')) ?? []);
+      return places.length <= MOST_PLACES_OF_A_PLAIN_WORD ? places : [];
+    });
+}
+
+/** The text to insert, with the instruction's own bytes. What the model made up is not taken, unless it is an import. */
+function spelledOut({ text, where }: StepOf<'insert'>, instruction: string): string {
+  const wanted = text.trim();
+  const quoted = [...instruction.matchAll(/```.*\n([^]*?)```|`([^`]+)`/g)].map(([, block, span]) =>
+    (block ?? span!).trim(),
+  );
+  const squeezed = (each: string): string => each.replace(/[\s"';]/g, '');
+  if (!wanted) return '';
+  return (
+    quoted.find((each) => squeezed(each) === squeezed(wanted)) ??
+    (where === 'imports' || squeezed(instruction).includes(squeezed(wanted)) ? wanted : '')
+  );
+}

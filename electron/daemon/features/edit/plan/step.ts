@@ -1,0 +1,59 @@
+import * as z from 'zod';
+
+const texts = z.array(z.string().max(100)).max(6);
+
+/** What each kind of change needs to know. `in` names the functions or classes that it is limited to. */
+export const STEPS = {
+  rename: z.object({
+    names: z
+      .array(z.object({ old: z.string().max(100), new: z.string().max(100) }))
+      .min(1)
+      .max(12),
+    what: z.enum(['variable', 'function', 'method', 'field', 'class', 'any']),
+    in: texts,
+    except: z.array(z.enum(['comments', 'strings'])).max(2),
+  }),
+  remove: z.object({
+    targets: z
+      .array(
+        z.object({
+          what: z.enum(['comment', 'docstring', 'call', 'definition', 'import', 'argument', 'line', 'part']),
+          find: z.string().max(100),
+        }),
+      )
+      .min(1)
+      .max(8),
+    in: texts,
+    if: z.string().max(100),
+  }),
+  document: z.object({
+    what: z
+      .array(z.enum(['function', 'method', 'class', 'constant', 'module']))
+      .min(1)
+      .max(5),
+    public: z.boolean(),
+    in: texts,
+  }),
+  types: z.object({ what: z.enum(['all', 'parameters', 'returns']), public: z.boolean(), in: texts }),
+  reword: z.object({
+    what: z.enum(['comments', 'docstrings', 'both', 'strings', 'text']),
+    find: texts,
+    in: texts,
+    language: z.string().max(30),
+  }),
+  insert: z.object({
+    where: z.enum(['top', 'imports', 'end', 'before', 'after', 'body']),
+    find: texts,
+    in: texts,
+    text: z.string().max(2000),
+  }),
+  change: z.object({ find: texts, in: texts, span: z.enum(['line', 'block']) }),
+  spacing: z.object({ what: z.enum(['trailing', 'tabs', 'other']) }),
+};
+
+export type Kind = keyof typeof STEPS;
+
+export type StepOf<Own extends Kind> = { kind: Own } & z.output<(typeof STEPS)[Own]>;
+
+/** One kind of change that an instruction asks for, and where. */
+export type Step = { [Own in Kind]: StepOf<Own> }[Kind];

@@ -1,0 +1,108 @@
+import { estimateTokens } from '../../../workspace/reading/tokens.ts';
+import { isData, isProse, lineCommentOf } from '../../../workspace/syntax/language.ts';
+import { isPlaceholder } from '../../../workspace/writing/placeholders.ts';
+import { Refusal } from '../../../workspace/writing/replacements.ts';
+import type { Step } from '../plan/step.ts';
+import { indented } from '../sites/insertions.ts';
+import type { Gap, Lines } from '../sites/site.ts';
+import { withOwnBytes, wordsOf } from './merge.ts';
+import { answerTo, codeIn, dedented, fenced, type Asking } from './question.ts';
+
+const KEYWORDS =
+  /^(var|let|const|function|def|new|return|for|while|in|of|if|else|not|and|or|is|do|end|then|self|this|true|false|null|nil|none|undefined|lambda|range)$/i;
+
+/** The site as the model changes it, held to what may change. */
+export function changedLines(asking: Asking, site: Lines, step: Step): Promise<string> {
+  const { instruction, language } = asking;
+  const shown = dedented(site.indent + site.text);
+  const rules = `Request: ${instruction}\n\nYou get an excerpt of a file. Apply the request to it and change nothing else. Do not complete the excerpt or add imports. If the request does not apply to it, repeat it. Reply with one code block and no explanation.`;
+  return answerTo(asking, { rules, subject: fenced(shown, language) }, (reply) => {
+    const margin = (site.indent + site.text).slice(0, (site.indent + site.text).indexOf(shown.split('\n')[0]!));
+    const written = indented(dedented(codeIn(reply)), margin).trimStart();
+    if (step.kind === 'spacing') return respaced(site.text, written);
+    const asked = 'find' in step ? step.find.join(' ') : '';
+    const text = withOwnBytes(site.text, inOwnStyle(site, written, asking, asked), instruction + asked);
+    refuseDamage(site, text, asking, step);
+    return text;
+  });
+}
+
+/** Lines that the model writes beside what it is shown. */
+export function newLines(asking: Asking, { shown, indent }: Gap): Promise<string> {
+  const rules = `Request: ${asking.instruction}\n\nYou get the code next to which new lines go. Reply with only the new lines, in one code block. Do not repeat the code.`;
+  return answerTo(asking, { rules, subject: fenced(shown, asking.language) }, (reply) => {
+    const known = new Set(shown.split('\n').map((line) => line.trim()));
+    const lines = dedented(codeIn(reply)).split('\n');
+    const isEcho = (line?: string): boolean => line !== undefined && known.has(line.trim());
+    const echoes = lines.some((line) => isEcho(line) && /\w/.test(line));
+    const text = dedented((echoes ? lines.filter((line) => !isEcho(line)) : lines).join('\n'));
+    if (!text) throw new Refusal('it has no new line');
+    if (bracketsOf(text) !== bracketsOf('')) throw new Refusal('its brackets do not pair');
+    return `${indented(text, indent)}\n`;
+  });
+}
+
+function respaced(original: string, written: string): string {
+  const solid = (text: string): string => text.replace(/("(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*')|\s+/g, '$1');
+  if (solid(original) !== solid(written)) throw new Refusal('it changed more than spacing');
+  return written;
+}
+
+/** Models like to add a comment, close what is open, change the quotes and end a line in their own way. */
+function inOwnStyle({ text }: Lines, written: string, { language, instruction }: Asking, asked: string): string {
+  const mark = lineCommentOf(language);
+  let result = written;
+  if (mark && !text.includes(mark) && !instruction.includes(`${mark} `))
+    result = result.replace(new RegExp(`^[ \\t]*${mark} .*\\n\\s*|\\s+${mark} [^"'\`\\n]*$`, 'gm'), '');
+  if (!/["']/.test(asked))
+    for (const [own, quote, words] of text.matchAll(/(["'])([^"'\\\n]*)\1/g)) {
+      const other = quote === '"' ? `'${words}'` : `"${words}"`;
+      if (!text.includes(other) && !result.includes(own)) result = result.replaceAll(other, () => own);
+    }
+  if (isData(language) || isProse(language) || result === '') return result;
+  while (bracketsOf(result) !== bracketsOf(text) && /[([{]$/.test(text) && /[)\]}][;,]?$/.test(result))
+    result = result.replace(/\s*(\.\.\.\s*)?[)\]}][;,]?$/, '');
+  if (/[;,]/.test(asked) || /[{}:]$/.test(result) || text.endsWith('}')) return result;
+  return result.replace(/[;,]$/, '') + (/[;,]$/.exec(text)?.[0] ?? '');
+}
+
+/** How many of each kind of bracket are left open. */
+function bracketsOf(text: string): string {
+  const code = text.replace(/"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'/g, '');
+  return ['()', '[]', '{}'].map((pair) => code.split(pair[0]!).length - code.split(pair[1]!).length).join();
+}
+
+function refuseDamage(site: Lines, text: string, { instruction, language }: Asking, step: Step): void {
+  const original = site.text;
+  if (text === original || (text === '' && site.mayVanish)) return;
+  const linesOf = (each: string): string[] => each.split('\n').map((line) => line.trim());
+  const [old, now] = [linesOf(original), linesOf(text)];
+  const placeholder = now.find((line) => !old.includes(line) && isPlaceholder(line) && !old.some(isPlaceholder));
+  if (placeholder) throw new Refusal(`it holds "${placeholder.slice(0, 60)}", which is not part of the file`);
+  const timesIn = (lines: string[], line: string): number => lines.filter((other) => other === line).length;
+  if (
+    now.some(
+      (line) => /\w/.test(line) && timesIn(now, line) > Math.max(1, timesIn(old, line)) && now.length > old.length,
+    )
+  )
+    throw new Refusal('it repeats a line');
+  if (!isProse(language) && bracketsOf(text) !== bracketsOf(original))
+    throw new Refusal('it opens or closes other brackets than the excerpt does');
+  if (estimateTokens(text) > 3 * estimateTokens(original) + estimateTokens(instruction) + 20)
+    throw new Refusal('it adds far more than was asked for');
+
+  const [before, after, mentioned] = [original, text, `${instruction} ${site.term ?? ''}`].map(
+    (each) => new Set(wordsOf(each)),
+  ) as [Set<string>, Set<string>, Set<string>];
+  const isContent = (word: string): boolean => /^\D./.test(word) && !KEYWORDS.test(word);
+  const lost = [...before].filter((word) => isContent(word) && !after.has(word) && !mentioned.has(word));
+  const gained = [...after].filter((word) => !before.has(word));
+  if (step.kind === 'remove' && gained.length > 0) throw new Refusal(`it adds ${gained[0]}, and was only to remove`);
+  // Another construct does without some of the old one's words, as a map does without the loop's `push` and `length`.
+  const spare =
+    step.kind === 'remove'
+      ? before.size / 2
+      : gained.length + (step.kind === 'change' && step.span === 'block' && gained.length > 0 ? 2 : 0);
+  if (text === '' || lost.length > spare)
+    throw new Refusal(`it drops ${lost.slice(0, 3).join(', ') || 'the whole excerpt'}`);
+}

@@ -1,0 +1,102 @@
+import * as z from 'zod';
+import { messageOf } from '../../../../contract/errors.ts';
+import { isOwnFault } from '../../../inference/parts/map.ts';
+import { shapedAs } from '../../../inference/replies/own-schema.ts';
+import type { Splice } from '../../../workspace/syntax/range.ts';
+import type { Step, StepOf } from '../plan/step.ts';
+import type { Lines, Mention, Site } from '../sites/site.ts';
+import { byRule, kindOfSite, PRECEDENTS, ruleOf } from './alike.ts';
+import { changedLines, newLines } from './changed-lines.ts';
+import { docComment } from './doc-comment.ts';
+import { answerTo, fenced, type Asking } from './question.ts';
+import { reworded } from './reworded.ts';
+import { typeHints } from './type-hints.ts';
+
+const AS_CHOICE = shapedAs(z.object({ answer: z.enum(['yes', 'no']) }));
+
+/** One site, and in the end what became of it. */
+export interface Decision {
+  site: Exclude<Site, Mention>;
+  asking: Asking;
+  splices?: Splice[];
+  /** The model wrote the new text, or chose the site. */
+  byModel?: boolean;
+  /** Why it stays as it is. `hasFailed` if it should have changed. */
+  left?: string;
+  hasFailed?: boolean;
+}
+
+type Each = (decisions: Decision[], work: (decision: Decision) => Promise<void>) => Promise<void>;
+
+/** Fills in every decision. Of sites that are alike the first few go to the model, and the rest follow if those agree. */
+export async function decideAll(decisions: Decision[], step: Step, each: Each): Promise<void> {
+  const kinds = new Map<string, Decision[]>();
+  const [first, later]: [Decision[], Map<Decision, Decision[]>] = [[], new Map()];
+  for (const decision of decisions) {
+    const { site, asking } = decision;
+    const kind = site.kind === 'lines' && site.hits.length === 1 && kindOfSite(site, asking.instruction);
+    const precedents = (kind && kinds.get(kind)) || [];
+    if (precedents.length === PRECEDENTS) later.set(decision, precedents);
+    else first.push(decision);
+    const isNew = !precedents.some((other) => (other.site as Lines).text === (site as Lines).text);
+    if (kind && isNew && precedents.length < PRECEDENTS) kinds.set(kind, [...precedents, decision]);
+  }
+  await each(first, (decision) => decide(decision, step));
+  await each([...later.keys()], async (decision) => {
+    const site = decision.site as Lines;
+    const rule = ruleOf(later.get(decision)!.map((other) => [other.site as Lines, other.splices?.[0]?.text]));
+    const text = rule && byRule(rule, site);
+    if (text === undefined) return decide(decision, step);
+    Object.assign(decision, { splices: [{ from: site.from, to: site.to, text }], byModel: true });
+  });
+}
+
+async function decide(decision: Decision, step: Step): Promise<void> {
+  try {
+    Object.assign(decision, await outcomeOf(decision, step));
+  } catch (error) {
+    if (!isOwnFault(error)) throw error;
+    Object.assign(decision, { left: messageOf(error), hasFailed: true });
+  }
+}
+
+async function outcomeOf({ site, asking }: Decision, step: Step): Promise<Partial<Decision>> {
+  const { from, to } = site;
+  const written = (text: string): Partial<Decision> =>
+    'text' in site && text === site.text
+      ? { left: 'the model changed nothing' }
+      : { splices: [{ from, to, text }], byModel: true };
+  switch (site.kind) {
+    case 'left':
+      return { left: site.why, hasFailed: site.stopsFile };
+    case 'decided': {
+      const byModel = step.kind === 'remove' && step.if !== '' && site.shown !== undefined;
+      if (byModel && !(await holds(asking, step.if, site.shown!))) return { left: 'the model chose to keep it' };
+      return { splices: [{ from, to, text: site.text }], byModel };
+    }
+    case 'lines': {
+      const text = await changedLines(asking, site, step);
+      if (text === '') return { splices: [{ from: from - site.indent.length, to: to + 1, text }], byModel: true };
+      // A piece of a whole text need not hold anything that is to change.
+      return text === site.text && site.hits.length === 0 ? { splices: [] } : written(text);
+    }
+    case 'gap':
+      return written(await newLines(asking, site));
+    case 'doc':
+      return written(await docComment(asking, site));
+    case 'prose':
+      return written(await reworded(asking, site, step as StepOf<'reword'>));
+    case 'types':
+      return { splices: await typeHints(asking, site), byModel: site.slots.some(({ known }) => !known) };
+  }
+}
+
+function holds(asking: Asking, condition: string, shown: string): Promise<boolean> {
+  const rules = `Request: ${asking.instruction}\n\nSay whether the request removes the text that you get. Reply with JSON: {"answer":"yes"} or {"answer":"no"}`;
+  const subject = `${fenced(shown, asking.language)}\nIs it this: ${condition}?`;
+  return answerTo(
+    asking,
+    { rules, subject, ...AS_CHOICE },
+    (reply) => (JSON.parse(reply) as { answer: string }).answer === 'yes',
+  );
+}

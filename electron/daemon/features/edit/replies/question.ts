@@ -1,0 +1,59 @@
+import type { Prompt } from '../../../inference/job-model.ts';
+import { TRIES, untilAccepted } from '../../../inference/replies/refusals.ts';
+import type { Language } from '../../../workspace/syntax/language.ts';
+import type { Ask } from '../model.ts';
+
+/** What every question about a site needs. */
+export interface Asking {
+  ask: Ask;
+  instruction: string;
+  language: Language;
+  /** What went wrong with an earlier edit of the file. */
+  lesson?: string;
+}
+
+interface Question extends Omit<Prompt, 'messages'> {
+  /** The same for all sites of a job. It comes first, so that a server reads it once. */
+  rules: string;
+  subject: string;
+}
+
+/** Asks until `accept` takes the reply and throws no `Refusal`. */
+export function answerTo<Result>(
+  { ask, lesson }: Asking,
+  { rules, subject, ...shape }: Question,
+  accept: (reply: string) => Result,
+): Promise<Result> {
+  async function attempt(tries: number, reason?: string): Promise<Result> {
+    const content = [subject, lesson, reason && `An earlier reply was refused because ${reason}.`]
+      .filter(Boolean)
+      .join('\n\n');
+    const messages = [
+      { role: 'system' as const, content: rules },
+      { role: 'user' as const, content },
+    ];
+    return accept(await ask({ messages, ...shape, ...(tries === TRIES && { temperature: 0.4 }) }));
+  }
+  return untilAccepted(attempt, (reason) => `the model's reply was refused, because ${reason}`);
+}
+
+export function fenced(code: string, language: Language): string {
+  const fence = '`'.repeat(Math.max(2, ...(code.match(/`{3,}/g) ?? []).map(({ length }) => length)) + 1);
+  return `${fence}${language === 'unknown' ? '' : language}\n${code}\n${fence}`;
+}
+
+/** Without the indent that all its lines share, and without blank lines at either end. */
+export function dedented(text: string): string {
+  const lines = text
+    .replace(/^\s*\n/, '')
+    .trimEnd()
+    .split('\n');
+  const depth = lines.reduce((least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least), Infinity);
+  return lines.map((line) => line.slice(depth)).join('\n');
+}
+
+/** The code of a reply: its last block, since a model may quote the old code first. */
+export function codeIn(reply: string): string {
+  const blocks = [...reply.matchAll(/^[ \t]*(`{3,})[^`\n]*\n([^]*?)^[ \t]*\1[ \t]*$/gm)];
+  return blocks.at(-1)?.[2] ?? reply.replace(/^`([^`\n]+)`$/, '$1');
+}

@@ -1,0 +1,78 @@
+import * as z from 'zod';
+import { shapedAs } from '../../../inference/replies/own-schema.ts';
+import { estimateTokens } from '../../../workspace/reading/tokens.ts';
+import { Refusal } from '../../../workspace/writing/replacements.ts';
+import type { StepOf } from '../plan/step.ts';
+import type { Prose } from '../sites/site.ts';
+import { withOwnBytes, wordsOf } from './merge.ts';
+import { answerTo, type Asking } from './question.ts';
+import { wrapped } from './wrap.ts';
+
+const LEAST_WIDTH = 72;
+const AS_TEXT = shapedAs(z.object({ text: z.string() }));
+/** Code, addresses and placeholders, which mean the same in every language. */
+const LITERAL =
+  /``[^`]+``|`[^`]+`|https?:\/\/[^\s)>]*[^\s)>.,]|\]\([^)]*\)|[$#]?\{[^{}]*\}|%(\(\w+\))?[sdvqwrf]\b|<\/?\w[^<>]*>|\\[nt]|\b[a-z]+(?:_[a-z\d]+|[A-Z][a-z\d]+)+\b/g;
+
+/** A paragraph in the model's words, with the marks and the line width that it had. */
+export function reworded(asking: Asking, site: Prose, { language }: StepOf<'reword'>): Promise<string> {
+  const source = site.text
+    .split(`\n${site.margin ?? ''}`)
+    .join(' ')
+    .replace(/\n\W*/g, ' ');
+  const rules = language
+    ? `Request: ${asking.instruction}\n\nTranslate the text that you get into ${language}, all of it. Keep code, names and links as they are. Reply with JSON: {"text":"…"}`
+    : `Request: ${asking.instruction}\n\nYou get one passage. Apply the request to it and change nothing else. If the request does not apply to it, repeat it. Reply with JSON: {"text":"…"}`;
+  const subject = language ? `Into ${language}:\n${source}` : source;
+  return answerTo(asking, { rules, subject, ...AS_TEXT }, (reply) => {
+    const given = (JSON.parse(reply) as { text: string }).text.replace(/\s+/g, ' ').trim();
+    const text = /^(\/\/|#)/.test(source) ? given : given.replace(/^(\/\/+|#+) /, '');
+    refuseLoss(source, text, asking.instruction, Boolean(language));
+    const safe = withoutCloser(text, source, site.closer);
+    return shareKept(source, text) > 0.6 ? inOwnLines(site, safe, asking.instruction) : laidOut(site, safe);
+  });
+}
+
+function shareKept(source: string, text: string): number {
+  const kept = new Set(wordsOf(text));
+  const words = wordsOf(source.replace(LITERAL, ' '));
+  return words.filter((word) => kept.has(word)).length / words.length;
+}
+
+function refuseLoss(source: string, text: string, instruction: string, isTranslation: boolean): void {
+  const lost = source
+    .match(LITERAL)
+    ?.find(
+      (literal) => !text.includes(literal) && (isTranslation || !instruction.includes(literal.replaceAll('`', ''))),
+    );
+  if (lost) throw new Refusal(`it must keep ${lost.slice(0, 80)}`);
+  const [before, after] = [estimateTokens(source), estimateTokens(text)];
+  if (!text || after < (isTranslation ? 0.5 : 0.3) * before - 2) throw new Refusal('it leaves out part of the text');
+  if (after > 3 * before + (isTranslation ? 10 : estimateTokens(instruction) + 20))
+    throw new Refusal('it adds to the text');
+  if (isTranslation && wordsOf(source.replace(LITERAL, ' ')).length > 3 && shareKept(source, text) > 0.7)
+    throw new Refusal('it is not translated');
+}
+
+function withoutCloser(text: string, source: string, closer?: string): string {
+  if (text.endsWith('\\') && !source.endsWith('\\')) throw new Refusal('it ends in a backslash');
+  if (!closer || !text.includes(closer[0]!)) return text;
+  if (closer.length === 1)
+    return source.includes('{') && source.includes(closer)
+      ? text
+      : text.replace(new RegExp(`(?<!\\\\)[${closer}]`, 'g'), `\\${closer}`);
+  if (text.includes(closer)) throw new Refusal(`it holds ${closer}`);
+  return /["']/.test(closer) && text.endsWith(closer[0]!) ? `${text} ` : text;
+}
+
+/** Where few words changed, the lines break where they did. */
+function inOwnLines({ text: original, margin = '' }: Prose, text: string, instruction: string): string {
+  const bare = original.replaceAll(`\n${margin}`, '\n');
+  return withOwnBytes(bare, text, instruction, true).replaceAll('\n', `\n${margin}`);
+}
+
+function laidOut({ text: original, margin }: Prose, text: string): string {
+  if (margin === undefined) return text;
+  const width = Math.max(LEAST_WIDTH, ...original.split('\n').map(({ length }) => length));
+  return wrapped(text, width - margin.length).join(`\n${margin}`);
+}

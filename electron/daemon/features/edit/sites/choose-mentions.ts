@@ -1,0 +1,93 @@
+import { posix } from 'node:path';
+import type { StepOf } from '../plan/step.ts';
+import type { Decided, Left, Mention, Site } from './site.ts';
+
+type Meaning = 'local' | 'top' | 'member';
+
+/** Nobody writes such a name by chance, so wherever it stands it means the same thing. */
+export const isDistinctive = (name: string): boolean => /\p{Ll}\p{Lu}|\p{L}_+\p{L}|^_|\p{Lu}{2}\p{Ll}/u.test(name);
+
+/** Works out from all files what each old name stands for. The result turns a mention into a site, or drops it. */
+export function renamer(
+  step: StepOf<'rename'>,
+  files: { label: string; sites: Site[] }[],
+  onlyComments: boolean,
+): (site: Mention) => (Decided | Left)[] {
+  const rules = new Map(step.names.map(({ old, new: next }) => [old, ruleFor(step, old, next, files, onlyComments)]));
+  return (site) => rules.get(site.name)!(site);
+}
+
+function ruleFor(
+  step: StepOf<'rename'>,
+  name: string,
+  next: string,
+  files: { label: string; sites: Site[] }[],
+  onlyComments: boolean,
+): (site: Mention) => (Decided | Left)[] {
+  const own = (sites: Site[]): Mention[] =>
+    sites.filter((site): site is Mention => site.kind === 'mention' && site.name === name);
+  const all = files.flatMap(({ sites }) => own(sites));
+  const inScope = all.filter(({ isInScope }) => isInScope);
+  const isDeclared = (role: Meaning): boolean => inScope.some((site) => site.declares && site.role === role);
+  const meaning = meaningOf(step, inScope, isDeclared);
+  const declared = isDeclared(meaning);
+  const distinctive = isDistinctive(name) || !/^[\p{L}\p{N}_$]+[?!]?$/u.test(name);
+  const callees = new Set(inScope.flatMap(({ role, callee }) => (role === 'local' && callee ? [callee] : [])));
+  // A function of `utils.py` is `utils.name` elsewhere.
+  const modules = new Set(
+    files
+      .filter(({ sites }) => own(sites).some(({ declares }) => declares))
+      .flatMap(({ label }) => [
+        posix.parse(label).name,
+        posix.basename(posix.dirname(label)),
+        'exports',
+        'crate',
+        'super',
+      ]),
+  );
+  const isInCode = all.some(({ role }) => role !== 'comment' && role !== 'string');
+
+  function isMeant(site: Mention): boolean {
+    const { role } = site;
+    if (onlyComments) return role === 'comment' && site.isInScope;
+    if (meaning === 'local' && role === 'key') return callees.has(site.callee!);
+    // What is declared in the scope is used outside it too.
+    if ((!site.isInScope && (meaning === 'local' || !declared)) || site.isRival) return false;
+    if (role === 'comment' || role === 'string') {
+      if (step.except.includes(`${role}s`)) return false;
+      if (meaning === 'local')
+        return Boolean(site.isBesideLocal && role === 'comment' && (distinctive || site.isMarked));
+      return !isInCode || distinctive || Boolean(site.isMarked);
+    }
+    if (meaning === 'local' || role === 'local') return role === meaning;
+    const isOfModule = modules.has(site.receiver!);
+    if (role === 'member' && site.isForeign && declared && !isOfModule && !distinctive) return false;
+    if (distinctive || role === meaning) return true;
+    return meaning === 'top' ? isOfModule : role === 'key' ? step.what === 'field' : Boolean(site.mayBeMember);
+  }
+
+  return (site) => {
+    const { from, to, role } = site;
+    if (isMeant(site)) {
+      if (site.collides) return [{ kind: 'left', from, to, why: `${next} is already a name there`, stopsFile: true }];
+      return [{ kind: 'decided', from, to, text: site.isShorthand && role === 'local' ? `${name}: ${next}` : next }];
+    }
+    if (site.isShorthand && meaning === 'member' && site.isInScope)
+      return [{ kind: 'decided', from, to, text: `${next}: ${name}` }];
+    const isInDoubt = !onlyComments && site.isInScope && meaning !== 'local' && ['top', 'member', 'key'].includes(role);
+    return isInDoubt ? [{ kind: 'left', from, to, why: `this ${name} seems to be another one` }] : [];
+  };
+}
+
+function meaningOf(
+  { what, in: scopes }: StepOf<'rename'>,
+  mentions: Mention[],
+  isDeclared: (role: Meaning) => boolean,
+): Meaning {
+  const has = (role: Meaning): boolean => mentions.some((site) => site.role === role);
+  const isMember = what === 'method' || what === 'field';
+  if (isMember && has('member') && (isDeclared('member') || !isDeclared('top'))) return 'member';
+  if (isDeclared('local') && (scopes.length > 0 || (what === 'variable' && !isDeclared('top')))) return 'local';
+  const declared = (['top', 'member', 'local'] as const).find(isDeclared);
+  return declared ?? (has('top') ? 'top' : 'member');
+}

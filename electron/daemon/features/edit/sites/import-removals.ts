@@ -1,0 +1,72 @@
+import type { Code } from '../../../workspace/syntax/code.ts';
+import { isJavaScript } from '../../../workspace/syntax/language.ts';
+import { holds, rangeAt, type Range } from '../../../workspace/syntax/range.ts';
+import { variablesOf } from '../../../workspace/syntax/variables.ts';
+import { deletion, listDeletions } from './deletions.ts';
+import { hasTerm } from './file.ts';
+import { importsIn } from './imports.ts';
+import type { Site } from './site.ts';
+
+const lastWordOf = (text: string): string => /[\p{L}\p{N}_$]+(?=\W*$)/u.exec(text)?.[0] ?? '';
+
+/** Takes names out of their imports, and a statement that has no other. An empty term means all that are unused. */
+export async function importsToRemove(code: Code, terms: string[]): Promise<Site[]> {
+  if (terms.length === 0) return [];
+  const statements = importsIn(code);
+  const outside = code.tokens.filter(({ from }, index) =>
+    code.at(index - 1) !== '.' || code.at(index - 2) === '.' ? !rangeAt(statements, from) : false,
+  );
+  // A name in quotes may be a type hint or an export.
+  const used = new Set(outside.map(({ text }) => text.replace(/^["']|["']$/g, '')));
+  if (isJavaScript(code.language) && /<\/|\/>/.test(code.text)) used.add('React');
+  const imported = ((await variablesOf(code.path, code.text)) ?? []).filter(
+    ({ binding, declares }) => binding === 'import' && declares,
+  );
+
+  return statements.flatMap((statement): Site[] => {
+    const text = code.slice(statement);
+    const own = imported.filter((each) => holds(statement, each)).map(({ name }) => name);
+    const named = terms
+      .filter(
+        (term) =>
+          term && hasTerm(text, lastWordOf(term)) && term.split(/\W+/).every((word) => !word || hasTerm(text, word)),
+      )
+      .map(lastWordOf);
+    // A term may be the module, and then all that comes from it goes.
+    const meant = named.some((name) => own.includes(name)) || own.length === 0 ? named : named.length > 0 ? own : [];
+    const unused =
+      terms.includes('') && !/__future__|^pub /.test(text) && !code.path.endsWith('__init__.py')
+        ? own.filter((name) => !used.has(name))
+        : [];
+    const gone = [...new Set([...meant.filter((name) => !used.has(name)), ...unused])];
+    const left = meant
+      .filter((name) => used.has(name))
+      .map((name): Site => ({ ...statement, kind: 'left', why: `${name} is still used, so its import stays` }));
+    if (gone.length === 0) return left;
+    return [
+      ...left,
+      ...(own.every((name) => gone.includes(name)) ? [deletion(code, statement)] : fromList(code, statement, gone)),
+    ];
+  });
+}
+
+function fromList(code: Code, statement: Range, names: string[]): Site[] {
+  const [first, last] = [code.indexAt(statement.from), code.indexAt(statement.to - 1)];
+  const indexes = Array.from({ length: last - first + 1 }, (_, at) => first + at);
+  const bracket = indexes.find((index) => /^[({]$/.test(code.at(index)));
+  const [open, close] =
+    bracket === undefined
+      ? [indexes.find((index) => code.at(index) === 'import') ?? first, last + 1]
+      : [bracket, code.tokens[bracket]!.partner!];
+  const items = code.itemsIn(open, close);
+  const positions = new Set(items.flatMap(([, end], position) => (names.includes(code.at(end)) ? [position] : [])));
+  const cut = (range: Range): Site[] => [{ ...range, kind: 'decided', text: '' }];
+  // As in `import React, { useState }`, of which either half may go.
+  const hasDefault = bracket !== undefined && code.at(first + 2) === ',';
+  if (hasDefault && positions.size === items.length) return cut(code.rangeOf(first + 2, close));
+  const head =
+    hasDefault && names.includes(code.at(first + 1))
+      ? cut({ from: code.tokens[first + 1]!.from, to: code.tokens[bracket]!.from })
+      : [];
+  return [...head, ...listDeletions(code, open, positions, close)];
+}

@@ -1,0 +1,81 @@
+import type { Code } from '../../../workspace/syntax/code.ts';
+import { bodyOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
+import type { Range } from '../../../workspace/syntax/range.ts';
+import type { StepOf } from '../plan/step.ts';
+import { hitsOf, isInScope, shownOf, type File } from './file.ts';
+import { addedImport, startOf } from './imports.ts';
+import { lastLineOfBlock } from './lines.ts';
+import type { Site } from './site.ts';
+
+interface Place {
+  at: number;
+  indent: string;
+  about?: Range;
+  shown: string;
+}
+
+export const indented = (text: string, indent: string): string => text.replace(/^(?=.)/gm, indent);
+
+/** Text that the instruction spells out goes in as it is, unless it is there already. A model writes any other. */
+export function insertionsIn(file: File, step: StepOf<'insert'>): Site[] {
+  const { code } = file;
+  const text = step.text.trim();
+  if (step.where === 'imports' && text)
+    return `\n${code.text}\n`.replace(/^[ \t]+|;$/gm, '').includes(`\n${text.replace(/;$/, '')}\n`)
+      ? []
+      : [{ ...addedImport(code, text), kind: 'decided' }];
+  return placesFor(file, step).flatMap(({ at, indent, about, shown }): Site[] => {
+    const from = Math.min(at, code.text.length);
+    if (!text) return [{ kind: 'gap', from, to: from, about, indent, shown }];
+    const lines = `${indented(text, indent)}\n`;
+    const isThere =
+      `${code.text.slice(from, from + lines.length)}\n`.startsWith(lines) ||
+      `\n${code.text.slice(Math.max(0, from - lines.length - 1), from)}`.endsWith(`\n${lines}`);
+    return isThere ? [] : [{ kind: 'decided', from, to: from, about, text: lines }];
+  });
+}
+
+function placesFor(file: File, { where, find }: StepOf<'insert'>): Place[] {
+  const { code, scopes, matched } = file;
+  const whole = { indent: '', shown: shownOf(code, { from: 0, to: code.text.length }) };
+  if (where === 'imports') return [{ ...whole, at: addedImport(code, 'import').from }];
+  if ((where === 'top' || where === 'end') && !scopes)
+    return [{ ...whole, at: where === 'top' ? startOf(code) : code.text.length }];
+  const hits = matched ?? find.flatMap((term) => hitsOf(code.text, term));
+  if ((matched || find.length > 0) && (where === 'before' || where === 'after')) {
+    const inCode = hits.filter((hit) => isInScope(file, hit) && code.literalAt(hit.from)?.kind !== 'comment');
+    return [...new Set(inCode.map(({ from }) => code.lineOf(from)))].map((line) => {
+      const last = lastLineOfBlock(code, code.indexAt(code.lines[line]!.from));
+      const at = where === 'before' ? code.lines[line]!.from : code.lines[last]!.to;
+      return {
+        at,
+        indent: code.indentOf(line),
+        about: code.spanOf(line),
+        shown: shownOf(code, code.spanOf(line, last)),
+      };
+    });
+  }
+  const functions = file.declarations.filter(
+    ({ kind, line }) =>
+      (kind === 'function' || kind === 'method') &&
+      (find.length === 0 || hits.some(({ from }) => code.lineOf(from) === line)),
+  );
+  return (scopes ?? functions).flatMap((each) => {
+    const place = { about: code.spanOf(each.line), shown: shownOf(code, each), indent: code.indentOf(each.line) };
+    if (where === 'before' || where === 'after')
+      return [{ ...place, at: where === 'before' ? place.about.from : each.to + 1 }];
+    const inner = bodyLines(code, each);
+    return inner ? [{ ...place, indent: inner.indent, at: where === 'end' ? inner.to : inner.from }] : [];
+  });
+}
+
+/** The lines of a body, after its docstring. */
+function bodyLines(code: Code, declaration: Declaration): (Range & { indent: string }) | undefined {
+  const open = code.language === 'ruby' ? code.endOfStatement(declaration.nameAt) : bodyOf(code, declaration);
+  const first = code.tokens[(open ?? -2) + 1];
+  if (!first || !code.endsLine(open!)) return undefined;
+  const isPython = code.language === 'python';
+  const head = isPython && declaration.doc ? declaration.doc.to : code.tokens[open!]!.from;
+  const to = isPython ? declaration.to + 1 : code.lines[code.lineOf(declaration.to)]!.from;
+  return { from: code.lines[code.lineOf(head)]!.to, to, indent: code.indentOf(first.line) };
+}

@@ -1,0 +1,100 @@
+import pMap from 'p-map';
+import { messageOf } from '../../../../contract/errors.ts';
+import { runJob } from '../../../../platform/workers/run-job.ts';
+import type { Draft } from '../draft.ts';
+import type { Step, StepOf } from '../plan/step.ts';
+import { isDistinctive, renamer } from './choose-mentions.ts';
+import type { Lines, Mention, Site } from './site.ts';
+import type { Found } from './sites-job.ts';
+
+const AT_ONCE = 2;
+const PLACES: Lines['place'][] = ['code', 'string', 'comment'];
+
+export interface Located {
+  step: Step;
+  /** Drops the sites that, seen across all files, are not meant. */
+  choose: (site: Site) => Exclude<Site, Mention>[];
+  count: number;
+  /** Functions and classes that the step names and no file defines. */
+  missing: string[];
+}
+
+/** Finds a step's sites in all files. A step that finds none may have been misread, and is tried in its nearest readings. */
+export async function locate(
+  planned: Step,
+  drafts: Draft[],
+  onlyComments: boolean,
+  signal: AbortSignal,
+): Promise<{ located: Located; found: Map<Draft, Found> }> {
+  let step = planned;
+  let found = await sitesIn(step, drafts, signal);
+  let missing: string[] = [];
+  if ('in' in step && step.in.length > 0) {
+    const defined = new Set([...found.values()].flatMap(({ scopeNames }) => scopeNames));
+    // A plain word that nothing defines, such as "imports", was never meant as a name.
+    missing = step.in.filter((name) => !defined.has(name) && isDistinctive(name));
+    step = { ...step, in: step.in.filter((name) => defined.has(name) || missing.includes(name)) };
+    if (step.in.length === 0) found = await sitesIn(step, drafts, signal);
+  }
+  for (const other of step.kind === 'remove' ? otherReadings(step) : []) {
+    if ([...found.values()].some(({ sites }) => sites.length > 0)) break;
+    const next = await sitesIn(other, drafts, signal);
+    if ([...next.values()].some(({ sites }) => sites.length > 0)) [step, found] = [other, next];
+  }
+  const choose = chooserFor(step, found, onlyComments);
+  const count = [...found.values()].flatMap(({ sites }) => sites.flatMap(choose)).length;
+  return { located: { step, choose, count, missing }, found };
+}
+
+/** A model may call a statement a definition, or an attribute an argument. No code is ever taken for a comment. */
+function otherReadings(step: StepOf<'remove'>): Step[] {
+  if (step.targets.some(({ what, find }) => !find || /^(comment|docstring|import)$/.test(what))) return [];
+  const kinds = step.targets.some(({ what }) => what === 'argument') ? (['part'] as const) : (['call'] as const);
+  return kinds.map((what) => ({ ...step, targets: step.targets.map(({ find }) => ({ what, find })) }));
+}
+
+/** A file that holds none of the step's terms is not even parsed. */
+export async function sitesIn(step: Step, drafts: Draft[], signal: AbortSignal): Promise<Map<Draft, Found>> {
+  const terms = termsOf(step)?.map((term) => /[^\s]*/.exec(term.toLowerCase())![0]);
+  const found = new Map<Draft, Found>();
+  const holdsTerm = (text: string): boolean => !terms || terms.some((term) => text.includes(term));
+  await pMap(
+    drafts,
+    async (draft) => {
+      const { target, text, bounds, matched } = draft;
+      const scopes = 'in' in step ? step.in : [];
+      if (!matched && !holdsTerm(text.toLowerCase()) && !scopes.some((name) => text.includes(name))) return;
+      found.set(draft, { sites: [], scopeNames: [], secrets: [] });
+      const limits = { seconds: 60, doing: `Reading ${target.label}`, remedy: 'Edit it yourself.' };
+      try {
+        found.set(draft, await runJob('sites', { label: target.label, text, step, bounds, matched }, limits));
+      } catch (error) {
+        draft.failure = messageOf(error);
+      }
+    },
+    { concurrency: AT_ONCE, signal },
+  );
+  return found;
+}
+
+/** A site holds one of these. Undefined when it need not. */
+function termsOf(step: Step): string[] | undefined {
+  if (step.kind === 'rename') return step.names.map(({ old }) => old);
+  if (step.kind === 'remove') return step.targets.map(({ find }) => /[\p{L}\p{N}_$]*(?=\W*$)/u.exec(find)![0]);
+  if (step.kind === 'change' && step.find.length > 0) return step.find;
+  return 'in' in step && step.in.length > 0 ? step.in : undefined;
+}
+
+function chooserFor(step: Step, found: Map<Draft, Found>, onlyComments: boolean): Located['choose'] {
+  const files = [...found].map(([{ target }, { sites }]) => ({ label: target.label, sites }));
+  const rename = step.kind === 'rename' ? renamer(step, files, onlyComments) : undefined;
+  // A term that stands in code is not meant where it stands in a string or a comment.
+  const best = new Map<string | undefined, number>();
+  for (const site of files.flatMap(({ sites }) => sites))
+    if (site.kind === 'lines')
+      best.set(site.term, Math.min(best.get(site.term) ?? Infinity, PLACES.indexOf(site.place)));
+  return (site) => {
+    if (site.kind === 'mention') return rename!(site);
+    return site.kind === 'lines' && site.term && PLACES.indexOf(site.place) > best.get(site.term)! ? [] : [site];
+  };
+}

@@ -1,0 +1,125 @@
+import { isData, isJavaScript, isProse } from '../../../workspace/syntax/language.ts';
+import { holds, type Range } from '../../../workspace/syntax/range.ts';
+import type { Variable } from '../../../workspace/syntax/variable.ts';
+import { variablesOf } from '../../../workspace/syntax/variables.ts';
+import type { StepOf } from '../plan/step.ts';
+import { declarationAt, hitsOf, isInScope, withDoc, type File } from './file.ts';
+import type { Mention } from './site.ts';
+
+const SELF = /^(self|this|cls|Self)$/;
+
+/** Every place where an old name stands, with what it means there. A file's name or an address is no mention. */
+export async function mentionsIn(file: File, { names }: StepOf<'rename'>): Promise<Mention[]> {
+  const { code } = file;
+  const variables = await variablesOf(code.path, code.text);
+  const byPlace = new Map(variables?.map((each) => [each.from, each]));
+  const named = (name: string): Variable[] => variables?.filter((each) => each.name === name) ?? [];
+  return names.flatMap(({ old, new: next }) => {
+    const locals = named(old).filter(({ binding, declares }) => binding === 'local' && declares);
+    const taken = names.some((other) => other.old === next) ? [] : named(next);
+    const isDeclaredTwice = (owner: object | undefined): boolean =>
+      !names.some((other) => other.old === next) &&
+      file.declarations.some(({ name, parent }) => name === next && parent === owner);
+    const hits = hitsOf(code.text, old).filter((hit) => !isInPath(file, hit, old));
+    return hits.map((hit): Mention => {
+      const base = { ...hit, kind: 'mention' as const, name: old, isInScope: isInScope(file, hit), declares: false };
+      const literal = code.literalAt(hit.from);
+      const isText = literal && literal.to >= hit.to && (literal.kind !== 'string' || !isData(code.language));
+      if (isText) {
+        const around = declarationAt(file, hit);
+        const isBesideLocal = around && locals.some((each) => holds(around, each));
+        const role = literal.kind === 'string' ? 'string' : 'comment';
+        return { ...base, role, isMarked: isMarked(file, hit, literal), isBesideLocal };
+      }
+      const own = inCode(file, hit, byPlace, variables !== undefined);
+      const variable = byPlace.get(hit.from);
+      const declared = file.declarations.find(({ nameAt }) => nameAt === code.indexAt(hit.from));
+      const scope = variable?.binding !== 'import' && variable?.scope;
+      const collides =
+        (declared && isDeclaredTwice(declared.parent)) || (scope && taken.some((other) => clashes(other, scope, hit)));
+      return { ...base, ...own, collides };
+    });
+  });
+}
+
+/** The new name would hide `other`, or be hidden by it. */
+const clashes = (other: Variable, scope: Range, hit: Range): boolean =>
+  holds(scope, other) && (!other.scope || holds(other.scope, hit));
+
+function inCode(
+  file: File,
+  hit: Range,
+  variables: Map<number, Variable>,
+  knowsVariables: boolean,
+): Pick<Mention, 'role'> & Partial<Mention> {
+  const { code } = file;
+  const index = code.indexAt(hit.from);
+  const variable = variables.get(hit.from);
+  const declared = file.declarations.find(({ nameAt }) => nameAt === index);
+  const around = declarationAt(file, hit);
+  const open = code.tokens[index]!.parent;
+  if (variable?.binding === 'local') {
+    const owner = /^(__init__|constructor)$/.test(around?.name ?? '') ? around!.parent : around;
+    const callee = variable.declares && open !== undefined && open === around?.parameters ? owner?.name : undefined;
+    return { role: 'local', declares: variable.declares, isShorthand: variable.isShorthand, callee };
+  }
+  if (variable && variable.binding !== 'member') {
+    const declares = variable.declares && variable.binding !== 'import';
+    const mayBeMember = !variable.binding && code.language === 'java';
+    return { role: 'top', declares, isShorthand: variable.isShorthand, mayBeMember };
+  }
+
+  const before = /(?:([\p{L}\p{N}_$]*)(?:\??\.|->|::)|[@#])$/u.exec(
+    code.text.slice(Math.max(0, hit.from - 100), hit.from),
+  );
+  const isAssigned = code.at(index + 1) === '=' && code.at(index + 2) !== '=';
+  const receiver = before?.[1];
+  const isOwn = !receiver || SELF.test(receiver);
+  let holder = around;
+  while (holder && holder.kind !== 'class') holder = holder.parent;
+  const isRival =
+    isOwn &&
+    holder &&
+    !isInScope(file, hit) &&
+    file.declarations.some(({ name, parent }) => parent === holder && name === code.at(index));
+  if (before && !(code.at(index - 1) === '.' && code.at(index - 2) === '.')) {
+    let root = index;
+    while (code.at(root - 1) === '.' && /^[\p{L}_$]/u.test(code.at(root - 2))) root -= 2;
+    const source = root < index && !SELF.test(code.at(root)) && variables.get(code.tokens[root]!.from);
+    const isForeign = source && (source.binding === 'import' || (!source.binding && isJavaScript(code.language)));
+    return { role: 'member', declares: Boolean(declared) || (isOwn && isAssigned), receiver, isForeign, isRival };
+  }
+  if (variable || declared?.kind === 'method') return { role: 'member', declares: variable?.declares ?? true, isRival };
+  const isKey = open !== undefined && /^[(,{]$/.test(code.at(index - 1)) && (isAssigned || code.at(index + 1) === ':');
+  if (isKey && open !== around?.parameters && knowsVariables) return { role: 'key', callee: code.at(open - 1) };
+  const isBare = isProse(code.language) || isData(code.language) || !knowsVariables;
+  const isField = knowsVariables && around?.kind === 'class' && !declared;
+  return {
+    role: isField ? 'member' : 'top',
+    declares: Boolean(declared) || isField,
+    mayBeMember: isBare || !declared,
+    isRival,
+  };
+}
+
+function isInPath({ code }: File, hit: Range, name: string): boolean {
+  if (name.includes('/') || (!code.literalAt(hit.from) && !isProse(code.language) && !isData(code.language)))
+    return false;
+  const [before, after] = [code.text.slice(Math.max(0, hit.from - 2), hit.from), code.text.slice(hit.to, hit.to + 6)];
+  return /[\w.]\/$/.test(before) || /^(\/[\w.]|\.([cm]?[jt]sx?|py|go|rs|rb|java|md|json|html|css)\b)/.test(after);
+}
+
+function isMarked(file: File, hit: Range, literal: Range & { kind: string }): boolean {
+  const { code } = file;
+  if (literal.kind === 'string') {
+    const open = code.tokens[code.indexAt(hit.from)]!.parent ?? 0;
+    return literal.to - literal.from === hit.to - hit.from + 2 && code.at(open - 2) === '__all__';
+  }
+  const before = code.text.slice(code.lines[code.lineOf(hit.from)]!.from, hit.from).slice(-100);
+  const after = code.text.slice(hit.to, hit.to + 2);
+  const around = declarationAt(file, hit);
+  const opensDoc =
+    around?.name === code.slice(hit) && withDoc(around).from === hit.from - before.length && !/\w/.test(before);
+  const isTagged = /([@:]param( \{.*\})?|\{@\w+|:type) $|[`#[+]$|\w\.$/.test(before);
+  return opensDoc || isTagged || /^(\(|`)/.test(after) || (/^\s+$/.test(before) && /^(:| \()/.test(after));
+}

@@ -1,0 +1,110 @@
+import type { Range } from '../../../workspace/syntax/range.ts';
+
+interface Place extends Range {
+  /** What the caller's `match` and range are tested on, where that is more than the place itself. */
+  about?: Range;
+}
+
+/** Code has decided what goes there. `shown` lets a model say whether the instruction's condition holds. */
+export interface Decided extends Place {
+  kind: 'decided';
+  text: string;
+  shown?: string;
+}
+
+/** The instruction seems to mean this place, but it cannot be changed safely. */
+export interface Left extends Place {
+  kind: 'left';
+  why: string;
+  /** Half of this change would break the file. */
+  stopsFile?: boolean;
+}
+
+/** A name that is to be renamed stands here. Whether it means the same thing depends on all files. */
+export interface Mention extends Place {
+  kind: 'mention';
+  name: string;
+  role: 'local' | 'top' | 'member' | 'key' | 'comment' | 'string';
+  declares: boolean;
+  /** Inside the functions or classes that the step names, if it names any. */
+  isInScope: boolean;
+  /** In a comment or string: it is written as code is. */
+  isMarked?: boolean;
+  /** In a comment or string: the function around it has a variable of this name. */
+  isBesideLocal?: boolean;
+  /** What stands before a member's dot, and whether that is an import or a built-in. */
+  receiver?: string;
+  isForeign?: boolean;
+  /** The function that a parameter belongs to, or that a key is passed to. */
+  callee?: string;
+  /** Its class, outside the scope, has a member of this name. */
+  isRival?: boolean;
+  /** A bare name that may well be a member, as in Java or Ruby. */
+  mayBeMember?: boolean;
+  isShorthand?: boolean;
+  /** The new name is taken here. */
+  collides?: boolean;
+}
+
+/** A doc comment goes here. */
+export interface Undocumented extends Place {
+  kind: 'doc';
+  name: string;
+  shown: string;
+  indent: string;
+}
+
+export interface Slot {
+  /** A parameter's name, or `return`. */
+  name: string;
+  at: number;
+  /** The type, where the code alone gives it. */
+  known?: string;
+  /** Its default value is None. */
+  mayBeNone?: boolean;
+  /** Where the `=` before its default value stands, if that has no spaces. */
+  tightEquals?: number;
+}
+
+export interface Untyped extends Place {
+  kind: 'types';
+  name: string;
+  shown: string;
+  slots: Slot[];
+  /** Names that a hint must put in quotes, since they are not yet defined where it stands. */
+  later: string[];
+  isAsync: boolean;
+}
+
+/** A paragraph of a comment or a document, or the words of a string. */
+export interface Prose extends Place {
+  kind: 'prose';
+  text: string;
+  /** What starts each further line. Absent where it must stay one line. */
+  margin?: string;
+  /** What would end the comment or string. */
+  closer?: string;
+}
+
+/** Whole lines, without the first one's indent, for a model to change. */
+export interface Lines extends Place {
+  kind: 'lines';
+  text: string;
+  indent: string;
+  /** Where in `text` a term stands. */
+  hits: Range[];
+  term?: string;
+  place: 'code' | 'string' | 'comment';
+  /** How many arguments the call at the first hit has. */
+  arity?: number;
+  mayVanish?: boolean;
+}
+
+/** New lines go here, which a model writes. */
+export interface Gap extends Place {
+  kind: 'gap';
+  shown: string;
+  indent: string;
+}
+
+export type Site = Decided | Left | Mention | Undocumented | Untyped | Prose | Lines | Gap;

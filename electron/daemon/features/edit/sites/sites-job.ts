@@ -1,0 +1,99 @@
+import { findSecrets } from '../../../workspace/secrets/find.ts';
+import { Code } from '../../../workspace/syntax/code.ts';
+import { declarationsOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
+import { holds, indexAfter, type Range } from '../../../workspace/syntax/range.ts';
+import type { Step } from '../plan/step.ts';
+import type { File } from './file.ts';
+import { insertionsIn } from './insertions.ts';
+import { linesToChange, piecesOf } from './lines.ts';
+import { mentionsIn } from './mentions.ts';
+import { paragraphsIn } from './paragraphs.ts';
+import { removalsIn } from './removals.ts';
+import type { Site } from './site.ts';
+import { spacingIn } from './spacing.ts';
+import { undocumentedIn } from './undocumented.ts';
+import { untypedIn } from './untyped.ts';
+
+interface Request {
+  label: string;
+  /** With LF alone, and no BOM. */
+  text: string;
+  step: Step;
+  /** The lines that the caller named. */
+  bounds?: Range;
+  /** What the caller's `match` found. */
+  matched?: Range[];
+}
+
+export interface Found {
+  sites: Site[];
+  /** Which of the functions and classes that the step names are here. */
+  scopeNames: string[];
+  /** What no model may see, line by line. */
+  secrets: string[];
+}
+
+export async function run({ label, text, step, bounds, matched }: Request): Promise<Found> {
+  const code = await Code.of(label, text);
+  const declarations = await declarationsOf(code);
+  const scopeNames = 'in' in step ? step.in : [];
+  const named = declarations.filter(({ name }) => scopeNames.includes(name));
+  const scopes = scopeNames.length > 0 ? narrowest(named, step.kind === 'document') : undefined;
+  const file = { code, declarations, scopes, scopeNames, matched };
+
+  const lines = matched?.map(({ from, to }) => code.spanOf(code.lineOf(from), code.lineOf(Math.max(from, to - 1))));
+  const isMatched = ({ from, to }: Range): boolean =>
+    (lines?.[indexAfter(lines, from - 1)]?.from ?? Infinity) <= Math.max(from, to - 1);
+  const isWhole = bounds && step.kind === 'change' && step.find.length === 0 && !matched && !scopes;
+  const found = isWhole ? piecesOf(code, bounds) : await sitesOf(file, step);
+  // An import or a header has no line of its own to match.
+  const isOfFile = (site: Site): boolean => step.kind === 'insert' && !site.about;
+  const sites = found.flatMap((site): Site[] => {
+    const about = site.about ?? site;
+    if ((lines && !isOfFile(site) && !isMatched(about)) || (bounds && !holds(bounds, about))) return [];
+    return !bounds || holds(bounds, site)
+      ? [site]
+      : [{ kind: 'left', from: about.from, to: about.to, why: 'it reaches beyond the given lines' }];
+  });
+
+  const isShown = sites.some((site) => !['mention', 'left'].includes(site.kind));
+  const spans = isShown ? await findSecrets(text, label) : [];
+  const secrets = spans.flatMap(({ start, end }) =>
+    text
+      .slice(start, end)
+      .split('\n')
+      .map((line) => line.trim()),
+  );
+  return { sites, scopeNames: named.map(({ name }) => name), secrets: [...new Set(secrets)].filter(Boolean) };
+}
+
+/** A class that is named with its method only says which method is meant. */
+function narrowest(named: Declaration[], keepsClass: boolean): Declaration[] {
+  const members = named.filter(({ parent }) => parent && named.includes(parent));
+  return named.filter(
+    (each) =>
+      members.includes(each) ||
+      !members.some(({ name, parent }) => name === each.name || (parent === each && !keepsClass)),
+  );
+}
+
+function sitesOf(file: File, step: Step): Site[] | Promise<Site[]> {
+  switch (step.kind) {
+    case 'rename':
+      return mentionsIn(file, step);
+    case 'remove':
+      return removalsIn(file, step);
+    case 'document':
+      return undocumentedIn(file, step);
+    case 'types':
+      return untypedIn(file, step);
+    case 'reword':
+      return paragraphsIn(file, step);
+    case 'insert':
+      return insertionsIn(file, step);
+    case 'change':
+      return linesToChange(file, step);
+    case 'spacing':
+      return spacingIn(file, step);
+  }
+}

@@ -1,0 +1,73 @@
+import { bodyOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
+import { isJavaScript } from '../../../workspace/syntax/language.ts';
+import type { StepOf } from '../plan/step.ts';
+import { commentsIn } from './comments.ts';
+import { shownOf, type File } from './file.ts';
+import { firstLineOfCode } from './imports.ts';
+import type { Site } from './site.ts';
+
+/** Those that the step names, or else those of the wanted kinds. A class that it names stands for its methods, if methods are wanted. */
+export function chosenDeclarations(file: File, kinds: string[], onlyPublic: boolean): Declaration[] {
+  const { declarations, scopes, code } = file;
+  // An exported function is no method, unless the language exports those too.
+  const hasMethods = kinds.includes('function') && !(onlyPublic && isJavaScript(code.language));
+  const isWanted = ({ kind, isPublic }: Declaration): boolean =>
+    (kinds.includes(kind) || (kind === 'method' && hasMethods)) && (isPublic || !onlyPublic);
+  const isLocal = ({ parent }: Declaration): boolean =>
+    code.language !== 'python' && parent !== undefined && parent.kind !== 'class' && parent.kind !== 'block';
+  if (!scopes) return declarations.filter((each) => isWanted(each) && !isLocal(each));
+  const wantsMembers = kinds.includes('method') || !kinds.includes('class');
+  const isReceiver = (each: Declaration, { name }: Declaration): boolean =>
+    code.language === 'go' && each.kind === 'method' && code.at(each.nameAt - 2) === name;
+  return scopes.flatMap((scope) => {
+    const isHolder = scope.kind === 'class' || scope.kind === 'block';
+    const members = declarations.filter(
+      (each) => isHolder && (each.parent === scope || isReceiver(each, scope)) && isWanted(each),
+    );
+    const namesMembers = members.some((each) => scopes.includes(each));
+    if (namesMembers) return kinds.includes('class') && scope.kind === 'class' ? [scope] : [];
+    if (!wantsMembers || members.length === 0) return scope.kind === 'block' ? [] : [scope];
+    return kinds.includes('class') && scope.kind === 'class' ? [scope, ...members] : members;
+  });
+}
+
+export function undocumentedIn(file: File, step: StepOf<'document'>): Site[] {
+  const { code } = file;
+  const sites = chosenDeclarations(file, step.what, step.public).flatMap((declaration): Site[] => {
+    const { name, line, doc } = declaration;
+    const about = code.spanOf(line);
+    const site = { kind: 'doc' as const, name, about, shown: shownOf(code, declaration) };
+    if (doc && isDoc(file, code.slice(doc).trimStart()))
+      return file.scopes?.includes(declaration)
+        ? [{ ...about, kind: 'left', why: `${name} has its documentation already` }]
+        : [];
+    if (code.language !== 'python')
+      return [{ ...site, from: declaration.from, to: declaration.from, indent: code.indentOf(line) }];
+    const colon = bodyOf(code, declaration);
+    if (colon === undefined || declaration.kind === 'constant') return [];
+    if (!code.endsLine(colon))
+      return [{ ...about, kind: 'left', why: `the body of ${name} is on the line of its name` }];
+    const from = code.lines[code.tokens[colon]!.line]!.to;
+    return [{ ...site, from, to: from, indent: code.indentOf(code.tokens[colon + 1]?.line ?? line) }];
+  });
+  return [...(step.what.includes('module') && !file.scopes ? undocumentedModule(file) : []), ...sites];
+}
+
+function isDoc({ code: { language } }: File, comment: string): boolean {
+  if (language === 'rust' || language === 'csharp') return /^\/(\/\/|\*\*)/m.test(comment);
+  return isJavaScript(language) || ['java', 'php', 'kotlin'].includes(language)
+    ? comment.includes('/**')
+    : !/^\W*(go:|nolint|rubocop:).*$/.test(comment);
+}
+
+function undocumentedModule({ code }: File): Site[] {
+  const [first] = code.tokens;
+  if (!first) return [];
+  const hasOne =
+    code.language === 'python'
+      ? code.literalAt(first.from)?.kind === 'docstring'
+      : commentsIn(code).some(({ to, isProtected }) => to <= first.from && !isProtected);
+  const { from } = code.lines[['python', 'go'].includes(code.language) ? first.line : firstLineOfCode(code)]!;
+  const shown = shownOf(code, { from, to: code.text.length });
+  return hasOne ? [] : [{ kind: 'doc', name: '', from, to: from, indent: '', shown }];
+}

@@ -1,0 +1,105 @@
+import { clip, formatCount } from '../../../contract/text.ts';
+import { runJob } from '../../../platform/workers/run-job.ts';
+import { plainText } from '../../workspace/reading/formats.ts';
+import type { Range } from '../../workspace/syntax/range.ts';
+import type { Draft, Note } from './draft.ts';
+import { matchLimits, type Edit } from './editor.ts';
+import { describeStep } from './plan/describe.ts';
+import { isDistinctive } from './sites/choose-mentions.ts';
+import { hasTerm, hitsOf } from './sites/file.ts';
+import type { Located } from './sites/locate.ts';
+
+const SHOWN_LINES = 8;
+
+/** What the edit has not done, in lines for the caller. `isIncomplete` unless all of it is only in doubt. */
+export interface Undone {
+  lines: string[];
+  isIncomplete: boolean;
+}
+
+interface Facts {
+  instruction: string;
+  /** Where `must_not_remain` matches. */
+  remains: Map<Draft, Range[]>;
+  isMatched: boolean;
+  steps: Located[];
+  drafts: Draft[];
+  kept: Edit[];
+}
+
+export async function remainsOf(pattern: string | undefined, drafts: Draft[]): Promise<Map<Draft, Range[]>> {
+  if (pattern === undefined) return new Map();
+  const matches = await runJob(
+    'match',
+    { pattern, texts: drafts.map(({ text }) => text) },
+    matchLimits('must_not_remain'),
+  );
+  return new Map(drafts.map((draft, at) => [draft, matches[at]!]));
+}
+
+export function undoneOf({ instruction, remains, isMatched, steps, drafts, kept }: Facts): Undone {
+  const remaining = (draft: Draft): Note[] =>
+    (remains.get(draft) ?? []).map(({ from }) => ({ at: from, why: 'matches must_not_remain', hasFailed: true }));
+  const notes = new Map(drafts.map((draft) => [draft, [...draft.notes, ...remaining(draft)]]));
+  for (const { draft, proved } of kept)
+    notes.get(draft)!.push(
+      ...proved.unusedImports.map((name) => ({
+        at: hitsOf(draft.text, name)[0]?.from ?? 0,
+        why: `the import of ${name} is now unused`,
+      })),
+    );
+  const words = !isMatched && steps.some(({ step }) => step.kind === 'change') ? wordsTakenOut(instruction, kept) : [];
+  for (const [draft, own] of notes)
+    if (own.length === 0 && !draft.bounds)
+      own.push(
+        ...words.flatMap((word) =>
+          hitsOf(draft.text, word).map(({ from }) => ({ at: from, why: `${word} stands here too` })),
+        ),
+      );
+
+  const general = steps.flatMap(({ step, count, missing }) => [
+    ...missing.map((name) => `No file defines ${name}.`),
+    ...(count === 0
+      ? [
+          `No place was found to ${describeStep(step, isMatched)}.${kept.length === 0 ? ' If there is one, point at it with match.' : ''}`,
+        ]
+      : []),
+  ]);
+  if (isMatched && steps.length === 0 && drafts.length > 0) general.push('No line matches match.');
+  const hasFailed = [...notes.values()].flat().some((note) => note.hasFailed);
+  return {
+    lines: [...general, ...[...notes].flatMap(([draft, own]) => describeNotes(draft, own))],
+    isIncomplete: hasFailed || kept.length === 0 || steps.some(({ missing }) => missing.length > 0),
+  };
+}
+
+/** The instruction's names that the edit took out somewhere. Where they remain, a site may have been missed. */
+function wordsTakenOut(instruction: string, edits: Edit[]): string[] {
+  const names = [...instruction.matchAll(/(?<mark>[.`])?(?<word>[\w$]{3,})(?![\w$]|\.\w)(?<call>\()?/g)].map(
+    ({ groups }) => groups!,
+  );
+  const words = [
+    ...new Set(names.filter(({ mark, word, call }) => mark || call || isDistinctive(word!)).map(({ word }) => word!)),
+  ];
+  return words.filter((word) =>
+    edits.some(
+      ({ draft: { original, text } }) =>
+        hasTerm(original, word) && hitsOf(plainText(original), word).length > hitsOf(text, word).length,
+    ),
+  );
+}
+
+/** One line for each reason, as `a.js:3,9 reason`. */
+function describeNotes({ text, target }: Draft, notes: Note[]): string[] {
+  const byReason = new Map<string, Set<number>>();
+  let [line, counted] = [1, 0];
+  for (const { at, why } of notes.toSorted((a, b) => a.at - b.at)) {
+    line += text.slice(counted, at).split('\n').length - 1;
+    counted = at;
+    byReason.set(why, (byReason.get(why) ?? new Set<number>()).add(line));
+  }
+  return [...byReason].map(([why, lines]) => {
+    const more = lines.size > SHOWN_LINES ? ` and ${formatCount(lines.size - SHOWN_LINES)} more` : '';
+    return `${target.label}:${[...lines].slice(0, SHOWN_LINES).join(',')}${more}: ${clip(why, 200)}`;
+  });
+}

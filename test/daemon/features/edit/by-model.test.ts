@@ -1,0 +1,165 @@
+import { describe, expect, test } from 'vitest';
+import { block, codeIn } from '../../../support/edit-model.mjs';
+import { edited, marked } from './in-memory.ts';
+
+async function check(job, step, reply, files: Record<string, string>, told: RegExp | '' = '') {
+  const { before, after } = marked(files);
+  expect(await edited(before, job, [step], reply)).toEqual({ files: after, told: told && expect.stringMatching(told) });
+}
+
+const saying = (fields: object) => () => JSON.stringify(fields);
+const retyping = (change: (code: string) => string) => (request) => block(change(codeIn(request)));
+
+describe('documentation', () => {
+  const job = { instruction: 'Document it', only: 'comments' };
+
+  test('is written as each language has it, where there is none', () =>
+    check(job, { kind: 'document', public: true }, saying({ doc: 'Adds one.' }), {
+      'a.py':
+        '@cache\ndef f(\n    a,\n):  # Why.\n«|    """Adds one."""\n»    return a\ndef g():\n    """Has one."""\ndef _h():\n    pass\n',
+      'a.ts': '«|/** Adds one. */\n»export const f = (a: number) => a;\nexport const b = 1;\nfunction g() {}\n',
+      'a.go': 'package a\n\n«|// Add adds one.\n»func (n N) Add() {}\n\nfunc sub() {}\n',
+      'a.rs': '«|/// Adds one.\n»#[inline]\npub fn f() {}\nfn g() {}\n',
+      'A.java':
+        'public class A {\n«|  /** Adds one. */\n»  @Override\n  public void f() {}\n  private void g() {}\n}\n',
+      'a.rb': 'class A\n«|  # Adds one.\n»  def f\n  end\n\n  private\n\n  def g\n  end\nend\n',
+    }));
+
+  test('takes no code from the model, and cannot be ended by its words', async () => {
+    await check(job, { kind: 'document' }, saying({ doc: 'def f():\n    """Gives "one""""\n    return 1' }), {
+      'a.py': 'def f():\n«|    """Gives "one"""\n»    return 1\n',
+    });
+    await check(job, { kind: 'document' }, saying({ doc: 'Ends here */ evil(); /* and on' }), {
+      'a.js': '«|/** Ends here * / evil(); / * and on */\n»function f() {}\n',
+    });
+  });
+});
+
+describe('type hints', () => {
+  test('come from the code where they can, and bring their imports', () =>
+    check('Add hints', { kind: 'types' }, saying({ a: 'List[Any]', c: 'str', return: 'Node' }), {
+      'a.py':
+        'import os\n«|from typing import Any, Optional\n»class Node:\n    def f(self, a«|: list[Any]», b«=|: int = »1, c«=|: Optional[str] = »None, *, d: int = 2)«| -> "Node"»:\n        return self\n    def g(self)«| -> None»:\n        os.sync()\n',
+    }));
+
+  test('are added in TypeScript', () =>
+    check('Add return types', { kind: 'types', what: 'returns' }, saying({ return: 'number' }), {
+      'a.ts':
+        'export async function f(a: number)«|: Promise<number>» {\n  return a;\n}\nconst g = ()«|: void» => {\n  f(1);\n};\n',
+    }));
+
+  test('that name nothing known are refused', () =>
+    check(
+      'Add hints',
+      { kind: 'types' },
+      saying({ a: 'Issue' }),
+      { 'a.py': 'def f(a):\n    pass\n' },
+      /Issue would be undefined/,
+    ));
+});
+
+describe('a translation', () => {
+  const step = { kind: 'reword', language: 'Chinese' };
+  const chinese = ({ prompt }) =>
+    JSON.stringify({ text: `${'文'.repeat(prompt.length / 5)}${/`.*`/.exec(prompt)?.[0] ?? ''}` });
+
+  test('of comments keeps their marks, tags, examples and the licence', async () => {
+    const code =
+      '// Copyright Acme\n\n/**\n * Adds a number to\n * the `sum`.\n *\n *     add(1)\n *\n * @param n the number to add\n */\nadd(n); // Adds it now.\n';
+    const { files, told } = await edited(
+      { 'a.js': code },
+      { instruction: 'Translate into Chinese', only: 'comments' },
+      [step],
+      chinese,
+    );
+    expect([files['a.js']!.replace(/文+/g, '文'), told]).toEqual([
+      '// Copyright Acme\n\n/**\n * 文`sum`\n *\n *     add(1)\n *\n * @param n 文\n */\nadd(n); // 文\n',
+      '',
+    ]);
+  });
+
+  test('of Markdown goes block by block, so that none can vanish', async () => {
+    const page =
+      '# A title\n\n- First item\n  goes on\n- Second\n\n```sh\nnpm test\n```\n\n| Name | Use |\n|---|---|\n| `a` | Adds up |\n';
+    const { files } = await edited({ 'a.md': page }, 'Translate into Chinese', [step], chinese);
+    expect(files['a.md']!.replace(/文+/g, '文')).toBe(
+      '# 文\n\n- 文\n- 文\n\n```sh\nnpm test\n```\n\n| 文 | 文 |\n|---|---|\n| `a` | 文 |\n',
+    );
+  });
+
+  test.for([
+    ['See `run` for all of the ways.', /it is not translated/],
+    ['见所有的方法和用途说明。', /it must keep `run`/],
+  ] as const)('is refused when it is %s', ([text, told]) =>
+    check('Translate', step, saying({ text }), { 'a.md': 'See `run` for all of the ways.\n' }, told),
+  );
+});
+
+test('a mended word leaves the lines as they were broken', () =>
+  check(
+    'Fix teh',
+    { kind: 'reword', find: ['teh'] },
+    ({ prompt }) => JSON.stringify({ text: prompt.replace('teh', 'the').replace('’', "'") }),
+    {
+      'a.py': '# It’s for\n# «teh|the»  rest of them.\n\n# Another.\n',
+    },
+  ));
+
+describe('a change', () => {
+  const change = (find: string, span = 'line') => ({ kind: 'change', find: [find], span });
+
+  test('keeps the bytes of what the model only copied', () =>
+    check(
+      'Use slice for substr',
+      change('substr'),
+      retyping(
+        (code) =>
+          `${code.replace('substr', 'slice').replace('’', "'").replaceAll('`', '`').replace(/ +/g, ' ').replace(/'b'/, '"b"')}; // Changed`,
+      ),
+      { 'a.js': 'f("it’s");\n\tx  = a.«substr|slice»(`it’s`, \'b\')\n' },
+    ));
+
+  test('may put a map in the place of a loop', () =>
+    check('Replace each loop with map', change('for', 'block'), () => block('out = items.map((item) => item.name);'), {
+      'a.js':
+        'function f(items, out) {\n  «for (let i = 0; i < items.length; i++) {\n    out.push(items[i].name);\n  }|out = items.map((item) => item.name);»\n  return out;\n}\n',
+    }));
+
+  test.for([
+    ['stops early', 'save(load(a));', /it drops/],
+    ['repeats itself', 'try_it(load(a));\ntry_it(load(a));', /it repeats a line/],
+    ['leaves a part out', 'try_it(load(a), // ... rest unchanged\n);', /refused/],
+    ['uses a name that is not there', 'save(loadAll(a), first, second, third);', /loadAll would be undefined/],
+    ['changes nothing', 'save(load(a), first, second, third);', /a.js:2: the model changed nothing/],
+  ] as const)('is not passed off as done when the model %s', ([, reply, told]) =>
+    check(
+      'Load it all',
+      change('load('),
+      () => block(reply),
+      { 'a.js': 'const load = 1;\nsave(load(a), first, second, third);\n' },
+      told,
+    ),
+  );
+
+  test("brings in Go's imports and takes out those that it leaves unused", () =>
+    check(
+      'Use os.ReadFile for ioutil.ReadFile',
+      change('ioutil.ReadFile'),
+      retyping((code) => code.replace('ioutil', 'os')),
+      {
+        'a.go':
+          'package a\n\nimport (\n\t"fmt"\n«\t"io/ioutil"|\t"os"»\n\t"sort"\n)\n\nfunc f() { fmt.Print(«ioutil|os».ReadFile(sort.A)) }\n',
+      },
+    ));
+
+  test('names the places that its terms missed', () =>
+    check(
+      'Drop .Provider, as in <Foo.Provider>',
+      change('Foo.Provider'),
+      retyping((code) => code.replace('.Provider', '')),
+      {
+        'a.jsx': '<Foo«.Provider|» />;\n<Bar.Provider />;\n',
+      },
+      /a.jsx:2: Provider stands here too/,
+    ));
+});

@@ -1,0 +1,40 @@
+// Scripted models for `edit_files`. Each takes a request's `body`, in a script of a test's backend or a benchmark's.
+
+const fieldsOf = (body) => body.response_format?.json_schema?.schema?.properties ?? {};
+
+const DEFAULTS = {
+  rename: { what: 'any', in: [], except: [] },
+  remove: { in: [], if: '' },
+  document: { what: ['function'], public: false, in: [] },
+  types: { what: 'all', public: false, in: [] },
+  reword: { what: 'both', find: [], in: [], language: '' },
+  insert: { find: [], in: [], text: '' },
+  change: { find: [], in: [], span: 'line' },
+  spacing: {},
+};
+
+/** The reply to a request that plans an edit, and undefined for any other. */
+export function planned(body, ...steps) {
+  const asked = Object.keys(fieldsOf(body)).sort().join();
+  if (asked === 'kinds') return JSON.stringify({ kinds: steps.map(({ kind }) => kind) });
+  const filled = steps.map(({ kind, ...own }) => ({ ...DEFAULTS[kind], ...own }));
+  return JSON.stringify(filled.find((step) => Object.keys(step).sort().join() === asked));
+}
+
+/** The code of the site that a request shows. */
+export const codeIn = ({ body }) => /```\w*\n([^]*?)\n```/.exec(body.messages.at(-1).content)?.[1] ?? '';
+
+export const block = (code) => `Here it is:\n\`\`\`\n${code}\n\`\`\``;
+
+/** Plans `steps`, and leaves every other request to `reply`. */
+export const planning =
+  (steps, reply = (request) => block(codeIn(request))) =>
+  (request) =>
+    planned(request.body, ...steps) ?? reply(request);
+
+/** Code does all of this edit. */
+export const renaming = (old, next, more) => planning([{ kind: 'rename', names: [{ old, new: next }], ...more }]);
+
+/** The model retypes each line that holds `find`. */
+export const replacing = (find, replace) =>
+  planning([{ kind: 'change', find: [find] }], (request) => block(codeIn(request).replaceAll(find, replace)));
