@@ -123,7 +123,7 @@ export class SessionRun {
       const member = before ? { ...given, worktree: !before.skip && (before.name ?? true) } : given;
       const name = this.#worktrees.nameFor(member);
       configs[member.name] = { skip: !name, name };
-      members.set(member.name, { ...member, directories: await this.#worktrees.directoriesOf(member) });
+      members.set(member.name, await this.#worktrees.moved(member));
     }
     const { paths, sharedName } = this.#worktrees;
     if (paths.size === 0) return;

@@ -5,6 +5,7 @@ import { sha256 } from '../../../platform/ids.ts';
 import { realPath } from '../../../platform/paths.ts';
 import { runUtility } from '../../../platform/processes/run-program.ts';
 import type { Member } from './format/member.ts';
+import { rulesForCopy } from './format/tool-lists.ts';
 import type { Environment } from './format/values.ts';
 
 const GIT_SECONDS = 10 * 60;
@@ -37,19 +38,22 @@ export class Worktrees {
     return worktree === true ? this.sharedName : worktree || undefined;
   }
 
-  /** The member's directories, each at its place in a worktree. */
-  async directoriesOf(member: Member): Promise<string[]> {
+  /** The member with each of its directories at its place in a worktree. What it may not touch, it may not there. */
+  async moved(member: Member): Promise<Member> {
     const name = this.nameFor(member);
-    if (!name) return member.directories;
+    if (!name) return member;
+    const disallowed = new Set(member.disallowed);
     const moved: string[] = [];
     for (const directory of member.directories.map(realPath)) {
       const repository = repositoryOf(directory);
       if (!repository) this.note(`${directory} is not in a Git repository, so ${member.name} works on it directly.`);
-      moved.push(repository ? join(await this.#open(repository, name), relative(repository, directory)) : directory);
+      const copy = repository && (await this.#open(repository, name));
+      moved.push(copy ? join(copy, relative(repository, directory)) : directory);
+      if (copy) for (const rule of rulesForCopy(member.disallowed, repository, copy)) disallowed.add(rule);
       // Git does not know a folder that holds no tracked file.
       if (existsSync(directory)) mkdirSync(moved.at(-1)!, { recursive: true });
     }
-    return moved;
+    return { ...member, directories: moved, disallowed: [...disallowed] };
   }
 
   async close(): Promise<void> {

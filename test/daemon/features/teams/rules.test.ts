@@ -1,6 +1,7 @@
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { rulesForCopy } from '../../../../electron/daemon/features/teams/format/tool-lists.ts';
 import { priceOf } from '../../../../electron/daemon/features/teams/prices.ts';
 import { shareOf } from '../../../../electron/daemon/features/teams/providers/claude-cost.ts';
 import { ToolRules } from '../../../../electron/daemon/features/teams/tools/rules.ts';
@@ -95,6 +96,16 @@ test.for([
   });
   expect([path, 'app/x', 'lib/x'].map((each) => rules.hides(join(root, each)))).toEqual([true, false, false]);
 });
+
+test.each(['Read(/ROOT/shop/keys)', 'Read(/ROOT/shop/keys/*.txt)', 'Edit, Read(/ROOT/**/keys/**)'])(
+  '%s hides the same files in a worktree',
+  (rule) => {
+    const [root, copy] = [tempFolder({ 'shop/keys/a.txt': '' }), tempFolder()];
+    const disallowed = rulesForCopy([rule.replace('ROOT', root), 'Read(//etc/**)'], join(root, 'shop'), copy);
+    const rules = new ToolRules({ name: 'a', allowed: [], disallowed, vibe: true, directories: [copy] });
+    expect(['keys/a.txt', 'a.txt'].map((each) => rules.hides(join(copy, each)))).toEqual([true, false]);
+  },
+);
 
 test('rules hold for brackets in a command, a long command, a dotted tool and a host with a final dot', () => {
   const rules = rulesOf(

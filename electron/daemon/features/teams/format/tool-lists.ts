@@ -1,4 +1,7 @@
+import { homedir } from 'node:os';
+import { join, parse, relative } from 'node:path';
 import { formatCount } from '../../../../contract/text.ts';
+import { isInside, realPath, relativeTo } from '../../../../platform/paths.ts';
 import type { Findings } from './findings.ts';
 import type { Path } from './values.ts';
 
@@ -26,6 +29,19 @@ export interface Rule {
 /** An entry may hold several rules, as Claude Code's own option does. */
 export const rulesOf = (entry: string): Rule[] =>
   [...entry.matchAll(RULE)].map(([, tool, only]) => ({ tool: tool!, only: only === '*' ? undefined : only }));
+
+/** The rules that reach into a repository by a full path, as they would be written for a copy of it. */
+export function rulesForCopy(list: string[], repository: string, copy: string): string[] {
+  return list.flatMap(rulesOf).flatMap(({ tool, only = '' }) => {
+    const [, start, plain = '', glob = ''] = /^(\/\/|~\/)((?:[^*?[/]*(?:\/|$))*)(.*)$/s.exec(only) ?? [];
+    if (!start || tool === 'Bash') return [];
+    const base = realPath(join(start === '//' ? parse(repository).root : homedir(), plain));
+    const isAbove = isInside(base, repository) && glob.startsWith('**/');
+    if (!isAbove && !isInside(repository, base)) return [];
+    const moved = relativeTo(parse(copy).root, isAbove ? copy : join(copy, relative(repository, base)));
+    return `${tool}(//${moved}${glob && `/${glob}`})`;
+  });
+}
 
 /** The entries that can be used. Claude Code reads its own lists, so only their size is judged for it. */
 export function readToolList(list: string[], isForClaude: boolean, path: Path, findings: Findings): string[] {
