@@ -26,6 +26,7 @@ import { endsInLoop, isLoop } from '../../electron/daemon/inference/replies/loop
 import { visibleSoFar, withoutReasoning } from '../../electron/daemon/inference/replies/reasoning.ts';
 import { forGrammar } from '../../electron/daemon/inference/replies/schema.ts';
 import { splitText } from '../../electron/daemon/workspace/reading/split.ts';
+import { loginsIn } from '../../electron/daemon/workspace/secrets/logins.ts';
 import { namedValuesIn } from '../../electron/daemon/workspace/secrets/named-values.ts';
 import { privateKeysIn } from '../../electron/daemon/workspace/secrets/private-keys.ts';
 import { applyReplacements, Refusal } from '../../electron/daemon/workspace/writing/replacements.ts';
@@ -66,11 +67,16 @@ export const PARSERS: Record<string, Parser> = {
     },
   },
   'named secrets': {
-    pieces: ['password=', 'api_key: "', '--token ', '://', ':', '@', '"', '\\', '.', '&', ';a', 'a.', 'aB3'],
+    pieces: ['password=', 'api_key: "', '--token ', 'A_KEY', ' || ', ':', '"', '\\', '.', '&', ';a', 'a.', 'aB3'],
     longest: 2 ** 18,
     check(text) {
       for (const { start, end } of namedValuesIn(text, 'settings')) assert(!text.slice(start, end).includes('\n'));
     },
+  },
+  logins: {
+    pieces: ['https://', ':', '@', '@tcp(', 'curl ', '-u ', 'mysql ', '-p', 'aB3'],
+    longest: 2 ** 18,
+    check: loginsIn,
   },
   'private keys': {
     pieces: ['-----BEGIN PRIVATE KEY-----', '-----END PRIVATE KEY-----', 'aB3+'.repeat(16), '\\n', '\\'],

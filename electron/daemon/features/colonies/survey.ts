@@ -176,7 +176,10 @@ async function readUp(assignee: Assignee, folder: string, { names }: Survey, dee
   if (paths.length === 0) return 'There is no README.';
   // The other findings need no model, so they do not wait for a host.
   await swarm.deps.backends.choose({ name: swarm.modelFor('scout') });
-  const { texts, coverage, parts } = await inspectFrom([ABOUT], await targetOf(paths, swarm), swarm, assignee);
+  const target = await targetOf(paths, swarm);
+  // The caller named only their folder.
+  const sources = target.sources.map((source) => ({ ...source, showsSecrets: false }));
+  const { texts, coverage, parts } = await inspectFrom([ABOUT], { ...target, sources }, swarm, assignee);
   if (!texts[0]) throw new HomeswarmError('bad_reply', coverage);
   return [openingOf(parts), texts[0], coverage].filter(Boolean).join('\n');
 }

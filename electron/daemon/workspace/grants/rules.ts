@@ -20,9 +20,9 @@ export function canBeProject(folder: string, userHome: string, platform: NodeJS.
 }
 
 const SECRET_FILE =
-  /(^|\/)(\.env([._-](?!example$|sample$|template$)[^/]*)?|[^/]*\.(env|pem|key|p8|p12|pfx|jks|keystore|kdbx|ppk|tfvars|tfstate)|id_(rsa|dsa|ecdsa|ed25519)([_-][^/.]*)?|([^/]*\.)?kubeconfig([_-][^/.]*)?(\.ya?ml)?|\.dev\.vars(\.(?!example$|sample$|template$)[^/]*)?|\.(npmrc|netrc|pypirc|pgpass|htpasswd|git-credentials|envrc|vault-token|s3cfg|dockercfg|my\.cnf)|_netrc|\.docker\/config\.json|(credentials|secrets?)(\.(json|ya?ml|toml|ini|txt))?|(service[_-]?account|client_secret|[^/]*firebase-adminsdk)[^/]*\.json)$|(^|\/)\.(ssh|aws|gnupg|kube)\//i;
+  /(^|\/)(\.env([._-](?!example$|sample$|template$)[^/]*)?|[^/]*\.(env|pem|key|p8|p12|pfx|jks|keystore|kdbx|ppk|ovpn|keytab|tfvars|tfstate|tfvars\.json|tfrc\.json)|id_(rsa|dsa|ecdsa|ed25519)([_-][^/.]*)?|([^/]*\.)?kubeconfig([_-][^/.]*)?(\.ya?ml)?|\.dev\.vars(\.(?!example$|sample$|template$)[^/]*)?|\.(npmrc|netrc|pypirc|pgpass|htpasswd|git-credentials|envrc|vault-token|s3cfg|dockercfg|terraformrc|secrets?|my\.cnf)|_netrc|\.docker\/config\.json|(credentials|secrets?)((\.(prod|production|staging|dev|local))?\.(json|ya?ml|toml|ini|txt))?|(service[_-]?account|client_secret|[^/]*firebase-adminsdk)[^/]*\.json)$|(^|\/)\.(ssh|aws|gnupg|kube)\//i;
 
-const COPY = /(~|\.(bak|backup|old|orig|gz|\d{1,8}))$/i;
+const COPY = /(~| copy( \d+)?|\.(bak|backup|old|orig|gz|\d[\d_-]{0,20}))$/i;
 
 /** Takes a path with forward slashes. A copy of a secret is one too, and a client's config holds its servers' keys. */
 export const looksSecret = (path: string): boolean =>

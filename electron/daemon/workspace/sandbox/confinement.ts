@@ -6,6 +6,7 @@ import { isDirectory, isInside, realPath } from '../../../platform/paths.ts';
 import type { Command } from '../../../platform/processes/watchdog.ts';
 import type { Confinement } from '../../../platform/sandbox/plan.ts';
 import { isSecretName, withoutKeys } from '../grants/redact.ts';
+import { findSecrets } from '../secrets/find.ts';
 import { cacheFolderOf, cacheVariables, useCacheFolder } from './caches.ts';
 import { gitFoldersOf, isThere, repositoryOf, runUnaskedIn, runUnaskedInGit, surveyProject } from './project-files.ts';
 import { toolchainsOf } from './toolchains.ts';
@@ -88,16 +89,19 @@ export async function confinementOf(
     secrets,
     hosts: reach.hosts,
     // Git would not look above a folder that is mounted by itself.
-    env: { ...withoutSecrets(env), ...cacheVariables(cache), GIT_DISCOVERY_ACROSS_FILESYSTEM: '1' },
+    env: { ...(await withoutSecrets(env)), ...cacheVariables(cache), GIT_DISCOVERY_ACROSS_FILESYSTEM: '1' },
   };
 }
 
-function withoutSecrets(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
-  const passes = ([name, value = '']: [string, string | undefined]): boolean => {
+async function withoutSecrets(env: NodeJS.ProcessEnv): Promise<NodeJS.ProcessEnv> {
+  const passes = async (name: string, value: string): Promise<boolean> => {
     // A team's command line travels in it.
     if (name === 'HOMESWARM_COMMAND') return true;
     // Git fails when it counts settings whose GIT_CONFIG_KEY_n are gone.
-    return name !== 'GIT_CONFIG_COUNT' && !isSecretName(name) && withoutKeys(value) === value;
+    if (name === 'GIT_CONFIG_COUNT' || isSecretName(name) || withoutKeys(value) !== value) return false;
+    return (await findSecrets(value)).length === 0;
   };
-  return Object.fromEntries(Object.entries(env).filter(passes));
+  const kept: NodeJS.ProcessEnv = {};
+  for (const [name, value = ''] of Object.entries(env)) if (await passes(name, value)) kept[name] = value;
+  return kept;
 }

@@ -5,7 +5,7 @@ const NAMED_FILES = 3;
 
 /** No system says that its sandbox was the cause. These are the ways in which programs report what it does. */
 const DENIAL =
-  /\bE(ACCES|PERM|ROFS|NOENT|BUSY|CONNREFUSED|NETUNREACH|AI_AGAIN|NOTFOUND)\b|permission denied|not permitted|read-only|no such file|(cannot|could not) find|resource busy|refused|unreachable|resolv|name resolution|forbidden|\b403\b|proxy|cannot connect|fetch failed|environment variable|is not set|KeyError/i;
+  /\bE(ACCES|PERM|ROFS|NOENT|BUSY|CONNREFUSED|NETUNREACH|AI_AGAIN|NOTFOUND)\b|permission denied|not permitted|read-only|no such file|(cannot|could not) find|resource busy|refused|unreachable|resolv|name resolution|forbidden|\b403\b|proxy|cannot connect|fetch failed|environment variable|is not set|KeyError|only add regular files/i;
 
 export const mayBeDenial = ({ passed, output }: ProgramResult): boolean => !passed && DENIAL.test(output);
 

@@ -1,5 +1,6 @@
 import { basename } from 'node:path';
 import { hasLogName } from '../reading/formats.ts';
+import { loginsIn } from './logins.ts';
 import { namedValuesIn } from './named-values.ts';
 import { privateKeysIn } from './private-keys.ts';
 import { merged, type Span } from './span.ts';
@@ -16,5 +17,5 @@ export async function findSecrets(text: string, path = ''): Promise<Span[]> {
   const tokensIn = await (loading ??= tokenFinder());
   const isSettings = SETTINGS_NAME.test(basename(path)) || hasLogName(path);
   const kind = isSettings ? 'settings' : /\.(md|markdown|rst|txt|pdf|docx|pptx)$/i.test(path) ? 'prose' : 'code';
-  return merged([...privateKeysIn(text), ...tokensIn(text), ...namedValuesIn(text, kind)]);
+  return merged([...privateKeysIn(text), ...tokensIn(text), ...loginsIn(text), ...namedValuesIn(text, kind)]);
 }

@@ -1,8 +1,10 @@
 import type { Span } from './span.ts';
-import { couldBePassword, isStandIn, looksRandom, saysWhat } from './values.ts';
+import { couldBePassword, isStandIn, looksGenerated, looksRandom, saysWhat } from './values.ts';
 
 /** People choose these, so they may look like anything. */
 const CHOSEN = /pass|pwd|secret$/i;
+/** A constant or variable such as STRIPE_KEY, unless its name says that anyone may see it. */
+const SERVICE_KEY = /(?<=[A-Z\d]_)(?<!(?:PUB|PUBLIC|PUBLISHABLE|SITE|GPG|CACHE|SSH|HOST)_)KEY/y;
 const KEY_KINDS =
   'api|app|access|account|secret|private|client|master|auth|shared|signing|encryption|license|subscription';
 /** The ends of names. */
@@ -22,13 +24,22 @@ const TRACES = Object.entries({ pass: 0, wd: 1, cret: 2, ken: 2, uth: 1, key: 0,
     ),
 );
 const VALUE = String.raw`(?:(?:Bearer|Basic|Token) )?`;
-/** From a name to its value: in settings, code, XML, Kubernetes' and .NET's lists of variables, and a command line. */
-const LINK = String.raw`\\?["']?\]?(?:[ \t]{0,40}(?:(?:: ?\w+ )?(?:=>|:=|=(?!=))|:(?!:))[ \t]{0,40}|>|,?\s{1,40}"?value"?[:=] ?|(?<=(?:--[\w-]{1,40}|Bearer)) |(?<=\(["'][A-Z_]{1,40}["']), ?)`;
+/** Formatters put a long string on a line of its own, and so does YAML's `>-`. */
+const WRAPPED = String.raw`(?:\r?\n[ \t]{1,40}(?=["'\x60][^\s"'\x60]{16,200}["'\x60](?!:))|[>|]-?\r?\n[ \t]{1,40})?`;
+/** From a name to its value. */
+const LINK = String.raw`\\?["']?\]?(?:${[
+  // Settings and code, where a type may stand between.
+  String.raw`[ \t]{0,40}(?:(?:: ?(?:&|&'static )?\w+ )?(?:=>|:=|=(?!=))|:(?!:))[ \t]{0,40}${WRAPPED}`,
+  // XML, and Kubernetes' and .NET's lists of variables.
+  String.raw`>|,?\s{1,40}"?value"?[:=] ?`,
+  // A command line, a header, a Dockerfile and SQL.
+  String.raw`(?<=--[\w-]{1,40}|Bearer|^ENV \w{1,40}) |(?<=(?:WITH|ENCRYPTED|LOGIN) PASSWORD) (?=')`,
+  // What stands in for a variable that is not set, and PHP's constants.
+  String.raw`(?<=\( ?["'][A-Z_]{1,40}["']), ?|(?<=[A-Z]{3}["']?\]?)\)? (?:\|\||\?\?|or) (?=["'])`,
+].join('|')})`;
 const QUOTED = String.raw`[bru]?(?<quote>\\?["'\x60])${VALUE}(?<quoted>(?:(?!\k<quote>)(?:[^\\\n]|\\.)){1,8000})\k<quote>`;
 const BARE = String.raw`${VALUE}(?<bare>[^\s"'\x60<\\]{1,8000})`;
-const ASSIGNED = new RegExp(`${LINK}(?:${QUOTED}|${BARE})`, 'dy');
-/** Held against an at sign. The password itself may hold more of them. */
-const IN_ADDRESS = /(?<=:\/\/[^\s/@:]{0,200}:([^\s/"'`]{1,200}?))@[\w[$]/dy;
+const ASSIGNED = new RegExp(`${LINK}(?:${QUOTED}|${BARE})`, 'dmy');
 /** The next of a URL's parameters or a connection string's, or the punctuation after a value. */
 const AFTER_BARE = /[&;,][\w .-]+=.*|[,;.)\]}]+$/;
 const EXPRESSION =
@@ -44,26 +55,15 @@ export function namedValuesIn(text: string, kind: TextKind): Span[] {
   for (const [trace, back] of TRACES) {
     for (let at = text.indexOf(trace, back); at !== -1; at = text.indexOf(trace, at + 1)) {
       NAME.lastIndex = at - back;
-      const name = NAME.exec(text);
-      const span = name && valueOf(name[0], text, NAME.lastIndex, kind);
+      SERVICE_KEY.lastIndex = at;
+      const name = NAME.exec(text) ?? (trace === 'KEY' ? SERVICE_KEY.exec(text) : null);
+      const span = name && valueOf(name[0], text, name.index + name[0].length, kind);
       if (!span) continue;
       spans.push(span);
       at = span.end - 1;
     }
   }
-  for (let at = text.indexOf('@'); at !== -1; at = text.indexOf('@', at + 1)) {
-    const span = inAddress(text, at);
-    if (span) spans.push(span);
-  }
   return spans;
-}
-
-function inAddress(text: string, at: number): Span | undefined {
-  IN_ADDRESS.lastIndex = at;
-  const match = IN_ADDRESS.exec(text);
-  if (!match || !couldBePassword(match[1]!, 6)) return undefined;
-  const [start, end] = match.indices![1]!;
-  return { start, end };
 }
 
 function valueOf(name: string, text: string, at: number, kind: TextKind): Span | undefined {
@@ -89,7 +89,7 @@ function valueOf(name: string, text: string, at: number, kind: TextKind): Span |
     ? couldBePassword(value, isSettings ? 6 : 12)
     : couldBePassword(value, Infinity) &&
       (looksRandom(value) || (value.length >= 12 && /\d/.test(value) && /[a-z]/i.test(value) && isSettings));
-  if (!isSecret || isStandIn(bare ?? value)) return undefined;
+  if (!(isSecret && !isStandIn(bare ?? value)) && !(quoted && looksGenerated(quoted))) return undefined;
   const [start] = match.indices!.groups![quoted === undefined ? 'bare' : 'quoted']!;
   return { start, end: start + value.length };
 }

@@ -5,9 +5,9 @@ const SHORTEST = 20;
 const FEWEST_LETTERS = 8;
 /** Those for files that are all secret, and for what is found here with more care. A comment may not switch masking off. */
 const UNUSED_RULES = /-(gcp|privatekey|basicauth|database-connection-string|filter-comments)$/;
-/** What secretlint lacks: JSON Web Tokens, Google's keys, PyPI's, and the many that start as OpenAI's do. */
+/** What secretlint lacks: JSON Web Tokens, Google's keys, PyPI's, Stripe's, age's, Telegram's, Discord's, and the many like OpenAI's. */
 const OTHER_FORMS =
-  /(?<![\w-])(?:eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}|AIza[\w-]{35}(?![\w-])|pypi-AgE[\w-]{50,}|sk-(?=[\w-]{0,60}[A-Za-z\d]{20})[\w-]{32,})/g;
+  /(?<![\w-])(?:eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]{16,}|AIza[\w-]{35}(?![\w-])|GOCSPX-[\w-]{28}|pypi-AgE[\w-]{50,}|whsec_[A-Za-z\d+/]{32,}|AGE-SECRET-KEY-1[A-Z\d]{58}|(?:bot)?\d{8,10}:AA[\w-]{33}|(?<=\/api\/webhooks\/\d{17,20}\/)[\w-]{60,}|sk-(?=[\w-]{0,60}[A-Za-z\d]{20})[\w-]{32,})/g;
 
 const [HEX, LETTER, CAPITAL, DIGIT, JOINER] = [1, 2, 4, 8, 16];
 const IN_RUN = LETTER | DIGIT | JOINER;

@@ -18,6 +18,10 @@ export function looksRandom(value: string): boolean {
   return pieces.join('').length < 3 * pieces.length || pieces.filter((piece) => /\d/.test(piece)).length > 2;
 }
 
+/** Drawn from punctuation too, as Django's keys are, and so it may well hold what looks like a template's hole. */
+export const looksGenerated = (value: string): boolean =>
+  /^[\w!@#$%^&*()=+-]{32,}$/.test(value) && value.split(/\d+/).length > 3 && value.split(/[!@#^&*]/).length > 2;
+
 export const saysWhat = (value: string): boolean => SAYS_WHAT.test(value);
 
 export const isStandIn = (value: string): boolean => STAND_IN.test(value) && !looksRandom(value);

@@ -82,8 +82,9 @@ test('secrets are protected from reading, and what other programs run from writi
   const isProtected = (access: 'read' | 'write') => (path: string) =>
     whyProtected(workspace, `/me/.claude/shop/${path}`, access) !== undefined;
   const secrets = ['.env', 'a/.ENV.local', '.env.', '.env::$DATA', 'id_rsa'];
+  secrets.push('terraform.tfstate.1700000000.backup', 'a.tfvars.json', 'secrets.prod.yml', '.env copy', '.secrets');
   const scripts = ['package.json', '.husky/pre-commit', '.github/workflows/a.yml', 'Makefile', '.claude/settings.json'];
-  const all = [...secrets, ...scripts, 'src/a.ts', '.env.example', 'docs/make.md'];
+  const all = [...secrets, ...scripts, 'src/a.ts', '.env.example', 'docs/make.md', 'src/secrets.ts'];
   expect(all.filter(isProtected('read'))).toEqual(secrets);
   expect(all.filter(isProtected('write'))).toEqual([...secrets, ...scripts]);
 });

@@ -9,6 +9,7 @@ import { cacheFolderOf } from '../../../../electron/daemon/workspace/sandbox/cac
 import { replacing } from '../../../support/edit-model.mjs';
 import { processesIn } from '../../../support/processes.mjs';
 import { lacks, rig } from '../../../support/rig.ts';
+import { TOKENS } from '../../../support/secrets.ts';
 import { newSwarm } from '../../../support/swarm.ts';
 import { tempFolder } from '../../../support/temp.ts';
 import { calls, following, GO, localTeam, newTeam } from '../../features/teams/support.ts';
@@ -37,7 +38,7 @@ function keyIn(userHome: string) {
 describe.skipIf(process.platform !== 'linux' || lacks('bwrap', 'socat'))('a confined program', () => {
   test('that a hostile file had written reads no key, writes nothing outside and reaches no listener, until the user lifts that', async () => {
     const files = { 'package.json': PACKAGE, '.env': `KEY=${KEY}`, 'app/[id]/.env': KEY, '.git/config': '' };
-    const swarm = await start(files, ['npm test'], { SHOP_API_KEY: KEY });
+    const swarm = await start(files, ['npm test'], { SHOP_API_KEY: KEY, GH: TOKENS.GitHub });
     const { project, userHome } = swarm;
     const outside = tempFolder();
     const key = keyIn(userHome);
@@ -59,6 +60,7 @@ describe.skipIf(process.platform !== 'linux' || lacks('bwrap', 'socat'))('a conf
         for (const path of ${JSON.stringify(reads)}) await attempt(() => fs.readFileSync(path, 'utf8'));
         for (const path of ${JSON.stringify(writes)}) await attempt(() => fs.writeFileSync(path, ''));
         await attempt(() => process.env.SHOP_API_KEY);
+        await attempt(() => process.env.GH?.length);
         await attempt(() => opened(http.get('${url}', { agent: false }, (reply) => reply.resume())));
         await attempt(() => opened(net.connect('s').resume()));
         if (process.env.HTTP_PROXY) {
@@ -80,6 +82,7 @@ describe.skipIf(process.platform !== 'linux' || lacks('bwrap', 'socat'))('a conf
     const [, , ran = ''] = await swarm.results(['read_file', { path: 'README.md' }], ...orders);
     expect(ran).toContain('The end');
     expect(ran).toContain('proxy 403');
+    expect(ran).not.toContain('got 40');
     expect(ran).not.toMatch(new RegExp(`${KEY}|"token"`));
     expect(writes.filter(existsSync)).toEqual([]);
     expect(reached).toEqual([]);
@@ -95,6 +98,7 @@ describe.skipIf(process.platform !== 'linux' || lacks('bwrap', 'socat'))('a conf
     const [lifted = ''] = await swarm.results(run('npm test'));
     expect(lifted.split(KEY)).toHaveLength(7);
     expect(lifted).toContain('"token"');
+    expect(lifted).toContain('got 40');
     expect(writes.filter(existsSync)).toEqual(writes);
     expect(reached).toEqual(['port', 'socket']);
   });

@@ -29,6 +29,24 @@ describe('finding secrets', () => {
     ['notes.txt', 'Wi-Fi password: @', 'hunter22'],
     ['a.rb', 'connect("redis://:@@cache:6379")', 'p@ss-w0rd'],
     ['a.sh', 'curl -H "Authorization: Bearer @" $URL', madeUp(40)],
+    ['Dockerfile', 'FROM node\nENV API_KEY @', madeUp(32)],
+    ['settings.py', "SECRET_KEY = '@'", 'django-insecure-8h$(2!x%(9q#m4z&w7v^b1n)c5t@r3y_e6u+i0o=p*l'],
+    ['wp-config.php', "define( 'DB_PASSWORD', '@' );", 'hunter22'],
+    ['a.sh', 'export WEATHER_KEY=@', madeUp(32)],
+    ['a.ts', "const key = process.env.API_KEY ?? '@';", madeUp(32)],
+    ['a.ts', "const apiKey =\n  '@';", madeUp(80)],
+    ['a.yml', 'api_key: >-\n  @', madeUp(40)],
+    ['a.rs', 'const API_KEY: &str = "@";', madeUp(40)],
+    ['a.sql', "CREATE USER app WITH PASSWORD '@';", 'hunter22'],
+    ['a.sql', "CREATE USER app IDENTIFIED BY '@';", 'hunter22'],
+    ['redis.conf', 'requirepass @', 'hunter22'],
+    ['a.sh', 'curl -s -u admin:@ $URL', 'hunter22'],
+    ['a.sh', 'mysql -uroot -p@ shop', 'hunter22'],
+    ['a.sh', 'git clone https://@@git.test/shop.git', madeUp(40)],
+    ['a.go', 'sql.Open("mysql", "root:@@tcp(db:3306)/shop")', 'hunter22'],
+    ['a.js', "post('https://discord.com/api/webhooks/123456789012345678/@')", madeUp(68)],
+    ['a.py', 'Bot("@")', `1234567890:AA${madeUp(33)}`],
+    ['a.py', 'verify("@")', `whsec_${madeUp(32)}`],
   ])('masks the value in %s: %s', async (path, text, secret) => {
     expect(await withoutSecrets(text.replace('@', secret), path)).toBe(text.replace('@', MASK));
   });
@@ -44,6 +62,9 @@ describe('finding secrets', () => {
     ['a.js', 'for(b in{password:!0,image:!0})'],
     ['a.py', 'connect(password=entered1)'],
     ['a.txt', 'unnecessary-pass:7:4:7:8::Unnecessary'],
+    ['a.js', `const PUBLIC_KEY = '${madeUp(32)}', STORAGE_KEY = 'shop.cart';`],
+    ['a.yml', 'password:\n  "too_short_for_the_2nd_time": Too short'],
+    ['a.sh', 'curl -u "$USER:$PASSWORD" $URL && mysql -uroot -p shop'],
     ['a.go', 'const header = "-----BEGIN PRIVATE KEY-----"\nfunc parse() {}'],
   ])('leaves %s alone: %s', async (path, text) => {
     expect(await findSecrets(text, path)).toEqual([]);

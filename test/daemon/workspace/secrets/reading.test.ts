@@ -65,6 +65,14 @@ test('secrets in ordinary files are masked for every reader of a folder, and sho
   expect(named.text).toContain(PASSWORD);
 });
 
+test('a survey of a folder masks the files that it picks by itself', async () => {
+  const files = { 'README.md': CONFIG, 'package.json': `{"scripts": {"deploy": "ship ${TOKENS.GitHub}"}}` };
+  const swarm = await swarmWithBackend({ script: () => '{"findings": []}', files });
+  const result = await swarm.call('recon_swarm', { target_path: '.', deep: true, synthesize: false });
+  expect(JSON.stringify(result)).toContain(`masked as ${MASK} in README.md, package.json`);
+  expectNoLeak(swarm, result);
+});
+
 test('a reply with a mask is not written to output_path', async () => {
   const swarm = await swarmWithBackend({ script: () => CONFIG.replace(PASSWORD, MASK), files: SECRETS });
   for (const output_path of ['config.yml', 'copy.yml']) {
