@@ -10,6 +10,9 @@ export type GrantKind = (typeof GRANT_KINDS)[number];
 /** The kinds whose value is a path. */
 export const holdsPath = (kind: GrantKind): boolean => ['read', 'write', 'folder', 'file'].includes(kind);
 
+/** The kinds whose value is a command line. */
+export const holdsCommand = (kind: GrantKind): boolean => ['run', 'unconfined', 'server'].includes(kind);
+
 export const GRANT_LENGTH = 8000;
 export const KEPT_AUDIT_ENTRIES = 5000;
 export const LONGEST_GRANT_SECONDS = 366 * 86_400;

@@ -5,6 +5,7 @@ import { lineOf } from '../../contract/command-line.ts';
 import { hasReason, HomeswarmError } from '../../contract/errors.ts';
 import {
   GRANT_KINDS,
+  holdsCommand,
   holdsPath,
   KEPT_AUDIT_ENTRIES,
   LONGEST_GRANT_SECONDS,
@@ -114,8 +115,6 @@ function addKind(allow: CliCommand, kind: GrantKind): void {
     (granted) => `Allowed ${described(granted)}`,
   );
 }
-
-const holdsCommand = (kind: GrantKind): boolean => ['run', 'unconfined', 'server'].includes(kind);
 
 /** After a whole value, such as a command in quotes, options are ours again. */
 function withoutOwnOptions(command: CliCommand, kind: GrantKind, [first = '', ...rest]: string[]): string[] {

@@ -87,7 +87,7 @@ export function createServices(home: string, events: Events, logger: Logger, dat
   const inference = createInference(hosts, settings);
   const scratch = new Scratch(database, settings);
   const taskStore = new TaskStore(database, base.vault);
-  const grants = new Grants(database, events, home);
+  const grants = new Grants(database, events, home, base.vault);
   const tasks = new Tasks(taskStore, events, logger, () => inference.backends.totalSlots(), grants);
   const stored: Stored = { scratch: (key) => scratch.get(key), task: (id) => tasks.get(id) };
   return {
@@ -96,7 +96,7 @@ export function createServices(home: string, events: Events, logger: Logger, dat
     ...{ hosts, scratch, taskStore, tasks, grants, stored },
     sessions: new Sessions(database),
     partResults: new PartResults(database),
-    savedResults: new SavedResults(home),
+    savedResults: new SavedResults(home, base.vault),
     toolServers: new ToolServers({ ...base, grants }),
     journal: new Journal(database, base.vault, (taskId, paths) => grants.uses.refuseClosed(taskId, paths)),
   };

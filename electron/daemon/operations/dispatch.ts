@@ -5,6 +5,7 @@ import { validate } from '../../contract/validate.ts';
 import { VERSION } from '../../contract/version.ts';
 import type { Dispatch } from '../../contract/wire.ts';
 import type { SavedResults } from '../store/saved-results.ts';
+import type { TaskStore } from '../store/tasks.ts';
 import type { Grants } from '../workspace/grants/grants.ts';
 import { taskConcerned } from './ledger.ts';
 import type { Call, Operation, Policy } from './operation.ts';
@@ -16,8 +17,13 @@ export interface Registry<Deps> {
   policies: Record<string, (settings: never, deps: Deps) => Policy | Promise<Policy>>;
 }
 
+interface Stores {
+  savedResults: SavedResults;
+  taskStore: TaskStore;
+}
+
 /** Every call passes through here once, whichever front it came from. */
-export function dispatcher<Deps extends { grants: Grants; savedResults: SavedResults }>(
+export function dispatcher<Deps extends { grants: Grants } & Stores>(
   { operations, policies }: Registry<NoInfer<Deps>>,
   deps: Deps,
 ): (caller: Caller) => Dispatch {
@@ -39,7 +45,7 @@ export function dispatcher<Deps extends { grants: Grants; savedResults: SavedRes
         update: (value) => onUpdate?.(value as never),
         patienceLeft: () => patienceSeconds && Math.max(0, patienceSeconds - (performance.now() - start) / 1000),
         shorten: (text, room) =>
-          policy.wholeResults ? { text } : shorten(deps.savedResults, taskConcerned(input, key), text, room),
+          policy.wholeResults ? { text } : shorten(deps, taskConcerned(input, key), text, room),
       };
       try {
         return await operation.run(validate(operation.input, input, name), call);
@@ -51,7 +57,7 @@ export function dispatcher<Deps extends { grants: Grants; savedResults: SavedRes
 }
 
 function shorten(
-  savedResults: SavedResults,
+  { savedResults, taskStore }: Stores,
   taskId: string,
   text: string,
   room = RESULT_ROOM,
@@ -60,9 +66,10 @@ function shorten(
   const start = head(text, room);
   const cut = `Only the first ${formatCount(start.length)} of ${formatCount(text.length)} characters are shown.`;
   try {
-    const { id, path } = savedResults.save(text, taskId);
+    const isSealed = taskStore.get(taskId)?.isSealed;
+    const { id, path } = savedResults.save(text, taskId, isSealed);
     const more = `more_tools read_result {"result_id":"${id}","offset":${start.length}}`;
-    return { text: start, note: `${cut} All of it is in ${path}, or read on with ${more}.` };
+    return { text: start, note: `${cut} ${isSealed ? 'Read' : `All of it is in ${path}, or read`} on with ${more}.` };
   } catch (error) {
     return { text: start, note: `${cut} ${describeError(error).message}` };
   }

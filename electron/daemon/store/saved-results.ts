@@ -4,6 +4,7 @@ import { HomeswarmError } from '../../contract/errors.ts';
 import { sum } from '../../contract/sum.ts';
 import { writeWhole } from '../../platform/files/write-whole.ts';
 import { idFor } from '../../platform/ids.ts';
+import type { Vault } from './vault.ts';
 
 /** Text that is too long for a tool result, kept as files that the caller can search or read on in. */
 export class SavedResults {
@@ -11,7 +12,10 @@ export class SavedResults {
   /** As last counted, with what was saved since. */
   #bytes?: number;
 
-  constructor(home: string) {
+  constructor(
+    home: string,
+    private readonly vault: Vault,
+  ) {
     this.#folder = join(home, 'results');
     mkdirSync(this.#folder, { recursive: true });
   }
@@ -21,9 +25,9 @@ export class SavedResults {
   }
 
   /** The id starts with the task's, so that reading on is counted against that task. */
-  save(text: string, taskId = ''): { id: string; path: string } {
+  save(text: string, taskId = '', isSealed = false): { id: string; path: string } {
     const id = taskId + idFor(text).slice(0, taskId ? 6 : 16);
-    this.#write(this.#pathOf(id), text);
+    this.#write(this.#pathOf(id), isSealed ? this.vault.sealCopy(Buffer.from(text)) : text);
     return { id, path: this.#pathOf(id) };
   }
 
@@ -35,7 +39,8 @@ export class SavedResults {
   }
 
   read(id: string): string {
-    if (/^[0-9a-f]{16,22}$/.test(id) && existsSync(this.#pathOf(id))) return readFileSync(this.#pathOf(id), 'utf8');
+    if (/^[0-9a-f]{16,22}$/.test(id) && existsSync(this.#pathOf(id)))
+      return this.vault.openCopy(readFileSync(this.#pathOf(id))).toString();
     throw new HomeswarmError('not_found', `unknown result "${id}". It may have expired; make the first call again.`);
   }
 
@@ -61,7 +66,7 @@ export class SavedResults {
     });
   }
 
-  #write(path: string, text: string): void {
+  #write(path: string, text: string | Buffer): void {
     const replaced = statSync(path, { throwIfNoEntry: false })?.size ?? 0;
     writeWhole(path, text, { mode: 0o600, fsync: false });
     if (this.#bytes !== undefined) this.#bytes += Buffer.byteLength(text) - replaced;

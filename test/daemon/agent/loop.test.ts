@@ -14,6 +14,7 @@ import { agentTool } from '../../../electron/daemon/agent/tools/tool.ts';
 import { BadReply } from '../../../electron/daemon/hosts/bad-reply.ts';
 import { estimatePrompt } from '../../../electron/daemon/inference/sizing.ts';
 import { SavedResults } from '../../../electron/daemon/store/saved-results.ts';
+import { Vault } from '../../../electron/daemon/store/vault.ts';
 import { estimateTokens } from '../../../electron/daemon/workspace/reading/tokens.ts';
 import { never } from '../../support/scripted-backend.ts';
 import { tempFolder } from '../../support/temp.ts';
@@ -55,7 +56,8 @@ function agent(
     },
     ...given,
   };
-  const answer = runAgentLoop({ savedResults: new SavedResults(tempFolder()) }, run);
+  const home = tempFolder();
+  const answer = runAgentLoop({ savedResults: new SavedResults(home, new Vault(home)) }, run);
   return { answer, requests, events, state: run.state, results: () => run.state.steps.map(({ result }) => result) };
 }
 

@@ -21,7 +21,7 @@ function newStore() {
   const home = tempFolder();
   const database = new Database(join(home, 'homeswarm.db'));
   onTestFinished(() => database.close());
-  const [tasks, saved] = [new TaskStore(database, new Vault(home)), new SavedResults(home)];
+  const [tasks, saved] = [new TaskStore(database, new Vault(home)), new SavedResults(home, new Vault(home))];
   function add(id: string, daysAgo: number, { input = '', result = '', files = '', isRunning = false }) {
     const at = Date.now() - daysAgo * DAY;
     const task = { id, kind: 'prompt', title: '', backend: '', createdAt: at, promptTokens: 0, completionTokens: 0 };

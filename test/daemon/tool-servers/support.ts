@@ -26,9 +26,10 @@ export function newParts() {
   const home = tempFolder();
   const events = new Events();
   const database = new Database(join(home, 'homeswarm.db'));
-  const grants = new Grants(database, events, home);
+  const vault = new Vault(home);
+  const grants = new Grants(database, events, home, vault);
   const logger = { info() {}, warn() {} } as unknown as Logger;
-  const toolServers = new ToolServers({ home, database, events, grants, logger, vault: new Vault(home) });
+  const toolServers = new ToolServers({ home, database, events, grants, logger, vault });
   onTestFinished(() => toolServers.close().then(() => database.close()));
   return { home, grants, toolServers };
 }

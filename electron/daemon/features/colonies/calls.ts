@@ -31,9 +31,13 @@ async function runCommand(command: string, folder: string, swarm: Swarm): Promis
   return { ...shown, returncode: ran.exitCode ?? -1, status: ran.passed ? 'success' : 'failed' };
 }
 
+/** Any word may be a key, so only those that are short or plain are kept. */
+const plainWordsOf = (command: string): string =>
+  withoutKeys(command).replace(/\S{7,}/g, (word) => (/^[a-z./_-]+$|^[\w./-]+\.[a-z]{1,4}$/.test(word) ? word : HIDDEN));
+
 export const execSwarm = recipe<{ commands: string[] }>()({
   description: 'Run commands that the user has allowed, 8 at once, without a shell. commands: string[].',
-  inClear: ({ commands }) => ({ commands: commands.map(withoutKeys) }),
+  inClear: ({ commands }) => ({ commands: commands.map(plainWordsOf) }),
   input: {
     commands: listParameter,
   },
@@ -43,7 +47,7 @@ export const execSwarm = recipe<{ commands: string[] }>()({
       const remedy = 'The user can add one with `homeswarm allow folder DIR`.';
       throw new HomeswarmError('refused', `There is no workspace for a command to run in. ${remedy}`);
     }
-    const title = commands.length === 1 ? withoutKeys(commands[0]!) : plural(commands.length, 'command');
+    const title = commands.length === 1 ? plainWordsOf(commands[0]!) : plural(commands.length, 'command');
     return { title, staffing: { roles: [] }, input: { commands } };
   },
   async run({ commands }, swarm) {

@@ -14,6 +14,7 @@ import { clip, formatCount } from '../../../contract/text.ts';
 import type { Events } from '../../../platform/events.ts';
 import { realPath } from '../../../platform/paths.ts';
 import type { Database } from '../../store/database.ts';
+import type { Vault } from '../../store/vault.ts';
 import type { Workspace } from '../workspace.ts';
 import { Audit } from './audit.ts';
 import { gives, isWide, KINDS } from './kinds.ts';
@@ -58,11 +59,11 @@ export class Grants {
   readonly #home: string;
   readonly #onWithdrawn = new Set<() => void>();
 
-  constructor(database: Database, events: Events, home: string) {
-    this.audit = new Audit(database, events);
+  constructor(database: Database, events: Events, home: string, vault: Vault) {
+    this.audit = new Audit(database, events, vault);
     this.requests = new Requests(events);
     this.uses = new Uses(database, ({ kind, value, client }) => this.has(kind, value, client));
-    this.#stored = new StoredGrants(database, (grant) => this.#withdrawn(grant, 'expired'));
+    this.#stored = new StoredGrants(database, vault, (grant) => this.#withdrawn(grant, 'expired'));
     this.#home = realPath(home);
   }
 

@@ -196,6 +196,30 @@ test('keys in the address, the body and the answer of a request are not stored i
   }
 });
 
+test('the rest of a long answer to requests is saved encrypted, and can be read on in', async () => {
+  const { connect, run, home } = await newFarm({});
+  const [site, { call, text }] = await Promise.all([newSite(), connect()]);
+  await run('grants.add', { kind: 'fetch', value: site.host });
+  const request = { url: `${site.url}/a`, method: 'POST', body: 'sesame'.repeat(300) };
+  const { notes } = await call('api_swarm', { requests: Array<object>(6).fill(request) });
+  expect(await text('read_result', JSON.parse(/read_result (\{.*\})/.exec(notes)![1]!))).toContain('sesame');
+  expect(storedIn(home)).not.toContain('sesame');
+});
+
+test('a key in a command is in clear neither in its grant, nor in the audit list, nor in its task', async () => {
+  const { call, run, cli, home } = await newFarm({ 'a.js': '' });
+  const commands = [`node a.js ${TOKENS.GitHub}`, 'node a.js -u me:sesame1', 'node a.js -pSesame2'];
+  for (const value of [...commands, ...commands]) await run('grants.add', { kind: 'run', value });
+  await run('grants.add', { kind: 'server', value: 'a-server --api-key sesame3' });
+  await call('exec_swarm', { commands: commands.slice(2) });
+  await cli(['stop']);
+  expect(storedIn(home)).not.toMatch(/sesame|ghp_/i);
+
+  expect(JSON.stringify(await run('grants.audit', { limit: 50 }))).not.toMatch(/sesame|ghp_/);
+  await run('grants.revoke', { kind: 'server', value: 'a-server --api-key sesame3' });
+  expect((await run('grants.list', {})).map(({ value }) => value)).toEqual(commands);
+});
+
 test("a command's output is masked, and its keys are not stored", async () => {
   const { call, run, home } = await newFarm({ 'print.js': `console.log('${TOKENS.GitHub}')` });
   await run('grants.add', { kind: 'run', value: 'node print.js' });

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { usualTerms } from '../../../../electron/contract/grant.ts';
 import { Database } from '../../../../electron/daemon/store/database.ts';
 import { migrations } from '../../../../electron/daemon/store/migrations.ts';
+import { Vault } from '../../../../electron/daemon/store/vault.ts';
 import { Grants } from '../../../../electron/daemon/workspace/grants/grants.ts';
 import { Events } from '../../../../electron/platform/events.ts';
 import { openSqlite } from '../../../../electron/platform/sqlite.ts';
@@ -190,7 +191,7 @@ test('an upgrade keeps each grant as wide as it was, and holds stored tasks to t
   sqlite.close();
   const database = new Database(join(home, 'homeswarm.db'));
   onTestFinished(() => database.close());
-  const grants = new Grants(database, new Events(), home);
+  const grants = new Grants(database, new Events(), home, new Vault(home));
   const writing = (id: string, folder: string) => () => grants.uses.refuseClosed(id, [join(folder, 'a.js')]);
 
   expect(grants.list()).toEqual([{ kind: 'folder', value: lent, createdAt: 1 }]);
