@@ -22,6 +22,9 @@ import { confirm } from '../confirm.ts';
 
 const UNIT_SECONDS: Record<string, number> = { s: 1, m: 60, h: 3600, d: 86_400 };
 
+const UNCONFINED_MEANING =
+  'Once `homeswarm allow run` has allowed it too, it runs without the sandbox: with your rights, keys and network.';
+
 interface Terms {
   client?: string;
   for?: number;
@@ -110,6 +113,7 @@ function addKind(allow: CliCommand, kind: GrantKind): void {
       const value = valueOf(kind, typeof given === 'string' ? [given] : withoutOwnOptions(command, kind, given));
       const granted = await grant(kind, value, command.opts<Terms>());
       if (kind === 'run') console.error(runMeaningHere(await run('grants.noSandbox', {})));
+      if (kind === 'unconfined') console.error(UNCONFINED_MEANING);
       return granted;
     },
     (granted) => `Allowed ${described(granted)}`,

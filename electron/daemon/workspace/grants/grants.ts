@@ -10,15 +10,15 @@ import {
   type GrantKind,
   type GrantTerms,
 } from '../../../contract/grant.ts';
-import { clip, formatCount } from '../../../contract/text.ts';
+import { clip, formatCount, quoteArgument } from '../../../contract/text.ts';
 import type { Events } from '../../../platform/events.ts';
-import { realPath } from '../../../platform/paths.ts';
+import { isInside, realPath } from '../../../platform/paths.ts';
 import type { Database } from '../../store/database.ts';
 import type { Vault } from '../../store/vault.ts';
 import type { Workspace } from '../workspace.ts';
 import { Audit } from './audit.ts';
 import { gives, isWide, KINDS } from './kinds.ts';
-import { NeedsGrant } from './needs-grant.ts';
+import { NeedsGrant, type Need } from './needs-grant.ts';
 import { withoutKeys } from './redact.ts';
 import { KEPT_REQUESTS, Requests, type Answer, type WantedGrant } from './requests.ts';
 import { StoredGrants } from './stored-grants.ts';
@@ -75,6 +75,8 @@ export class Grants {
     const value = KINDS[kind].normalise(given);
     if (kind === 'server' && client !== undefined)
       throw new HomeswarmError('invalid', 'A tool server is shared by all clients, so its grant cannot be for one.');
+    if (holdsPath(kind) && isInside(this.#home, value))
+      throw new HomeswarmError('refused', `${value} is in Homeswarm's own folder, which no grant opens.`);
     if (!confirmed && isWide({ kind, value })) {
       const problem = `${value} takes in your whole home folder or a whole disk, with every key and document there.`;
       throw new HomeswarmError('refused', problem, { reason: 'wide_grant' });
@@ -100,8 +102,7 @@ export class Grants {
         [given, value].includes(grant.value) &&
         (client === undefined || client === (grant.client ?? null)),
     );
-    if (named.length === 0)
-      throw new HomeswarmError('not_found', `${given} is not allowed now. \`homeswarm allow list\` shows what is.`);
+    if (named.length === 0) throw this.#notGranted({ kind, value, client: client ?? undefined });
     for (const grant of named) {
       this.#stored.remove(grant);
       this.#withdrawn(grant, 'revoked', by);
@@ -190,6 +191,18 @@ export class Grants {
 
   close(): void {
     this.#stored.close();
+  }
+
+  /** The user wants it closed, and must not be told that it is while another grant opens it. */
+  #notGranted({ kind, value, client }: Need): HomeswarmError {
+    const wanted = { kind: holdsPath(kind) && kind !== 'file' ? 'read' : kind, value } as const;
+    const other = this.list().find((grant) =>
+      unlessThrown(() => gives(grant, { ...wanted, client: client ?? grant.client })),
+    );
+    if (!other)
+      return new HomeswarmError('not_found', `${value} is not allowed now. \`homeswarm allow list\` shows what is.`);
+    const remedy = `To end that, run: homeswarm allow revoke ${other.kind} ${quoteArgument(other.value)}`;
+    return new HomeswarmError('not_found', `Nothing was revoked: ${value} is allowed by another grant.`, { remedy });
   }
 
   #withdrawn({ kind, value }: Grant, outcome: 'revoked' | 'expired', by?: string): void {

@@ -69,6 +69,18 @@ test('the home folder and the root take a deliberate step', async () => {
   expect(stdout).toContain(`still allowed by: folder ${userHome} (for every client, until revoked)`);
 });
 
+test("revoking what another grant opens names that grant, and none is given for Homeswarm's own folder", async () => {
+  const { run, home } = newSwarm();
+  const lent = tempFolder({ 'inner/a.txt': '' });
+  await run('grants.add', { kind: 'read', value: lent });
+  await run('grants.add', { kind: 'run', value: 'npm' });
+  for (const value of [lent, join(lent, 'inner')])
+    await expect(run('grants.revoke', { kind: 'folder', value })).rejects.toThrow(`allow revoke read ${lent}`);
+  await expect(run('grants.revoke', { kind: 'run', value: 'npm test' })).rejects.toThrow('allow revoke run npm');
+  await expect(run('grants.revoke', { kind: 'run', value: 'make' })).rejects.toThrow('is not allowed now');
+  await expect(run('grants.add', { kind: 'read', value: home })).rejects.toThrow('no grant opens');
+});
+
 test('a grant is never wider than what was typed', async () => {
   const { run, cli } = newSwarm();
   await run('grants.list', {});
