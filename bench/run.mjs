@@ -9,6 +9,7 @@ const DOCUMENTED = [
   'files',
   'undo',
   'edit',
+  'large-reads',
   'agent',
   'stream',
   'colonies',

@@ -30,7 +30,7 @@ function firstFileIn(answer, files) {
 /**
  * `checkout` is a checkout of SWE-QA-Bench that has each repository in `repos/NAME`, at the commit that its
  * repo_commit.txt gives. A question whose answer names no file is left out.
- * @returns {{ id: string, root: string, question: string, file: string, split: 'tuned' | 'unseen' }[]}
+ * @returns {{ id: string, root: string, question: string, answer: string, file: string, split: 'tuned' | 'unseen' }[]}
  */
 export function codeCases(checkout) {
   const cases = REPOSITORIES.flatMap((repository) => {
@@ -50,6 +50,7 @@ export function codeCases(checkout) {
           index,
           root,
           question,
+          answer,
           file: firstFileIn(answer, files),
         };
       })

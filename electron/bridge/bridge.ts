@@ -10,6 +10,7 @@ import { patienceFor } from '../contract/patience.ts';
 import { catalogue } from '../daemon/main/listings.ts';
 import { connectedFile, connectedFolder } from '../platform/connected-clients.ts';
 import { homeFolder } from '../platform/home.ts';
+import type { ReadHook } from './large-reads/hook.ts';
 import { Project } from './project.ts';
 
 // Claude Code's desktop app gives up on a call at about a minute, well before its terminal does.
@@ -27,6 +28,8 @@ export interface BridgeOptions {
 export function startBridge({ toolNames, workspace, patience, dropIn }: BridgeOptions): void {
   let connection: Promise<Connection> | undefined;
   const connect = async (): Promise<Connection> => new (await import('../api/connection.ts')).Connection(homeFolder());
+  let hook: Promise<ReadHook> | undefined;
+  const loadHook = async (): Promise<ReadHook> => new (await import('./large-reads/hook.ts')).ReadHook(homeFolder());
   const project = new Project(workspace);
   if (process.env.CLAUDE_CODE_ENTRYPOINT?.includes('desktop')) patience ??= DESKTOP_PATIENCE_SECONDS;
 
@@ -35,6 +38,7 @@ export function startBridge({ toolNames, workspace, patience, dropIn }: BridgeOp
     toolNames,
     standsInFor: dropIn?.name,
     onListed: () => announceConnection(homeFolder()),
+    answerHook: async (input) => (await (hook ??= loadHook())).answer(input),
     runAs: (caller) => async (name, input, options) =>
       (await (connection ??= connect())).runAs(caller)(name as CommandName, input as never, options as never),
     async identify(client, context, server) {

@@ -13,6 +13,7 @@ import {
   type FileChange,
 } from '../contract/client.ts';
 import { HomeswarmError, messageOf } from '../contract/errors.ts';
+import { describeStoodDown } from '../contract/large-reads.ts';
 import { plural } from '../contract/text.ts';
 import { absolutePath, pathList, type JsonOption } from '../platform/terminal/options.ts';
 import { printable, report, table } from '../platform/terminal/output.ts';
@@ -20,33 +21,41 @@ import { offerTestCommand } from './test-command.ts';
 
 export interface ClientOptions extends JsonOption {
   skill?: boolean;
+  largeReads?: boolean;
   dryRun?: boolean;
 }
+
+type Extras = Pick<ClientOptions, 'skill' | 'largeReads'>;
 
 const variables = shellVariables();
 const mayHaveEntry = ({ registered, state }: ClientStatus): boolean => registered || state === 'unreadable';
 
 export async function list(words: string[], options: ClientOptions): Promise<void> {
   const ids = idsOf(words);
-  const all = await run('clients.list', { variables });
-  report(
-    options,
-    all.filter(({ id }) => ids.length === 0 || ids.includes(id)),
-    describeClients,
-  );
+  const clients = (await run('clients.list', { variables })).filter(({ id }) => ids.length === 0 || ids.includes(id));
+  const stoodDown = clients.some(({ largeReads }) => largeReads) ? await run('reads.stoodDown', {}) : [];
+  report(options, clients, () => describeClients(clients, stoodDown.map(describeStoodDown)));
 }
 
 export async function add(words: string[], options: ClientOptions): Promise<void> {
   const ids = await chosen(words, ({ state }) => state !== 'absent');
   if (ids.length === 0)
     throw new HomeswarmError('not_found', `No client was found. Install one, or name it: ${CLIENT_IDS.join(', ')}.`);
-  if (options.dryRun) return preview(ids, 'add', options);
-  await forEach(ids, options, (id) => run('clients.add', { id, variables, skill: options.skill }), describeAdded);
+  // With no client named, the hook goes to those that can have it. If none can, each says why.
+  const able =
+    words.length === 0 && options.largeReads ? await chosen([], (client) => client.largeReads !== undefined) : [];
+  const isSpared = (id: ClientId): boolean => able.some((other) => ids.includes(other)) && !able.includes(id);
+  const extrasOf = (id: ClientId): Extras => ({
+    skill: options.skill,
+    largeReads: isSpared(id) ? undefined : options.largeReads,
+  });
+  if (options.dryRun) return preview(ids, 'add', options, extrasOf);
+  await forEach(ids, options, (id) => run('clients.add', { id, variables, ...extrasOf(id) }), describeAdded);
   if (!options.json && !process.exitCode) await offerTestCommand();
 }
 
 export async function remove(words: string[], options: ClientOptions): Promise<void> {
-  const ids = await chosen(words, mayHaveEntry);
+  const ids = await chosen(words, (client) => mayHaveEntry(client) || client.largeReads === true);
   if (options.dryRun) return preview(ids, 'remove', options);
   await forEach(
     ids,
@@ -78,10 +87,15 @@ export async function verify(words: string[], options: ClientOptions): Promise<v
   ]);
 }
 
-function preview(ids: ClientId[], action: 'add' | 'remove', options: ClientOptions): Promise<void> {
+function preview(
+  ids: ClientId[],
+  action: 'add' | 'remove',
+  options: ClientOptions,
+  extrasOf?: (id: ClientId) => Extras,
+): Promise<void> {
   const plan = async (id: ClientId): Promise<{ id: ClientId; changes: FileChange[] }> => ({
     id,
-    changes: await run('clients.preview', { id, variables, action, skill: options.skill }),
+    changes: await run('clients.preview', { id, variables, action, ...extrasOf?.(id) }),
   });
   return forEach(ids, options, plan, ({ changes }) => [
     changes.length > 0 ? 'nothing was written.' : 'nothing would change.',
@@ -142,9 +156,13 @@ function shellVariables(): ClientVariables {
   return { ...Object.fromEntries(set), HOME: homedir() };
 }
 
-function describeClients(clients: ClientStatus[]): string {
+function describeClients(clients: ClientStatus[], stoodDown: string[]): string {
   const rows = table(clients.map(({ id, name, state }) => [id, name, CLIENT_STATE_TEXT[state]])).split('\n');
-  const lines = clients.map(({ todo }, index) => (todo ? `${rows[index]}\n  ${todo}` : rows[index]));
+  const lines = clients.map(({ todo, largeReads }, index) =>
+    [rows[index], todo, ...(largeReads ? ['It has the hook for large reads.', ...stoodDown] : [])]
+      .filter(Boolean)
+      .join('\n  '),
+  );
   const found = clients.filter(({ state }) => state === 'found').map(({ id }) => id);
   return [...lines, ...(found.length > 0 ? ['', `To connect: homeswarm clients add ${found.join(' ')}`] : [])].join(
     '\n',
@@ -154,6 +172,8 @@ function describeClients(clients: ClientStatus[]): string {
 function describeAdded({ client, changes, tools = [] }: ClientChange): string[] {
   const outcome = changes.length > 0 ? 'added' : 'already added';
   const next = client.todo ? [`${client.state === 'waiting' ? 'Next' : 'Warning'}: ${client.todo}`] : [];
+  const needsRestart = client.state === 'connected' && changes.some(({ kind }) => kind === 'plugin');
+  if (needsRestart) next.push(`Next: Restart ${client.name}.`);
   return [
     `${outcome}. The entry starts and lists ${plural(tools.length, 'tool')}.`,
     ...changes.map(describeFile),

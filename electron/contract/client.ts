@@ -77,13 +77,15 @@ export interface ClientStatus {
   files: string[];
   /** The skill that teaches the agent when to delegate. Missing when the client reads none. */
   skill?: { path: string; installed: boolean };
+  /** Whether the hook that shortens large reads is installed. Missing when the client can have none. */
+  largeReads?: boolean;
   /** When it last listed our tools, as an ISO date. */
   connectedAt?: string;
 }
 
 export interface FileChange {
   path: string;
-  kind: 'config' | 'skill';
+  kind: 'config' | 'skill' | 'plugin';
   action: 'create' | 'change' | 'delete';
   /** Lines that start with `+`, `-` or a space. It shows our own entry only, since others may hold keys. */
   diff: string;

@@ -16,6 +16,7 @@ export type Topic =
   | 'runtime'
   | 'downloads'
   | 'clients'
+  | 'reads'
   | 'fleet'
   | 'servers'
   | 'colonies'

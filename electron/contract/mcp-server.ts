@@ -12,6 +12,7 @@ import {
 } from '@modelcontextprotocol/server';
 import type { Caller } from './caller.ts';
 import { messageOf } from './errors.ts';
+import { HOOK_TOOL } from './large-reads.ts';
 import type { ToolCatalogue, ToolResult } from './tool-listing.ts';
 import { VERSION } from './version.ts';
 import type { Dispatch } from './wire.ts';
@@ -28,6 +29,8 @@ export interface McpFront {
   standsInFor?: string;
   /** A client has listed the tools, which shows that it is really connected. */
   onListed?(): void;
+  /** Answers the client's hooks, which call a tool that is not listed. */
+  answerHook?(input: Record<string, unknown>): Promise<string>;
   /** Over HTTP in the 2026 protocol, closing the stream is how a client cancels. */
   hangingUpCancels?: boolean;
   /** Describes the caller of a tool, or has the client send the call again with what is missing. */
@@ -47,6 +50,8 @@ export function createMcpServer(front: McpFront): Server {
     return { tools: toolNames.map((name) => catalogue.listings[name]!) };
   });
   server.setRequestHandler('tools/call', async ({ params }, context) => {
+    if (params.name === HOOK_TOOL && front.answerHook)
+      return { content: [{ type: 'text', text: await front.answerHook(params.arguments ?? {}) }] };
     if (!Object.hasOwn(catalogue.listings, params.name) || (standsInFor && !toolNames.includes(params.name))) {
       const remedy = `${standsInFor ? 'tools/list' : 'more_tools'} lists them.`;
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool "${params.name}". ${remedy}`);

@@ -30,6 +30,7 @@ const PARTS_OF_TOPIC: Partial<Record<Topic, Part[]>> = {
   runtime: ['library'],
   downloads: ['downloads'],
   clients: ['clients'],
+  reads: ['status'],
   fleet: ['sharing'],
   grants: ['requests'],
 };

@@ -59,6 +59,7 @@ export async function makeEveryRecord() {
   const session = await run('create_session', { system_prompt: 'Be brief.' });
   await finished(run('send_message', { session_id: session, message: TEXT }));
   await run('scratch_set', { key: 'awkward', value: TEXT });
+  await run('reads.count', { key: 'a-read', project, spent: 2000, alone: 9000 });
 
   const lent = join(swarm.userHome, 'lent.txt');
   await run('grants.add', { kind: 'write', value: lent });

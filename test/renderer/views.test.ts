@@ -174,6 +174,15 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await choose('Cursor', 'Disconnect');
     await button('Disconnect', dialog).click();
     await shows(row('Cursor'), 'Not connected');
+
+    const hasHook = async () => (await swarm.run('clients.list', {})).some(({ largeReads }) => largeReads);
+    await choose('Claude Code', 'Preview the change');
+    await dialog.getByLabel('Answer large reads').check();
+    await shows(dialog, 'hooks.json');
+    await button('Connect', dialog).click();
+    await expect.poll(hasHook).toBe(true);
+    await row('Claude Code').getByRole('checkbox', { checked: true }).click();
+    await expect.poll(hasHook).toBe(false);
   });
 
   test.skipIf(missing)('Permissions allows a refused folder in one click; Logs and Settings work', async () => {

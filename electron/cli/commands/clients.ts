@@ -22,8 +22,10 @@ export function addClientCommands(program: Command): void {
   add('list', 'show each client, and what is left to do', 'all');
   add('add', "put Homeswarm in a client's config, or repair it there", 'all that are found')
     .option('--no-skill', 'leave out the skill that teaches the agent when to delegate')
+    .option('--large-reads', 'answer large reads with an outline and excerpts (Claude Code)')
+    .option('--no-large-reads', 'stop doing that')
     .option(...dryRun);
-  add('remove', 'take Homeswarm and its skill out again', 'all that have it').option(...dryRun);
+  add('remove', 'take Homeswarm, its skill and its hook out again', 'all that have it').option(...dryRun);
   add('snippet', 'print the entry, to paste by hand', 'all').option('--skill', "print the skill's text instead");
   add('verify', 'start the entry as the client would, and list its tools', 'all that have it');
 }

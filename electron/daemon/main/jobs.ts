@@ -14,6 +14,7 @@ export const jobs = {
   streamSearch: () => import('../workspace/search/logs/stream-search-job.ts'),
   find: () => import('../workspace/search/find-job.ts'),
   outline: () => import('../workspace/search/outline-job.ts'),
+  shorten: () => import('../features/large-reads/shorten-job.ts'),
   ggufHeader: () => import('../engine/library/header-job.ts'),
   convertedHeader: () => import('../engine/conversion/header-job.ts'),
   certificate: () => import('../features/fleet/sharing/certificate-job.ts'),

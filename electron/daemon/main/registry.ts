@@ -14,6 +14,7 @@ import { fleetCommands } from '../features/fleet/operations.ts';
 import { grantCommands } from '../features/grants/operations.ts';
 import { hostCommands } from '../features/hosts/operations.ts';
 import { hostTools } from '../features/hosts/tools.ts';
+import { largeReadCommands } from '../features/large-reads/operations.ts';
 import { downloadCommands } from '../features/models/downloads.ts';
 import { modelCommands } from '../features/models/operations.ts';
 import { runtimeCommands } from '../features/models/runtime.ts';
@@ -60,6 +61,7 @@ export const operations = {
   ...hostCommands,
   ...grantCommands,
   ...clientCommands,
+  ...largeReadCommands,
   ...runtimeCommands,
   ...downloadCommands,
   ...setupCommands,

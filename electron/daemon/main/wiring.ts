@@ -31,6 +31,7 @@ import { Speeds } from '../scheduler/speeds.ts';
 import type { MetricDeps } from '../server/metrics-route.ts';
 import type { Database } from '../store/database.ts';
 import type { StoreDeps } from '../store/deps.ts';
+import { LargeReads } from '../store/large-reads.ts';
 import { PartResults } from '../store/part-results.ts';
 import { SavedResults } from '../store/saved-results.ts';
 import { Scratch } from '../store/scratch.ts';
@@ -56,6 +57,7 @@ export interface Services extends StoreDeps, TaskDeps, MetricDeps {
   scratch: Scratch;
   taskStore: TaskStore;
   sessions: Sessions;
+  largeReads: LargeReads;
   toolServers: ToolServers;
 }
 
@@ -95,6 +97,7 @@ export function createServices(home: string, events: Events, logger: Logger, dat
     ...inference,
     ...{ hosts, scratch, taskStore, tasks, grants, stored },
     sessions: new Sessions(database),
+    largeReads: new LargeReads(database),
     partResults: new PartResults(database),
     savedResults: new SavedResults(home, base.vault),
     toolServers: new ToolServers({ ...base, grants }),

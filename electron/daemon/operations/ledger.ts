@@ -9,6 +9,9 @@ import { estimateTokens } from '../workspace/reading/tokens.ts';
 // The tool's name, and the framing that a client puts round a call and its result.
 const TOKENS_PER_CALL = 30;
 
+/** What a call costs its caller, from the text of its arguments and its result. */
+export const tokensOfCall = (text: string): number => TOKENS_PER_CALL + estimateTokens(text);
+
 /** The task that a call names, or else the id that a task would get if this call started one. */
 export function taskConcerned(input: unknown, callKey?: string): string {
   // The input of `tools.call`, and within it perhaps that of `more_tools`.
@@ -27,7 +30,7 @@ export function chargeCall(
   { texts }: ToolResult,
 ): void {
   try {
-    taskStore.charge(taskId, TOKENS_PER_CALL + estimateTokens(JSON.stringify(input) + texts.join('\n')));
+    taskStore.charge(taskId, tokensOfCall(JSON.stringify(input) + texts.join('\n')));
   } catch (error) {
     logger.warn({ task: taskId, error: messageOf(error) }, 'call not counted');
   }

@@ -149,4 +149,16 @@ export const migrations: string[] = [
        OR instr(json, rtrim(json_quote(value || '/'), '"'))
        OR instr(json, rtrim(json_quote(value || char(92)), '"'))
   `,
+  `
+  CREATE TABLE large_reads (
+    seq INTEGER PRIMARY KEY,
+    key TEXT NOT NULL,
+    project TEXT NOT NULL,
+    at INTEGER NOT NULL,
+    caller_tokens INTEGER NOT NULL,
+    alone_tokens INTEGER NOT NULL
+  ) STRICT;
+  CREATE INDEX large_reads_by_key ON large_reads (key);
+  CREATE INDEX large_reads_by_project ON large_reads (project)
+  `,
 ];

@@ -143,12 +143,16 @@ export class TaskStore {
        FROM tasks GROUP BY status`,
     );
     const total = (field: keyof (Usage & Ledger)): number => sum(rows.map((row) => row[field]));
+    const reads = this.database.get<Ledger>(
+      'SELECT total(caller_tokens) AS spent, total(alone_tokens) AS alone FROM large_reads',
+    )!;
+    const ledger = { spent: total('spent') + reads.spent, alone: total('alone') + reads.alone };
     const counts = TASK_STATUSES.map((status) => [status, rows.find((row) => row.status === status)?.count ?? 0]);
     return {
       tasks: Object.fromEntries(counts) as Record<TaskStatus, number>,
       usage: { promptTokens: total('promptTokens'), completionTokens: total('completionTokens') },
-      ledger: { spent: total('spent'), alone: total('alone') },
-      savedTokens: total('alone') - total('spent'),
+      ledger,
+      savedTokens: ledger.alone - ledger.spent,
     };
   }
 

@@ -1,5 +1,6 @@
 import { posix, win32 } from 'node:path';
 import type { ClientId, ClientVariables } from '../../contract/client.ts';
+import { PLUGIN_NAME } from '../../contract/large-reads.ts';
 
 /** All that finding a client needs, so that each system's paths can be tested on any other. */
 export interface Machine {
@@ -18,6 +19,8 @@ export interface Location {
   files: string[];
   /** Our skill's file, where the client reads skills. */
   skill?: string;
+  /** The folder of our plugin for large reads, where the client can have it. */
+  plugin?: string;
 }
 
 /** An editor's folder on a desktop, and that of its server under WSL, SSH or a container. */
@@ -76,7 +79,9 @@ export function locate(id: ClientId, machine: Machine): Location {
     case 'claude-code': {
       const folder = variables.CLAUDE_CONFIG_DIR ?? home('.claude');
       const file = join(variables.CLAUDE_CONFIG_DIR ?? home(), '.claude.json');
-      return { found: exists(file) || exists(folder), files: [file], skill: skillIn(folder) };
+      // Claude Code loads a plugin that lies among its skills, with no step to install it.
+      const plugin = join(folder, 'skills', PLUGIN_NAME);
+      return { found: exists(file) || exists(folder), files: [file], skill: skillIn(folder), plugin };
     }
     case 'cursor':
       return withSkills(home('.cursor'), 'mcp.json');

@@ -7,15 +7,18 @@ import DiffBlock from '../../ui/DiffBlock.vue';
 import ModalDialog from '../../ui/ModalDialog.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
+import { LARGE_READS_TEXT } from './client-text.ts';
 
 const { client, action } = defineProps<{ client: ClientStatus; action: 'add' | 'remove' }>();
 const skill = ref(true);
-const preview = useLive(() => run('clients.preview', { id: client.id, action, skill: skill.value }));
-watch(skill, preview.reload);
+const largeReads = ref(client.largeReads);
+const choice = computed(() => ({ id: client.id, skill: skill.value, largeReads: largeReads.value }));
+const preview = useLive(() => run('clients.preview', { ...choice.value, action }));
+watch([skill, largeReads], preview.reload);
 
 const confirm = computed(() =>
   action === 'add'
-    ? { text: 'Connect', action: () => run('clients.add', { id: client.id, skill: skill.value }) }
+    ? { text: 'Connect', action: () => run('clients.add', choice.value) }
     : { text: 'Disconnect', action: () => run('clients.remove', { id: client.id }), danger: true },
 );
 </script>
@@ -28,6 +31,9 @@ const confirm = computed(() =>
   >
     <label v-if="action === 'add' && client.skill" class="flex items-center gap-2">
       <input v-model="skill" type="checkbox" class="size-4" />Add the skill that teaches it when to delegate
+    </label>
+    <label v-if="action === 'add' && largeReads !== undefined" class="flex items-center gap-2">
+      <input v-model="largeReads" type="checkbox" class="size-4" />{{ LARGE_READS_TEXT }}
     </label>
     <WhenLoaded v-slot="{ value }" :live="preview" :rows="1">
       <div tabindex="0" role="group" aria-label="Changes" class="space-y-3 rounded-lg">

@@ -18,6 +18,7 @@ import MessageText from '../../ui/MessageText.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import ChangeDialog from './ChangeDialog.vue';
 import { canConnect, clientLabel } from './client-text.ts';
+import LargeReads from './LargeReads.vue';
 import SnippetDialog from './SnippetDialog.vue';
 
 const { client } = defineProps<{ client: ClientStatus }>();
@@ -59,6 +60,7 @@ const menu = computed(() => {
       <p v-else-if="client.connectedAt" class="hint mt-0.5">
         Last connected {{ ago(Date.parse(client.connectedAt), now) }}
       </p>
+      <LargeReads v-if="client.largeReads || (client.registered && client.largeReads === false)" :client />
     </div>
     <ActionButton
       v-if="canConnect(client)"

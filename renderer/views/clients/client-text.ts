@@ -15,3 +15,5 @@ export const clientLabel = (state: ClientState): Label => ({ text: CLIENT_STATE_
 
 /** Whether `clients.add` has something to do. */
 export const canConnect = ({ state }: ClientStatus): boolean => ['absent', 'found', 'broken'].includes(state);
+
+export const LARGE_READS_TEXT = 'Answer large reads with an outline and excerpts';

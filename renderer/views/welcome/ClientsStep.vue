@@ -7,7 +7,7 @@ import MessageText from '../../ui/MessageText.vue';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
-import { canConnect, clientLabel } from '../clients/client-text.ts';
+import { canConnect, clientLabel, LARGE_READS_TEXT } from '../clients/client-text.ts';
 import type { FirstRun } from './first-run.ts';
 import SetupStep from './SetupStep.vue';
 
@@ -15,10 +15,14 @@ defineProps<{ firstRun: FirstRun }>();
 /** Those that were unticked, so that one that is found later starts ticked. */
 const leftOut = defineModel<ClientId[]>('leftOut', { required: true });
 const skill = defineModel<boolean>('skill', { required: true });
+const hooked = defineModel<ClientId[]>('hooked', { required: true });
 
 const clients = useClients();
 const found = computed(() => clients.value?.filter(({ state }) => state !== 'absent') ?? []);
 const offered = computed(() => found.value.filter(canConnect));
+const hookable = computed(() =>
+  offered.value.filter(({ id, largeReads }) => largeReads === false && !leftOut.value.includes(id)),
+);
 const settled = computed(() => found.value.filter((client) => !canConnect(client)));
 
 function toggle(id: ClientId): void {
@@ -47,6 +51,9 @@ function toggle(id: ClientId): void {
         </label>
         <label v-if="offered.some((client) => client.skill)" class="text-soft w-full">
           <input v-model="skill" type="checkbox" class="size-4" />Add the skill that teaches an agent when to delegate
+        </label>
+        <label v-for="{ id, name } in hookable" :key="id" class="text-soft w-full">
+          <input v-model="hooked" :value="id" type="checkbox" class="size-4" />{{ LARGE_READS_TEXT }}, in {{ name }}
         </label>
       </fieldset>
       <template v-for="{ id, name } in found" :key="id">

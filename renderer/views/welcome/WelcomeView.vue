@@ -35,6 +35,7 @@ watch(() => downloads.value?.length, plan.reload);
 const checking = ref(false);
 const leftOut = ref<ClientId[]>([]);
 const skill = ref(true);
+const hooked = ref<ClientId[]>([]);
 
 const wanted = computed(
   () => clients.value?.filter(({ id, state }) => state !== 'absent' && !leftOut.value.includes(id)) ?? [],
@@ -81,7 +82,7 @@ async function isStillAgreed(): Promise<boolean> {
 async function start(): Promise<void> {
   if (firstRun.busy || checking.value || !plan.value || !(await isStillAgreed().catch(complain))) return;
   agreed = plan.value;
-  await firstRun.start({ plan: agreed, clients: toConnect.value, skill: skill.value });
+  await firstRun.start({ plan: agreed, clients: toConnect.value, skill: skill.value, hooked: hooked.value });
   if (!firstRun.modelProblem) agreed = undefined;
   plan.reload();
 }
@@ -141,7 +142,7 @@ watch(
         </SetupStep>
         <ModelStep :plan :first-run />
         <NetworkStep />
-        <ClientsStep v-model:left-out="leftOut" v-model:skill="skill" :first-run />
+        <ClientsStep v-model:left-out="leftOut" v-model:skill="skill" v-model:hooked="hooked" :first-run />
         <SetupStep v-if="wanted.some(({ id }) => id === 'claude-desktop')" title="Folders" :icon="Folder">
           <p class="text-soft">
             Claude Desktop has no project folder. Choose those that it may use, or allow each one when it asks.

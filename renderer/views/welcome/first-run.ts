@@ -20,6 +20,8 @@ export interface Choices {
   plan: SetupPlan;
   clients: ClientId[];
   skill: boolean;
+  /** Those that are to have the hook for large reads. */
+  hooked: ClientId[];
 }
 
 export interface FirstRun {
@@ -43,7 +45,7 @@ export function useFirstRun(): FirstRun {
     busy: false,
     notes: [],
     clientProblems: {},
-    async start({ plan, clients, skill }: Choices) {
+    async start({ plan, ...choices }: Choices) {
       Object.assign(state, {
         busy: true,
         notes: [],
@@ -53,7 +55,7 @@ export function useFirstRun(): FirstRun {
         answer: undefined,
       });
       await Promise.all([
-        connect(clients, skill),
+        connect(choices),
         fetchModel(plan).then(test, (error: unknown) => (state.modelProblem = problemOf(error, 'Set-up failed.'))),
       ]);
       state.busy = false;
@@ -68,9 +70,9 @@ export function useFirstRun(): FirstRun {
     return message;
   }
 
-  async function connect(clients: ClientId[], skill: boolean): Promise<void> {
+  async function connect({ clients, skill, hooked }: Omit<Choices, 'plan'>): Promise<void> {
     for (const id of clients) {
-      await run('clients.add', { id, skill }).catch(
+      await run('clients.add', { id, skill, largeReads: hooked.includes(id) || undefined }).catch(
         (error: unknown) => (state.clientProblems[id] = problemOf(error, `${CLIENT_NAMES[id]} was not connected.`)),
       );
     }

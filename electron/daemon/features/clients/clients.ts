@@ -30,6 +30,7 @@ import { realPath } from '../../../platform/paths.ts';
 import type { StoreDeps } from '../../store/deps.ts';
 import { Config } from './config.ts';
 import { applyEdits, configEdits, describeEdit, type AppliedEdit, type Edit } from './edits.ts';
+import { noLargeReads, pluginEdits } from './plugin.ts';
 import { listTools } from './probe.ts';
 import { hashOf, originalOf, readRegistry, undoFor, updateRegistry } from './registry.ts';
 import { skillEdits, skillText } from './skill.ts';
@@ -43,6 +44,12 @@ export type ClientDeps = Pick<StoreDeps, 'home' | 'events' | 'logger'>;
 export interface ClientChoice {
   id: ClientId;
   variables?: ClientVariables;
+}
+
+/** What comes with the entry. Without `largeReads`, the hook stays as it is. */
+export interface Extras {
+  skill: boolean;
+  largeReads?: boolean;
 }
 
 interface Target extends Location {
@@ -65,21 +72,21 @@ export class Clients {
     return CLIENT_IDS.map((id) => this.#status({ id, variables }));
   }
 
-  async preview(choice: ClientChoice, action: 'add' | 'remove', skill: boolean): Promise<FileChange[]> {
+  async preview(choice: ClientChoice, action: 'add' | 'remove', extras: Extras): Promise<FileChange[]> {
     const target = this.#target(choice);
     const edits = await patiently(() =>
-      action === 'add' ? this.#addition(target, skill).edits : this.#removal(target),
+      action === 'add' ? this.#addition(target, extras).edits : this.#removal(target),
     );
     return edits.map(describeEdit);
   }
 
-  async add(choice: ClientChoice, skill: boolean): Promise<ClientChange> {
+  async add(choice: ClientChoice, extras: Extras): Promise<ClientChange> {
     const target = this.#target(choice);
-    const planned = await patiently(() => this.#addition(target, skill));
+    const planned = await patiently(() => this.#addition(target, extras));
     const tools = await toolsOf(planned.configs.map(({ after }) => after.launch!));
     const isCurrent = (): boolean => planned.edits.every(({ path, before }) => readConfig(path, Infinity) === before);
     const applied = await patiently(() =>
-      this.#register(target, isCurrent() ? planned : this.#addition(target, skill)),
+      this.#register(target, isCurrent() ? planned : this.#addition(target, extras)),
     );
     return { client: this.#status(target), changes: applied.map(describeEdit), tools };
   }
@@ -118,7 +125,7 @@ export class Clients {
     }
     const target = { ...this.#target(choice), files: [path] };
     // The user may have changed these in the entry since.
-    this.#register(target, this.#addition({ ...target, variables: {} }, false));
+    this.#register(target, this.#addition({ ...target, variables: {} }, { skill: false }));
     return true;
   }
 
@@ -149,17 +156,19 @@ export class Clients {
     return { command: launcher.command, args: launcher.args, env };
   }
 
-  #addition(target: Target, skill: boolean): Addition {
+  #addition(target: Target, { skill, largeReads }: Extras): Addition {
+    if (largeReads && !target.plugin) throw noLargeReads(target.id);
     const launch = this.#launch(target);
     const configs = target.files
       .map((path) => Config.read(path, SHAPES[target.id]))
       .map((before) => ({ before, after: before.withEntry(launch) }));
     const edits = configs.flatMap(({ before, after }) => configEdits(before, after, after.text));
     if (skill && target.skill) edits.push(...skillEdits(target.skill, skillText(), readRegistry(this.deps.home)));
+    if (largeReads !== undefined && target.plugin) edits.push(...pluginEdits(target.plugin, largeReads));
     return { configs, edits };
   }
 
-  #removal({ id, files, skill }: Target): Edit[] {
+  #removal({ id, files, skill, plugin }: Target): Edit[] {
     const registry = readRegistry(this.deps.home);
     const edits = files.flatMap((path) => {
       const before = Config.read(path, SHAPES[id]);
@@ -174,8 +183,12 @@ export class Clients {
     const shared = Object.entries(registry.configs).some(
       ([path, other]) => !files.includes(path) && isSameSkill(this.#target(other).skill),
     );
-    // The skill goes first, so that a folder made for both is empty in the end.
-    return [...(skill && !shared ? skillEdits(skill, undefined, registry) : []), ...edits];
+    // The config goes last, so that a folder made for all is empty in the end.
+    return [
+      ...(plugin ? pluginEdits(plugin, false) : []),
+      ...(skill && !shared ? skillEdits(skill, undefined, registry) : []),
+      ...edits,
+    ];
   }
 
   #register({ id, variables }: Target, { configs, edits }: Addition): AppliedEdit[] {
@@ -204,7 +217,8 @@ export class Clients {
         logger.info({ client: id, path, backup }, `client ${kind} changed`);
         // The client runs the earlier entry, or none, until it reads its config again.
         if (kind === 'config') rmSync(connectedFile(home, id), { force: true });
-        else if (after === undefined) delete registry.skills[path];
+        if (kind !== 'skill') continue;
+        if (after === undefined) delete registry.skills[path];
         else registry.skills[path] = hashOf(after);
       }
       const created = applied.flatMap((edit) => edit.createdFolder ?? []);

@@ -20,6 +20,8 @@ export interface Edit {
   after: string | undefined;
   /** The part of each that a preview compares. */
   shown: [string, string];
+  /** What is there now is not ours alone. */
+  needsBackup?: boolean;
 }
 
 export interface AppliedEdit extends Edit {
@@ -30,7 +32,7 @@ export interface AppliedEdit extends Edit {
 export function configEdits(before: Config, after: Config, text: string | undefined): Edit[] {
   if (before.text === text) return [];
   const shown: Edit['shown'] = [shownEntry(before), shownEntry(after)];
-  return [{ kind: 'config', path: before.path, before: before.text, after: text, shown }];
+  return [{ kind: 'config', path: before.path, before: before.text, after: text, shown, needsBackup: true }];
 }
 
 export function describeEdit({ kind, path, before, after, shown, backup }: AppliedEdit): FileChange {
@@ -53,8 +55,8 @@ export function applyEdits(edits: Edit[], backups: string, ourFolders: string[])
   const applied: AppliedEdit[] = [];
   try {
     for (const edit of edits) {
-      const { kind, path, before, after } = edit;
-      const backup = kind === 'config' && before !== undefined ? backUp(backups, path, before) : undefined;
+      const { needsBackup, path, before, after } = edit;
+      const backup = needsBackup && before !== undefined ? backUp(backups, path, before) : undefined;
       // A running client saves its config when it likes.
       if (readConfig(path, Infinity) !== before) {
         throw new HomeswarmError(

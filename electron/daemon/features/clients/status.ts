@@ -8,6 +8,7 @@ import { SHAPES } from '../../../platform/client-configs/shapes.ts';
 import { connectedFile } from '../../../platform/connected-clients.ts';
 import { expandTilde } from '../../../platform/home.ts';
 import { Config } from './config.ts';
+import { hasPlugin } from './plugin.ts';
 import type { Registry } from './registry.ts';
 
 type Verdict = Pick<ClientStatus, 'state' | 'todo' | 'connectedAt'>;
@@ -15,7 +16,7 @@ type Verdict = Pick<ClientStatus, 'state' | 'todo' | 'connectedAt'>;
 /** Reads the client's files anew each time, since clients and users change them behind our back. */
 export function statusOf(
   id: ClientId,
-  { found, files, skill }: Location,
+  { found, files, skill, plugin }: Location,
   home: string,
   registry: Registry,
 ): ClientStatus {
@@ -44,6 +45,7 @@ export function statusOf(
     registered,
     files,
     skill: skill ? { path: skill, installed: existsSync(skill) } : undefined,
+    largeReads: plugin ? hasPlugin(plugin) : undefined,
   };
 }
 

@@ -2,7 +2,7 @@ import type { Source } from '../reading/source.ts';
 import type { Part } from './parts.ts';
 import { profileOf } from './profile.ts';
 import type { Query } from './query.ts';
-import type { Ranking } from './ranking.ts';
+import type { Hits, Ranking } from './ranking.ts';
 import type { Text } from './symbols/definition.ts';
 import { parsedDefinitions, roughDefinitions } from './symbols/definitions.ts';
 import { termsOf } from './terms.ts';
@@ -26,16 +26,29 @@ interface Context {
   match?: RegExp;
 }
 
-/** A file's best parts as they are now, best first. Only here is it seen whether words stand in the question's order. */
+/** A file's best parts as they are now, best first. */
 export async function candidatesIn(
   { source, standing, isParsed }: { source: Source; standing: number; isParsed: boolean },
-  { query, ranking, worth, match }: Context,
+  context: Context,
 ): Promise<Candidate[]> {
-  const { label } = source;
+  const [{ label }, { ranking, match }] = [source, context];
   const definitionsOf = isParsed ? parsedDefinitions : roughDefinitions;
   const texts = await cutTexts((await readTexts(source)).texts ?? [], (text) => definitionsOf(label, text), match);
+  return rankParts({ label, texts, hits: ranking.hitsIn(profileOf(texts, match), label), standing }, context);
+}
+
+/** Only here is it seen whether words stand in the question's order. */
+export function rankParts(
+  {
+    label,
+    texts,
+    hits,
+    standing,
+  }: { label: string; texts: (Text & { parts: Part[] })[]; hits: Hits; standing: number },
+  { query, ranking, worth }: Context,
+): Candidate[] {
   const all = texts.flatMap((text) => text.parts.map((part) => ({ label, text, part })));
-  const { file, parts } = ranking.score(ranking.hitsIn(profileOf(texts, match), label), standing);
+  const { file, parts } = ranking.score(hits, standing);
   const candidates = parts.slice(0, MOST_PARTS).map(({ index, score }) => {
     const { text, part } = all[index]!;
     const terms = termsOf(text.lines.slice(part.first, part.last + 1).join('\n'));

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
 import { symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
@@ -34,7 +35,9 @@ export async function anthropic(script: (asked: Asked) => Answer | Promise<Answe
       history: JSON.stringify(messages),
       results: blocks.filter(({ type }) => type === 'tool_result').map(({ content }) => JSON.stringify(content)),
     };
-    const id = requests.push(asked);
+    requests.push(asked);
+    // A session that is resumed against another server drops a call whose id it has seen.
+    const id = randomUUID();
     const answer = await script(asked);
     if (typeof answer !== 'string' && 'status' in answer) {
       const error = { type: 'error', error: { type: 'invalid_request_error', message: 'scripted failure' } };
