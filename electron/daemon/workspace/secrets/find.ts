@@ -5,6 +5,7 @@ import { namedValuesIn } from './named-values.ts';
 import { privateKeysIn } from './private-keys.ts';
 import { merged, type Span } from './span.ts';
 import { tokenFinder } from './tokens.ts';
+import { tracesIn } from './traces.ts';
 
 /** Also of a copy or a template: `.env.example`, `app.yml.bak`. */
 export const SETTINGS_NAME =
@@ -17,5 +18,11 @@ export async function findSecrets(text: string, path = ''): Promise<Span[]> {
   const tokensIn = await (loading ??= tokenFinder());
   const isSettings = SETTINGS_NAME.test(basename(path)) || hasLogName(path);
   const kind = isSettings ? 'settings' : /\.(md|markdown|rst|txt|pdf|docx|pptx)$/i.test(path) ? 'prose' : 'code';
-  return merged([...privateKeysIn(text), ...tokensIn(text), ...loginsIn(text), ...namedValuesIn(text, kind)]);
+  const places = tracesIn(text);
+  return merged([
+    ...privateKeysIn(text),
+    ...tokensIn(text),
+    ...loginsIn(text, places),
+    ...namedValuesIn(text, kind, places),
+  ]);
 }

@@ -1,4 +1,5 @@
 import type { Span } from './span.ts';
+import { tracesIn } from './traces.ts';
 import { couldBePassword, isStandIn, looksGenerated, looksRandom, saysWhat } from './values.ts';
 
 /** People choose these, so they may look like anything. */
@@ -12,16 +13,6 @@ const NAME = new RegExp(
   String.raw`pass(?:w(?:or)?d|phrase)?(?![a-z])|pwd|secret(?![a-z])|token(?<!(?:page|next|continuation)[_-]?token)(?![a-z])|auth(?:orization)?(?![a-z])|` +
     String.raw`key(?<=(?:(?:${KEY_KINDS})[ _.-]?|[?&])key)(?:_base|-data)?|bearer(?= )`,
   'iy',
-);
-/**
- * Each of those from its rarest letter on, with how far in that is. Looking for them one by one takes less than half
- * the time of one search with `NAME`.
- */
-const TRACES = Object.entries({ pass: 0, wd: 1, cret: 2, ken: 2, uth: 1, key: 0, 'bearer ': 0 }).flatMap(
-  ([trace, back]) =>
-    [trace, trace.toUpperCase(), ...(back ? [] : [trace[0]!.toUpperCase() + trace.slice(1)])].map(
-      (each) => [each, back] as const,
-    ),
 );
 const VALUE = String.raw`(?:(?:Bearer|Basic|Token) )?`;
 /** Formatters put a long string on a line of its own, and so does YAML's `>-`. */
@@ -50,18 +41,14 @@ const CODE_MARKS = /^!|[()[\]{}|:,]/;
 export type TextKind = 'settings' | 'prose' | 'code';
 
 /** In settings and logs a value needs no quotes. Elsewhere a bare word is a variable, or prose. */
-export function namedValuesIn(text: string, kind: TextKind): Span[] {
+export function namedValuesIn(text: string, kind: TextKind, places = tracesIn(text)): Span[] {
   const spans: Span[] = [];
-  for (const [trace, back] of TRACES) {
-    for (let at = text.indexOf(trace, back); at !== -1; at = text.indexOf(trace, at + 1)) {
-      NAME.lastIndex = at - back;
-      SERVICE_KEY.lastIndex = at;
-      const name = NAME.exec(text) ?? (trace === 'KEY' ? SERVICE_KEY.exec(text) : null);
-      const span = name && valueOf(name[0], text, name.index + name[0].length, kind);
-      if (!span) continue;
-      spans.push(span);
-      at = span.end - 1;
-    }
+  for (const [trace, at] of places) {
+    if (at < (spans.at(-1)?.end ?? 0)) continue;
+    NAME.lastIndex = SERVICE_KEY.lastIndex = at;
+    const name = NAME.exec(text) ?? (trace === 'key' ? SERVICE_KEY.exec(text) : null);
+    const span = name && valueOf(name[0], text, at + name[0].length, kind);
+    if (span) spans.push(span);
   }
   return spans;
 }

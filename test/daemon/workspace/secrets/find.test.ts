@@ -48,7 +48,9 @@ describe('finding secrets', () => {
     ['a.py', 'Bot("@")', `1234567890:AA${madeUp(33)}`],
     ['a.py', 'verify("@")', `whsec_${madeUp(32)}`],
   ])('masks the value in %s: %s', async (path, text, secret) => {
-    expect(await withoutSecrets(text.replace('@', secret), path)).toBe(text.replace('@', MASK));
+    // At an even place and an odd one.
+    for (const each of [text, `\n${text}`])
+      expect(await withoutSecrets(each.replace('@', secret), path)).toBe(each.replace('@', MASK));
   });
 
   it.each([

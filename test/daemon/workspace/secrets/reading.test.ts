@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readSource } from '../../../../electron/daemon/workspace/reading/inputs.ts';
 import { MASK } from '../../../../electron/daemon/workspace/secrets/masks.ts';
+import { replacing } from '../../../support/edit-model.mjs';
 import { madeUp, storedIn, TOKENS } from '../../../support/secrets.ts';
 import { swarmWithBackend } from '../../../support/swarm.ts';
 import { tempFolder } from '../../../support/temp.ts';
@@ -63,6 +64,14 @@ test('secrets in ordinary files are masked for every reader of a folder, and sho
 
   const named = await swarm.call('ask_files', { question: 'password', mode: 'find', files: ['.', 'config.yml'] });
   expect(named.text).toContain(PASSWORD);
+});
+
+test('an edit of a glob shows the model masks, and keeps the secrets in the files', async () => {
+  const swarm = await swarmWithBackend({ script: replacing('github', 'hub'), files: SECRETS });
+  const result = await swarm.text('edit_files', { instruction: 'Rename github to hub.', files: ['*.js'] });
+  expect(readFileSync(join(swarm.project, 'deploy.js'), 'utf8')).toBe(`const hub = connect('${TOKENS.GitHub}');\n`);
+  expect(result).toContain(MASK);
+  expectNoLeak(swarm, result);
 });
 
 test('a survey of a folder masks the files that it picks by itself', async () => {
