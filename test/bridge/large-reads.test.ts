@@ -150,6 +150,12 @@ test('counts ranges and commands against the gain, and stands down only in the p
   expect(await (await hooked(swarm, tempFolder())).read('a.js')).toContain('NOT the whole file');
 });
 
+test('is credited with no more than the client shows in one read', async () => {
+  const { read, run } = await hooked();
+  await read('a.js', { text: largeSource(400) });
+  await expect.poll(async () => (await run('daemon.status', {})).ledger.alone).toBe(25_000);
+});
+
 test("gives way to another plugin's hook on Read, unless that cannot change the result", async () => {
   const { read, userHome } = await hooked();
   const plugin = tempFolder();

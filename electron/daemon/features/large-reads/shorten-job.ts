@@ -17,6 +17,8 @@ const SHARE = 0.31;
 const MOST_CHARACTERS = 16_000;
 /** Of the room, at most. */
 const OUTLINE_SHARE = 0.35;
+/** Claude Code's own cap on one read. Our estimate of the same text can be higher. */
+const MOST_READ_TOKENS = 25_000;
 const FEWEST_DEFINITIONS = 3;
 const TITLE_CHARACTERS = 80;
 /** What scores less than this share of the best is not worth the client's tokens. */
@@ -49,7 +51,8 @@ export async function run(read: Read): Promise<(ShortenedRead & { ledger: Ledger
   const shown = chosen(candidates, lines, room - start.length);
   if (shown.length === 0) return undefined;
   const shortened = `${start}\n${excerptsOf(shown, lines)}`;
-  return { text: shortened, shown, ledger: { spent: estimateTokens(shortened), alone: estimateTokens(whole) } };
+  const alone = Math.min(MOST_READ_TOKENS, estimateTokens(whole));
+  return { text: shortened, shown, ledger: { spent: estimateTokens(shortened), alone } };
 }
 
 /** Undefined for a log or a table. Its lines are the client's own, however our readers would have cut them. */
@@ -72,10 +75,15 @@ function ranked(
 }
 
 function noticeOf(lineCount: number, totalLines: number): string {
-  const covered = lineCount < totalLines ? `lines 1-${lineCount} of its ${totalLines}` : `its ${totalLines} lines`;
+  const isCut = lineCount < totalLines;
+  const covered = isCut ? `lines 1-${lineCount} of its ${totalLines}` : `its ${totalLines} lines`;
   return (
     `This is NOT the whole file. Homeswarm shortened this read to an outline of ${covered}, and the excerpts that ` +
-    'best match the request. For other lines, Read with offset and limit. For all of it, repeat this Read.'
+    'best match the request. For other lines, Read with offset and limit. ' +
+    // The client adds a notice of its own, which is about the page that it cut.
+    (isCut
+      ? 'A notice that this whole page is shown is wrong: for that, repeat this Read.'
+      : 'For all of it, repeat this Read.')
   );
 }
 
