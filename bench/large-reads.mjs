@@ -88,6 +88,10 @@ server.close().closeAllConnections();
 const added = (kind) => hooked[kind].map(({ ms }, round) => ms - without[kind][round].ms);
 const answered = hooked.first.filter(({ isShortened }) => isShortened).length;
 console.log(`${file}, ${statSync(file).size} bytes: ${answered} of ${ROUNDS} first reads were shortened`);
+if (Math.min(median(added('small')), median(added('ranged'))) < -20) {
+  console.error('NOT MEASURED: reads were much faster with the hook, so the load changed. Use a quieter machine.');
+  process.exit(1);
+}
 const judge = (label, ms, target) => verdict(`${label}, ${target} ms`, `${Math.round(ms)} ms`, ms <= target);
 judge('A small read that passes', median(added('small')), 20);
 judge('A ranged read that passes', median(added('ranged')), 20);

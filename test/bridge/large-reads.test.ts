@@ -15,7 +15,8 @@ const LINES = SOURCE.split('\n');
 
 /** A bridge that is called as Claude Code's hooks call it. */
 async function hooked(swarm = newSwarm({ 'a.js': SOURCE }), cwd = swarm.project) {
-  await swarm.run('daemon.hello', {});
+  // On a busy machine, starting a worker could outlast the hook's deadline.
+  await swarm.run('reads.prepare', {});
   const tools = await swarm.connect([], { cwd });
   const send = async (hook: Partial<HookInput>) => JSON.parse((await tools.text(HOOK_TOOL, { cwd, ...hook })) || '{}');
   const ask = (prompt: string) => send({ event: 'UserPromptSubmit', prompt });

@@ -21,7 +21,7 @@ import { Conversation, type FileView } from './conversation.ts';
 import { otherReadHook } from './other-hooks.ts';
 import { earlierMarkOf, markOf } from './transcript.ts';
 
-const DEADLINE_MS = 1000;
+const DEADLINE_MS = 2000;
 /** Sooner than an idle worker is ended. */
 const PREPARE_EVERY_MS = 10_000;
 const NAMED_GAPS = 12;

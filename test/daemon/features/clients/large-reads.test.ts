@@ -55,6 +55,8 @@ describe.skipIf(lacks('claude'))('the real Claude Code', () => {
     const swarm = machineWithClients();
     for (const [name, text] of Object.entries(files)) write(join(swarm.project, name), text);
     await swarm.cli(['clients', 'add', 'claude-code', '--large-reads'], { reject: true });
+    // On a busy machine, starting a worker could outlast the hook's deadline.
+    await swarm.run('reads.prepare', {});
     const call = (tool: string, name: string, input = {}) => ({
       tool,
       input: { file_path: join(swarm.project, name), ...input },
