@@ -25,6 +25,9 @@ export type HookInput = Record<keyof typeof HOOK_FIELDS, string>;
 /** Below either, one more turn to read on would cost more than a shortened read saves. */
 export const LARGE_READ = { lines: 350, characters: 16_000 };
 
+/** How long the hook waits for a shortened read. HOMESWARM_READ_SECONDS chooses another time, up to the most. */
+export const READ_SECONDS = { usual: 2, most: 15 };
+
 /** A project is judged by its latest shortened reads of the last days, once so many of them have been losses. */
 export const JUDGED = { reads: 20, days: 7, losses: 3 };
 

@@ -14,10 +14,9 @@ const SOURCE = largeSource();
 const LINES = SOURCE.split('\n');
 
 /** A bridge that is called as Claude Code's hooks call it. */
-async function hooked(swarm = newSwarm({ 'a.js': SOURCE }), cwd = swarm.project) {
-  // On a busy machine, starting a worker could outlast the hook's deadline.
-  await swarm.run('reads.prepare', {});
-  const tools = await swarm.connect([], { cwd });
+async function hooked(swarm = newSwarm({ 'a.js': SOURCE }), cwd = swarm.project, seconds = '15') {
+  await swarm.run('daemon.hello', {});
+  const tools = await swarm.connect([], { cwd, env: { HOMESWARM_READ_SECONDS: seconds } });
   const send = async (hook: Partial<HookInput>) => JSON.parse((await tools.text(HOOK_TOOL, { cwd, ...hook })) || '{}');
   const ask = (prompt: string) => send({ event: 'UserPromptSubmit', prompt });
   async function read(name: string, { text = SOURCE, offset = 0, limit = Infinity, page = Infinity } = {}) {
@@ -85,7 +84,7 @@ test('passes what it has no good answer for, and what is there to be obeyed', as
 });
 
 test.skipIf(process.platform === 'win32')('passes a read when the daemon is slow, and counts nothing', async () => {
-  const { read, home, saved, mayWrite } = await hooked();
+  const { read, home, saved, mayWrite } = await hooked(undefined, undefined, '0.2');
   const { pid } = readAddress(home)!;
   process.kill(pid, 'SIGSTOP');
   const answer = await read('a.js').finally(() => process.kill(pid, 'SIGCONT'));

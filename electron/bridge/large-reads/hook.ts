@@ -9,6 +9,7 @@ import {
   HOOK_FIELDS,
   LARGE_READ,
   numbered,
+  READ_SECONDS,
   type HookInput,
   type LineRange,
 } from '../../contract/large-reads.ts';
@@ -21,7 +22,10 @@ import { Conversation, type FileView } from './conversation.ts';
 import { otherReadHook } from './other-hooks.ts';
 import { earlierMarkOf, markOf } from './transcript.ts';
 
-const DEADLINE_MS = 2000;
+const chosenSeconds = Number(process.env.HOMESWARM_READ_SECONDS);
+const DEADLINE_MS = Math.ceil(
+  1000 * Math.min(READ_SECONDS.most, chosenSeconds > 0 ? chosenSeconds : READ_SECONDS.usual),
+);
 /** Sooner than an idle worker is ended. */
 const PREPARE_EVERY_MS = 10_000;
 const NAMED_GAPS = 12;

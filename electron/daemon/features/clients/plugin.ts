@@ -2,14 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLIENT_NAMES, type ClientId } from '../../../contract/client.ts';
 import { HomeswarmError } from '../../../contract/errors.ts';
-import { HOOK_FIELDS, HOOK_TOOL, PLUGIN_NAME } from '../../../contract/large-reads.ts';
+import { HOOK_FIELDS, HOOK_TOOL, PLUGIN_NAME, READ_SECONDS } from '../../../contract/large-reads.ts';
 import { readConfig } from '../../../platform/client-configs/config-file.ts';
 import { ENTRY_NAME } from '../../../platform/client-configs/shapes.ts';
 import type { Edit } from './edits.ts';
 
 const MAX_FILE_BYTES = 1024 ** 2;
 /** Well past the bridge's own deadline, so that the client never drops an answer that has been counted. */
-const TIMEOUT_SECONDS = 5;
+const TIMEOUT_SECONDS = READ_SECONDS.most + 5;
 
 const WHY_NOT: Partial<Record<ClientId, string>> = {
   codex: 'it reads files through shell commands, so a hook cannot tell which lines it has seen',

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { ShortenedRead, StoodDown } from '../../../contract/large-reads.ts';
+import { READ_SECONDS, type ShortenedRead, type StoodDown } from '../../../contract/large-reads.ts';
 import type { Ledger } from '../../../contract/task.ts';
 import { runJob } from '../../../platform/workers/run-job.ts';
 import { tokensOfCall } from '../../operations/ledger.ts';
@@ -7,7 +7,7 @@ import { operationsUsing } from '../../operations/operation.ts';
 import type { StoreDeps } from '../../store/deps.ts';
 import type { LargeReads } from '../../store/large-reads.ts';
 
-const LIMITS = { seconds: 5, doing: 'Shortening a read', remedy: 'It is passed on whole.' };
+const LIMITS = { seconds: READ_SECONDS.most, doing: 'Shortening a read', remedy: 'It is passed on whole.' };
 const SAMPLE = { name: 'sample.js', text: 'function a() {}\n'.repeat(3), totalLines: 4, prompts: ['a'] };
 
 const { command } = operationsUsing<Pick<StoreDeps, 'settings' | 'events'> & { largeReads: LargeReads }>();

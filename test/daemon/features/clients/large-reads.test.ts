@@ -55,8 +55,6 @@ describe.skipIf(lacks('claude'))('the real Claude Code', () => {
     const swarm = machineWithClients();
     for (const [name, text] of Object.entries(files)) write(join(swarm.project, name), text);
     await swarm.cli(['clients', 'add', 'claude-code', '--large-reads'], { reject: true });
-    // On a busy machine, starting a worker could outlast the hook's deadline.
-    await swarm.run('reads.prepare', {});
     const call = (tool: string, name: string, input = {}) => ({
       tool,
       input: { file_path: join(swarm.project, name), ...input },
@@ -73,7 +71,12 @@ describe.skipIf(lacks('claude'))('the real Claude Code', () => {
         if (isSubagent || (requests.length === 1 && args.includes('--fork-session'))) await sleep(1000);
         return steps[requests.length - 1] ?? 'Done.';
       });
-      const options = { cwd: swarm.project, env: { ...swarm.env, ...env }, extendEnv: false, stdin: 'ignore' } as const;
+      const options = {
+        cwd: swarm.project,
+        env: { ...swarm.env, ...env, HOMESWARM_READ_SECONDS: '15' },
+        extendEnv: false,
+        stdin: 'ignore',
+      } as const;
       const flags = [
         '--model',
         'opus',
