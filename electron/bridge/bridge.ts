@@ -10,6 +10,7 @@ import { patienceFor } from '../contract/patience.ts';
 import { catalogue } from '../daemon/main/listings.ts';
 import { connectedFile, connectedFolder } from '../platform/connected-clients.ts';
 import { homeFolder } from '../platform/home.ts';
+import { clientDataOf } from './client-data.ts';
 import type { ReadHook } from './large-reads/hook.ts';
 import { Project } from './project.ts';
 
@@ -45,7 +46,8 @@ export function startBridge({ toolNames, workspace, patience, dropIn }: BridgeOp
       const folders = await project.folders(context, server);
       if (!Array.isArray(folders)) return folders;
       const patienceSeconds = dropIn ? undefined : (patience ?? patienceFor(client));
-      return { key: crypto.randomUUID(), client, folders, patienceSeconds, dropIn, searchPath: process.env.PATH };
+      const surroundings = { folders, searchPath: process.env.PATH, clientData: clientDataOf(client) };
+      return { key: crypto.randomUUID(), client, ...surroundings, patienceSeconds, dropIn };
     },
   };
   // The transport closes on a message over its limit, so leave room to refuse one with a reason.

@@ -9,6 +9,10 @@ export const callerSchema = z.strictObject({
   folders: z.array(z.strictObject({ path: z.string(), chosen: z.boolean() })).default([]),
   /** The caller's PATH, since a daemon that the system started has a bare one. */
   searchPath: z.string().optional(),
+  /** The client's own folder, where it is known to save long tool output there. */
+  clientData: z.strictObject({ client: z.enum(['claude-code', 'gemini']), folder: z.string() }).optional(),
+  /** What was piped to the command line, which `-` in `files` names. */
+  standardInput: z.string().optional(),
   /** How long a tool may block before it answers with a task id. Without it, tools block until the end. */
   patienceSeconds: z.number().nonnegative().optional(),
   /** Set under `homeswarm as …`: results come whole, and the replaced tool's settings travel with each call. */

@@ -17,6 +17,8 @@ export const LIMITS = {
   /** A text file, which is read as a stream. Counted after unpacking. */
   streamedBytes: 2048 * MIB,
   streamedLines: 50_000_000,
+  /** A diff, a command's output or standard input, which is stored with its task. */
+  printedBytes: 16 * MIB,
   imageBytes: 20 * MIB,
   /** What one task reads whole. */
   inputBytes: 256 * MIB,

@@ -92,12 +92,14 @@ test('settings take folders as PATH does, and those that are not set are listed'
   expect(stdout).toMatch(/^defaultBackend +not set$/m);
 });
 
-test('ask says that it does not read what is redirected to it', async () => {
+test('beside files, ask leaves standard input alone and says so', async () => {
   const { cli, addBackend, project } = newSwarm({ 'a.txt': 'the text' });
   await addBackend();
   const stdin = openSync(join(project, 'a.txt'), 'r');
   onTestFinished(() => closeSync(stdin));
-  expect((await cli(['ask', 'Sum this up'], { stdin: stdin as 0 })).stderr).toContain('Standard input is not read');
+  expect((await cli(['ask', 'Sum this up', 'a.txt'], { stdin: stdin as 0 })).stderr).toContain(
+    'Standard input is not read',
+  );
 });
 
 test.for([

@@ -1,11 +1,11 @@
-import { fstatSync } from 'node:fs';
 import { Option, type Command } from 'commander';
-import { run } from '../../api/run.ts';
+import { run, runWith } from '../../api/run.ts';
 import { describeError, hasReason, HomeswarmError } from '../../contract/errors.ts';
 import { ASK_MODES, notesOf, type AskMode, type TaskSummary } from '../../contract/task.ts';
 import { integerFrom, JSON_OPTION, numberFrom, type JsonOption } from '../../platform/terminal/options.ts';
 import { setUpIfNeeded } from '../first-run.ts';
 import { followTask, refuseUnlessCompleted, streamTask } from '../follow-task.ts';
+import { standardInputFor } from '../standard-input.ts';
 import { thisShell } from '../this-shell.ts';
 
 interface AskOptions extends JsonOption {
@@ -24,7 +24,10 @@ export function addAskCommand(program: Command): void {
     .command('ask')
     .description('run one prompt on a local model')
     .argument('<prompt>')
-    .argument('[files...]', 'paths, globs or path:10-80, in this folder or an allowed one')
+    .argument(
+      '[files...]',
+      'paths, globs, path:10-80, git:diff, git:staged, run:COMMAND, or - for standard input (the default when piped)',
+    )
     .addOption(new Option('--mode <mode>', 'search the files as ask_files does').choices(ASK_MODES))
     .option('--match <regex>', 'consider only the lines that match')
     .option('--backend <name>', '<host>/<model>, a host or a model')
@@ -37,24 +40,23 @@ export function addAskCommand(program: Command): void {
     .action(ask);
 }
 
-async function ask(prompt: string, files: string[], options: AskOptions): Promise<void> {
+async function ask(prompt: string, named: string[], options: AskOptions): Promise<void> {
   const { mode, match, backend, maxTokens, output, json, confirm, maxMinutes, yes = false } = options;
-  // A model would answer all the same, about text that it never saw.
-  const input = fstatSync(0);
-  if (files.length === 0 && (input.isFIFO() || input.isFile())) {
-    console.error('Standard input is not read. To ask about a text, name its file after the prompt.');
-  }
+  const standardInput = await standardInputFor(named);
+  const files = named.length === 0 && standardInput !== undefined ? ['-'] : named;
+  const start = runWith({ standardInput, searchPath: process.env.PATH });
   const common = { files, backend, output_path: output };
   const search = (): Promise<TaskSummary> =>
-    run('ask_files', { ...common, question: prompt, mode, match, confirm, max_minutes: maxMinutes });
+    start('ask_files', { ...common, question: prompt, mode, match, confirm, max_minutes: maxMinutes });
   const promptOrSearch = (): Promise<TaskSummary> =>
-    run('spawn_task', { ...common, prompt, max_tokens: maxTokens }).catch((error: unknown) => {
+    start('spawn_task', { ...common, prompt, max_tokens: maxTokens }).catch((error: unknown) => {
       if (!(error instanceof HomeswarmError) || error.code !== 'too_large' || files.length === 0) throw error;
       const without = maxTokens === undefined ? '' : ', without --max-tokens';
       console.error(`The files do not fit in one prompt, so they are searched${without}.`);
       return search();
     });
-  const submit = mode || match ? search : promptOrSearch;
+  // Nobody knows beforehand whether a command's output fits in one prompt, and it is run only once.
+  const submit = mode || match || files.some((file) => file.startsWith('run:')) ? search : promptOrSearch;
   // Set-up comes second, so that a mistyped file name is heard of before any download.
   const { id, kind } = await submit().catch(async (error: unknown) => {
     if (describeError(error).code !== 'unavailable' && !hasReason(error, 'no_backend', 'unknown_backend')) throw error;

@@ -4,6 +4,7 @@ export const jobs = {
   nearest: () => import('../workspace/reading/nearest-job.ts'),
   schema: () => import('../inference/replies/schema-job.ts'),
   document: () => import('../workspace/reading/document-job.ts'),
+  printed: () => import('../workspace/reading/printed-job.ts'),
   plan: () => import('../inference/parts/plan-job.ts'),
   stage: () => import('../workspace/writing/stage-job.ts'),
   change: () => import('../tasks/writing/change-job.ts'),

@@ -48,6 +48,12 @@ export class TaskStore {
     });
   }
 
+  /** It outlasts a power cut, since it may say that a command has started. */
+  replaceInput(id: string, input: unknown): void {
+    const sql = 'UPDATE task_inputs SET json = ? WHERE task_seq = (SELECT seq FROM tasks WHERE id = ?)';
+    this.database.durableTransaction(() => this.database.run(sql, JSON.stringify(input), id));
+  }
+
   /** The result of one more task might find no room. */
   isFull(): boolean {
     return this.database.reserve?.isSpent() ?? false;

@@ -5,6 +5,7 @@ import type { Speeds } from '../scheduler/speeds.ts';
 import type { PartResults } from '../store/part-results.ts';
 import type { SavedResults } from '../store/saved-results.ts';
 import type { SettingsStore } from '../store/settings.ts';
+import type { Vault } from '../store/vault.ts';
 import type { Grants } from '../workspace/grants/grants.ts';
 import type { Stored } from '../workspace/reading/references.ts';
 import type { Journal } from '../workspace/writing/journal.ts';
@@ -15,6 +16,7 @@ export interface TaskDeps {
   /** Homeswarm's own folder. */
   home: string;
   settings: SettingsStore;
+  vault: Vault;
   savedResults: SavedResults;
   partResults: PartResults;
   stored: Stored;

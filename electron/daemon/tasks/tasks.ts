@@ -114,6 +114,11 @@ export class Tasks implements TaskObserver {
     return this.submit({ id, client: caller.client, ...fields }, input, uses);
   }
 
+  /** A restart or a retry then starts from this. */
+  replaceInput(id: string, input: unknown): void {
+    this.store.replaceInput(id, input);
+  }
+
   finished(id: string): Task {
     const task = this.get(id);
     if (isFinished(task)) return task;

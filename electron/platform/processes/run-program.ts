@@ -35,6 +35,8 @@ interface RunOptions {
   onOutput?: (text: string) => void;
   /** Ends the program as if its time were up. */
   enough?: AbortSignal;
+  /** Terminal codes stay in `stdout`, where they may be part of a name. */
+  keepsCodes?: boolean;
 }
 
 export type Runnable = Program & Pick<RunOptions, 'stdin' | 'onOutput' | 'enough'>;
@@ -96,7 +98,7 @@ async function runToEnd(child: Watched, options: RunOptions, keep: number): Prom
     passed: exit.code === 0 && !timedOut,
     timedOut,
     exitCode: exit.code ?? undefined,
-    stdout: stripVTControlCharacters(texts.stdout),
+    stdout: options.keepsCodes ? texts.stdout : stripVTControlCharacters(texts.stdout),
     stderr: stripVTControlCharacters(texts.stderr),
     output: stripVTControlCharacters(texts.output),
     truncated: characters > keep,

@@ -4,6 +4,7 @@ import { ASK_MODES } from '../../../contract/task.ts';
 import { operationsUsing } from '../../operations/operation.ts';
 import { answerOf } from '../../operations/task-results.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
+import { startReading } from '../../tasks/reading-tasks.ts';
 import { prepareAsk } from './prepare.ts';
 
 const { tool } = operationsUsing<TaskDeps>();
@@ -38,10 +39,7 @@ export const askTools = {
         ...input
       },
       call,
-    ) =>
-      call.tasks.start(call.caller, () =>
-        prepareAsk(call, { ...input, question, perFile, outputPath, maxMinutes, confirm }, call.caller),
-      ),
+    ) => startReading(call, prepareAsk, { ...input, question, perFile, outputPath, maxMinutes, confirm }),
     answer: answerOf,
   }),
 };

@@ -47,7 +47,10 @@ interface Input {
 /** What looks like a path is one, so that a misspelt path is refused and not analysed as a topic. */
 function isReference(text: string, workspace: Workspace): boolean {
   if (text.includes('\n') || text.length > LIMITS.pathLength) return false;
-  if (/^(scratch:|task:|~|\.{0,2}[/\\](?![/*])|[a-z]:[/\\])|^\S*([/\\*]\S*|\.\w+(:[\d-]+)?)$/i.test(text)) return true;
+  if (
+    /^(scratch:|task:|git:\S+$|run:\S|~|\.{0,2}[/\\](?![/*])|[a-z]:[/\\])|^\S*([/\\*]\S*|\.\w+(:[\d-]+)?)$/i.test(text)
+  )
+    return true;
   return searchedFolders(workspace).some((folder) => existsSync(resolve(folder, text)));
 }
 

@@ -13,6 +13,7 @@ import {
   type ToolDefinition,
 } from '../../operations/operation.ts';
 import { follow, taskJson, thrownForAssistant } from '../../operations/task-results.ts';
+import { startReading } from '../../tasks/reading-tasks.ts';
 import { localTime, unknownColony } from './colonies.ts';
 import { farmIssues } from './health.ts';
 import type { Recipe } from './recipe.ts';
@@ -41,7 +42,7 @@ const colonyTool = <Shape extends z.ZodRawShape, Output extends SwarmReport>(
 function swarmTool(name: string, { description, readOnly, input }: Recipe<unknown>): Tool<SwarmRunDeps> {
   return tool({
     ...{ description, readOnly, input },
-    run: (given, call) => call.tasks.start(call.caller, () => prepareSwarm(call, name, given, call.caller)),
+    run: (given, call) => startReading(call, prepareSwarm, { tool: name, given }),
     async answer({ id }, call) {
       const task = await follow(call, id, call.patienceLeft(), true);
       if (!isFinished(task)) return taskJson(task, call);

@@ -59,8 +59,7 @@ export interface SwarmInput extends Terms {
 
 export async function prepareSwarm(
   deps: SwarmRunDeps,
-  tool: string,
-  given: Record<string, unknown>,
+  { tool, given }: { tool: string; given: Record<string, unknown> },
   caller: Caller,
 ): Promise<Prepared<SwarmInput>> {
   const { backend, max_minutes } = given as { backend?: string; max_minutes?: number };

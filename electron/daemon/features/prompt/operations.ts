@@ -12,6 +12,7 @@ import type { TaskSummary } from '../../../contract/task.ts';
 import { operationsUsing, type Strict, type ToolCall } from '../../operations/operation.ts';
 import { answerOf } from '../../operations/task-results.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
+import { startReading } from '../../tasks/reading-tasks.ts';
 import { prepareCompact } from './compact.ts';
 import { preparePrompt } from './prompt.ts';
 import { classifyRisk } from './risk.ts';
@@ -35,14 +36,14 @@ function startPrompt(
 ): Promise<TaskSummary> {
   const { prompt, files = [], schema, backend, check, output_path: outputPath, system_prompt: systemPrompt } = input;
   const given = { prompt, files, schema, backend, check, outputPath, systemPrompt, ...samplingOf(input) };
-  return call.tasks.start(call.caller, () => preparePrompt(call, given, call.caller));
+  return startReading(call, preparePrompt, given);
 }
 
 export const promptTools = {
   delegate_task: tool({
     description:
       'Run one prompt on a free local model. Saves your tokens when input or output is long: pass files ' +
-      '(paths, globs, path:10-80, scratch:KEY, task:ID) without reading them, and output_path to save the reply ' +
+      '(paths, globs, path:10-80, task:ID, git:diff, git:staged, run:COMMAND) without reading them, and output_path to save the reply ' +
       'to a file (check: a command that tests it). schema (JSON Schema) forces JSON. Good for summaries, extraction, boilerplate. ' +
       'Not for short input, text you already read, or hard reasoning.',
     alwaysLoad: true,
@@ -69,9 +70,7 @@ export const promptTools = {
       backend,
     },
     run: ({ text = '', files = [], target_tokens: targetTokens, preserve_instructions: preserve, backend }, call) =>
-      call.tasks.start(call.caller, () =>
-        prepareCompact(call, { text, files, targetTokens, preserve, backend }, call.caller),
-      ),
+      startReading(call, prepareCompact, { text, files, targetTokens, preserve, backend }),
     answer: answerOf,
   }),
   estimate_tokens: tool({

@@ -30,7 +30,13 @@ export const isGzipped = (path: string): boolean => extensionOf(path) === '.gz';
 export const originalName = (path: string): string =>
   basename(path).replace(/([.-]\d[\d_T-]*|\.old)?(\.(gz|bz2|xz|zst))?$/i, '');
 
+/** The labels of what programs printed. The ending keeps `run:wc a.csv` from passing for a table. */
+export const OUTPUT_ENDING = ' (output)';
+export const STANDARD_INPUT = 'standard input';
+
 export const hasLogName = (path: string): boolean =>
+  path === STANDARD_INPUT ||
+  path.endsWith(OUTPUT_ENDING) ||
   /\.(log|out|err)$|[_-]log$|^(syslog|messages|dmesg|std(out|err))$/i.test(originalName(path));
 
 export const hasTableName = (path: string): boolean => /\.[ct]sv$/i.test(originalName(path));

@@ -13,12 +13,14 @@ import { contains, labelOf, locate, rootOf, type Workspace } from '../workspace.
 import { formatOf, hasLogName, originalName } from './formats.ts';
 import type { GlobRequest, Matches, Skipped, SkipReason } from './glob-job.ts';
 import { lookAlike } from './look-alikes.ts';
-import { someNames, type Omissions } from './omissions.ts';
-import { bytesOf, isNamed, type FileSource, type Source } from './source.ts';
+import { joinOmissions, someNames, type Omissions } from './omissions.ts';
+import { bytesOf, isNamed, type FileSource, type Listing, type Source } from './source.ts';
 
 const GLOB_CHARACTER = /[*?[{]/;
 /** As we print it, as compilers do with a column, and as editors and GitHub link to it. */
 const LINE_RANGE = /^(.+?)(?::|#L)(\d+)(?:-L?(\d+)|:\d+)?$/;
+/** `run:10-80` is a range of a file. */
+const PRINTED = /^(git|run):(?![\d:-]+$)(.*)$/s;
 const NEAREST_FILES = 3;
 
 const WHY_SKIPPED: Record<SkipReason, string> = {
@@ -30,13 +32,18 @@ const WHY_SKIPPED: Record<SkipReason, string> = {
   'outside the workspace': 'is a link that leads out of the workspace.',
 };
 
-export interface Listing extends Omissions {
-  sources: Source[];
+/** What only a caller can name, and never an agent. */
+export interface Direct {
+  outputOf: (command: string) => Listing;
+  standardInput?: () => Promise<Listing>;
+  /** The real path, if the client saved a tool's output there for one of these projects. */
+  clientOutputAt: (path: string, projects: string[]) => string | undefined;
 }
 
 export interface Stored {
   scratch(key: string): string;
   task(id: string): Task;
+  direct?: Direct;
 }
 
 interface Scope {
@@ -47,7 +54,7 @@ interface Scope {
   toChange: GlobRequest['toChange'];
 }
 
-type Found = { files: Source[]; skipped: Skipped[] };
+type Found = { files: Source[]; skipped: Skipped[] } & Partial<Omissions>;
 
 /** Turns what a caller wrote under `files` into sources, without reading any file whole. */
 export async function listSources(
@@ -76,7 +83,11 @@ export async function listSources(
     }
   }
   if (refusals.length > 0) throw NeedsGrant.together(refusals);
-  return listingOf(found, workspace, hides);
+  const listing = listingOf(found, workspace, hides);
+  // Only a diff can bring nothing without an error of its own.
+  if (wanted.length > 0 && found.every(({ files }) => files.length === 0))
+    throw new HomeswarmError('not_found', listing.notes.join(' '));
+  return listing;
 }
 
 export function listingOf(found: Found[], workspace: Workspace, hides: Scope['hides'] = () => false): Listing {
@@ -91,15 +102,15 @@ export function listingOf(found: Found[], workspace: Workspace, hides: Scope['hi
     if (!('path' in source)) continue;
     skipped.delete(source.path);
     // A link among a project's files may lead to a granted one.
-    workspace.noteUse?.(source.path, 'read');
+    if (contains(workspace, source.path)) workspace.noteUse?.(source.path, 'read');
   }
-  const { unread, notes } = describeSkipped([...skipped.values()]);
+  const { unread, notes } = joinOmissions(...found, describeSkipped([...skipped.values()]));
   const older = olderLogs([...sources.values()]).filter((path) => !hides(path) && contains(workspace, path));
   if (older.length > 0)
     notes.push(
       `Older parts of these logs were not asked for: ${someNames(older.map((path) => labelOf(workspace, path)))}.`,
     );
-  return { sources: [...sources.values()], unread, notes };
+  return { sources: [...sources.values()], unread, notes: [...new Set(notes)] };
 }
 
 function describeSkipped(skipped: Skipped[]): Omissions {
@@ -171,6 +182,8 @@ async function expand(given: string, scope: Scope, stored: Stored): Promise<Foun
     const text = kind === 'scratch' ? stored.scratch(key) : resultOf(stored.task(key));
     return only({ label: given, text, size: Buffer.byteLength(text), showsSecrets: true });
   }
+  const printed = await printedBy(given, scope, stored);
+  if (printed) return { ...printed, files: printed.sources, skipped: [] };
 
   const reference = pathOf(given);
   const located = (path: string): string => locate(scope.workspace, path, scope.toChange ? 'write' : 'read');
@@ -180,6 +193,13 @@ async function expand(given: string, scope: Scope, stored: Stored): Promise<Foun
   };
   // A name that exists is taken as it stands, since real ones hold brackets too: app/[id]/page.tsx.
   const [, name = reference, first, last = first] = LINE_RANGE.exec(reference) ?? [];
+  const saved = stored.direct?.clientOutputAt(expandTilde(name), scope.workspace.own ?? []);
+  const isSaved = saved !== undefined && !GLOB_CHARACTER.test(basename(saved));
+  if (isSaved && !existsSync(saved))
+    throw new HomeswarmError('not_found', `There is no file "${name}".`, { remedy: 'Check the path.' });
+  if (isSaved)
+    return only({ ...fileSource(scope, saved, name), ...(first && { lines: rangeOf(given, name, first, last!) }) });
+
   const segments = withSlashes(reference).split('/');
   const firstGlob = segments.findIndex((segment, index) => {
     if (!GLOB_CHARACTER.test(segment)) return false;
@@ -196,11 +216,27 @@ async function expand(given: string, scope: Scope, stored: Stored): Promise<Foun
   if (whole) return isDirectory(whole) ? glob(given, scope, whole, '**') : only(fileSource(scope, whole, reference));
   const path = first && existing(name);
   if (!path) throw await missing(name, scope);
-  const lines: [number, number] = [Number(first), Number(last)];
-  if (lines[0] < 1 || lines[1] < lines[0]) {
-    throw new HomeswarmError('invalid', `"${given}" is not a range of lines. Write it like ${name}:10-80.`);
+  return only({ ...fileSource(scope, path, name), lines: rangeOf(given, name, first, last!) });
+}
+
+function rangeOf(given: string, name: string, first: string, last: string): [number, number] {
+  if (Number(first) >= 1 && Number(last) >= Number(first)) return [Number(first), Number(last)];
+  throw new HomeswarmError('invalid', `"${given}" is not a range of lines. Write it like ${name}:10-80.`);
+}
+
+/** A diff, a command's output or standard input. Undefined for any other reference. */
+async function printedBy(reference: string, scope: Scope, { direct }: Stored): Promise<Listing | undefined> {
+  if (reference === '-') return direct?.standardInput?.();
+  const [, kind, command = ''] = PRINTED.exec(reference) ?? [];
+  if (!kind) return undefined;
+  if (scope.toChange) {
+    const remedy = 'Name the files to change. To find them, give it to ask_files; to test an edit, use check.';
+    throw new HomeswarmError('invalid', `"${reference}" is text to read, and no file to change.`, { remedy });
   }
-  return only({ ...fileSource(scope, path, name), lines });
+  if (!direct) throw new HomeswarmError('refused', 'Only files of the workspace can be read.');
+  if (kind === 'git') return (await import('./git-diff.ts')).diffListing({ reference, ...scope });
+  if (command.trim() !== '') return direct.outputOf(command.trim());
+  throw new HomeswarmError('invalid', '"run:" names no command.', { remedy: 'Write it like "run:npm test".' });
 }
 
 function fileSource({ workspace }: Scope, path: string, name: string): FileSource {

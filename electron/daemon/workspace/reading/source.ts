@@ -1,6 +1,7 @@
 import { sum } from '../../../contract/sum.ts';
 import { READERS } from './documents/readers.ts';
 import { extensionOf, formatOf, isGzipped } from './formats.ts';
+import type { Omissions } from './omissions.ts';
 
 // Below this, starting a worker costs more than reading does.
 const SMALL_FILE_BYTES = 2 ** 18;
@@ -26,6 +27,10 @@ export interface FileSource extends Labelled {
 
 /** One thing to read: a file, some of its lines, or stored text. */
 export type Source = FileSource | (Labelled & { text: string });
+
+export interface Listing extends Omissions {
+  sources: Source[];
+}
 
 export const bytesOf = (sources: Source[]): number => sum(sources.map(({ size }) => size));
 
