@@ -11,6 +11,7 @@ import { catalogue } from '../daemon/main/listings.ts';
 import { connectedFile, connectedFolder } from '../platform/connected-clients.ts';
 import { homeFolder } from '../platform/home.ts';
 import { clientDataOf } from './client-data.ts';
+import { FolderQuestions } from './folder-questions.ts';
 import type { ReadHook } from './large-reads/hook.ts';
 import { Project } from './project.ts';
 
@@ -42,6 +43,7 @@ export function startBridge({ toolNames, workspace, patience, dropIn }: BridgeOp
     answerHook: async (input) => (await (hook ??= loadHook())).answer(input),
     runAs: (caller) => async (name, input, options) =>
       (await (connection ??= connect())).runAs(caller)(name as CommandName, input as never, options as never),
+    asking: (...call) => questions.around(...call),
     async identify(client, context, server) {
       const folders = await project.folders(context, server);
       if (!Array.isArray(folders)) return folders;
@@ -50,6 +52,7 @@ export function startBridge({ toolNames, workspace, patience, dropIn }: BridgeOp
       return { key: crypto.randomUUID(), client, ...surroundings, patienceSeconds, dropIn };
     },
   };
+  const questions = new FolderQuestions(front.runAs);
   // The transport closes on a message over its limit, so leave room to refuse one with a reason.
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: 4 * LIMITS.requestBytes });
   serveStdio(

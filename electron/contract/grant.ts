@@ -27,6 +27,9 @@ export interface Grant {
   expiresAt?: number;
 }
 
+/** A path that a call lacked, and that the user may allow with one answer. */
+export type PathNeed = Pick<Grant, 'kind' | 'value'>;
+
 /** How a grant is narrowed. */
 export interface GrantTerms {
   client?: string;

@@ -13,6 +13,7 @@ import {
 import type { Caller } from './caller.ts';
 import { messageOf } from './errors.ts';
 import { HOOK_TOOL } from './large-reads.ts';
+import { getPrompt, listPrompts } from './prompts.ts';
 import type { ToolCatalogue, ToolResult } from './tool-listing.ts';
 import { VERSION } from './version.ts';
 import type { Dispatch } from './wire.ts';
@@ -35,16 +36,31 @@ export interface McpFront {
   hangingUpCancels?: boolean;
   /** Describes the caller of a tool, or has the client send the call again with what is missing. */
   identify(client: string | undefined, context: ServerContext, server: Server): Promise<Caller | InputRequiredResult>;
+  /** Makes a call, where the user can be asked for what it lacks. */
+  asking?(
+    call: (caller: Caller) => Promise<ToolResult>,
+    caller: Caller,
+    context: ServerContext,
+    server: Server,
+  ): Promise<ToolResult | InputRequiredResult>;
   runAs(this: void, caller: Caller): Dispatch;
 }
 
 /** The MCP face of the command table, the same over stdio and HTTP and in both protocol eras. */
 export function createMcpServer(front: McpFront): Server {
   const { catalogue, toolNames, standsInFor } = front;
+  const hasPrompts = !standsInFor && toolNames.includes('ask_files');
   const server = new Server(
     { name: standsInFor ?? 'homeswarm', version: VERSION },
-    { capabilities: { tools: {} }, instructions: standsInFor ? undefined : INSTRUCTIONS },
+    {
+      capabilities: { tools: {}, ...(hasPrompts && { prompts: {} }) },
+      instructions: standsInFor ? undefined : INSTRUCTIONS,
+    },
   );
+  if (hasPrompts) {
+    server.setRequestHandler('prompts/list', () => ({ prompts: listPrompts() }));
+    server.setRequestHandler('prompts/get', ({ params }) => getPrompt(params.name, params.arguments));
+  }
   server.setRequestHandler('tools/list', () => {
     front.onListed?.();
     return { tools: toolNames.map((name) => catalogue.listings[name]!) };
@@ -59,7 +75,7 @@ export function createMcpServer(front: McpFront): Server {
     const envelope = context.mcpReq.envelope as Record<string, Implementation | undefined> | undefined;
     const client = (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name.slice(0, 200);
     const caller = await front.identify(client, context, server);
-    return 'folders' in caller ? callTool(params, front, caller as Caller, context) : caller;
+    return 'folders' in caller ? callTool(params, front, caller as Caller, context, server) : caller;
   });
   return server;
 }
@@ -72,8 +88,10 @@ async function callTool(
   { name, arguments: input }: CallToolRequest['params'],
   front: McpFront,
   caller: Caller,
-  { mcpReq: request }: ServerContext,
-): Promise<CallToolResult> {
+  context: ServerContext,
+  server: Server,
+): Promise<CallToolResult | InputRequiredResult> {
+  const request = context.mcpReq;
   const { signal } = request;
   const progressToken = request._meta?.progressToken;
   let progress = 0;
@@ -96,8 +114,11 @@ async function callTool(
   try {
     signal.throwIfAborted();
     const options = { onUpdate, signal: listening.signal };
-    const run = front.runAs(caller);
-    const { texts, isError } = (await run('tools.call', { name, arguments: input }, options)) as ToolResult;
+    const call = (as: Caller): Promise<ToolResult> =>
+      front.runAs(as)('tools.call', { name, arguments: input }, options) as Promise<ToolResult>;
+    const result = await (front.asking?.(call, caller, context, server) ?? call(caller));
+    if (!('texts' in result)) return result;
+    const { texts, isError } = result as ToolResult;
     return { content: texts.map((text) => ({ type: 'text', text })), ...(isError && { isError }) };
   } catch (error) {
     return { content: [{ type: 'text', text: messageOf(error) }], isError: true };

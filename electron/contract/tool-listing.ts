@@ -1,4 +1,5 @@
 import { HomeswarmError } from './errors.ts';
+import type { PathNeed } from './grant.ts';
 
 export interface ToolListing {
   name: string;
@@ -12,6 +13,8 @@ export interface ToolResult {
   /** The result itself, then anything that must be said beside it. */
   texts: string[];
   isError?: boolean;
+  /** The call did nothing, for want of these. */
+  needs?: PathNeed[];
 }
 
 export interface ToolCatalogue {

@@ -123,13 +123,13 @@ describe.skipIf(lacks('node24', 'conformance2025', 'conformance2026'))('the conf
     ]) {
       expect(await failed(scenario), scenario).toEqual([]);
     }
-    // These call the suite's own fixture tools, or ask for prompts and resources, which we do not serve.
+    // These call the suite's own fixture tools, or ask for resources, which we do not serve.
     expect(await failed('server-stateless')).toEqual([
       'sep-2575-server-rejects-undeclared-capability',
       'sep-2575-missing-capability-http-400',
       'sep-2575-http-server-no-independent-requests-on-stream',
       'sep-2575-server-no-log-without-loglevel',
     ]);
-    expect((await failed('caching')).filter((id) => !/prompts|resource/.test(id))).toEqual([]);
+    expect((await failed('caching')).filter((id) => !/resource/.test(id))).toEqual([]);
   });
 });

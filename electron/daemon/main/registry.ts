@@ -93,6 +93,21 @@ export const toolsets = {
   all: Object.keys(tools),
 };
 
+/** What `more_tools` lists, by what each family is for. Every tool outside `core` is in one. */
+export const families = Object.fromEntries(
+  Object.entries({
+    'Summarise or size up text': promptTools,
+    'Follow tasks, read long results, write proposed edits': { ...taskTools, ...undoTools },
+    'Hold a conversation with a model': sessionTools,
+    'Keep text out of your context, to name as scratch:KEY in files': scratchTools,
+    'See and add the servers that run models': hostTools,
+    'Give agents the tools of other MCP servers': toolServerTools,
+    'Fit, start and stop models on this machine': runtimeTools,
+    'Review, analyse or write with several models at once': colonyTools,
+    "Run the user's teams of agents": teamTools,
+  }).map(([purpose, family]) => [purpose, Object.keys(family).filter((name) => !toolsets.core.includes(name))]),
+);
+
 /** By the name that a drop-in's front gives. */
 export const policies = {
   [LOCAL_SWARM]: localSwarmPolicy,

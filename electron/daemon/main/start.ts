@@ -17,7 +17,7 @@ import { startHttpServer } from '../server/http-server.ts';
 import { SignIn } from '../server/sign-in.ts';
 import { Database } from '../store/database.ts';
 import { catalogue } from './listings.ts';
-import { operations, policies, tools, toolsets } from './registry.ts';
+import { families, operations, policies, tools } from './registry.ts';
 import { startUpkeep } from './upkeep.ts';
 import { createServices, startFeatures } from './wiring.ts';
 
@@ -92,7 +92,7 @@ export async function startDaemon(options: DaemonOptions): Promise<Daemon> {
       ...features,
       control,
       tools,
-      listedTools: toolsets.core,
+      families,
       openCalls: new Map<string, AbortController>(),
     };
     const runAs = dispatcher({ operations, policies }, all);

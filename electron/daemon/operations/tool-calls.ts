@@ -7,6 +7,7 @@ import type { ToolResult } from '../../contract/tool-listing.ts';
 import type { Logger } from '../../platform/log.ts';
 import type { TaskStore } from '../store/tasks.ts';
 import type { Grants } from '../workspace/grants/grants.ts';
+import { pathsToAskFor } from '../workspace/grants/paths-to-ask.ts';
 import { chargeCall, taskConcerned } from './ledger.ts';
 import { listingOf } from './listing.ts';
 import { operationsUsing, type Tool, type ToolAnswer, type ToolCall } from './operation.ts';
@@ -16,8 +17,8 @@ const CANCELLED = new HomeswarmError('cancelled', 'The call was cancelled.');
 
 interface Deps {
   tools: Record<string, Tool<unknown>>;
-  /** The tools that every client is shown. */
-  listedTools: string[];
+  /** The tools that a client is not shown unless it asks, by what they are for. */
+  families: Record<string, string[]>;
   /** By the key of their caller. */
   openCalls: Map<string, AbortController>;
   grants: Grants;
@@ -48,7 +49,10 @@ export const toolCallOperations = {
         if (!(error instanceof HomeswarmError)) logger.error({ err: error, tool: name }, 'tool threw');
         const described = describeError(error);
         failure = described.code;
-        return (result = withinLimit({ texts: [forAssistant(described)], isError: true }, call));
+        return (result = withinLimit(
+          { texts: [forAssistant(described)], isError: true, needs: pathsToAskFor(error) },
+          call,
+        ));
       } finally {
         call.signal.removeEventListener('abort', passOn);
         if (key && openCalls.get(key) === controller) openCalls.delete(key);
@@ -68,17 +72,17 @@ export const toolCallOperations = {
 export const moreTools = {
   more_tools: tool({
     description:
-      'Other tools: sessions, scratch, compact_context, hosts, models, swarms, teams. No arguments lists them; tool gives its ' +
-      'schema; tool and arguments runs it.',
+      'Other tools: sessions (chat), scratch (keep text), hosts and models (set up), swarms (review), teams (agents). ' +
+      'No arguments lists them; tool gives its schema; with arguments runs it.',
     input: { tool: z.string().optional(), arguments: z.record(z.string(), z.unknown()).optional() },
     run: ({ tool: name, arguments: input }, call): ToolAnswer | Promise<ToolAnswer> => {
       if (name && input) return runTool(name, input, call);
       if (name) return JSON.stringify({ ...listingOf(name, toolNamed(name, call)), _meta: undefined });
       if (Object.keys(input ?? {}).length > 0)
         throw new HomeswarmError('invalid', 'arguments needs tool, the name of the tool to run.');
-      return Object.keys(call.tools)
-        .filter((each) => !call.listedTools.includes(each))
-        .join(', ');
+      return Object.entries(call.families)
+        .map(([purpose, names]) => `${purpose}: ${names.join(', ')}`)
+        .join('\n');
     },
   }),
 };
@@ -96,7 +100,7 @@ async function runTool(name: string, given: Record<string, unknown>, call: Deps 
   } catch (error) {
     call.grants.report(error, call.caller);
     if (!named.failure || call.signal.aborted) throw error;
-    return named.failure(error, call, checked);
+    return { ...named.failure(error, call, checked), needs: pathsToAskFor(error) };
   }
 }
 
@@ -105,10 +109,10 @@ function toolNamed(name: string, { tools }: Deps): Tool<unknown> {
   throw new HomeswarmError('not_found', `There is no tool "${name}". more_tools with no arguments lists them.`);
 }
 
-function withinLimit({ texts: [first = '', ...notes], isError }: ToolResult, call: ToolCall): ToolResult {
-  if (call.policy.wholeResults) return { texts: [first, ...notes], isError };
+function withinLimit({ texts: [first = '', ...notes], ...rest }: ToolResult, call: ToolCall): ToolResult {
+  if (call.policy.wholeResults) return { texts: [first, ...notes], ...rest };
   const { text, note } =
     first.length > LIMITS.resultCharacters ? call.shorten(first) : { text: first, note: undefined };
   const beside = [note, ...notes].filter(Boolean).join('\n');
-  return { texts: beside ? [text, beside] : [text], isError };
+  return { texts: beside ? [text, beside] : [text], ...rest };
 }

@@ -41,7 +41,10 @@ describe('listing', () => {
 
   test('more_tools lists, describes and runs the others', async () => {
     const { text, json, error } = await newSwarm().connect([]);
-    expect((await text('more_tools')).split(', ')).toEqual(expect.arrayContaining(['scratch_set', 'compact_context']));
+    const listed = await text('more_tools');
+    expect(listed).toMatch(/^Hold a conversation with a model: create_session, /m);
+    const names = listed.split('\n').flatMap((line) => line.split(': ')[1]!.split(', '));
+    expect([...names, ...toolsets.core].sort()).toEqual(toolsets.all.toSorted());
     expect(await json('more_tools', { tool: 'scratch_set' })).toMatchObject({
       inputSchema: { required: ['key', 'value'] },
     });
