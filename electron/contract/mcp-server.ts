@@ -59,7 +59,9 @@ export function createMcpServer(front: McpFront): Server {
   );
   if (hasPrompts) {
     server.setRequestHandler('prompts/list', () => ({ prompts: listPrompts() }));
-    server.setRequestHandler('prompts/get', ({ params }) => getPrompt(params.name, params.arguments));
+    server.setRequestHandler('prompts/get', ({ params }, context) =>
+      getPrompt(params.name, params.arguments, clientOf(context, server)),
+    );
   }
   server.setRequestHandler('tools/list', () => {
     front.onListed?.();
@@ -72,12 +74,15 @@ export function createMcpServer(front: McpFront): Server {
       const remedy = `${standsInFor ? 'tools/list' : 'more_tools'} lists them.`;
       throw new ProtocolError(ProtocolErrorCode.InvalidParams, `Unknown tool "${params.name}". ${remedy}`);
     }
-    const envelope = context.mcpReq.envelope as Record<string, Implementation | undefined> | undefined;
-    const client = (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name.slice(0, 200);
-    const caller = await front.identify(client, context, server);
+    const caller = await front.identify(clientOf(context, server), context, server);
     return 'folders' in caller ? callTool(params, front, caller as Caller, context, server) : caller;
   });
   return server;
+}
+
+function clientOf({ mcpReq: request }: ServerContext, server: Server): string | undefined {
+  const envelope = request.envelope as Record<string, Implementation | undefined> | undefined;
+  return (envelope?.[CLIENT_INFO_META_KEY] ?? server.getClientVersion())?.name.slice(0, 200);
 }
 
 /** A client that gave up or went away has not asked for the work to be thrown away. */

@@ -54,14 +54,19 @@ export const listPrompts = (): Prompt[] =>
     arguments: Object.entries(job.arguments).map(([name, description]) => ({ name, description })),
   }));
 
-export function getPrompt(name: string, given: Record<string, string> = {}): GetPromptResult {
+export function getPrompt(name: string, given: Record<string, string> = {}, client?: string): GetPromptResult {
   const job = Object.hasOwn(JOBS, name) ? JOBS[name] : undefined;
   if (!job) throw invalid(`Unknown prompt "${name}". Choose from: ${Object.keys(JOBS).join(', ')}.`);
   const known = Object.keys(job.arguments);
   const unknown = Object.keys(given).find((key) => !known.includes(key));
   if (unknown)
     throw invalid(`The prompt ${name} has no argument "${unknown}". It takes ${known.join(', ') || 'none'}.`);
-  const values = known.map((key) => `${key}: ${given[key]?.trim() || '(take it from our conversation, or ask me)'}`);
+  const valueOf = (key: string): string => {
+    if (!given[key]?.trim()) return '(take it from our conversation, or ask me)';
+    // It sends us only the first word, but shows its model the whole line.
+    return client === 'claude-code' ? '(all that I typed after the command)' : given[key];
+  };
+  const values = known.map((key) => `${key}: ${valueOf(key)}`);
   const text = [job.text, ...values].join('\n\n');
   return { description: job.description, messages: [{ role: 'user', content: { type: 'text', text } }] };
 }

@@ -36,7 +36,7 @@ test.skipIf(lacks('claude'))(
       options,
     );
     const { history, results } = api.requests.at(-1)!;
-    expect(history).toContain('question: where uploads are retried');
+    expect(history).toMatch(/where uploads are retried.*question: \(all that I typed/);
     expect(results[0]).toContain('homeswarm allow read');
     expect(await run('grants.list', {})).toEqual([]);
   },

@@ -13,6 +13,7 @@ const [, , how] = process.argv;
 fs.appendFileSync('runs', 'x');
 if (how === 'quiet') process.exit(0);
 if (how === 'peek') console.log(fs.existsSync(fs.readFileSync('where', 'utf8')) ? 'seen' : 'hidden');
+if (how === 'huge') console.log(('ok '.repeat(100) + '\\n').repeat(57000));
 if (how === 'long') for (let n = 1; n <= 30000; n++) console.log(n === 3 ? 'FAILED early' : 'ok test number ' + n);
 console.log('\\x1b[31mFAILED\\x1b[0m to reach postgres://app:s3cr3tPassw0rd@db/app');
 process.exitCode = 3;
@@ -78,6 +79,15 @@ test('a slow command gives a task id, and a file that is changed meanwhile is no
     notes: expect.arrayContaining([expect.stringContaining('exit code 3')]),
   });
   expect(readFileSync(join(project, 'out.md'), 'utf8')).toBe('mine');
+});
+
+test('output that is not whole is said to be so', async () => {
+  const { text, cli } = await allowed();
+  const count = (how: string) =>
+    text('ask_files', { mode: 'count', match: 'FAILED', files: [`run:node t.cjs ${how}`] });
+  expect(await count('huge')).toMatch(/^NOT READ: run:node t.cjs huge printed over 16.* only the end was kept/);
+  await cli(['settings', 'set', 'checkSeconds', '1'], { reject: true });
+  expect(await count('wait')).toMatch(/^NOT READ: run:node t.cjs wait did not finish/);
 });
 
 test('a restart and a retry never run a command again', async () => {

@@ -12,7 +12,8 @@ const { tool } = operationsUsing<TaskDeps>();
 export const askTools = {
   ask_files: tool({
     description:
-      'Search or ask about repos, logs, tables and documents of any size without reading them. mode find: ranked ' +
+      'Search or ask about repos, logs, tables and documents of any size without reading them. files also takes git:diff, git:staged, run:COMMAND. ' +
+      'mode find: ranked ' +
       'verbatim excerpts, in seconds. outline: symbols with lines. answer: a local model reads the best excerpts. ' +
       'count, list: exact, by code. match: a regex that lines must match. per_file: one answer each. ' +
       'schema: extract or classify, into output_path (.json, .jsonl, .csv). Not when grep or one short file will do.',

@@ -43,7 +43,7 @@ export const promptTools = {
   delegate_task: tool({
     description:
       'Run one prompt on a free local model. Saves your tokens when input or output is long: pass files ' +
-      '(paths, globs, path:10-80, task:ID, git:diff, git:staged, run:COMMAND) without reading them, and output_path to save the reply ' +
+      '(paths, globs, path:10-80, task:ID, git:diff) without reading them, and output_path to save the reply ' +
       'to a file (check: a command that tests it). schema (JSON Schema) forces JSON. Good for summaries, extraction, boilerplate. ' +
       'Not for short input, text you already read, or hard reasoning.',
     alwaysLoad: true,
