@@ -12,7 +12,7 @@ import type { Listing } from '../workspace/reading/source.ts';
 import type { ActiveTask } from './active-task.ts';
 import { folderToRunIn, nameOf, outputOf } from './command-output.ts';
 import type { TaskDeps } from './deps.ts';
-import type { Prepared, Runner } from './tasks.ts';
+import type { Outcome, Prepared, Runner } from './tasks.ts';
 
 const inTurn = pLimit(4);
 
@@ -63,7 +63,7 @@ export function startReading<Deps extends TaskDeps, Given, Input>(
 export function readingRunner<Deps extends TaskDeps, Given, Input extends object>(
   deps: Deps,
   prepare: Prepare<NoInfer<Deps>, Given, Input>,
-  run: (deps: NoInfer<Deps>, input: Input, task: ActiveTask) => ReturnType<Runner>,
+  run: (deps: NoInfer<Deps>, input: Input, task: ActiveTask) => Promise<Outcome>,
 ): Runner<Input & Commands> {
   return async (input, task) => {
     const { toRun, hasRun } = input;
