@@ -2,6 +2,15 @@
 
 const fieldsOf = (body) => body.response_format?.json_schema?.schema?.properties ?? {};
 
+const ACTIONS = {
+  change: 'replace',
+  reword: 'translate',
+  document: 'add docstrings',
+  types: 'add type hints',
+  insert: 'add line',
+  spacing: 'fix whitespace',
+};
+
 const DEFAULTS = {
   rename: { what: 'any', in: [], except: [] },
   remove: { in: [], if: '' },
@@ -16,7 +25,8 @@ const DEFAULTS = {
 /** The reply to a request that plans an edit, and undefined for any other. */
 export function planned(body, ...steps) {
   const asked = Object.keys(fieldsOf(body)).sort().join();
-  if (asked === 'kinds') return JSON.stringify({ kinds: steps.map(({ kind }) => kind) });
+  const [does, also = 'nothing'] = steps.map(({ kind }) => ACTIONS[kind] ?? kind);
+  if (asked === 'also,does') return JSON.stringify({ does, also });
   const filled = steps.map(({ kind, ...own }) => ({ ...DEFAULTS[kind], ...own }));
   return JSON.stringify(filled.find((step) => Object.keys(step).sort().join() === asked));
 }

@@ -131,6 +131,7 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
     instruction: input.instruction,
     isMatched,
     steps: editor.steps,
+    doubted: editor.doubted,
     drafts: final,
     kept,
     remains,

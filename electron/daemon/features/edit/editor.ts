@@ -30,6 +30,8 @@ export interface Edit extends StagedEdit {
 /** Makes the changes that an instruction asks for in memory, at the sites that code finds. Writes nothing. */
 export class Editor {
   readonly steps: Located[] = [];
+  /** A second change that the instruction may ask for, and that was not made. */
+  doubted?: Step;
 
   constructor(
     private readonly task: ActiveTask,
@@ -47,7 +49,9 @@ export class Editor {
     this.task.report('Working out what to change');
     const planned = await planSteps(this.ask, instruction, Boolean(only));
     const ground = { instruction, texts: candidates.map(({ text }) => text), onlyComments: Boolean(only) };
-    for (const step of grounded(planned, ground)) {
+    const { steps, doubted } = grounded(planned, ground);
+    this.doubted = doubted;
+    for (const step of steps) {
       const { located, found } = await locate(
         step,
         candidates.filter(({ failure }) => !failure),

@@ -5,6 +5,7 @@ import type { Range } from '../../workspace/syntax/range.ts';
 import type { Draft, Note } from './draft.ts';
 import { matchLimits, type Edit } from './editor.ts';
 import { describeStep } from './plan/describe.ts';
+import type { Step } from './plan/step.ts';
 import { isDistinctive } from './sites/choose-mentions.ts';
 import { hasTerm, hitsOf } from './sites/file.ts';
 import type { Located } from './sites/locate.ts';
@@ -23,6 +24,7 @@ interface Facts {
   remains: Map<Draft, Range[]>;
   isMatched: boolean;
   steps: Located[];
+  doubted?: Step;
   drafts: Draft[];
   kept: Edit[];
 }
@@ -37,7 +39,7 @@ export async function remainsOf(pattern: string | undefined, drafts: Draft[]): P
   return new Map(drafts.map((draft, at) => [draft, matches[at]!]));
 }
 
-export function undoneOf({ instruction, remains, isMatched, steps, drafts, kept }: Facts): Undone {
+export function undoneOf({ instruction, remains, isMatched, steps, doubted, drafts, kept }: Facts): Undone {
   const remaining = (draft: Draft): Note[] =>
     (remains.get(draft) ?? []).map(({ from }) => ({ at: from, why: 'matches must_not_remain', hasFailed: true }));
   const notes = new Map(drafts.map((draft) => [draft, [...draft.notes, ...remaining(draft)]]));
@@ -65,6 +67,7 @@ export function undoneOf({ instruction, remains, isMatched, steps, drafts, kept 
         ]
       : []),
   ]);
+  if (doubted) general.push(`If you also meant to ${describeStep(doubted, isMatched)}, ask for that on its own.`);
   if (isMatched && steps.length === 0 && drafts.length > 0) general.push('No line matches match.');
   const hasFailed = [...notes.values()].flat().some((note) => note.hasFailed);
   return {

@@ -15,8 +15,35 @@ const isIn = (texts: string[], term: string): boolean =>
   term.trim() !== '' && texts.some((text) => hasTerm(text, term.trim()));
 
 /** Holds what the model planned to the instruction's own words and to what the files contain. */
-export function grounded(planned: Step[], ground: Ground): Step[] {
-  const steps = planned.flatMap((step) => groundedStep(step, ground));
+export function grounded(planned: Step[], ground: Ground): { steps: Step[]; doubted?: Step } {
+  const [first, second] = planned.flatMap((step) => groundedStep(step, ground)) as [Step, Step?];
+  const isDoubted = second && !standsAlone(second, first, ground.instruction);
+  return {
+    steps: importsLast(second && !isDoubted ? [first, second] : [first]),
+    doubted: isDoubted ? second : undefined,
+  };
+}
+
+/** A model may see a second request in a passing word. A real one names something of its own. */
+function standsAlone(step: Step, first: Step, instruction: string): boolean {
+  if ([step, first].every(({ kind }) => kind === 'document' || kind === 'types')) return true;
+  if (step.kind === 'remove' && step.targets.every(({ what }) => what === 'import')) return first.kind !== 'rename';
+  const taken = termsIn(first);
+  const isOwn = (term: string): boolean =>
+    term !== '' &&
+    hasTerm(instruction, term, 'i') &&
+    !taken.some((other) => other && (other.includes(term) || term.includes(other)));
+  return termsIn(step).length > 0 && termsIn(step).every(isOwn);
+}
+
+function termsIn(step: Step): string[] {
+  if (step.kind === 'rename') return step.names.flatMap(({ old, new: next }) => [old, next]);
+  if (step.kind === 'remove') return step.targets.map(({ find }) => find);
+  if (step.kind === 'insert') return [step.text];
+  return 'find' in step ? step.find : [];
+}
+
+function importsLast(steps: Step[]): Step[] {
   // Only once everything else has changed can it be told whether an import is still used.
   const isImport = ({ what }: { what: string }): boolean => what === 'import';
   const keeping = (step: StepOf<'remove'>, imports: boolean): Step[] => {
