@@ -14,11 +14,11 @@ const ACTIONS = {
 const DEFAULTS = {
   rename: { what: 'any', in: [], except: [] },
   remove: { in: [], if: '' },
-  document: { what: ['function'], public: false, in: [] },
-  types: { what: 'all', public: false, in: [] },
+  document: { what: ['function'], which: 'all', in: [] },
+  types: { what: 'all', which: 'all', in: [] },
   reword: { what: 'both', find: [], in: [], language: '' },
   insert: { find: [], in: [], text: '' },
-  change: { find: [], in: [], span: 'line' },
+  change: { swaps: [], in: [], span: 'line' },
   spacing: {},
 };
 
@@ -27,12 +27,19 @@ export function planned(body, ...steps) {
   const asked = Object.keys(fieldsOf(body)).sort().join();
   const [does, also = 'nothing'] = steps.map(({ kind }) => ACTIONS[kind] ?? kind);
   if (asked === 'also,does') return JSON.stringify({ does, also });
-  const filled = steps.map(({ kind, ...own }) => ({ ...DEFAULTS[kind], ...own }));
+  if (asked === 'it') return JSON.stringify({ it: 'is removed' });
+  if (asked === 'imports')
+    return JSON.stringify({ imports: /import/.test(body.messages.at(-1).content) ? 'remove' : 'not mentioned' });
+  const filled = steps.map(({ kind, find, ...own }) => ({
+    ...DEFAULTS[kind],
+    ...(find && (kind === 'change' ? { swaps: find.map((old) => ({ old, new: '' })) } : { find })),
+    ...own,
+  }));
   return JSON.stringify(filled.find((step) => Object.keys(step).sort().join() === asked));
 }
 
 /** The code of the site that a request shows. */
-export const codeIn = ({ body }) => /```\w*\n([^]*?)\n```/.exec(body.messages.at(-1).content)?.[1] ?? '';
+export const codeIn = ({ body }) => /```\w*\n([^]*?)\n```/.exec(body.messages[1].content)?.[1] ?? '';
 
 export const block = (code) => `Here it is:\n\`\`\`\n${code}\n\`\`\``;
 

@@ -27,6 +27,7 @@ export class Draft {
   /** How many sites changed, and how many of those rest on the model. */
   sites = 0;
   modelSites = 0;
+  hasSecrets = false;
   /** Why the file is not to be written. */
   failure?: string;
   /** What went wrong with an earlier edit of it. */

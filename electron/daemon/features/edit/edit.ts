@@ -27,7 +27,6 @@ import { remainsOf, undoneOf } from './undone.ts';
 const LISTED_UNREAD = 8;
 
 export interface EditInput extends Job {
-  mustNotRemain?: string;
   backend?: string;
   apply: boolean;
   targets: Target[];
@@ -160,6 +159,8 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
     ...(failures.size > 0
       ? ['FAILED:', ...listed([...failures].sort().map(([label, reason]) => `${label}: ${clip(reason, 200)}`))]
       : []),
+    drafts.some(({ hasSecrets }) => hasSecrets) &&
+      'Secrets were masked for the model and in the diff. The files keep theirs.',
     verdict,
     lost && `Diff of what was rolled back: ${savedDiff(deps, `${task.id}-rolled-back`, lost)}`,
     diff &&

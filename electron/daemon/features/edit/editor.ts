@@ -6,11 +6,11 @@ import { runJob, type JobLimits } from '../../../platform/workers/run-job.ts';
 import { isOwnFault, mapBatch } from '../../inference/parts/map.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
 import type { StagedEdit } from '../../tasks/writing/write-edits.ts';
-import { languageOf } from '../../workspace/syntax/language.ts';
+import { isData, languageOf } from '../../workspace/syntax/language.ts';
 import { Draft } from './draft.ts';
 import { hiding, type Ask } from './model.ts';
 import { grounded } from './plan/ground.ts';
-import { planSteps } from './plan/plan.ts';
+import { asksToRemoveImports, planSteps } from './plan/plan.ts';
 import type { Step } from './plan/step.ts';
 import type { Proved } from './prove-job.ts';
 import { decideAll, type Decision } from './replies/decide.ts';
@@ -20,6 +20,7 @@ export interface Job {
   instruction: string;
   match?: string;
   only?: 'comments';
+  mustNotRemain?: string;
 }
 
 export interface Edit extends StagedEdit {
@@ -48,7 +49,12 @@ export class Editor {
     if (candidates.length === 0) return [];
     this.task.report('Working out what to change');
     const planned = await planSteps(this.ask, instruction, Boolean(only));
-    const ground = { instruction, texts: candidates.map(({ text }) => text), onlyComments: Boolean(only) };
+    const ground = {
+      instruction,
+      texts: candidates.map(({ text }) => text),
+      onlyComments: Boolean(only),
+      areData: candidates.every(({ target }) => isData(languageOf(target.label))),
+    };
     const { steps, doubted } = grounded(planned, ground);
     this.doubted = doubted;
     for (const step of steps) {
@@ -78,15 +84,20 @@ export class Editor {
     drafts.forEach((draft, at) => (draft.matched = matches[at]));
   }
 
-  async #change({ step, choose }: Located, found: Awaited<ReturnType<typeof sitesIn>>): Promise<void> {
+  async #change(
+    { step, choose }: Pick<Located, 'step' | 'choose'>,
+    found: Awaited<ReturnType<typeof sitesIn>>,
+  ): Promise<void> {
     const { instruction } = this.job;
     const decisions = new Map<Draft, Decision[]>();
     for (const [draft, { sites, secrets }] of found) {
+      draft.hasSecrets ||= secrets.length > 0;
       const asking = {
         ask: hiding(secrets, this.ask),
         instruction,
         language: languageOf(draft.target.label),
         lesson: draft.lesson,
+        meansAll: this.job.match !== undefined || this.job.mustNotRemain !== undefined,
       };
       decisions.set(
         draft,
@@ -135,7 +146,21 @@ export class Editor {
     return second && { ...second, draft: Object.assign(draft, second.draft, { failure: undefined }) };
   }
 
+  /** An import that the edit has left unused goes too, if the instruction says so. */
   async #prove(draft: Draft): Promise<Edit | undefined> {
+    const edit = await this.#proveAsItIs(draft);
+    const targets = edit?.proved.unusedImports.map((find) => ({ what: 'import' as const, find })) ?? [];
+    if (targets.length === 0 || !(await asksToRemoveImports(this.ask, this.job.instruction))) return edit;
+    const step = { kind: 'remove' as const, targets, in: [], if: '' };
+    draft.matched = undefined;
+    await this.#change(
+      { step, choose: (site) => (site.kind === 'decided' ? [site] : []) },
+      await sitesIn(step, [draft], this.task.signal),
+    );
+    return this.#proveAsItIs(draft);
+  }
+
+  async #proveAsItIs(draft: Draft): Promise<Edit | undefined> {
     const { original, content, target } = draft;
     if (draft.failure || content === original) return undefined;
     const { label, path } = target;

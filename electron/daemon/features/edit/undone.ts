@@ -1,6 +1,7 @@
 import { clip, formatCount } from '../../../contract/text.ts';
 import { runJob } from '../../../platform/workers/run-job.ts';
 import { plainText } from '../../workspace/reading/formats.ts';
+import { isData, languageOf } from '../../workspace/syntax/language.ts';
 import type { Range } from '../../workspace/syntax/range.ts';
 import type { Draft, Note } from './draft.ts';
 import { matchLimits, type Edit } from './editor.ts';
@@ -67,6 +68,11 @@ export function undoneOf({ instruction, remains, isMatched, steps, doubted, draf
         ]
       : []),
   ]);
+  // A setting that was to get a value may have been overlooked.
+  const areData = kept.length > 0 && kept.every(({ label }) => isData(languageOf(label)));
+  for (const value of (areData && instruction.match(/\b\d+(\.\d+)*\b/g)) || [])
+    if (!kept.some(({ draft }) => draft.text.includes(value) || draft.original.includes(value)))
+      general.push(`${kept[0]!.label}: ${value} was put nowhere`);
   if (doubted) general.push(`If you also meant to ${describeStep(doubted, isMatched)}, ask for that on its own.`);
   if (isMatched && steps.length === 0 && drafts.length > 0) general.push('No line matches match.');
   const hasFailed = [...notes.values()].flat().some((note) => note.hasFailed);

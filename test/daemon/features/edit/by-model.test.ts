@@ -14,7 +14,7 @@ describe('documentation', () => {
   const job = { instruction: 'Document it', only: 'comments' };
 
   test('is written as each language has it, where there is none', () =>
-    check(job, { kind: 'document', public: true }, saying({ doc: 'Adds one.' }), {
+    check(job, { kind: 'document', which: 'only public' }, saying({ doc: 'Adds one.' }), {
       'a.py':
         '@cache\ndef f(\n    a,\n):  # Why.\n«|    """Adds one."""\n»    return a\ndef g():\n    """Has one."""\ndef _h():\n    pass\n',
       'a.ts': '«|/** Adds one. */\n»export const f = (a: number) => a;\nexport const b = 1;\nfunction g() {}\n',
@@ -37,22 +37,32 @@ describe('documentation', () => {
 
 describe('type hints', () => {
   test('come from the code where they can, and bring their imports', () =>
-    check('Add hints', { kind: 'types' }, saying({ a: 'List[Any]', c: 'str', return: 'Node' }), {
-      'a.py':
-        'import os\n«|from typing import Any, Optional\n»class Node:\n    def f(self, a«|: list[Any]», b«=|: int = »1, c«=|: Optional[str] = »None, *, d: int = 2)«| -> "Node"»:\n        return self\n    def g(self)«| -> None»:\n        os.sync()\n',
-    }));
+    check(
+      'Add hints',
+      { kind: 'types' },
+      saying({ signature: 'def f(self, a: List[Any], b=1, c: str = None, *, d: int = 2) -> Node:' }),
+      {
+        'a.py':
+          'import os\n«|from typing import Any, Optional\n»class Node:\n    def f(self, a«|: list[Any]», b«=|: int = »1, c«=|: Optional[str] = »None, *, d: int = 2)«| -> "Node"»:\n        return self\n    def g(self)«| -> None»:\n        os.sync()\n',
+      },
+    ));
 
   test('are added in TypeScript', () =>
-    check('Add return types', { kind: 'types', what: 'returns' }, saying({ return: 'number' }), {
-      'a.ts':
-        'export async function f(a: number)«|: Promise<number>» {\n  return a;\n}\nconst g = ()«|: void» => {\n  f(1);\n};\n',
-    }));
+    check(
+      'Add return types',
+      { kind: 'types', what: 'returns' },
+      saying({ signature: 'function f(a: number): number {' }),
+      {
+        'a.ts':
+          'export async function f(a: number)«|: Promise<number>» {\n  return a;\n}\nconst g = ()«|: void» => {\n  f(1);\n};\n',
+      },
+    ));
 
   test('that name nothing known are refused', () =>
     check(
       'Add hints',
       { kind: 'types' },
-      saying({ a: 'Issue' }),
+      saying({ signature: 'f(a: Issue)' }),
       { 'a.py': 'def f(a):\n    pass\n' },
       /Issue would be undefined/,
     ));

@@ -16,9 +16,9 @@ function actionOf(step: Step, isMatched: boolean): string {
     case 'remove':
       return `remove ${step.targets.map(({ what, find }) => (find ? `${what} ${quoted([find])}` : `each ${what}`)).join(', ')}${step.if && ` if ${step.if}`}`;
     case 'document':
-      return `document each ${step.public ? 'public ' : ''}${step.what.join(', ')}`;
+      return `document each ${step.which !== 'all' ? 'public ' : ''}${step.what.join(', ')}`;
     case 'types':
-      return `add types${step.what === 'all' ? '' : ` of ${step.what}`}${step.public ? ' to public functions' : ''}`;
+      return `add types${step.what === 'all' ? '' : ` of ${step.what}`}${step.which !== 'all' ? ' to public functions' : ''}`;
     case 'reword': {
       const what = step.what === 'both' ? 'comments and docstrings' : step.what;
       return `${step.language ? `translate ${what} into ${step.language}` : `reword ${what}`}${step.find.length > 0 ? ` with ${quoted(step.find)}` : ''}`;

@@ -1,4 +1,4 @@
-import type { Kind, StepOf } from './step.ts';
+import type { FormOf, Kind } from './step.ts';
 
 /** A small model follows examples better than rules. */
 export interface Lesson<Form> {
@@ -35,16 +35,16 @@ export const ACTION_LESSON: Lesson<{ does: Action; also: Action | 'nothing' }> =
   ],
 };
 
-export const STEP_LESSONS: { [Own in Kind]: Lesson<Omit<StepOf<Own>, 'kind'>> } = {
+export const STEP_LESSONS: { [Own in Kind]: Lesson<FormOf<Own>> } = {
   rename: {
     rule: 'Fill in the form for the request.',
     examples: [
       [
-        'Call getUser fetchUser from now on, also where it is imported',
+        'The helper `getUser` has a bad name. Call it `fetchUser`, also in imports. `getUsers` stays.',
         { names: [{ old: 'getUser', new: 'fetchUser' }], what: 'function', in: [], except: [] },
       ],
       [
-        'In parse(), die Variable n soll count heißen. m bleibt.',
+        'In parse(), die Variable n soll count heißen',
         { names: [{ old: 'n', new: 'count' }], what: 'variable', in: ['parse'], except: [] },
       ],
       [
@@ -66,19 +66,22 @@ export const STEP_LESSONS: { [Own in Kind]: Lesson<Omit<StepOf<Own>, 'kind'>> } 
     rule: 'Fill in the form for the request. find is text that the code holds.',
     examples: [
       [
-        'Get rid of the alert() calls and their import, keep confirm',
+        'Get rid of the alert(...) calls. The confirm calls stay.',
+        { targets: [{ what: 'call', find: 'alert' }], in: [], if: '' },
+      ],
+      ['Lösche den FIXME-Kommentar in load', { targets: [{ what: 'comment', find: 'FIXME' }], in: ['load'], if: '' }],
+      ['Drop commented-out code', { targets: [{ what: 'comment', find: '' }], in: [], if: 'commented-out code' }],
+      [
+        'Function `old_sum` is dead. Delete it and the import of re, and keep `new_sum`.',
         {
           targets: [
-            { what: 'call', find: 'alert' },
-            { what: 'import', find: 'alert' },
+            { what: 'definition', find: 'old_sum' },
+            { what: 'import', find: 're' },
           ],
           in: [],
           if: '',
         },
       ],
-      ['Lösche den FIXME-Kommentar in load', { targets: [{ what: 'comment', find: 'FIXME' }], in: ['load'], if: '' }],
-      ['Drop commented-out code', { targets: [{ what: 'comment', find: '' }], in: [], if: 'commented-out code' }],
-      ['Function old_sum is dead, delete it', { targets: [{ what: 'definition', find: 'old_sum' }], in: [], if: '' }],
       [
         'Take parameter loud out of run and its calls',
         { targets: [{ what: 'argument', find: 'loud' }], in: ['run'], if: '' },
@@ -101,18 +104,20 @@ export const STEP_LESSONS: { [Own in Kind]: Lesson<Omit<StepOf<Own>, 'kind'>> } 
   document: {
     rule: 'Fill in the form for the request. in has the names that it gives.',
     examples: [
-      ['Give each exported type and function a doc comment', { what: ['class', 'function'], public: true, in: [] }],
-      ['Schreib Docstrings für load und save', { what: ['function'], public: false, in: ['load', 'save'] }],
-      ['Document the methods that lack it', { what: ['method'], public: false, in: [] }],
+      ['Schreib Docstrings für load und save', { which: 'all', what: ['function'], in: ['load', 'save'] }],
+      ['Give each exported type a doc comment', { which: 'only public', what: ['class'], in: [] }],
+
+      ['Comment the functions, but not the private ones', { which: 'only public', what: ['function'], in: [] }],
+      ['Document every class and method that lacks it', { which: 'all', what: ['class', 'method'], in: [] }],
     ],
   },
 
   types: {
     rule: 'Fill in the form for the request. in has the names that it gives.',
     examples: [
-      ['Add type hints to load and save', { what: 'all', public: false, in: ['load', 'save'] }],
-      ['Gib öffentlichen Funktionen einen Rückgabetyp', { what: 'returns', public: true, in: [] }],
-      ['Annotate every function', { what: 'all', public: false, in: [] }],
+      ['Add type hints to load and save', { what: 'all', which: 'all', in: ['load', 'save'] }],
+      ['Gib öffentlichen Funktionen einen Rückgabetyp', { what: 'returns', which: 'only public', in: [] }],
+      ['Annotate every function', { what: 'all', which: 'all', in: [] }],
     ],
   },
 
@@ -139,18 +144,31 @@ export const STEP_LESSONS: { [Own in Kind]: Lesson<Omit<StepOf<Own>, 'kind'>> } 
   },
 
   change: {
-    rule: 'Fill in the form for the request. find is short text that the old code holds.',
+    rule: 'Fill in the form for the request. old is short text that the code holds now. new is given only if the request spells it out.',
     examples: [
-      ['Use x.size instead of len(x)', { find: ['len('], in: [], span: 'line' }],
       [
-        'Add timeout=5 to each http.get and http.put call in load',
-        { find: ['http.get', 'http.put'], in: ['load'], span: 'line' },
+        'Use x.size instead of len(x), whatever x is',
+        { swaps: [{ old: 'len(x)', new: 'x.size' }], in: [], span: 'line' },
       ],
-      ['Write k in d for d.has_key(k), whatever d is', { find: ['.has_key('], in: [], span: 'line' }],
-      ['Mach aus den while-Schleifen Rekursion', { find: ['while'], in: [], span: 'block' }],
-      ['Raise RETRIES from 2 to 4', { find: ['RETRIES'], in: [], span: 'line' }],
-      ['Compare strictly, e.g. a != b becomes a !== b', { find: ['==', '!='], in: [], span: 'line' }],
-      ['Make save return early when empty', { find: [], in: ['save'], span: 'block' }],
+      [
+        'Add timeout=5 to each get and put call in load',
+        {
+          swaps: [
+            { old: 'get(', new: '' },
+            { old: 'put(', new: '' },
+          ],
+          in: ['load'],
+          span: 'line',
+        },
+      ],
+      ['Mach aus den while-Schleifen Rekursion', { swaps: [{ old: 'while', new: '' }], in: [], span: 'block' }],
+      [
+        'net/legacy is gone. Take net.Dial in place of the legacy function of that name.',
+        { swaps: [{ old: 'legacy.Dial', new: 'net.Dial' }], in: [], span: 'line' },
+      ],
+      ['Turn the + concatenation into templates', { swaps: [{ old: '+', new: '' }], in: [], span: 'line' }],
+      ['Raise `RETRIES` to 4', { swaps: [{ old: 'RETRIES', new: '' }], in: [], span: 'line' }],
+      ['Make save return early when empty', { swaps: [], in: ['save'], span: 'block' }],
     ],
   },
 
@@ -162,4 +180,21 @@ export const STEP_LESSONS: { [Own in Kind]: Lesson<Omit<StepOf<Own>, 'kind'>> } 
       ['Keine Leerzeichen am Zeilenende', { what: 'trailing' }],
     ],
   },
+};
+
+export const IMPORTS_LESSON: Lesson<{ imports: 'remove' | 'keep' | 'not mentioned' }> = {
+  rule: 'What does the request say about imports that are no longer used?',
+  examples: [
+    ['Delete the alert calls', { imports: 'not mentioned' }],
+    ['Nimm pathlib statt os, und räum die Imports auf', { imports: 'remove' }],
+    ['Drop the log calls, but leave the import', { imports: 'keep' }],
+  ],
+};
+
+export const FATE_LESSON: Lesson<{ it: 'is removed' | 'stays' }> = {
+  rule: 'Say what the request does with the text on the last line.',
+  examples: [
+    ['Delete load and save. open is still needed.\nsave', { it: 'is removed' }],
+    ['Entferne log, aber nicht warn\nwarn', { it: 'stays' }],
+  ],
 };

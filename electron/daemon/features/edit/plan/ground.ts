@@ -1,6 +1,8 @@
+import { fixedPartsOf } from '../replies/by-example.ts';
+import { wordsOf } from '../replies/merge.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm, patternOf } from '../sites/file.ts';
-import type { Step, StepOf } from './step.ts';
+import type { Step, StepOf, Swap } from './step.ts';
 
 /** A word that stands in more places than this says nothing of where a change belongs. */
 const MOST_PLACES_OF_A_PLAIN_WORD = 5;
@@ -9,14 +11,21 @@ export interface Ground {
   instruction: string;
   texts: string[];
   onlyComments: boolean;
+  /** All the files are settings, such as YAML. */
+  areData: boolean;
 }
 
 const isIn = (texts: string[], term: string): boolean =>
   term.trim() !== '' && texts.some((text) => hasTerm(text, term.trim()));
 
+const isImport = ({ what }: { what: string }): boolean => what === 'import';
+
 /** Holds what the model planned to the instruction's own words and to what the files contain. */
 export function grounded(planned: Step[], ground: Ground): { steps: Step[]; doubted?: Step } {
-  const [first, second] = planned.flatMap((step) => groundedStep(step, ground)) as [Step, Step?];
+  const [first, other] = planned.flatMap((step) => groundedStep(step, ground)) as [Step, Step?];
+  // What a change replaces is not to be removed as well.
+  const imports = first.kind === 'change' && other?.kind === 'remove' && other.targets.filter(isImport);
+  const second = imports && imports.length > 0 ? { ...other, targets: imports } : other;
   const isDoubted = second && !standsAlone(second, first, ground.instruction);
   return {
     steps: importsLast(second && !isDoubted ? [first, second] : [first]),
@@ -27,7 +36,7 @@ export function grounded(planned: Step[], ground: Ground): { steps: Step[]; doub
 /** A model may see a second request in a passing word. A real one names something of its own. */
 function standsAlone(step: Step, first: Step, instruction: string): boolean {
   if ([step, first].every(({ kind }) => kind === 'document' || kind === 'types')) return true;
-  if (step.kind === 'remove' && step.targets.every(({ what }) => what === 'import')) return first.kind !== 'rename';
+  if (step.kind === 'remove' && step.targets.every(isImport)) return first.kind !== 'rename';
   const taken = termsIn(first);
   const isOwn = (term: string): boolean =>
     term !== '' &&
@@ -45,7 +54,6 @@ function termsIn(step: Step): string[] {
 
 function importsLast(steps: Step[]): Step[] {
   // Only once everything else has changed can it be told whether an import is still used.
-  const isImport = ({ what }: { what: string }): boolean => what === 'import';
   const keeping = (step: StepOf<'remove'>, imports: boolean): Step[] => {
     const targets = step.targets.filter((each) => isImport(each) === imports);
     return targets.length > 0 ? [{ ...step, targets, ...(imports && { in: [], if: '' }) }] : [];
@@ -75,15 +83,33 @@ function groundedStep(step: Step, ground: Ground): Step[] {
         const term = /^(call|definition)$/.test(kind) ? find.replace(/\(.*/s, '').trim() : find.trim();
         return { what: kind, find: isText ? (nearestTerms(term, texts)[0] ?? term) : term };
       });
-      return [{ ...step, targets, in: scopesBesides(targets.map(({ find }) => find)) }];
+      // A condition that only says the target again is none.
+      const isCondition = !targets.some(({ find }) => find && step.if.includes(find));
+      return [{ ...step, targets, in: scopesBesides(targets.map(({ find }) => find)), if: isCondition ? step.if : '' }];
     }
     case 'change': {
-      const scopes = scopesBesides(step.find);
-      const found = step.find.flatMap((term) => nearestTerms(term, texts));
-      const isAboutAll = step.find.length === 0;
+      const swaps = step.swaps.map((swap) => turnedRight(swap, texts));
+      const olds = swaps.map(({ old }) => old).filter((old) => old.trim());
+      const scopes = scopesBesides(olds);
+      const termsFor = (old: string): string[] =>
+        (isIn(texts, old) && !/[(<]/.test(old) ? [old] : fixedPartsOf(old)).flatMap((part) =>
+          nearestTerms(part, texts),
+        );
+      const found = [...olds.flatMap(termsFor), ...(ground.areData ? settingsIn(ground) : [])];
+      const isAboutAll = olds.length === 0;
       const find = found.length > 0 || (isAboutAll && scopes.length > 0) ? found : termsOf(ground, scopes, !isAboutAll);
+      const isSpelledOut = (text: string): boolean =>
+        text.trim() !== '' &&
+        [...wordsOf(text), ...(text.match(/[^\w\s.()"'\P{ASCII}]/gu) ?? [])].every((piece) =>
+          instruction.includes(piece),
+        );
       return [
-        { ...step, in: scopes, find: [...new Set(find.length > 0 ? find : step.find)].filter((term) => term.trim()) },
+        {
+          ...step,
+          in: scopes,
+          find: [...new Set(find.length > 0 ? find : olds)],
+          swaps: swaps.filter((swap) => swap.old !== swap.new && isSpelledOut(swap.old) && isSpelledOut(swap.new)),
+        },
       ];
     }
     case 'reword': {
@@ -112,6 +138,22 @@ function groundedStep(step: Step, ground: Ground): Step[] {
   }
 }
 
+/** In "A instead of B", a model may take A for the old text. */
+const turnedRight = (swap: Swap, texts: string[]): Swap =>
+  !isIn(texts, swap.old) && isIn(texts, swap.new) && nearestTerms(swap.old, texts).length === 0
+    ? { old: swap.new, new: swap.old }
+    : swap;
+
+/** The keys with a plain value that the instruction names, and the `ubuntu` of its `ubuntu-24.04`. */
+function settingsIn({ instruction, texts }: Ground): string[] {
+  const keys = texts.flatMap((text) => [...text.matchAll(/^[ \t]*(?:- )?"?([\w.-]{3,})"? ?[:=] ?[^\s{[|>#]/gm)]);
+  const stems = instruction.match(/[a-z][\w/-]*[a-z](?=[-:@]v?\d)/gi) ?? [];
+  return [
+    ...keys.map(([, key]) => key!).filter((key) => hasTerm(instruction, key, 'i')),
+    ...stems.filter((stem) => isIn(texts, stem)),
+  ];
+}
+
 const fileNamesIn = (instruction: string): string =>
   instruction.match(/[\w./-]+\.([cm]?[jt]sx?|py|go|rs|rb|java|md)\b/g)?.join(' ') ?? '';
 
@@ -132,7 +174,8 @@ function groundedRename(step: StepOf<'rename'>, { instruction, texts }: Ground):
       scopes = [...scopes, owner];
       return { old: old!, new: pair.new.replace(new RegExp(`^${owner}\\W+`), '') };
     });
-  return { ...step, names: [...new Map(names.map((pair) => [pair.old, pair])).values()], in: scopes };
+  const isFirst = (pair: Swap): boolean => names.find(({ old }) => old === pair.old) === pair;
+  return { ...step, names: names.filter(isFirst), in: scopes };
 }
 
 /** The term as the files spell it, or else its longest part that they hold, as `len(` for `len(x)`. */
@@ -161,6 +204,8 @@ function termsOf({ instruction, texts }: Ground, scopes: string[], mayBePlain: b
   const inCode = words.filter(
     (word) => (isDistinctive(word) || word.includes('.') || instruction.includes(`\`${word}`)) && isIn(texts, word),
   );
+  const operators = instruction.match(/(?<=^|[\s`])(%|[=!]==?|&&|\|\|)(?=[\s`])/g) ?? [];
+  inCode.push(...operators.filter((operator) => isIn(texts, operator)));
   if (inCode.length > 0 || !mayBePlain) return inCode;
   return words
     .filter((word) => word.length > 3)

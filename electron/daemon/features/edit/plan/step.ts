@@ -1,14 +1,13 @@
 import * as z from 'zod';
 
 const texts = z.array(z.string().max(100)).max(6);
+const which = z.enum(['all', 'only public']);
+const pair = z.object({ old: z.string().max(100), new: z.string().max(100) });
 
 /** What each kind of change needs to know. `in` names the functions or classes that it is limited to. */
 export const STEPS = {
   rename: z.object({
-    names: z
-      .array(z.object({ old: z.string().max(100), new: z.string().max(100) }))
-      .min(1)
-      .max(12),
+    names: z.array(pair).min(1).max(12),
     what: z.enum(['variable', 'function', 'method', 'field', 'class', 'any']),
     in: texts,
     except: z.array(z.enum(['comments', 'strings'])).max(2),
@@ -27,14 +26,14 @@ export const STEPS = {
     if: z.string().max(100),
   }),
   document: z.object({
+    which,
     what: z
       .array(z.enum(['function', 'method', 'class', 'constant', 'module']))
       .min(1)
       .max(5),
-    public: z.boolean(),
     in: texts,
   }),
-  types: z.object({ what: z.enum(['all', 'parameters', 'returns']), public: z.boolean(), in: texts }),
+  types: z.object({ what: z.enum(['all', 'parameters', 'returns']), which, in: texts }),
   reword: z.object({
     what: z.enum(['comments', 'docstrings', 'both', 'strings', 'text']),
     find: texts,
@@ -47,13 +46,19 @@ export const STEPS = {
     in: texts,
     text: z.string().max(2000),
   }),
-  change: z.object({ find: texts, in: texts, span: z.enum(['line', 'block']) }),
+  change: z.object({ swaps: z.array(pair).max(6), in: texts, span: z.enum(['line', 'block']) }),
   spacing: z.object({ what: z.enum(['trailing', 'tabs', 'other']) }),
 };
 
 export type Kind = keyof typeof STEPS;
 
-export type StepOf<Own extends Kind> = { kind: Own } & z.output<(typeof STEPS)[Own]>;
+export type FormOf<Own extends Kind> = z.output<(typeof STEPS)[Own]>;
+
+export type Swap = z.output<typeof pair>;
+
+/** A change has besides the terms that code looks for. */
+export type StepOf<Own extends Kind> = { kind: Own } & FormOf<Own> &
+  (Own extends 'change' ? { find: string[] } : unknown);
 
 /** One kind of change that an instruction asks for, and where. */
 export type Step = { [Own in Kind]: StepOf<Own> }[Kind];

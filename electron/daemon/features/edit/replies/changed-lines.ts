@@ -3,17 +3,29 @@ import { isData, isProse, lineCommentOf } from '../../../workspace/syntax/langua
 import { isPlaceholder } from '../../../workspace/writing/placeholders.ts';
 import { Refusal } from '../../../workspace/writing/replacements.ts';
 import type { Step } from '../plan/step.ts';
+import { hasTerm } from '../sites/file.ts';
 import { indented } from '../sites/insertions.ts';
 import type { Gap, Lines } from '../sites/site.ts';
+import { byExample } from './by-example.ts';
 import { withOwnBytes, wordsOf } from './merge.ts';
 import { answerTo, codeIn, dedented, fenced, type Asking } from './question.ts';
 
 const KEYWORDS =
   /^(var|let|const|function|def|new|return|for|while|in|of|if|else|not|and|or|is|do|end|then|self|this|true|false|null|nil|none|undefined|lambda|range)$/i;
 
+const STRINGS = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
+/** What a statement starts with, before its value. */
+const HEAD = /^(?:return |(?:(?:export|const|let|var|mut) )*[\w$.]+ :?= )/;
+
 /** The site as the model changes it, held to what may change. */
-export function changedLines(asking: Asking, site: Lines, step: Step): Promise<string> {
+export async function changedLines(asking: Asking, site: Lines, step: Step): Promise<string> {
   const { instruction, language } = asking;
+  const swaps = step.kind === 'change' ? step.swaps : [];
+  const modelled = byExample(site, swaps);
+  const known = new Set([site.text, ...swaps.flatMap((swap) => [swap.old, swap.new])].flatMap(wordsOf));
+  // Code copies better than a model, which then only says whether the site is meant, or adds what else was asked for.
+  const goesFurther = (text: string): boolean =>
+    wordsOf(text).some((word) => !known.has(word) && hasTerm(instruction, word));
   const shown = dedented(site.indent + site.text);
   const rules = `Request: ${instruction}\n\nYou get an excerpt of a file. Apply the request to it and change nothing else. Do not complete the excerpt or add imports. If the request does not apply to it, repeat it. Reply with one code block and no explanation.`;
   return answerTo(asking, { rules, subject: fenced(shown, language) }, (reply) => {
@@ -22,6 +34,7 @@ export function changedLines(asking: Asking, site: Lines, step: Step): Promise<s
     if (step.kind === 'spacing') return respaced(site.text, written);
     const asked = 'find' in step ? step.find.join(' ') : '';
     const text = withOwnBytes(site.text, inOwnStyle(site, written, asking, asked), instruction + asked);
+    if (modelled !== undefined && !goesFurther(text) && (text !== site.text || asking.meansAll)) return modelled;
     refuseDamage(site, text, asking, step);
     return text;
   });
@@ -49,7 +62,7 @@ function respaced(original: string, written: string): string {
 }
 
 /** Models like to add a comment, close what is open, change the quotes and end a line in their own way. */
-function inOwnStyle({ text }: Lines, written: string, { language, instruction }: Asking, asked: string): string {
+function inOwnStyle({ text, hits }: Lines, written: string, { language, instruction }: Asking, asked: string): string {
   const mark = lineCommentOf(language);
   let result = written;
   if (mark && !text.includes(mark) && !instruction.includes(`${mark} `))
@@ -57,18 +70,23 @@ function inOwnStyle({ text }: Lines, written: string, { language, instruction }:
   if (!/["']/.test(asked))
     for (const [own, quote, words] of text.matchAll(/(["'])([^"'\\\n]*)\1/g)) {
       const other = quote === '"' ? `'${words}'` : `"${words}"`;
-      if (!text.includes(other) && !result.includes(own)) result = result.replaceAll(other, () => own);
+      // Inside another string, the other quote is needed.
+      if (!text.includes(other)) result = result.replace(STRINGS, (each) => (each === other ? own : each));
     }
   if (isData(language) || isProse(language) || result === '') return result;
   while (bracketsOf(result) !== bracketsOf(text) && /[([{]$/.test(text) && /[)\]}][;,]?$/.test(result))
     result = result.replace(/\s*(\.\.\.\s*)?[)\]}][;,]?$/, '');
-  if (/[;,]/.test(asked) || /[{}:]$/.test(result) || text.endsWith('}')) return result;
-  return result.replace(/[;,]$/, '') + (/[;,]$/.exec(text)?.[0] ?? '');
+  const head = HEAD.exec(text)?.[0] ?? '';
+  const lacksHead = head && !hasTerm(result, wordsOf(head).at(-1)!) && !HEAD.test(result);
+  if (lacksHead && hits[0] && hits[0].from >= head.length) result = head + result;
+  if (/[;,?]/.test(asked) || /[{}:]$/.test(result) || text.endsWith('}')) return result;
+  const tail = /\??[;,]?$/.exec(text)![0];
+  return result.replace(tail.startsWith('?') ? /\??[;,]?$/ : /[;,]$/, '') + tail;
 }
 
 /** How many of each kind of bracket are left open. */
 function bracketsOf(text: string): string {
-  const code = text.replace(/"(\\.|[^"\\\n])*"|'(\\.|[^'\\\n])*'/g, '');
+  const code = text.replace(STRINGS, '');
   return ['()', '[]', '{}'].map((pair) => code.split(pair[0]!).length - code.split(pair[1]!).length).join();
 }
 
@@ -91,6 +109,19 @@ function refuseDamage(site: Lines, text: string, { instruction, language }: Aski
   if (estimateTokens(text) > 3 * estimateTokens(original) + estimateTokens(instruction) + 20)
     throw new Refusal('it adds far more than was asked for');
 
+  if (
+    language === 'python' &&
+    /\bf(["'])(?:(?!\1)[^{]|\{[^}"']*\})*\{(?:(?!\1)[^}])*\1/.test(text.replaceAll('{{', ''))
+  )
+    throw new Refusal('an f-string holds its own kind of quote');
+  const marksOf = (each: string): string[] => each.match(/(?<![%\d])[./=-]/g) ?? [];
+  const inStrings = (original.match(STRINGS) ?? []).filter((each) => !instruction.includes(each.slice(1, -1)));
+  const dropped = marksOf(inStrings.join('')).find(
+    (mark) => text.split(mark).length <= inStrings.join('').split(mark).length - 1,
+  );
+  if (dropped && step.kind === 'change' && !isData(language))
+    throw new Refusal(`it drops a "${dropped}" from a string`);
+
   const [before, after, mentioned] = [original, text, `${instruction} ${site.term ?? ''}`].map(
     (each) => new Set(wordsOf(each)),
   ) as [Set<string>, Set<string>, Set<string>];
@@ -102,7 +133,8 @@ function refuseDamage(site: Lines, text: string, { instruction, language }: Aski
   const spare =
     step.kind === 'remove'
       ? before.size / 2
-      : gained.length + (step.kind === 'change' && step.span === 'block' && gained.length > 0 ? 2 : 0);
+      : gained.filter((word) => mentioned.has(word) || site.hits.length === 0).length +
+        (step.kind === 'change' && step.span === 'block' && gained.length > 0 ? 2 : 0);
   if (text === '' || lost.length > spare)
     throw new Refusal(`it drops ${lost.slice(0, 3).join(', ') || 'the whole excerpt'}`);
 }

@@ -71,7 +71,7 @@ async function outcomeOf({ site, asking }: Decision, step: Step): Promise<Partia
       return { left: site.why, hasFailed: site.stopsFile };
     case 'decided': {
       const byModel = step.kind === 'remove' && step.if !== '' && site.shown !== undefined;
-      if (byModel && !(await holds(asking, step.if, site.shown!))) return { left: 'the model chose to keep it' };
+      if (byModel && !(await isToGo(asking, step, site.shown!))) return { left: 'the model chose to keep it' };
       return { splices: [{ from, to, text: site.text }], byModel };
     }
     case 'lines': {
@@ -91,9 +91,10 @@ async function outcomeOf({ site, asking }: Decision, step: Step): Promise<Partia
   }
 }
 
-function holds(asking: Asking, condition: string, shown: string): Promise<boolean> {
+function isToGo(asking: Asking, step: StepOf<'remove'>, shown: string): Promise<boolean> {
   const rules = `Request: ${asking.instruction}\n\nSay whether the request removes the text that you get. Reply with JSON: {"answer":"yes"} or {"answer":"no"}`;
-  const subject = `${fenced(shown, asking.language)}\nIs it this: ${condition}?`;
+  const question = step.targets.some(({ find }) => find) ? 'Does the request remove this?' : `Is it this: ${step.if}?`;
+  const subject = `${fenced(shown, asking.language)}\n${question}`;
   return answerTo(
     asking,
     { rules, subject, ...AS_CHOICE },

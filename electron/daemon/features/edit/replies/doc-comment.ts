@@ -13,7 +13,7 @@ const AS_TEXT = shapedAs(z.object({ doc: z.string() }));
 /** The model gives the words alone. Code makes a comment of them that nothing in them can end. */
 export function docComment(asking: Asking, site: Undocumented): Promise<string> {
   const { instruction, language } = asking;
-  const rules = `Request: ${instruction}\n\nWrite the documentation for the code that you get, as plain text without comment marks. Say what it does in one short sentence, unless the request asks for more. Reply with JSON: {"doc":"…"}`;
+  const rules = `Request: ${instruction}\n\nWrite the documentation for the code that you get, as plain text without comment marks. Say what it does in at most 12 words, unless the request asks for more. Reply with JSON: {"doc":"…"}`;
   const subject = `${fenced(site.shown, language)}\nDocument ${site.name || 'this file'}.`;
   return answerTo(asking, { rules, subject, ...AS_TEXT }, (reply) => {
     const text = wordsIn((JSON.parse(reply) as { doc: string }).doc, site);
@@ -24,7 +24,7 @@ export function docComment(asking: Asking, site: Undocumented): Promise<string> 
 }
 
 /** Without the marks and the code that a model gives all the same. */
-function wordsIn(doc: string, { shown }: Undocumented): string {
+function wordsIn(doc: string, { shown, name }: Undocumented): string {
   const code = new Set(shown.split('\n').map((line) => line.trim()));
   const inner = /("""|''')([^]*?)\1/.exec(doc)?.[2] ?? /\/\*\*?([^]*?)\*\//.exec(doc)?.[1] ?? doc;
   const lines = inner.split(/\r\n|[\n\r\u2028\u2029]/).filter((line) => !line.trim() || !code.has(line.trim()));
@@ -32,7 +32,8 @@ function wordsIn(doc: string, { shown }: Undocumented): string {
     line.replace(/^\s*(\/\/[/!]?|\*(?= |$)|#(?= )|```\w*$) ?/, '').trimEnd(),
   );
   const isOwnIndent = /:$/.test(first);
-  return `${first.trim()}\n${isOwnIndent ? rest.join('\n') : (rest[0] === '' ? '\n' : '') + dedented(rest.join('\n'))}`.trim();
+  const sentence = first.trim().replace(/^(\w+)\(.*\)( -> [^:]+)?: /, (whole, own) => (own === name ? '' : whole));
+  return `${sentence}\n${isOwnIndent ? rest.join('\n') : (rest[0] === '' ? '\n' : '') + dedented(rest.join('\n'))}`.trim();
 }
 
 /** Go's comments start with the name that they are about. */

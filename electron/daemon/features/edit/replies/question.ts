@@ -10,6 +10,8 @@ export interface Asking {
   language: Language;
   /** What went wrong with an earlier edit of the file. */
   lesson?: string;
+  /** The caller has said by a pattern which places are to change. */
+  meansAll: boolean;
 }
 
 interface Question extends Omit<Prompt, 'messages'> {
@@ -24,15 +26,20 @@ export function answerTo<Result>(
   { rules, subject, ...shape }: Question,
   accept: (reply: string) => Result,
 ): Promise<Result> {
+  let reply = '';
   async function attempt(tries: number, reason?: string): Promise<Result> {
-    const content = [subject, lesson, reason && `An earlier reply was refused because ${reason}.`]
-      .filter(Boolean)
-      .join('\n\n');
-    const messages = [
-      { role: 'system' as const, content: rules },
-      { role: 'user' as const, content },
+    // What stands beside the subject, a model may take for a part of it.
+    const messages: Prompt['messages'] = [
+      { role: 'system', content: lesson ? `${rules}\n\n${lesson}` : rules },
+      { role: 'user', content: subject },
     ];
-    return accept(await ask({ messages, ...shape, ...(tries === TRIES && { temperature: 0.4 }) }));
+    if (reason)
+      messages.push(
+        { role: 'assistant', content: reply },
+        { role: 'user', content: `That was refused because ${reason}. Try again.` },
+      );
+    reply = await ask({ messages, ...shape, ...(tries === TRIES && { temperature: 0.4 }) });
+    return accept(reply);
   }
   return untilAccepted(attempt, (reason) => `the model's reply was refused, because ${reason}`);
 }
@@ -55,5 +62,5 @@ export function dedented(text: string): string {
 /** The code of a reply: its last block, since a model may quote the old code first. */
 export function codeIn(reply: string): string {
   const blocks = [...reply.matchAll(/^[ \t]*(`{3,})[^`\n]*\n([^]*?)^[ \t]*\1[ \t]*$/gm)];
-  return blocks.at(-1)?.[2] ?? reply.replace(/^`([^`\n]+)`$/, '$1');
+  return blocks.at(-1)?.[2] ?? reply.replace(/^\s*```.*\n|```\s*$/g, '').replace(/^`([^`\n]+)`$/, '$1');
 }

@@ -24,9 +24,12 @@ export function reworded(asking: Asking, site: Prose, { language }: StepOf<'rewo
     ? `Request: ${asking.instruction}\n\nTranslate the text that you get into ${language}, all of it. Keep code, names and links as they are. Reply with JSON: {"text":"…"}`
     : `Request: ${asking.instruction}\n\nYou get one passage. Apply the request to it and change nothing else. If the request does not apply to it, repeat it. Reply with JSON: {"text":"…"}`;
   const subject = language ? `Into ${language}:\n${source}` : source;
+  let replies = 0;
   return answerTo(asking, { rules, subject, ...AS_TEXT }, (reply) => {
     const given = (JSON.parse(reply) as { text: string }).text.replace(/\s+/g, ' ').trim();
     const text = /^(\/\/|#)/.test(source) ? given : given.replace(/^(\/\/+|#+) /, '');
+    // A few words may well be the same in both languages, but a model is also lazy about them.
+    if (language && text === source && ++replies === 1) throw new Refusal(`it is not in ${language}`);
     refuseLoss(source, text, asking.instruction, Boolean(language));
     const safe = withoutCloser(text, source, site.closer);
     return shareKept(source, text) > 0.6 ? inOwnLines(site, safe, asking.instruction) : laidOut(site, safe);
@@ -50,6 +53,7 @@ function refuseLoss(source: string, text: string, instruction: string, isTransla
   if (!text || after < (isTranslation ? 0.5 : 0.3) * before - 2) throw new Refusal('it leaves out part of the text');
   if (after > 3 * before + (isTranslation ? 10 : estimateTokens(instruction) + 20))
     throw new Refusal('it adds to the text');
+  if (isTranslation && text !== source && text.includes(source)) throw new Refusal('it adds to the text');
   if (isTranslation && wordsOf(source.replace(LITERAL, ' ')).length > 3 && shareKept(source, text) > 0.7)
     throw new Refusal('it is not translated');
 }

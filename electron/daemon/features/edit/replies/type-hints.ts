@@ -5,25 +5,59 @@ import { Refusal } from '../../../workspace/writing/replacements.ts';
 import type { Slot, Untyped } from '../sites/site.ts';
 import { answerTo, fenced, type Asking } from './question.ts';
 
+const AS_SIGNATURE = shapedAs(z.object({ signature: z.string() }));
 const TYPE = /^[\p{L}\p{N}_$.,|&<>[\]"' ]+$|^[({].*[\p{L})}\]]$/u;
 
 /** The model names the types that the code does not give away. Code puts them in, and touches nothing else. */
 export function typeHints(asking: Asking, site: Untyped): Promise<Splice[]> {
   const open = site.slots.filter(({ known }) => !known);
-  const splicesOf = (types: Record<string, string>): Splice[] =>
-    site.slots.flatMap((slot) => hint(asking, site, slot, slot.known ?? types[slot.name]!));
-  if (open.length === 0) return Promise.resolve(splicesOf({}));
-  const shape = shapedAs(z.object(Object.fromEntries(open.map(({ name }) => [name, z.string().max(200)]))));
-  const rules = `Request: ${asking.instruction}\n\nWork out the types for the function that you get. Reply with JSON that has a type annotation for each key.`;
-  const subject = `${fenced(site.shown, asking.language)}\nKeys: ${open.map(({ name }) => name).join(', ')}`;
-  return answerTo(asking, { rules, subject, ...shape }, (reply) =>
-    splicesOf(JSON.parse(reply) as Record<string, string>),
-  );
+  const splicesOf = (types: Map<string, string>): Splice[] =>
+    site.slots.flatMap((slot) => hint(asking, site, slot, slot.known ?? types.get(slot.name)!));
+  if (open.length === 0) return Promise.resolve(splicesOf(new Map()));
+  const rules = `You get a function. Give its signature with a type for each parameter and the result. Reply with JSON: {"signature":"…"}`;
+  const subject = `${fenced(site.shown, asking.language)}\nRequest: ${asking.instruction}\nGive the signature of ${site.name}.`;
+  return answerTo(asking, { rules, subject, ...AS_SIGNATURE }, (reply) => {
+    const types = typesIn((JSON.parse(reply) as { signature: string }).signature);
+    const lacking = open.find(({ name }) => !types.get(name));
+    if (lacking) throw new Refusal(`it has no type for ${lacking.name}`);
+    return splicesOf(types);
+  });
+}
+
+/** By the name of each parameter, and `return`. */
+function typesIn(signature: string): Map<string, string> {
+  const parts = [''];
+  let [depth, end] = [0, signature.length];
+  for (const { 0: piece, index } of signature.slice(signature.indexOf('(') + 1).matchAll(/=>|"[^"]*"|'[^']*'|[^]/g)) {
+    depth += Number(/^[([{<]$/.test(piece)) - Number(/^[)\]}>]$/.test(piece));
+    if (depth < 0) {
+      end = signature.indexOf('(') + index + 2;
+      break;
+    }
+    if (piece === ',' && depth === 0) parts.push('');
+    else parts[parts.length - 1] += piece;
+  }
+  const parameters = parts.flatMap((part): [string, string][] => {
+    const [, name, type] = /([\p{L}\p{N}_$]+)\?? ?:(.*?)(?:=(?!>).*)?$/su.exec(part) ?? [];
+    return name ? [[name, type!.trim()]] : [];
+  });
+  const result = /^\s*(?:->|:)(.*)/.exec(signature.slice(end))?.[1] ?? '';
+  return new Map([
+    ...parameters,
+    [
+      'return',
+      result
+        .replace(/\s*(:( .*)?|=> ?\{?|\{( ?\.*\s*\})?|;)?\s*$/, (tail) =>
+          result.includes('{ ') && tail.includes('}') ? tail : '',
+        )
+        .trim(),
+    ],
+  ]);
 }
 
 function hint({ language }: Asking, { later, isAsync }: Untyped, slot: Slot, given: string): Splice[] {
   const { name, at, mayBeNone, tightEquals } = slot;
-  let type = given.replace(new RegExp(`^\\s*(${name.replaceAll('$', '\\$')}\\s*)?(:|->)`), '').trim();
+  let type = given;
   if (
     !TYPE.test(type) ||
     /[\n;#]|\w +\w/.test(type.replace(/\b(keyof|typeof|readonly|is) /g, '').replace(/\{.*\}/, ''))

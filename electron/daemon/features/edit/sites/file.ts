@@ -3,7 +3,7 @@ import type { Code } from '../../../workspace/syntax/code.ts';
 import type { Declaration } from '../../../workspace/syntax/declarations.ts';
 import { holds, type Range } from '../../../workspace/syntax/range.ts';
 
-const SHOWN = { lines: 30, characters: 1200 };
+const SHOWN = { lines: 20, characters: 900 };
 
 /** What every finder of sites is given. */
 export interface File {
@@ -50,6 +50,6 @@ export function shownOf(code: Code, range: Range): string {
     .split('\n')
     .filter((line) => line.trim())
     .map((line) => (line.startsWith(indent) ? line.slice(indent.length) : line));
-  if (lines.length > SHOWN.lines) lines.splice(SHOWN.lines - 8, lines.length - SHOWN.lines, '…');
+  if (lines.length > SHOWN.lines) lines.splice(SHOWN.lines - 6, lines.length - SHOWN.lines, '…');
   return clip(lines.join('\n'), SHOWN.characters);
 }

@@ -33,8 +33,12 @@ export async function locate(
     const defined = new Set([...found.values()].flatMap(({ scopeNames }) => scopeNames));
     // A plain word that nothing defines, such as "imports", was never meant as a name.
     missing = step.in.filter((name) => !defined.has(name) && isDistinctive(name));
+    // No name is private to a value such as `__all__`, so a rename only includes it.
+    if (step.kind === 'rename')
+      for (const name of [...found.values()].flatMap(({ valueNames }) => valueNames)) defined.delete(name);
+    const { length } = step.in;
     step = { ...step, in: step.in.filter((name) => defined.has(name) || missing.includes(name)) };
-    if (step.in.length === 0) found = await sitesIn(step, drafts, signal);
+    if (step.in.length < length) found = await sitesIn(step, drafts, signal);
   }
   for (const other of step.kind === 'remove' ? otherReadings(step) : []) {
     if ([...found.values()].some(({ sites }) => sites.length > 0)) break;
@@ -64,7 +68,7 @@ export async function sitesIn(step: Step, drafts: Draft[], signal: AbortSignal):
       const { target, text, bounds, matched } = draft;
       const scopes = 'in' in step ? step.in : [];
       if (!matched && !holdsTerm(text.toLowerCase()) && !scopes.some((name) => text.includes(name))) return;
-      found.set(draft, { sites: [], scopeNames: [], secrets: [] });
+      found.set(draft, { sites: [], scopeNames: [], valueNames: [], secrets: [] });
       const limits = { seconds: 60, doing: `Reading ${target.label}`, remedy: 'Edit it yourself.' };
       try {
         found.set(draft, await runJob('sites', { label: target.label, text, step, bounds, matched }, limits));

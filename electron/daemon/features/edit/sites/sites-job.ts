@@ -29,6 +29,8 @@ export interface Found {
   sites: Site[];
   /** Which of the functions and classes that the step names are here. */
   scopeNames: string[];
+  /** Those of them that are only values. */
+  valueNames: string[];
   /** What no model may see, line by line. */
   secrets: string[];
 }
@@ -64,7 +66,12 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
       .split('\n')
       .map((line) => line.trim()),
   );
-  return { sites, scopeNames: named.map(({ name }) => name), secrets: [...new Set(secrets)].filter(Boolean) };
+  return {
+    sites,
+    scopeNames: named.map(({ name }) => name),
+    valueNames: named.filter(({ kind }) => kind === 'constant').map(({ name }) => name),
+    secrets: [...new Set(secrets)].filter(Boolean),
+  };
 }
 
 /** A class that is named with its method only says which method is meant. */

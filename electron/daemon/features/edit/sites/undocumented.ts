@@ -14,7 +14,10 @@ export function chosenDeclarations(file: File, kinds: string[], onlyPublic: bool
   const isWanted = ({ kind, isPublic }: Declaration): boolean =>
     (kinds.includes(kind) || (kind === 'method' && hasMethods)) && (isPublic || !onlyPublic);
   const isLocal = ({ parent }: Declaration): boolean =>
-    code.language !== 'python' && parent !== undefined && parent.kind !== 'class' && parent.kind !== 'block';
+    // What a Go type holds is a field, or a method of an interface.
+    code.language !== 'python' &&
+    parent !== undefined &&
+    (code.language === 'go' || !/^(class|block)$/.test(parent.kind));
   if (!scopes) return declarations.filter((each) => isWanted(each) && !isLocal(each));
   const wantsMembers = kinds.includes('method') || !kinds.includes('class');
   const isReceiver = (each: Declaration, { name }: Declaration): boolean =>
@@ -33,7 +36,7 @@ export function chosenDeclarations(file: File, kinds: string[], onlyPublic: bool
 
 export function undocumentedIn(file: File, step: StepOf<'document'>): Site[] {
   const { code } = file;
-  const sites = chosenDeclarations(file, step.what, step.public).flatMap((declaration): Site[] => {
+  const sites = chosenDeclarations(file, step.what, step.which !== 'all').flatMap((declaration): Site[] => {
     const { name, line, doc } = declaration;
     const about = code.spanOf(line);
     const site = { kind: 'doc' as const, name, about, shown: shownOf(code, declaration) };

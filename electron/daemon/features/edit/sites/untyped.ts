@@ -24,10 +24,10 @@ const PYTHON_RETURNS = new Map(
 );
 
 /** The parameters and results that have no type, in Python and TypeScript. */
-export function untypedIn(file: File, { what, public: onlyPublic }: StepOf<'types'>): Site[] {
+export function untypedIn(file: File, { what, which }: StepOf<'types'>): Site[] {
   const { code, declarations } = file;
   const defersHints = code.language !== 'python' || /^from __future__ import .*annotations/m.test(code.text);
-  return chosenDeclarations(file, ['function'], onlyPublic).flatMap((declaration): Site[] => {
+  return chosenDeclarations(file, ['function'], which !== 'all').flatMap((declaration): Site[] => {
     const { name, parameters: open, line } = declaration;
     const close = code.tokens[open ?? -1]?.partner;
     if (close === undefined) return [];
