@@ -27,7 +27,10 @@ export function planned(body, ...steps) {
   const asked = Object.keys(fieldsOf(body)).sort().join();
   const [does, also = 'nothing'] = steps.map(({ kind }) => ACTIONS[kind] ?? kind);
   if (asked === 'also,does') return JSON.stringify({ does, also });
-  if (asked === 'it') return JSON.stringify({ it: 'is removed' });
+  if (asked === 'wants')
+    return JSON.stringify({ wants: /stays/.test(body.messages.at(-1).content) ? 'keep' : 'change' });
+  if (asked === 'where')
+    return JSON.stringify({ where: / if /.test(body.messages.at(-1).content) ? 'only in some places' : 'everywhere' });
   if (asked === 'imports')
     return JSON.stringify({ imports: /import/.test(body.messages.at(-1).content) ? 'remove' : 'not mentioned' });
   const filled = steps.map(({ kind, find, ...own }) => ({

@@ -130,7 +130,7 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
     instruction: input.instruction,
     isMatched,
     steps: editor.steps,
-    doubted: editor.doubted,
+    doubted: editor.plan.doubted,
     drafts: final,
     kept,
     remains,

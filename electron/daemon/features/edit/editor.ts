@@ -9,8 +9,8 @@ import type { StagedEdit } from '../../tasks/writing/write-edits.ts';
 import { isData, languageOf } from '../../workspace/syntax/language.ts';
 import { Draft } from './draft.ts';
 import { hiding, type Ask } from './model.ts';
-import { grounded } from './plan/ground.ts';
-import { asksToRemoveImports, planSteps } from './plan/plan.ts';
+import type { Plan } from './plan/ground.ts';
+import { asksToRemoveImports, planOf } from './plan/plan.ts';
 import type { Step } from './plan/step.ts';
 import type { Proved } from './prove-job.ts';
 import { decideAll, type Decision } from './replies/decide.ts';
@@ -31,8 +31,7 @@ export interface Edit extends StagedEdit {
 /** Makes the changes that an instruction asks for in memory, at the sites that code finds. Writes nothing. */
 export class Editor {
   readonly steps: Located[] = [];
-  /** A second change that the instruction may ask for, and that was not made. */
-  doubted?: Step;
+  plan: Plan = { steps: [] };
 
   constructor(
     private readonly task: ActiveTask,
@@ -48,16 +47,14 @@ export class Editor {
     const candidates = drafts.filter(({ failure, matched }) => !failure && matched?.length !== 0);
     if (candidates.length === 0) return [];
     this.task.report('Working out what to change');
-    const planned = await planSteps(this.ask, instruction, Boolean(only));
     const ground = {
       instruction,
       texts: candidates.map(({ text }) => text),
       onlyComments: Boolean(only),
       areData: candidates.every(({ target }) => isData(languageOf(target.label))),
     };
-    const { steps, doubted } = grounded(planned, ground);
-    this.doubted = doubted;
-    for (const step of steps) {
+    this.plan = await planOf(this.ask, ground);
+    for (const step of this.plan.steps) {
       const { located, found } = await locate(
         step,
         candidates.filter(({ failure }) => !failure),
@@ -168,7 +165,7 @@ export class Editor {
       label,
       original,
       content,
-      instruction: this.job.instruction,
+      instruction: `${this.job.instruction}\n\`${this.plan.neededImport ?? ''}\``,
       onlyComments: Boolean(this.job.only),
       mayImport: !target.lines,
     };

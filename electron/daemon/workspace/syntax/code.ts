@@ -1,5 +1,6 @@
 import { languageOf, type Language } from './language.ts';
-import { literalsOf, type Literal } from './literals.ts';
+import type { Literal } from './literal.ts';
+import { literalsOf } from './literals.ts';
 import { around, indexAfter, rangeAt, type Range } from './range.ts';
 
 /** A word, a string or one other character. Comments are left out. */

@@ -1,6 +1,6 @@
 import { refractor } from 'refractor';
 import type { Language } from './language.ts';
-import type { Literal } from './literals.ts';
+import type { Literal } from './literal.ts';
 
 type Node = ReturnType<typeof refractor.highlight>['children'][number];
 type Kind = Literal['kind'] | undefined;

@@ -2,14 +2,8 @@ import type { SyntaxNode, Tree } from '@lezer/common';
 import { unlessThrown } from '../../../contract/errors.ts';
 import { grammarFor, isScript, syntaxExtensionOf } from '../reading/grammars.ts';
 import { languageOf } from './language.ts';
+import type { Literal } from './literal.ts';
 import { around, type Range } from './range.ts';
-
-/** Text in a program that is not code. A string that holds expressions is one literal for each part around them. */
-export interface Literal extends Range {
-  kind: 'comment' | 'docstring' | 'string';
-  /** The whole string, with its expressions. */
-  whole?: Range;
-}
 
 const TREE_STRINGS = /^((Raw|Format)?String|StringLiteral|TextBlock|Char(acter)?(Literal)?|Rune|SystemLibString)$/;
 

@@ -98,4 +98,4 @@ function reindented(replace: string, find: string, found: string): string {
   return [first, ...moved].join('\n');
 }
 
-export const indentOf = (line: string): string => /^[ \t]*/.exec(line)![0];
+const indentOf = (line: string): string => /^[ \t]*/.exec(line)![0];

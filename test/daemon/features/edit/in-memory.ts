@@ -14,7 +14,14 @@ export async function edited(files: Record<string, string>, job, steps, reply?) 
   const given = typeof job === 'string' ? { instruction: job } : job;
   const editor = new Editor({ signal: new AbortController().signal, report() {} }, given, ask, 1);
   const kept = await editor.edit(drafts);
-  const { lines } = undoneOf({ ...given, steps: editor.steps, drafts, kept, remains: new Map() });
+  const { lines } = undoneOf({
+    ...given,
+    steps: editor.steps,
+    doubted: editor.plan.doubted,
+    drafts,
+    kept,
+    remains: new Map(),
+  });
   return {
     files: { ...files, ...Object.fromEntries(kept.map(({ label, content }) => [label, content])) },
     told: [...lines, ...drafts.flatMap(({ failure }) => failure ?? [])].join('\n'),

@@ -6,7 +6,8 @@ const quoted = (terms: string[]): string => terms.map((term) => `\`${clip(term, 
 /** What a step does, in a few words, so that the caller can see whether the instruction was understood. */
 export function describeStep(step: Step, isMatched: boolean): string {
   const scopes = 'in' in step && step.in.length > 0 ? ` in ${step.in.join(', ')}` : '';
-  return actionOf(step, isMatched) + scopes;
+  const spared = step.kind !== 'rename' && step.spared?.length ? `, but not ${step.spared.join(', ')}` : '';
+  return actionOf(step, isMatched) + scopes + spared;
 }
 
 function actionOf(step: Step, isMatched: boolean): string {
@@ -16,9 +17,9 @@ function actionOf(step: Step, isMatched: boolean): string {
     case 'remove':
       return `remove ${step.targets.map(({ what, find }) => (find ? `${what} ${quoted([find])}` : `each ${what}`)).join(', ')}${step.if && ` if ${step.if}`}`;
     case 'document':
-      return `document each ${step.which !== 'all' ? 'public ' : ''}${step.what.join(', ')}`;
+      return `document each ${step.which.replace(/^all|only (.*)/, '$1 ').trimStart()}${step.what.join(', ')}`;
     case 'types':
-      return `add types${step.what === 'all' ? '' : ` of ${step.what}`}${step.which !== 'all' ? ' to public functions' : ''}`;
+      return `add types${step.what === 'all' ? '' : ` of ${step.what}`}${step.which === 'all' ? '' : ` to ${step.which} functions`}`;
     case 'reword': {
       const what = step.what === 'both' ? 'comments and docstrings' : step.what;
       return `${step.language ? `translate ${what} into ${step.language}` : `reword ${what}`}${step.find.length > 0 ? ` with ${quoted(step.find)}` : ''}`;
@@ -26,6 +27,8 @@ function actionOf(step: Step, isMatched: boolean): string {
     case 'insert':
       return `insert ${step.text ? quoted([step.text]) : 'lines'} (${[step.where, quoted(step.find)].join(' ').trim()})`;
     case 'change':
+      if (step.isPlain)
+        return `replace ${step.swaps.map((swap) => `${quoted([swap.old])} with ${quoted([swap.new])}`).join(', ')}`;
       return isMatched
         ? 'change the lines that match'
         : step.find.length > 0

@@ -108,6 +108,7 @@ export const STEP_LESSONS: { [Own in Kind]: Lesson<FormOf<Own>> } = {
       ['Give each exported type a doc comment', { which: 'only public', what: ['class'], in: [] }],
 
       ['Comment the functions, but not the private ones', { which: 'only public', what: ['function'], in: [] }],
+      ['Explain the private helpers', { which: 'only private', what: ['function'], in: [] }],
       ['Document every class and method that lacks it', { which: 'all', what: ['class', 'method'], in: [] }],
     ],
   },
@@ -191,10 +192,25 @@ export const IMPORTS_LESSON: Lesson<{ imports: 'remove' | 'keep' | 'not mentione
   ],
 };
 
-export const FATE_LESSON: Lesson<{ it: 'is removed' | 'stays' }> = {
-  rule: 'Say what the request does with the text on the last line.',
+export const CLAUSE_LESSON: Lesson<{ wants: 'change' | 'keep' }> = {
+  rule: 'You get a part of a request to edit code. Say whether it wants something changed or kept.',
   examples: [
-    ['Delete load and save. open is still needed.\nsave', { it: 'is removed' }],
-    ['Entferne log, aber nicht warn\nwarn', { it: 'stays' }],
+    ['open stays as it is', { wants: 'keep' }],
+    ['Only in parse', { wants: 'change' }],
+    ['aber nicht in init', { wants: 'keep' }],
+    ['run and stop', { wants: 'change' }],
+    ["Don't touch warn", { wants: 'keep' }],
+    ['Update its callers in load too', { wants: 'change' }],
+  ],
+};
+
+export const REACH_LESSON: Lesson<{ where: 'everywhere' | 'only in some places' }> = {
+  rule: 'Where does the request want the code replaced?',
+  examples: [
+    ['len is deprecated. Use x.size for len(x), whatever x is, and fix the imports.', { where: 'everywhere' }],
+    ['Use get for fetch if the result is unused', { where: 'only in some places' }],
+    ['Ersetze warn durch warning', { where: 'everywhere' }],
+    ['map statt each, aber nicht in Tests', { where: 'only in some places' }],
+    ['open -> create (they are the same now)', { where: 'everywhere' }],
   ],
 };

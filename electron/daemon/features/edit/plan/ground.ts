@@ -1,5 +1,5 @@
 import { fixedPartsOf } from '../replies/by-example.ts';
-import { wordsOf } from '../replies/merge.ts';
+import { bracketsOf, wordsOf } from '../replies/merge.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm, patternOf } from '../sites/file.ts';
 import type { Step, StepOf, Swap } from './step.ts';
@@ -20,17 +20,28 @@ const isIn = (texts: string[], term: string): boolean =>
 
 const isImport = ({ what }: { what: string }): boolean => what === 'import';
 
+export interface Plan {
+  steps: Step[];
+  /** A second change that the instruction may ask for, and that is not made. */
+  doubted?: Step;
+  /** An import that is added only to the files that come to need it. */
+  neededImport?: string;
+}
+
 /** Holds what the model planned to the instruction's own words and to what the files contain. */
-export function grounded(planned: Step[], ground: Ground): { steps: Step[]; doubted?: Step } {
-  const [first, other] = planned.flatMap((step) => groundedStep(step, ground)) as [Step, Step?];
-  // What a change replaces is not to be removed as well.
-  const imports = first.kind === 'change' && other?.kind === 'remove' && other.targets.filter(isImport);
-  const second = imports && imports.length > 0 ? { ...other, targets: imports } : other;
-  const isDoubted = second && !standsAlone(second, first, ground.instruction);
-  return {
-    steps: importsLast(second && !isDoubted ? [first, second] : [first]),
-    doubted: isDoubted ? second : undefined,
-  };
+export function grounded(planned: Step[], ground: Ground): Plan {
+  const steps = planned.flatMap((step) => groundedStep(step, ground));
+  const change = steps.find(({ kind }) => kind === 'change');
+  for (const step of change ? steps : []) {
+    if (step.kind === 'insert' && step.where === 'imports') return { steps: [change!], neededImport: step.text };
+    // What a change replaces is not to be removed as well.
+    if (step.kind === 'remove' && step.targets.some(isImport))
+      return { steps: importsLast([change!, { ...step, targets: step.targets.filter(isImport) }]) };
+  }
+  const [first, second] = steps as [Step, Step?];
+  return second && !standsAlone(second, first, ground.instruction)
+    ? { steps: importsLast([first]), doubted: second }
+    : { steps: importsLast(steps) };
 }
 
 /** A model may see a second request in a passing word. A real one names something of its own. */
@@ -83,8 +94,8 @@ function groundedStep(step: Step, ground: Ground): Step[] {
         const term = /^(call|definition)$/.test(kind) ? find.replace(/\(.*/s, '').trim() : find.trim();
         return { what: kind, find: isText ? (nearestTerms(term, texts)[0] ?? term) : term };
       });
-      // A condition that only says the target again is none.
-      const isCondition = !targets.some(({ find }) => find && step.if.includes(find));
+      // A condition that only says the target again is none, and an argument cannot go in some places only.
+      const isCondition = !targets.some(({ what, find }) => what === 'argument' || (find && step.if.includes(find)));
       return [{ ...step, targets, in: scopesBesides(targets.map(({ find }) => find)), if: isCondition ? step.if : '' }];
     }
     case 'change': {
@@ -98,17 +109,12 @@ function groundedStep(step: Step, ground: Ground): Step[] {
       const found = [...olds.flatMap(termsFor), ...(ground.areData ? settingsIn(ground) : [])];
       const isAboutAll = olds.length === 0;
       const find = found.length > 0 || (isAboutAll && scopes.length > 0) ? found : termsOf(ground, scopes, !isAboutAll);
-      const isSpelledOut = (text: string): boolean =>
-        text.trim() !== '' &&
-        [...wordsOf(text), ...(text.match(/[^\w\s.()"'\P{ASCII}]/gu) ?? [])].every((piece) =>
-          instruction.includes(piece),
-        );
       return [
         {
           ...step,
           in: scopes,
           find: [...new Set(find.length > 0 ? find : olds)],
-          swaps: swaps.filter((swap) => swap.old !== swap.new && isSpelledOut(swap.old) && isSpelledOut(swap.new)),
+          swaps: swaps.filter((swap) => isSpelledOut(swap, instruction)),
         },
       ];
     }
@@ -136,6 +142,25 @@ function groundedStep(step: Step, ground: Ground): Step[] {
     default:
       return [{ ...step, in: scopesBesides([]) }];
   }
+}
+
+const squeezed = (text: string): string => text.replace(/[\s"';]/g, '');
+
+/** The new text is the instruction's own, or the old name with a prefix or suffix from it. */
+function isSpelledOut({ old, new: next }: Swap, instruction: string): boolean {
+  const solid = (text: string): string => text.replace(/\s/g, '').replaceAll("'", '"');
+  const given =
+    /^\w+$/.test(old + next) && next.includes(old) && !hasTerm(instruction, next) ? next.replace(old, '') : next;
+  const words = new Set(instruction.match(/[\w$]+(?![\w$]|-\p{L}{3})/gu));
+  return (
+    old.trim() !== '' &&
+    given.trim() !== '' &&
+    old !== next &&
+    wordsOf(old).every((word) => instruction.includes(word)) &&
+    (!/^\w+$/.test(given) || words.has(given)) &&
+    solid(instruction).includes(solid(given)) &&
+    bracketsOf(old) === bracketsOf(next)
+  );
 }
 
 /** In "A instead of B", a model may take A for the old text. */
@@ -221,7 +246,6 @@ function spelledOut({ text, where }: StepOf<'insert'>, instruction: string): str
   const quoted = [...instruction.matchAll(/```.*\n([^]*?)```|`([^`]+)`/g)].map(([, block, span]) =>
     (block ?? span!).trim(),
   );
-  const squeezed = (each: string): string => each.replace(/[\s"';]/g, '');
   if (!wanted) return '';
   return (
     quoted.find((each) => squeezed(each) === squeezed(wanted)) ??

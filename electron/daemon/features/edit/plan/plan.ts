@@ -1,50 +1,81 @@
 import * as z from 'zod';
 import { shapedAs } from '../../../inference/replies/own-schema.ts';
 import type { Ask } from '../model.ts';
+import { wordsOf } from '../replies/merge.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
+import { hasTerm } from '../sites/file.ts';
 import {
   ACTION_LESSON,
   ACTIONS,
-  FATE_LESSON,
+  CLAUSE_LESSON,
   IMPORTS_LESSON,
+  REACH_LESSON,
   STEP_LESSONS,
   type Action,
   type Lesson,
 } from './examples.ts';
-import { STEPS, type FormOf, type Kind, type Step } from './step.ts';
+import { grounded, type Ground, type Plan } from './ground.ts';
+import { STEPS, type Kind, type Step } from './step.ts';
+
+/** Beside its code, as in "Use A instead of B". */
+const WORDS_OF_A_BARE_REQUEST = 3;
 
 const ACTION_NAMES = Object.keys(ACTIONS) as Action[];
 const ACTION_FORM = z.object({ does: z.enum(ACTION_NAMES), also: z.enum(['nothing', ...ACTION_NAMES]) });
-const FATE_FORM = z.object({ it: z.enum(['is removed', 'stays']) });
+const CLAUSE_FORM = z.object({ wants: z.enum(['change', 'keep']) });
+const REACH_FORM = z.object({ where: z.enum(['everywhere', 'only in some places']) });
 const IMPORTS_FORM = z.object({ imports: z.enum(['remove', 'keep', 'not mentioned']) });
 
 /** Has the model say once what an instruction asks for: first one or two kinds of change, then the particulars of each. */
-export async function planSteps(ask: Ask, instruction: string, onlyComments: boolean): Promise<Step[]> {
+export async function planOf(ask: Ask, ground: Ground): Promise<Plan> {
+  const { instruction, onlyComments } = ground;
   const { does, also } = await fill(ask, instruction, ACTION_LESSON, ACTION_FORM);
   const kinds = (also === 'nothing' ? [does] : [does, also]).map((action): Kind =>
     onlyComments && /^(change|types|spacing)$/.test(ACTIONS[action]) ? 'reword' : ACTIONS[action],
   );
-  const steps: Step[] = [];
+  const planned: Step[] = [];
   for (const kind of new Set(kinds)) {
     const request = kind === 'rename' || kind === 'remove' ? withNamesMarked(instruction) : instruction;
     const form = await fill(ask, request, STEP_LESSONS[kind], STEPS[kind]);
-    if ('targets' in form) form.targets = await withoutKept(ask, request, form.targets);
-    steps.push({ kind, ...form, ...('swaps' in form && { find: form.swaps.map(({ old }) => old) }) } as Step);
+    planned.push({ kind, ...form } as Step);
   }
-  return steps;
+  const plan = grounded(planned, ground);
+  const steps: Step[] = [];
+  for (const step of plan.steps)
+    steps.push(await withReach(ask, instruction, await withoutSpared(ask, instruction, step)));
+  return { ...plan, steps };
 }
 
-type Targets = FormOf<'remove'>['targets'];
+/** A model also lists what the request names only in order to spare it. It can tell that of a clause, but not of the whole. */
+async function withoutSpared(ask: Ask, instruction: string, step: Step): Promise<Step> {
+  if (step.kind === 'spacing') return step;
+  const clauses = instruction.split(/[.,;:!?]\s+|\s\(|[。，；\n]/);
+  const targets = step.kind === 'remove' ? step.targets.slice(1).map(({ find }) => find) : [];
+  const spared: string[] = [];
+  for (const name of [...step.in, ...targets].filter(Boolean)) {
+    const at = clauses.findIndex((clause) => hasTerm(clause, name));
+    if (at > 0 && (await fill(ask, clauses[at]!, CLAUSE_LESSON, CLAUSE_FORM)).wants === 'keep') spared.push(name);
+  }
+  const meant = { ...step, spared, in: step.in.filter((name) => !spared.includes(name)) };
+  return meant.kind === 'remove'
+    ? { ...meant, targets: meant.targets.filter(({ find }, at) => at === 0 || !spared.includes(find)) }
+    : meant;
+}
 
-/** A model also lists what the request only names in order to spare it. */
-async function withoutKept(ask: Ask, request: string, targets: Targets): Promise<Targets> {
-  const isNamed = ({ what, find }: Targets[number]): boolean => what !== 'import' && find !== '';
-  if (targets.filter(isNamed).length < 2) return targets;
-  const meant: Targets = [];
-  for (const target of targets)
-    if (!isNamed(target) || (await fill(ask, `${request}\n${target.find}`, FATE_LESSON, FATE_FORM)).it !== 'stays')
-      meant.push(target);
-  return meant.length > 0 ? meant : targets.slice(0, 1);
+/** Plain swaps need no model at their sites, and a plain swap of names is a rename. */
+async function withReach(ask: Ask, instruction: string, step: Step): Promise<Step> {
+  if (step.kind !== 'change' || step.swaps.length === 0) return step;
+  const inSwaps = step.swaps.map((swap) => `${swap.old} ${swap.new}`).join(' ');
+  const otherWords = wordsOf(instruction).filter(
+    (word) => !wordsOf(inSwaps).includes(word) && !(word.length > 4 && inSwaps.includes(word)),
+  );
+  const mayHaveCondition = otherWords.length > WORDS_OF_A_BARE_REQUEST;
+  if (mayHaveCondition && (await fill(ask, instruction, REACH_LESSON, REACH_FORM)).where !== 'everywhere') return step;
+  const isName = (text: string): boolean => /^[\w$]+$/.test(text) && isDistinctive(text);
+  const areNames = step.swaps.every((swap) => isName(swap.old) && isName(swap.new));
+  return areNames && step.find.every((term) => step.swaps.some(({ old }) => old === term))
+    ? { kind: 'rename', names: step.swaps, what: 'any', in: step.in, except: ['comments', 'strings'] }
+    : { ...step, isPlain: true };
 }
 
 export async function asksToRemoveImports(ask: Ask, instruction: string): Promise<boolean> {

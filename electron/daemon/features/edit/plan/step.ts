@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 const texts = z.array(z.string().max(100)).max(6);
-const which = z.enum(['all', 'only public']);
+const which = z.enum(['all', 'only public', 'only private']);
 const pair = z.object({ old: z.string().max(100), new: z.string().max(100) });
 
 /** What each kind of change needs to know. `in` names the functions or classes that it is limited to. */
@@ -56,9 +56,22 @@ export type FormOf<Own extends Kind> = z.output<(typeof STEPS)[Own]>;
 
 export type Swap = z.output<typeof pair>;
 
-/** A change has besides the terms that code looks for. */
+/** What is found out about a step after its form is filled in. */
+interface Findings {
+  /** Functions and classes that the request names in order to leave them alone. */
+  spared?: string[];
+}
+
+interface ChangeFindings {
+  /** The terms that code looks for. */
+  find: string[];
+  /** The swaps are all that is asked for, with no condition. */
+  isPlain?: boolean;
+}
+
 export type StepOf<Own extends Kind> = { kind: Own } & FormOf<Own> &
-  (Own extends 'change' ? { find: string[] } : unknown);
+  Findings &
+  (Own extends 'change' ? ChangeFindings : unknown);
 
 /** One kind of change that an instruction asks for, and where. */
 export type Step = { [Own in Kind]: StepOf<Own> }[Kind];

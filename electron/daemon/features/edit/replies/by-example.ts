@@ -14,15 +14,31 @@ const ARGUMENT = String.raw`(?:${STRING}|${GROUP}|[^()[\]{}"',])+?`;
 
 const piecesOf = (text: string): string[] => text.trim().match(/[\w$]+|\.\.\.|\s+|[^]/g) ?? [];
 
-/** What of an example the code must hold: its text between the placeholders. */
-export function fixedPartsOf(example: string): string[] {
-  const parts = piecesOf(example)
+const partsOf = (example: string): string[] =>
+  piecesOf(example)
     .map((piece) => (PLACEHOLDER.test(piece) ? '\0' : piece))
     .join('')
     .split('\0')
     .map((part) => part.trim());
-  const worded = parts.filter((part) => /\p{L}/u.test(part));
-  return worded.length > 0 ? worded : parts.filter((part) => /[^\s.,()]/.test(part)).slice(0, 1);
+
+/** What of an example the code must hold: its text between the placeholders. */
+export function fixedPartsOf(example: string): string[] {
+  const worded = partsOf(example).filter((part) => /\p{L}/u.test(part));
+  return worded.length > 0
+    ? worded
+    : partsOf(example)
+        .filter((part) => /[^\s.,()]/.test(part))
+        .slice(0, 1);
+}
+
+/** Whether a site has all the fixed text of one of the instruction's examples. A model changes whatever it is shown. */
+export function hasFormOf({ text }: Lines, swaps: Swap[], instruction: string): boolean {
+  const solid = (code: string): string => code.replace(/[\s(),]/g, '').replaceAll("'", '"');
+  const quoted = [...instruction.matchAll(/`([^`]+)`/g)]
+    .map(([, span]) => span!)
+    .filter((span) => partsOf(span).length > 1);
+  const forms = [...swaps.map(({ old }) => old), ...quoted];
+  return swaps.length === 0 || forms.some((form) => partsOf(form).every((part) => solid(text).includes(solid(part))));
 }
 
 /** The site as the instruction's own examples change it. Undefined when they do not cover all that was found there. */

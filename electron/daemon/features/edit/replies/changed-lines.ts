@@ -6,26 +6,19 @@ import type { Step } from '../plan/step.ts';
 import { hasTerm } from '../sites/file.ts';
 import { indented } from '../sites/insertions.ts';
 import type { Gap, Lines } from '../sites/site.ts';
-import { byExample } from './by-example.ts';
-import { withOwnBytes, wordsOf } from './merge.ts';
+import { bracketsOf, STRINGS, withOwnBytes, wordsOf } from './merge.ts';
 import { answerTo, codeIn, dedented, fenced, type Asking } from './question.ts';
 
 const KEYWORDS =
   /^(var|let|const|function|def|new|return|for|while|in|of|if|else|not|and|or|is|do|end|then|self|this|true|false|null|nil|none|undefined|lambda|range)$/i;
 
-const STRINGS = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
+const IMPORTS = /^(?:(?:import\b|from \S+ import\b|use \w+::|.*\brequire\().*\n\s*)+(?=\S)/;
 /** What a statement starts with, before its value. */
 const HEAD = /^(?:return |(?:(?:export|const|let|var|mut) )*[\w$.]+ :?= )/;
 
 /** The site as the model changes it, held to what may change. */
-export async function changedLines(asking: Asking, site: Lines, step: Step): Promise<string> {
+export function changedLines(asking: Asking, site: Lines, step: Step): Promise<string> {
   const { instruction, language } = asking;
-  const swaps = step.kind === 'change' ? step.swaps : [];
-  const modelled = byExample(site, swaps);
-  const known = new Set([site.text, ...swaps.flatMap((swap) => [swap.old, swap.new])].flatMap(wordsOf));
-  // Code copies better than a model, which then only says whether the site is meant, or adds what else was asked for.
-  const goesFurther = (text: string): boolean =>
-    wordsOf(text).some((word) => !known.has(word) && hasTerm(instruction, word));
   const shown = dedented(site.indent + site.text);
   const rules = `Request: ${instruction}\n\nYou get an excerpt of a file. Apply the request to it and change nothing else. Do not complete the excerpt or add imports. If the request does not apply to it, repeat it. Reply with one code block and no explanation.`;
   return answerTo(asking, { rules, subject: fenced(shown, language) }, (reply) => {
@@ -34,7 +27,6 @@ export async function changedLines(asking: Asking, site: Lines, step: Step): Pro
     if (step.kind === 'spacing') return respaced(site.text, written);
     const asked = 'find' in step ? step.find.join(' ') : '';
     const text = withOwnBytes(site.text, inOwnStyle(site, written, asking, asked), instruction + asked);
-    if (modelled !== undefined && !goesFurther(text) && (text !== site.text || asking.meansAll)) return modelled;
     refuseDamage(site, text, asking, step);
     return text;
   });
@@ -64,7 +56,7 @@ function respaced(original: string, written: string): string {
 /** Models like to add a comment, close what is open, change the quotes and end a line in their own way. */
 function inOwnStyle({ text, hits }: Lines, written: string, { language, instruction }: Asking, asked: string): string {
   const mark = lineCommentOf(language);
-  let result = written;
+  let result = /\b(import|use|require)\b/.test(text) || hits.length === 0 ? written : written.replace(IMPORTS, '');
   if (mark && !text.includes(mark) && !instruction.includes(`${mark} `))
     result = result.replace(new RegExp(`^[ \\t]*${mark} .*\\n\\s*|\\s+${mark} [^"'\`\\n]*$`, 'gm'), '');
   if (!/["']/.test(asked))
@@ -84,12 +76,6 @@ function inOwnStyle({ text, hits }: Lines, written: string, { language, instruct
   return result.replace(tail.startsWith('?') ? /\??[;,]?$/ : /[;,]$/, '') + tail;
 }
 
-/** How many of each kind of bracket are left open. */
-function bracketsOf(text: string): string {
-  const code = text.replace(STRINGS, '');
-  return ['()', '[]', '{}'].map((pair) => code.split(pair[0]!).length - code.split(pair[1]!).length).join();
-}
-
 function refuseDamage(site: Lines, text: string, { instruction, language }: Asking, step: Step): void {
   const original = site.text;
   if (text === original || (text === '' && site.mayVanish)) return;
@@ -97,6 +83,9 @@ function refuseDamage(site: Lines, text: string, { instruction, language }: Aski
   const [old, now] = [linesOf(original), linesOf(text)];
   const placeholder = now.find((line) => !old.includes(line) && isPlaceholder(line) && !old.some(isPlaceholder));
   if (placeholder) throw new Refusal(`it holds "${placeholder.slice(0, 60)}", which is not part of the file`);
+  const mark = lineCommentOf(language);
+  if (mark && old.every((line) => line.startsWith(mark)) && !now.every((line) => line.startsWith(mark)))
+    throw new Refusal('it adds code to a comment');
   const timesIn = (lines: string[], line: string): number => lines.filter((other) => other === line).length;
   if (
     now.some(

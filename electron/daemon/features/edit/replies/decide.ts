@@ -6,6 +6,7 @@ import type { Splice } from '../../../workspace/syntax/range.ts';
 import type { Step, StepOf } from '../plan/step.ts';
 import type { Lines, Mention, Site } from '../sites/site.ts';
 import { byRule, kindOfSite, PRECEDENTS, ruleOf } from './alike.ts';
+import { byExample, hasFormOf } from './by-example.ts';
 import { changedLines, newLines } from './changed-lines.ts';
 import { docComment } from './doc-comment.ts';
 import { answerTo, fenced, type Asking } from './question.ts';
@@ -34,7 +35,12 @@ export async function decideAll(decisions: Decision[], step: Step, each: Each): 
   const [first, later]: [Decision[], Map<Decision, Decision[]>] = [[], new Map()];
   for (const decision of decisions) {
     const { site, asking } = decision;
-    const kind = site.kind === 'lines' && site.hits.length === 1 && kindOfSite(site, asking.instruction);
+    // Where the instruction gives the new text, the sites differ only in whether they are meant.
+    const kind =
+      site.kind === 'lines' &&
+      site.hits.length === 1 &&
+      !('swaps' in step && step.swaps.length > 0) &&
+      kindOfSite(site, asking.instruction);
     const precedents = (kind && kinds.get(kind)) || [];
     if (precedents.length === PRECEDENTS) later.set(decision, precedents);
     else first.push(decision);
@@ -71,11 +77,23 @@ async function outcomeOf({ site, asking }: Decision, step: Step): Promise<Partia
       return { left: site.why, hasFailed: site.stopsFile };
     case 'decided': {
       const byModel = step.kind === 'remove' && step.if !== '' && site.shown !== undefined;
-      if (byModel && !(await isToGo(asking, step, site.shown!))) return { left: 'the model chose to keep it' };
+      if (byModel && !(await holds(asking, step.if, site.shown!))) return { left: 'the model chose to keep it' };
       return { splices: [{ from, to, text: site.text }], byModel };
     }
     case 'lines': {
+      const modelled = step.kind === 'change' ? byExample(site, step.swaps) : undefined;
+      if (step.kind === 'change' && modelled !== undefined && (step.isPlain || asking.meansAll))
+        return { splices: [{ from, to, text: modelled }] };
+      if (
+        step.kind === 'change' &&
+        modelled === undefined &&
+        !asking.meansAll &&
+        !hasFormOf(site, step.swaps, asking.instruction)
+      )
+        return { left: "it differs from the instruction's example" };
       const text = await changedLines(asking, site, step);
+      if (modelled !== undefined && text !== modelled && text !== site.text)
+        return { left: "the model's reply differs from the instruction's example" };
       if (text === '') return { splices: [{ from: from - site.indent.length, to: to + 1, text }], byModel: true };
       // A piece of a whole text need not hold anything that is to change.
       return text === site.text && site.hits.length === 0 ? { splices: [] } : written(text);
@@ -91,10 +109,9 @@ async function outcomeOf({ site, asking }: Decision, step: Step): Promise<Partia
   }
 }
 
-function isToGo(asking: Asking, step: StepOf<'remove'>, shown: string): Promise<boolean> {
+function holds(asking: Asking, condition: string, shown: string): Promise<boolean> {
   const rules = `Request: ${asking.instruction}\n\nSay whether the request removes the text that you get. Reply with JSON: {"answer":"yes"} or {"answer":"no"}`;
-  const question = step.targets.some(({ find }) => find) ? 'Does the request remove this?' : `Is it this: ${step.if}?`;
-  const subject = `${fenced(shown, asking.language)}\n${question}`;
+  const subject = `${fenced(shown, asking.language)}\nIs it this: ${condition}?`;
   return answerTo(
     asking,
     { rules, subject, ...AS_CHOICE },

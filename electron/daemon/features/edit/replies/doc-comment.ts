@@ -14,10 +14,12 @@ const AS_TEXT = shapedAs(z.object({ doc: z.string() }));
 export function docComment(asking: Asking, site: Undocumented): Promise<string> {
   const { instruction, language } = asking;
   const rules = `Request: ${instruction}\n\nWrite the documentation for the code that you get, as plain text without comment marks. Say what it does in at most 12 words, unless the request asks for more. Reply with JSON: {"doc":"…"}`;
-  const subject = `${fenced(site.shown, language)}\nDocument ${site.name || 'this file'}.`;
+  const subject = `${fenced(site.shown, language)}\nDocument ${site.name || 'this file'}, briefly.`;
   return answerTo(asking, { rules, subject, ...AS_TEXT }, (reply) => {
     const text = wordsIn((JSON.parse(reply) as { doc: string }).doc, site);
     if (!/\p{L}\S*\s+\S*\p{L}|\p{sc=Han}{2}/u.test(text)) throw new Refusal('it has no sentence');
+    // A quotation mark in the words ends the JSON string early.
+    if (/[(,=]$/.test(text)) throw new Refusal('it breaks off. Use no quotation marks');
     if (text.length > 2000) throw new Refusal('it is too long');
     return `${indented(commentOf(language === 'go' ? startingWith(site.name, text) : text, site, language), site.indent)}\n`;
   });

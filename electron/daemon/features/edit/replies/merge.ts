@@ -12,6 +12,14 @@ const LOOK_ALIKES: [RegExp, string][] = [
   [/[‐-―−]/g, '-'],
 ];
 
+export const STRINGS = /"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'/g;
+
+/** How many of each kind of bracket are left open. */
+export function bracketsOf(text: string): string {
+  const code = text.replace(STRINGS, '');
+  return ['()', '[]', '{}'].map((pair) => code.split(pair[0]!).length - code.split(pair[1]!).length).join();
+}
+
 export const wordsOf = (text: string): string[] =>
   text.match(/\p{sc=Han}|(?:(?!\p{sc=Han})[\p{L}\p{M}\p{N}_$])+/gu) ?? [];
 

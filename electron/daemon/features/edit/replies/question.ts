@@ -36,7 +36,7 @@ export function answerTo<Result>(
     if (reason)
       messages.push(
         { role: 'assistant', content: reply },
-        { role: 'user', content: `That was refused because ${reason}. Try again.` },
+        { role: 'user', content: `That was refused because ${reason}. Try again, with no explanation.` },
       );
     reply = await ask({ messages, ...shape, ...(tries === TRIES && { temperature: 0.4 }) });
     return accept(reply);

@@ -1,5 +1,5 @@
 import type { Code } from '../../../workspace/syntax/code.ts';
-import type { Literal } from '../../../workspace/syntax/literals.ts';
+import type { Literal } from '../../../workspace/syntax/literal.ts';
 import type { Range } from '../../../workspace/syntax/range.ts';
 
 /** Comments that tools read. */

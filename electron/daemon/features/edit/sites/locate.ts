@@ -2,7 +2,7 @@ import pMap from 'p-map';
 import { messageOf } from '../../../../contract/errors.ts';
 import { runJob } from '../../../../platform/workers/run-job.ts';
 import type { Draft } from '../draft.ts';
-import type { Step, StepOf } from '../plan/step.ts';
+import type { Step } from '../plan/step.ts';
 import { isDistinctive, renamer } from './choose-mentions.ts';
 import type { Lines, Mention, Site } from './site.ts';
 import type { Found } from './sites-job.ts';
@@ -40,7 +40,7 @@ export async function locate(
     step = { ...step, in: step.in.filter((name) => defined.has(name) || missing.includes(name)) };
     if (step.in.length < length) found = await sitesIn(step, drafts, signal);
   }
-  for (const other of step.kind === 'remove' ? otherReadings(step) : []) {
+  for (const other of otherReadings(step)) {
     if ([...found.values()].some(({ sites }) => sites.length > 0)) break;
     const next = await sitesIn(other, drafts, signal);
     if ([...next.values()].some(({ sites }) => sites.length > 0)) [step, found] = [other, next];
@@ -51,7 +51,9 @@ export async function locate(
 }
 
 /** A model may call a statement a definition, or an attribute an argument. No code is ever taken for a comment. */
-function otherReadings(step: StepOf<'remove'>): Step[] {
+function otherReadings(step: Step): Step[] {
+  if (step.kind === 'reword' && step.language && step.find.length > 0) return [{ ...step, find: [] }];
+  if (step.kind !== 'remove') return [];
   if (step.targets.some(({ what, find }) => !find || /^(comment|docstring|import)$/.test(what))) return [];
   const kinds = step.targets.some(({ what }) => what === 'argument') ? (['part'] as const) : (['call'] as const);
   return kinds.map((what) => ({ ...step, targets: step.targets.map(({ find }) => ({ what, find })) }));

@@ -3,7 +3,7 @@ import { Code } from '../../../workspace/syntax/code.ts';
 import { declarationsOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
 import { holds, indexAfter, type Range } from '../../../workspace/syntax/range.ts';
 import type { Step } from '../plan/step.ts';
-import type { File } from './file.ts';
+import { withDoc, type File } from './file.ts';
 import { insertionsIn } from './insertions.ts';
 import { linesToChange, piecesOf } from './lines.ts';
 import { mentionsIn } from './mentions.ts';
@@ -50,8 +50,11 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
   const found = isWhole ? piecesOf(code, bounds) : await sitesOf(file, step);
   // An import or a header has no line of its own to match.
   const isOfFile = (site: Site): boolean => step.kind === 'insert' && !site.about;
+  // A renamed name must change also in what is otherwise left alone.
+  const spared = declarations.filter(({ name }) => step.kind !== 'rename' && step.spared?.includes(name)).map(withDoc);
   const sites = found.flatMap((site): Site[] => {
     const about = site.about ?? site;
+    if (spared.some((each) => holds(each, about))) return [];
     if ((lines && !isOfFile(site) && !isMatched(about)) || (bounds && !holds(bounds, about))) return [];
     return !bounds || holds(bounds, site)
       ? [site]

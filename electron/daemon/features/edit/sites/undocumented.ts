@@ -7,12 +7,13 @@ import { firstLineOfCode } from './imports.ts';
 import type { Site } from './site.ts';
 
 /** Those that the step names, or else those of the wanted kinds. A class that it names stands for its methods, if methods are wanted. */
-export function chosenDeclarations(file: File, kinds: string[], onlyPublic: boolean): Declaration[] {
+export function chosenDeclarations(file: File, kinds: string[], which: StepOf<'document'>['which']): Declaration[] {
   const { declarations, scopes, code } = file;
   // An exported function is no method, unless the language exports those too.
-  const hasMethods = kinds.includes('function') && !(onlyPublic && isJavaScript(code.language));
+  const hasMethods = kinds.includes('function') && !(which === 'only public' && isJavaScript(code.language));
   const isWanted = ({ kind, isPublic }: Declaration): boolean =>
-    (kinds.includes(kind) || (kind === 'method' && hasMethods)) && (isPublic || !onlyPublic);
+    (kinds.includes(kind) || (kind === 'method' && hasMethods)) &&
+    (which === 'all' || isPublic === (which === 'only public'));
   const isLocal = ({ parent }: Declaration): boolean =>
     // What a Go type holds is a field, or a method of an interface.
     code.language !== 'python' &&
@@ -36,7 +37,7 @@ export function chosenDeclarations(file: File, kinds: string[], onlyPublic: bool
 
 export function undocumentedIn(file: File, step: StepOf<'document'>): Site[] {
   const { code } = file;
-  const sites = chosenDeclarations(file, step.what, step.which !== 'all').flatMap((declaration): Site[] => {
+  const sites = chosenDeclarations(file, step.what, step.which).flatMap((declaration): Site[] => {
     const { name, line, doc } = declaration;
     const about = code.spanOf(line);
     const site = { kind: 'doc' as const, name, about, shown: shownOf(code, declaration) };

@@ -27,7 +27,7 @@ const PYTHON_RETURNS = new Map(
 export function untypedIn(file: File, { what, which }: StepOf<'types'>): Site[] {
   const { code, declarations } = file;
   const defersHints = code.language !== 'python' || /^from __future__ import .*annotations/m.test(code.text);
-  return chosenDeclarations(file, ['function'], which !== 'all').flatMap((declaration): Site[] => {
+  return chosenDeclarations(file, ['function'], which).flatMap((declaration): Site[] => {
     const { name, parameters: open, line } = declaration;
     const close = code.tokens[open ?? -1]?.partner;
     if (close === undefined) return [];

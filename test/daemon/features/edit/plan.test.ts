@@ -1,0 +1,120 @@
+import { describe, expect, test } from 'vitest';
+import { block, codeIn } from '../../../support/edit-model.mjs';
+import { edited, marked } from './in-memory.ts';
+
+const unasked = () => expect.unreachable('The model was asked about a site.');
+
+async function check(
+  instruction: string,
+  steps,
+  files: Record<string, string>,
+  told: RegExp | '' = '',
+  reply = unasked,
+) {
+  const { before, after } = marked(files);
+  expect(await edited(before, instruction, steps, reply)).toEqual({
+    files: after,
+    told: told && expect.stringMatching(told),
+  });
+}
+
+const swapping = (old: string, next: string) => ({ kind: 'change', swaps: [{ old, new: next }] });
+
+describe("the instruction's own example", () => {
+  test.for([
+    ['new Buffer(x)', 'Buffer.from(x)', 'a.js', "f(«new Buffer(a + g(1, ')'))|Buffer.from(a + g(1, ')'))», 2);\n"],
+    ['d.has_key(k)', 'k in d', 'a.py', 'def f(a):\n    return «a.b[0].has_key("c")|"c" in a.b[0]»\n'],
+    ['==', '===', 'a.js', 'f(1 «==|===» 2);\n'],
+    ['<Foo.Provider>…</Foo.Provider>', '<Foo>…</Foo>', 'a.jsx', '<A«.Provider|»>\n  b\n</A«.Provider|»>;\n'],
+    ['oldHook', 'newHook', 'a.js', 'class A {\n  «oldHook|newHook»() {}\n}\n'],
+  ])('%s to %s is applied by code', ([old, next, name, text]) =>
+    check(`Write ${next} for ${old}`, [swapping(old!, next!)], { [name!]: text! }),
+  );
+
+  test('leaves code of another form, and names it', () =>
+    check(
+      'Write x.includes(y) for x.indexOf(y) !== -1',
+      [swapping('x.indexOf(y) !== -1', 'x.includes(y)')],
+      { 'a.js': 'f(«a.indexOf(1) !== -1|a.includes(1)»);\nf(a.indexOf(2));\n' },
+      /a.js:2: it differs from the instruction's example/,
+    ));
+
+  test('is not taken when the model made it up', () =>
+    check('Pass mode=1 to open()', [swapping('open(', 'open(mode=1)')], { 'a.py': 'open("a"«|, mode=1»)\n' }, '', () =>
+      block('open("a", mode=1)'),
+    ));
+
+  test('needs the model to agree where there is a condition', () =>
+    check(
+      'Use b.warn for b.info if it is about a failure',
+      [swapping('b.info', 'b.warn')],
+      { 'a.js': 'b.«info|warn»("failed");\nb.info("done");\nb.info("odd");\n' },
+      /a.js:2: the model changed nothing\na.js:3: the model's reply differs/,
+      (request) => block(codeIn(request).replace('info("failed', 'warn("failed').replace('odd', 'warn odd')),
+    ));
+});
+
+describe('a plan', () => {
+  const functions = 'def one():\n    pass\n\n\ndef two():\n    pass\n';
+  const removing = (...names: string[]) => ({
+    kind: 'remove',
+    targets: names.map((find) => ({ what: 'definition', find })),
+  });
+
+  test('spares what the instruction names only to keep it', () =>
+    check('Delete one. two stays.', [removing('one', 'two')], { 'a.py': functions.replace(/^[^]*\n\n/, '«$&|»') }));
+
+  test('makes no second change that names nothing of its own', () =>
+    check(
+      'Rename one to first, also in its docstring',
+      [{ kind: 'rename', names: [{ old: 'one', new: 'first' }] }, { kind: 'document' }],
+      { 'a.py': functions.replace('one', '«one|first»') },
+      /If you also meant to document each function, ask for that on its own/,
+    ));
+
+  test.for([
+    ['Remove the log calls and their import', '«|»', ''],
+    ['Remove the log calls', '', /the import of log is now unused/],
+  ] as const)('"%s" decides about an import that is left unused', ([instruction, goes, told]) =>
+    check(
+      instruction,
+      [{ kind: 'remove', targets: [{ what: 'call', find: 'log' }] }],
+      { 'a.js': `${goes ? "«import log from 'log';\n|»" : "import log from 'log';\n"}f();\n«log(1);\n|»` },
+      told,
+    ),
+  );
+
+  test('finds a setting by its key, and names a value that was put nowhere', () =>
+    check(
+      'Use Python 3.13 and allow 45 minutes',
+      [{ kind: 'change' }],
+      { 'a.yml': 'python: "3.«11|13»"\nlimit: 30\n' },
+      /a.yml: 45 was put nowhere/,
+      () => block('python: "3.13"'),
+    ));
+});
+
+describe("a site's reply", () => {
+  const change = (find: string) => [{ kind: 'change', find: [find] }];
+
+  test('gets back the start and the end of its statement, and loses an import', async () => {
+    await check(
+      'Use JSX',
+      change('h('),
+      { 'a.jsx': "var a = «h('b')|<b />»;\n" },
+      '',
+      () => "```jsx\nimport h from 'h';\n<b />",
+    );
+    await check('Use say for tell', change('tell('), { 'a.rs': 'fn f() {\n    «tell|say»(1)?;\n}\n' }, '', () =>
+      block('say(1)'),
+    );
+  });
+
+  test.for([
+    ['a.py', "x = 'a%s' % f('b')\n", '%', "x = f'a{f('b')}'", /own kind of quote/],
+    ['a.py', "x = '.%s' % f(1)\n", '%', "x = f'{f(1)}'", /drops a "."/],
+    ['a.go', '// Takes a thing.\n', 'thing', '// Takes a part.\nvar part int', /adds code to a comment/],
+  ] as const)('is refused in %s: %s', ([name, text, find, reply, told]) =>
+    check('Use f-strings for %, and part for thing', change(find), { [name]: text }, told, () => block(reply)),
+  );
+});
