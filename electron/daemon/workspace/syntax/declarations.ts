@@ -44,7 +44,10 @@ export async function declarationsOf(code: Code): Promise<Declaration[]> {
     const declaration: Declaration = { ...range, name, kind, parent, line: own.first, nameAt, isPublic: false };
     if (kind === 'function' || kind === 'method') declaration.parameters = parameters;
     declaration.isPublic = isPublic(code, declaration, line.slice(0, column + own.name.length));
-    declaration.doc = code.language === 'python' ? docstringOf(code, declaration) : commentAbove(code, first);
+    declaration.doc =
+      code.language === 'python'
+        ? docstringOf(code, declaration)
+        : (commentAbove(code, first) ?? commentAbove(code, own.first));
     made.set(own, declaration);
   }
   return [...made.values()];
@@ -79,10 +82,13 @@ function firstDecoratorLine(code: Code, line: number): number {
   if (code.language === 'ruby') return line;
   for (let first = line; ;) {
     let index = code.indexAt(code.lines[first]!.from) - 1;
-    if (index < 0 || code.tokens[index]!.line !== first - 1) return first;
+    const above = commentAbove(code, first);
+    if (index < 0 || code.tokens[index]!.line !== (above ? code.lineOf(above.from) : first) - 1) return first;
+    // A long Java signature has its type on the line before its name.
+    const isSignature = code.language === 'java' && !/^[;,{}]$/.test(code.at(index));
     while (!code.startsLine(index) || (code.tokens[index]!.partner ?? index) < index)
       index = Math.min(index - 1, code.tokens[index]!.partner ?? index);
-    if (!mark.test(code.line(code.tokens[index]!.line))) return first;
+    if (!isSignature && !mark.test(code.line(code.tokens[index]!.line))) return first;
     first = code.tokens[index]!.line;
   }
 }

@@ -1,15 +1,19 @@
 import type { Parser, SyntaxNode } from '@lezer/common';
 import type { Grammar } from '../reading/grammars.ts';
+import type { Range } from './range.ts';
 import type { Variable } from './variable.ts';
 
 type Role = 'declares' | 'imports' | 'uses' | undefined;
 
 interface Rules {
-  functions: RegExp;
+  /** Functions, and the blocks that have variables of their own. */
+  locals: RegExp;
   classes?: RegExp;
   /** A definition's own name belongs to the scope around it. */
   named: RegExp;
   roleOf(node: SyntaxNode, text: string): Role;
+  /** The names inside a string that the language reads as code. */
+  namesIn?(string: SyntaxNode, text: string): Range[];
 }
 
 const follows = (node: SyntaxNode, text: string, marks: RegExp): boolean =>
@@ -19,6 +23,16 @@ const hasSibling = (node: SyntaxNode, way: 'nextSibling' | 'prevSibling', name: 
   for (let other = node[way]; other; other = other[way]) if (other.name === name) return true;
   return false;
 };
+
+function isInside({ parent }: SyntaxNode, name: string): boolean {
+  return parent !== null && (parent.name === name || isInside(parent, name));
+}
+
+const matchesIn = ({ from, to }: Range, text: string, pattern: RegExp): Range[] =>
+  [...text.slice(from, to).matchAll(pattern)].map(({ 0: { length }, index }) => ({
+    from: from + index,
+    to: from + index + length,
+  }));
 
 function pythonRole(node: SyntaxNode): Role {
   if (node.name !== 'VariableName') return undefined;
@@ -41,13 +55,17 @@ function pythonRole(node: SyntaxNode): Role {
 
 const RULES: Partial<Record<Grammar['language'], Rules>> = {
   python: {
-    functions: /^(FunctionDefinition|LambdaExpression|\w*ComprehensionExpression)$/,
+    locals: /^(FunctionDefinition|LambdaExpression|\w*ComprehensionExpression)$/,
     classes: /^ClassDefinition$/,
     named: /^(Function|Class)Definition$/,
     roleOf: pythonRole,
+    namesIn: (string, text) =>
+      isInside(string, 'TypeDef') && !follows(string, text, /(Literal|Annotated)\[[^\]]*$/)
+        ? matchesIn(string, text, /(?<![.\w])\w+/g)
+        : [],
   },
   go: {
-    functions: /^(FunctionDecl|MethodDecl|FunctionLiteral|MethodElem|FunctionType)$/,
+    locals: /^(Function(Decl|Literal|Type)|Method(Decl|Elem)|Block|(For|If|\w*Switch|Select)Statement)$/,
     named: /^FunctionDecl$/,
     roleOf({ name, parent, prevSibling }) {
       if (name === 'DefName')
@@ -57,16 +75,20 @@ const RULES: Partial<Record<Grammar['language'], Rules>> = {
     },
   },
   rust: {
-    functions: /^(FunctionItem|ClosureExpression)$/,
+    locals: /^(FunctionItem|Block|MatchArm|(Closure|For|If|While)Expression)$/,
     classes: /^(Impl|Trait)Item$/,
     named: /^FunctionItem$/,
     roleOf(node, text) {
       if (node.name === 'BoundIdentifier') return /^Use/.test(node.parent!.name) ? 'imports' : 'declares';
       return node.name === 'Identifier' && !follows(node, text, /((?<!\.)\.|::)$/) ? 'uses' : undefined;
     },
+    namesIn: (string, text) =>
+      isInside(string, 'MacroInvocation')
+        ? matchesIn(string, text, /(?<=(?<!\{)(\{\{)*\{)\w+(?=[:}])|\w+(?=\$[.\w?]*\})/g)
+        : [],
   },
   java: {
-    functions: /^(MethodDeclaration|ConstructorDeclaration|LambdaExpression)$/,
+    locals: /^((Method|Constructor)Declaration|LambdaExpression|Block|\w*ForStatement|CatchClause)$/,
     classes: /^(Class|Interface|Enum)Body$/,
     named: /^(Method|Constructor)Declaration$/,
     roleOf(node, text) {
@@ -83,43 +105,74 @@ interface Scope {
   to: number;
   kind: 'top' | 'local' | 'member';
   outer?: Scope;
-  names: Map<string, Role>;
+  parameters?: Range | null;
+  /** Each with the offset from which it is seen. */
+  names: Map<string, { role: Role; seenFrom: number }>;
   /** Those that Python's `global` and `nonlocal` leave to an outer scope. */
   shared: Set<string>;
 }
 
-/** A whole function counts as one scope, which is Python's rule and near enough for the others. */
+/** In `let size = size()`, the call is still of the outer one. In Python a local is one in all of its function. */
+function seenFrom(node: SyntaxNode, scope: Scope, language: Grammar['language']): number {
+  if (scope.kind !== 'local') return 0;
+  if (language === 'python') return scope.parameters?.to ?? 0;
+  let owner = node.parent!;
+  while (owner.name.endsWith('Pattern')) owner = owner.parent!;
+  if (/^(LetDeclaration|VarDecl|VarSpec)$/.test(owner.name)) return owner.to;
+  return language === 'java' ? node.from : 0;
+}
+
 export function variablesInTree(language: Grammar['language'], parser: Parser, text: string): Variable[] | undefined {
   const rules = RULES[language];
   if (!rules) return undefined;
-  const found: { from: number; to: number; name: string; role: Role; scope: Scope }[] = [];
+  const found: (Range & { name: string; role: Role | 'quotes'; scope: Scope; isShorthand?: boolean })[] = [];
   let scope: Scope = { from: 0, to: text.length, kind: 'top', names: new Map(), shared: new Set() };
   const kindOf = (name: string): Scope['kind'] | undefined =>
-    rules.functions.test(name) ? 'local' : rules.classes?.test(name) ? 'member' : undefined;
+    rules.locals.test(name) ? 'local' : rules.classes?.test(name) ? 'member' : undefined;
   parser.parse(text).iterate({
     enter({ name: type, from, to, node }) {
       const kind = kindOf(type);
-      if (kind) scope = { from, to, kind, outer: scope, names: new Map(), shared: new Set() };
+      if (kind)
+        scope = {
+          from,
+          to,
+          kind,
+          outer: scope,
+          names: new Map(),
+          shared: new Set(),
+          parameters: node.getChild('ParamList'),
+        };
+      for (const range of (type === 'String' && rules.namesIn?.(node, text)) || [])
+        found.push({ ...range, name: text.slice(range.from, range.to), role: 'quotes', scope });
       const isGoImport = type === 'ImportSpec' && node.firstChild?.name === 'String';
       const role = isGoImport ? 'imports' : rules.roleOf(node, text);
       if (!role) return;
       const name = isGoImport ? packageNameOf(text.slice(from, to)) : text.slice(from, to);
-      const own = role !== 'uses' && rules.named.test(node.parent!.name) ? scope.outer! : scope;
-      if (node.parent!.name === 'ScopeStatement') own.shared.add(name);
-      if (role !== 'uses' && !own.shared.has(name)) own.names.set(name, role);
-      found.push({ from, to, name, role, scope: own });
+      const parent = node.parent!;
+      const own = role !== 'uses' && rules.named.test(parent.name) ? scope.outer! : scope;
+      if (parent.name === 'ScopeStatement') own.shared.add(name);
+      if (role !== 'uses' && !own.shared.has(name))
+        own.names.set(name, { role, seenFrom: own.names.get(name)?.seenFrom ?? seenFrom(node, own, language) });
+      const isShorthand =
+        /^(ShorthandFieldInitializer|FieldPattern)$/.test(parent.name) && !parent.getChild('FieldIdentifier');
+      found.push({ from, to, name, role, scope: own, isShorthand });
     },
     leave({ name }) {
       if (kindOf(name)) scope = scope.outer!;
     },
   });
-  return found.map(({ role, scope: start, ...place }): Variable => {
+  return found.flatMap(({ role, scope: start, ...place }): Variable[] => {
+    const declares = role === 'declares' || role === 'imports';
+    const binds = (each: Scope): boolean =>
+      each.names.has(place.name) &&
+      (declares || each.names.get(place.name)!.seenFrom <= place.from) &&
+      // Only in Java does a method see the members of its class by their bare names.
+      (each.kind !== 'member' || language === 'java' || each === start);
     let own: Scope | undefined = start;
-    // Only in Java does a method see the members of its class by their bare names.
-    const isSeen = (each: Scope): boolean => each === start || each.kind !== 'member' || language === 'java';
-    while (own && !(own.names.has(place.name) && isSeen(own))) own = own.outer;
-    const binding = own && (own.names.get(place.name) === 'imports' ? 'import' : own.kind);
-    return { ...place, binding, scope: own && { from: own.from, to: own.to }, declares: role !== 'uses' };
+    while (own && !binds(own)) own = own.outer;
+    if (!own && role === 'quotes') return [];
+    const binding = own && (own.names.get(place.name)!.role === 'imports' ? 'import' : own.kind);
+    return [{ ...place, binding, scope: own && { from: own.from, to: own.to }, declares }];
   });
 }
 

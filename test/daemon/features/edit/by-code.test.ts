@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { run } from '../../../../electron/daemon/features/edit/sites/sites-job.ts';
 import { edited, marked } from './in-memory.ts';
 
 const noModel = () => expect.unreachable('the model was asked about a site');
@@ -89,6 +90,132 @@ describe('a rename', () => {
     ],
   ])('of a method in %s', ([name, text, old, next]) => rename(old!, next!, { [name!]: text }, { what: 'method' }));
 
+  test.for([
+    [
+      'a Rust local, in a format string and a struct',
+      'name',
+      'variable',
+      ['f'],
+      'a.rs',
+      'fn f(«name|next»: u8) -> P {\n    println!("{«name|next»:?} {{name}} name");\n    P { «name|name: next» }\n}\n',
+    ],
+    [
+      'a Rust field, and not its getter',
+      'pre',
+      'field',
+      ['V'],
+      'a.rs',
+      'struct V {\n    «pre|next»: u8,\n}\nimpl V {\n    fn pre(&self) -> u8 { self.«pre|next» }\n}\nfn f(pre: u8) -> V {\n    V { «pre|next: pre» }\n}\n',
+    ],
+    [
+      'a Rust type, in a type and a pattern',
+      'Pos',
+      'class',
+      [],
+      'a.rs',
+      'enum «Pos|next» { A }\nenum E {\n    At(«Pos|next»),\n}\nfn f(p: u8) {\n    match p {\n        «Pos|next»::A => 1,\n    }\n}\n',
+    ],
+    [
+      'a Rust function that a local is named after',
+      'dot',
+      'function',
+      [],
+      'a.rs',
+      'fn «dot|next»() {}\nfn f() {\n    let dot = «dot|next»();\n    g(dot);\n}\n',
+    ],
+    [
+      'a Java field, and not its getter, a parameter or a loop variable',
+      'maxSize',
+      'field',
+      [],
+      'A.java',
+      'class A {\n  int «maxSize|next»;\n  A(int maxSize) { this.«maxSize|next» = maxSize; }\n  int maxSize() {\n    for (int maxSize = 0; ; ) {}\n    return «maxSize|next»;\n  }\n}\n',
+    ],
+    [
+      'a Go variable that a block hides',
+      'n',
+      'variable',
+      [],
+      'a.go',
+      'package a\n\nvar «n|next» = 1\n\nfunc f() int {\n\tif true {\n\t\tn := «n|next»\n\t\tg(n)\n\t}\n\treturn «n|next»\n}\n',
+    ],
+    [
+      'a Python class, in quoted hints and default values',
+      'Node',
+      'class',
+      [],
+      'a.py',
+      'class «Node|next»: pass\ndef f(a: "list[«Node|next»]", Node=«Node|next»): return Node, "Node"\n',
+    ],
+    [
+      'a Python field, and not the parameter that sets it',
+      'max_size',
+      'field',
+      [],
+      'a.py',
+      'class A:\n    def __init__(self, max_size):\n        self.«max_size|next» = max_size\nA(max_size=1)\n',
+    ],
+    [
+      'a Ruby parameter',
+      'name',
+      'variable',
+      ['f'],
+      'a.rb',
+      'def f(«name|next»)\n  @name = «name|next» + b.name\n  g(name: «name|next»)\nend\ndef g(name:)\n  name\nend\n',
+    ],
+    ['a Ruby instance variable', '@a', 'field', [], 'a.rb', 'def f\n  «@a|next» = 1\nend\ndef g\n  «@a|next»\nend\n'],
+    [
+      'a Ruby method, and not its predicate',
+      'ok',
+      'method',
+      [],
+      'a.rb',
+      'class A\n  def «ok|next»\n    ok? || «ok|next»\n  end\nend\n',
+    ],
+  ] as const)('of %s', ([, old, what, scopes, name, text]) =>
+    rename(old, 'next', { [name]: text }, { what, in: scopes }),
+  );
+
+  test.for([
+    [
+      'a method of another type',
+      'total',
+      'method',
+      'A.java',
+      'class A {\n  int «total|next»(A a, Cart<A> b) { return a.«total|next»() +\n b.total(); }\n}\n',
+    ],
+    [
+      'what may be a method of a built-in',
+      'get',
+      'method',
+      'a.py',
+      'class Cache:\n    def «get|next»(self): cache.«get|next»()\noptions.get(1)\n',
+    ],
+    ["a library's keyword", 'size', 'field', 'a.py', 'class A:\n    «size|next»: int\nread(size=A(«size|next»=1))\n'],
+    [
+      'a string that may look it up',
+      'size',
+      'field',
+      'a.py',
+      'class A:\n    «size|next»: int\ngetattr(A.«size|next», "size")\n',
+    ],
+  ])('leaves and names %s', ([, old, what, name, text]) =>
+    rename(old!, 'next', { [name!]: text }, { what }, /^\S+:3: this \w+ seems to be another one$/),
+  );
+
+  test("leaves and names a library's function of the same name", () =>
+    rename(
+      'join',
+      'glue',
+      {
+        'a.js': 'export function «join|glue»() {}\n',
+        'b.js': "import { join } from 'node:path';\n",
+        'c.js': "import { «join|glue» } from './a.js';\n",
+      },
+      { what: 'function' },
+      /^b.js:1: this join/,
+    ));
+
   test('is refused where the new name is taken', () =>
     rename(
       'a',
@@ -135,6 +262,64 @@ describe('a removal', () => {
     remove([['call', 'print']], {
       'a.py': 'def f():\n    if a:\n«        print(1)\n        print(2)|        pass»\n    return 1\n',
     }));
+
+  test('of calls takes a one-line body, a block and an attribute', () =>
+    remove([['call', 'log']], {
+      'a.js': 'if (a) «log(1);|{}»\ngo();\n',
+      'a.py': 'if a: «log(1)|pass»\n',
+      'a.rb': 'def f\n«  log do\n    1\n  end\n  log 1,\n    2\n|»  3\nend\n',
+      'a.rs': 'fn f() {\n«    #[cfg(test)]\n    log!("a");\n|»    go();\n}\n',
+    }));
+
+  test.for([
+    ['a.js', 'const a = b ? 1 :\n  log(1);\ngo();\n'],
+    ['a.js', 'log.level = 1;\n'],
+    ['a.rb', 'a = b ||\n  log(1)\ngo\n'],
+    ['A.java', 'class A {\n  void f() {\n    Runnable r = () ->\n      log(1);\n    go();\n  }\n}\n'],
+  ])('of calls leaves to the model what is no statement of its own in %s', async ([name, text]) => {
+    const step = { kind: 'remove', targets: [{ what: 'call', find: 'log' }] };
+    expect(await edited({ [name!]: text! }, 'Remove the log calls', [step])).toEqual({
+      files: { [name!]: text },
+      told: expect.stringContaining('the model changed nothing'),
+    });
+  });
+
+  test('of an annotation leaves what shares its line', () =>
+    remove([['line', '@Slow']], { 'A.java': 'class A {\n  «@Slow(1) |»void f() {\n  }\n}\n' }));
+
+  test('of a definition names its uses in other files', () =>
+    remove(
+      [['definition', 'old']],
+      { 'a.py': 'a = 1\n«def old(): pass\n|»', 'b.py': 'from a import old\n' },
+      {},
+      /^b.py:1: old is still named here$/,
+    ));
+
+  test('of a parameter reaches other files, and no other function of that name', () =>
+    remove(
+      [['argument', 'loud']],
+      {
+        'a.py': 'def run(a«, loud|»): pass\n',
+        'b.py': 'a.run(1«, True|»)\nsubprocess.run(1, 2)\n',
+        'c.py': 'def run(a, b): run(1, 2)\n',
+        'A.java': 'class A {\n  void run(int a«, int loud|») { run(1«, 2|»); run(1, 2, 3); }\n}\n',
+      },
+      { in: ['run'] },
+      /^b.py:2: this call of run may pass/,
+    ));
+
+  test('of unused imports keeps those that are needed without being named', () =>
+    remove(
+      [['import', '']],
+      {
+        'a.py': 'import a  # noqa: F401\nfrom b import C«, D|»\ndef f(x: "list[C]"): pass\n',
+        'a.go': 'package a\n\nimport (\n\t_ "embed"\n«\t"os"\n|»)\n',
+        'A.java': 'import a.B;\n«import a.C;\n|»class A extends B {}\n',
+        'a.rs': 'use std::io::{self, Read};\n',
+      },
+      {},
+      /^a.rs:1: Read may be a trait/,
+    ));
 
   test('of a definition takes its comment, its decorators and one gap', () =>
     remove([['definition', 'old']], {
@@ -220,8 +405,45 @@ describe('an insertion', () => {
       },
     ));
 
+  test('before a method does not part it from its annotations', () =>
+    check(
+      'Put `// x` before f',
+      { kind: 'insert', where: 'before', in: ['f'], text: '// x' },
+      { 'A.java': 'class A {\n«|  // x\n»  @Test\n  void f() {\n  }\n}\n' },
+    ));
+
   test('at the end does not run into a last line', () =>
     check('End with dist', { kind: 'insert', where: 'end', text: 'dist' }, { 'a.txt': 'build«|\ndist»' }));
+});
+
+test('a doc comment goes before directives and a whole signature, and is seen above a remark', async () => {
+  const { before, after } = marked({
+    'a.js': '«|/** Does it. */\n»// eslint-disable-next-line\nfunction a() {}\n',
+    'a.rs': '/// Has one.\n#[inline]\n// Why.\nfn a() {}\n',
+    'A.java': 'class A {\n«|  /** Does it. */\n»  <T> void\n      a() {}\n}\n',
+  });
+  expect(await edited(before, 'Document all', [{ kind: 'document' }], () => '{"doc":"Does it."}')).toEqual({
+    files: after,
+    told: '',
+  });
+});
+
+test('only the prose of comments is up for translation', async () => {
+  const files = {
+    'a.py':
+      '# import os\n# x = f(1)\ndef f():\n    """Sums up.\n\n    Parameters\n    ----------\n    x : int\n        The value.\n    """\n',
+    'a.js': '// First do this;\n// then that.\n/**\n * @example\n * run a\n *\n * run b\n * @returns The sum\n */\n',
+    'a.go': 'package a\n\n// A runs.\n//\n//\tgo run a\n',
+  };
+  const step = { kind: 'reword', what: 'both', find: [], in: [], language: 'German' };
+  const found = await Promise.all(Object.entries(files).map(([label, text]) => run({ label, text, step })));
+  expect(found.flatMap(({ sites }) => sites.map(({ text }) => text))).toEqual([
+    'Sums up.',
+    'The value.',
+    'First do this;\n// then that.',
+    'The sum',
+    'A runs.',
+  ]);
 });
 
 test('trailing blanks are trimmed, except inside a string', () =>

@@ -1,8 +1,28 @@
-import type { Range } from '../../../workspace/syntax/range.ts';
-import { isInScope, type File } from './file.ts';
+import { posix } from 'node:path';
+import { isJavaScript, languageOf, type Language } from '../../../workspace/syntax/language.ts';
+import { holds, type Range } from '../../../workspace/syntax/range.ts';
+import type { StepOf } from '../plan/step.ts';
+import { hasTerm, isInScope, type File } from './file.ts';
+import { importsIn } from './imports.ts';
+import { SELF } from './receivers.ts';
+import type { Site } from './site.ts';
 
-/** A parameter goes from its function and from the calls of that, by name or by position. */
-export function argumentsIn(file: File, hits: Range[], remove: (open: number, position: number) => void): void {
+/** A function that loses parameters which calls may pass by position. */
+export interface Callee {
+  name: string;
+  path: string;
+  positions: number[];
+  /** How many arguments a call of this function can have. */
+  least: number;
+  most: number;
+  /** What may stand before the dot of such a call. Absent for a method. */
+  modules?: string[];
+}
+
+type Remove = (open: number, position: number) => void;
+
+/** An argument goes from the parameters of functions, and from the calls that name it. */
+export function argumentsIn(file: File, hits: Range[], remove: Remove): void {
   const { code, declarations } = file;
   const isNamedBy = ([first]: [number, number], index: number): boolean =>
     first === index || (first + 1 === index && code.at(first) === '*');
@@ -26,12 +46,70 @@ export function argumentsIn(file: File, hits: Range[], remove: (open: number, po
     const before = items[position - 1];
     if (before && before[0] === before[1] && code.at(before[0]) === '*' && position === items.length - 1)
       remove(open, position - 1);
-    if (items.slice(0, position).some(([start]) => code.at(start) === '*')) continue;
-    const passedAt = position - (/^&?(mut )?(self|cls)$/.test(code.slice(code.rangeOf(...items[0]!))) ? 1 : 0);
-    code.tokens.forEach(({ text }, at) => {
-      const given = text === owner.name && code.at(at + 1) === '(' && at + 1 !== open && code.itemsIn(at + 1)[passedAt];
-      if (given && code.at(given[0] + 1) !== '=' && !declarations.some(({ parameters }) => parameters === at + 1))
-        remove(at + 1, passedAt);
-    });
   }
+}
+
+/** The functions whose parameters `sites` take out. */
+export function calleesIn({ code, declarations }: File, { targets }: StepOf<'remove'>, sites: Site[]): Callee[] {
+  const names = targets.filter(({ what, find }) => what === 'argument' && find).map(({ find }) => find);
+  return (names.length > 0 ? declarations : []).flatMap(({ name, kind, parent, parameters: open }) => {
+    const items = (open === undefined ? [] : code.itemsIn(open))
+      .map((item) => code.rangeOf(...item))
+      .filter((item) => !/^&?(mut )?(self|cls)$|^\/$/.test(code.slice(item)));
+    const texts = items.map((item) => code.slice(item));
+    const most = texts.some((text) => /^\*\w|\.\.\./.test(text)) ? Infinity : items.length;
+    const isConstructor = /^(__init__|constructor)$/.test(name) && parent !== undefined;
+    const modules = [posix.parse(code.path).name, posix.basename(posix.dirname(code.path))];
+    const positions = items.flatMap((item, position) => {
+      const goes =
+        names.some((each) => hasTerm(texts[position]!, each)) &&
+        sites.some((site) => site.kind === 'decided' && holds(site, item));
+      return goes && !texts.slice(0, position + 1).some((text) => text.startsWith('*')) ? [position] : [];
+    });
+    // Java tells functions of one name apart by their parameters.
+    const least = code.language === 'java' && most !== Infinity ? most : 0;
+    const own = isConstructor
+      ? { name: parent.name, modules }
+      : { name, modules: kind === 'method' ? undefined : modules };
+    return positions.length > 0 ? [{ ...own, path: code.path, positions, least, most }] : [];
+  });
+}
+
+/** Takes arguments out of the calls that pass them by position, and returns the calls that may be of another function. */
+export function passedIn({ code, declarations }: File, all: Callee[], remove: Remove): Site[] {
+  const family = (language: Language): Language => (isJavaScript(language) ? 'javascript' : language);
+  const callees = all.filter(({ path }) => family(languageOf(path)) === family(code.language));
+  if (callees.length === 0) return [];
+  const imports = importsIn(code)
+    .map((each) => code.slice(each))
+    .join('\n');
+  const declared = new Set(declarations.map(({ parameters }) => parameters));
+  return code.tokens.flatMap(({ text, from, to }, at): Site[] => {
+    const named = callees.filter(({ name }) => name === text);
+    if (named.length === 0 || code.at(at + 1) !== '(' || declared.has(at + 1)) return [];
+    const items = code.itemsIn(at + 1);
+    const hasReceiver = code.at(at - 1) === '.';
+    const isOwn = (!hasReceiver || SELF.test(code.at(at - 2))) && declarations.some(({ name }) => name === text);
+    const fitting = named.filter(
+      ({ path, least, most }) => (!isOwn || path === code.path) && least <= items.length && items.length <= most,
+    );
+    const isByName = ([first]: [number, number]): boolean =>
+      code.at(first + 1) === '=' && !/^[=>]$/.test(code.at(first + 2));
+    const passed = fitting.map(({ positions }) =>
+      positions.filter((position) => items[position] && !isByName(items[position])),
+    );
+    if (passed.flat().length === 0) return [];
+    const isInDoubt =
+      new Set(passed.map(String)).size > 1 ||
+      items.some(([first]) => /^[*.]$/.test(code.at(first)) && code.at(first + 1) !== '*') ||
+      (hasReceiver &&
+        fitting.every(({ modules }) =>
+          modules
+            ? !modules.includes(code.at(at - 2))
+            : /^\p{Ll}/u.test(code.at(at - 2)) && hasTerm(imports, code.at(at - 2)),
+        ));
+    if (isInDoubt) return [{ kind: 'left', from, to, why: `this call of ${text} may pass the argument too` }];
+    for (const position of passed[0]!) remove(at + 1, position);
+    return [];
+  });
 }

@@ -1,11 +1,16 @@
 import { posix } from 'node:path';
 import type { StepOf } from '../plan/step.ts';
+import { SELF } from './receivers.ts';
 import type { Decided, Left, Mention, Site } from './site.ts';
 
 type Meaning = 'local' | 'top' | 'member';
 
 /** Nobody writes such a name by chance, so wherever it stands it means the same thing. */
 export const isDistinctive = (name: string): boolean => /\p{Ll}\p{Lu}|\p{L}_+\p{L}|^_|\p{Lu}{2}\p{Ll}/u.test(name);
+
+/** The members of strings, lists and maps in the common languages. */
+const BUILT_IN =
+  /^(get|set|put|add|has|size|len|length|count|keys|values|items|entries|push|pop|append|insert|remove|delete|clear|update|copy|clone|find|filter|map|each|sort|join|split|replace|format|contains|index|first|last|next|iter|read|write|close)$/;
 
 /** Works out from all files what each old name stands for. The result turns a mention into a site, or drops it. */
 export function renamer(
@@ -32,7 +37,15 @@ function ruleFor(
   const meaning = meaningOf(step, inScope, isDeclared);
   const declared = isDeclared(meaning);
   const distinctive = isDistinctive(name) || !/^[\p{L}\p{N}_$]+[?!]?$/u.test(name);
-  const callees = new Set(inScope.flatMap(({ role, callee }) => (role === 'local' && callee ? [callee] : [])));
+  const calleesOf = (sites: Mention[]): Set<string | undefined> =>
+    new Set(sites.flatMap(({ role, callee }) => (role === 'local' && callee ? [callee] : [])));
+  const [callees, takers] = [calleesOf(inScope), calleesOf(all)];
+  const members = inScope.filter(({ declares, role }) => declares && role === 'member');
+  const owners = new Set(members.flatMap(({ owner }) => owner ?? []));
+  const wantsMethod = step.what === 'method' || step.what === 'function';
+  const hasNamesakes =
+    meaning === 'member' && step.what !== 'any' && members.some(({ isMethod }) => isMethod === wantsMethod);
+  const folders = new Set(files.flatMap(({ label }) => label.split(/\W+/)));
   // A function of `utils.py` is `utils.name` elsewhere.
   const modules = new Set(
     files
@@ -47,6 +60,22 @@ function ruleFor(
   );
   const isInCode = all.some(({ role }) => role !== 'comment' && role !== 'string');
 
+  /** Code can tell that it is something else of the same name. */
+  const isOther = (site: Mention): boolean =>
+    (hasNamesakes && site.isMethod === !wantsMethod && !site.isShorthand) ||
+    (meaning !== 'local' && Boolean(site.isKeyword) && takers.has(site.callee));
+
+  /** It seems to belong to a library, or to another type. */
+  function isForeign({ role, source, receiver, receiverType, isKeyword, callee, isForeign }: Mention): boolean {
+    if (source) return !source.some((word) => folders.has(word));
+    if (isKeyword) return !owners.has(callee!);
+    if (role !== 'member' || receiver === undefined || SELF.test(receiver) || modules.has(receiver)) return false;
+    if (receiverType && owners.size > 0) return !owners.has(receiverType);
+    const isNamedAsOwner =
+      receiver !== '' && [...owners].some((owner) => owner.toLowerCase().endsWith(receiver.toLowerCase()));
+    return !isNamedAsOwner && (Boolean(isForeign) || BUILT_IN.test(name));
+  }
+
   function isMeant(site: Mention): boolean {
     const { role } = site;
     if (onlyComments) return role === 'comment' && site.isInScope;
@@ -60,21 +89,36 @@ function ruleFor(
       return !isInCode || distinctive || Boolean(site.isMarked);
     }
     if (meaning === 'local' || role === 'local') return role === meaning;
-    const isOfModule = modules.has(site.receiver!);
-    if (role === 'member' && site.isForeign && declared && !isOfModule && !distinctive) return false;
+    if (declared && !distinctive && !site.declares && isForeign(site)) return false;
+    if (site.isKeyword && meaning === 'top') return false;
     if (distinctive || role === meaning) return true;
-    return meaning === 'top' ? isOfModule : role === 'key' ? step.what === 'field' : Boolean(site.mayBeMember);
+    return meaning === 'top'
+      ? modules.has(site.receiver!)
+      : role === 'key'
+        ? step.what === 'field'
+        : Boolean(site.mayBeMember);
   }
 
   return (site) => {
     const { from, to, role } = site;
+    if (!onlyComments && isOther(site)) return [];
     if (isMeant(site)) {
       if (site.collides) return [{ kind: 'left', from, to, why: `${next} is already a name there`, stopsFile: true }];
       return [{ kind: 'decided', from, to, text: site.isShorthand && role === 'local' ? `${name}: ${next}` : next }];
     }
-    if (site.isShorthand && meaning === 'member' && site.isInScope)
+    if (
+      site.isShorthand &&
+      meaning === 'member' &&
+      !onlyComments &&
+      !(hasNamesakes && wantsMethod) &&
+      (site.isInScope || declared)
+    )
       return [{ kind: 'decided', from, to, text: `${next}: ${name}` }];
-    const isInDoubt = !onlyComments && site.isInScope && meaning !== 'local' && ['top', 'member', 'key'].includes(role);
+    const mayBeMeant =
+      ['top', 'member', 'key'].includes(role) ||
+      (meaning === 'member' && site.isWholeString && !step.except.includes('strings'));
+    const isInDoubt =
+      !onlyComments && (site.isInScope || (declared && !site.isRival)) && meaning !== 'local' && mayBeMeant;
     return isInDoubt ? [{ kind: 'left', from, to, why: `this ${name} seems to be another one` }] : [];
   };
 }

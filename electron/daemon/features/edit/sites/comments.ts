@@ -4,7 +4,7 @@ import type { Range } from '../../../workspace/syntax/range.ts';
 
 /** Comments that tools read. */
 const DIRECTIVE =
-  /^(#!|\/\/go:|\/\/\/ ?<reference|\/\*!)|^\W*(-\*-|\+build |@(ts-|flow|jsx|vite-|formatter:)|#__PURE__|(eslint|prettier|biome|istanbul|[cv]8|tslint|stylelint|clang-format)[- :]|globals? |noqa|nolint|NOLINT|(type|pylint|pragma|mypy|pyright|ruff|fmt|isort|rubocop|typed|coding|vim|shellcheck|frozen_string_literal)[: ] ?\S+( \S+)?$|:nodoc:|sourceMappingURL)/;
+  /^(#!|\/\/go:|\/\/\/ ?<reference|\/\*!)|^\W*(-\*-|\+build |@(ts-|flow|jsx|vite-|formatter:)|[#@]__PURE__|webpack[A-Z]\w+:|(eslint|prettier|biome|istanbul|[cv]8|tslint|stylelint|clang-format)[- :]|globals? |noqa|type: ignore|nolint|NOLINT|(type|pylint|pragma|mypy|pyright|ruff|fmt|isort|rubocop|typed|coding|vim|shellcheck|frozen_string_literal)[: ] ?\S+( \S+)?$|:nodoc:|sourceMappingURL)/;
 const LEGAL = /copyright|SPDX-|licen[sc]e|©/i;
 
 /** A block comment or docstring, or line comments that follow one another. */
@@ -35,9 +35,13 @@ export function commentsIn(code: Code): Comment[] {
     else comments.push({ ...literal, parts: [literal], isProtected });
   }
   const head = code.tokens[0]?.from ?? Infinity;
+  // Go compiles the comment before `import "C"`, and compares an example's output with its comment.
+  const isGoCode = (comment: Comment): boolean =>
+    code.language === 'go' &&
+    (/^\/\/ (Unordered o|O)utput:/.test(code.slice(comment)) || code.text.startsWith('\nimport "C"', comment.to));
   return comments.map((each) => ({
     ...each,
-    isProtected: each.isProtected || (each.to <= head && LEGAL.test(code.slice(each))),
+    isProtected: each.isProtected || isGoCode(each) || (each.to <= head && LEGAL.test(code.slice(each))),
   }));
 }
 

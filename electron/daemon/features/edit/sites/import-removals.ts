@@ -19,13 +19,19 @@ export async function importsToRemove(code: Code, terms: string[]): Promise<Site
   // A name in quotes may be a type hint or an export.
   const used = new Set(outside.map(({ text }) => text.replace(/^["']|["']$/g, '')));
   if (isJavaScript(code.language) && /<\/|\/>/.test(code.text)) used.add('React');
-  const imported = ((await variablesOf(code.path, code.text)) ?? []).filter(
-    ({ binding, declares }) => binding === 'import' && declares,
-  );
+  const variables = (await variablesOf(code.path, code.text)) ?? [];
+  const imported = variables.filter(({ binding, declares }) => binding === 'import' && declares);
+  for (const { name, from } of variables) if (code.literalAt(from) && !rangeAt(statements, from)) used.add(name);
+  if (code.language === 'java')
+    for (const [, name] of code.text.matchAll(/@(?:link|linkplain|see|throws)\s+(\w+)/g)) used.add(name!);
 
   return statements.flatMap((statement): Site[] => {
     const text = code.slice(statement);
-    const own = imported.filter((each) => holds(statement, each)).map(({ name }) => name);
+    const own: string[] =
+      code.language === 'java'
+        ? (text.match(/\w+(?=;)/g) ?? [])
+        : imported.filter((each) => holds(statement, each)).map(({ name }) => name);
+    if (code.language === 'rust' && hasTerm(text, 'self')) own.push('self');
     const named = terms
       .filter(
         (term) =>
@@ -34,20 +40,34 @@ export async function importsToRemove(code: Code, terms: string[]): Promise<Site
       .map(lastWordOf);
     // A term may be the module, and then all that comes from it goes.
     const meant = named.some((name) => own.includes(name)) || own.length === 0 ? named : named.length > 0 ? own : [];
-    const unused =
-      terms.includes('') && !/__future__|^pub /.test(text) && !code.path.endsWith('__init__.py')
-        ? own.filter((name) => !used.has(name))
+    const unnamed =
+      terms.includes('') && !isForItsEffect(code, statement)
+        ? own.filter((name) => !used.has(name) && name !== 'self')
         : [];
+    // A trait is used by its methods, without its name.
+    const mayBeTraits = unnamed.filter(
+      (name) => code.language === 'rust' && /^\p{Lu}\p{Ll}/u.test(name) && !meant.includes(name),
+    );
+    const unused = unnamed.filter((name) => !mayBeTraits.includes(name));
     const gone = [...new Set([...meant.filter((name) => !used.has(name)), ...unused])];
     const left = meant
       .filter((name) => used.has(name))
       .map((name): Site => ({ ...statement, kind: 'left', why: `${name} is still used, so its import stays` }));
+    for (const name of mayBeTraits)
+      left.push({ ...statement, kind: 'left', why: `${name} may be a trait that is in use` });
     if (gone.length === 0) return left;
     return [
       ...left,
       ...(own.every((name) => gone.includes(name)) ? [deletion(code, statement)] : fromList(code, statement, gone)),
     ];
   });
+}
+
+/** It is needed though nothing names it, or a Go path does not tell the name. */
+function isForItsEffect(code: Code, statement: Range): boolean {
+  const lines = code.slice(code.spanOf(code.lineOf(statement.from), code.lineOf(statement.to - 1)));
+  if (code.language === 'go') return /(^|\s)[_.] "|[-.]\w+"/.test(lines);
+  return /__future__|^\s*pub\b|\bas _\b|\bnoqa\b|unused-import/.test(lines) || code.path.endsWith('__init__.py');
 }
 
 function fromList(code: Code, statement: Range, names: string[]): Site[] {

@@ -63,7 +63,7 @@ function placesFor(file: File, { where, find }: StepOf<'insert'>): Place[] {
   return (scopes ?? functions).flatMap((each) => {
     const place = { about: code.spanOf(each.line), shown: shownOf(code, each), indent: code.indentOf(each.line) };
     if (where === 'before' || where === 'after')
-      return [{ ...place, at: where === 'before' ? place.about.from : each.to + 1 }];
+      return [{ ...place, at: where === 'before' ? each.from : each.to + 1 }];
     const inner = bodyLines(code, each);
     return inner ? [{ ...place, indent: inner.indent, at: where === 'end' ? inner.to : inner.from }] : [];
   });

@@ -5,7 +5,7 @@ import type { Draft } from '../draft.ts';
 import type { Step } from '../plan/step.ts';
 import { isDistinctive, renamer } from './choose-mentions.ts';
 import type { Lines, Mention, Site } from './site.ts';
-import type { Found } from './sites-job.ts';
+import type { Found, Sought } from './sites-job.ts';
 
 const AT_ONCE = 2;
 const PLACES: Lines['place'][] = ['code', 'string', 'comment'];
@@ -26,7 +26,7 @@ export async function locate(
   onlyComments: boolean,
   signal: AbortSignal,
 ): Promise<{ located: Located; found: Map<Draft, Found> }> {
-  let step = planned;
+  let step: Sought = planned;
   let found = await sitesIn(step, drafts, signal);
   let missing: string[] = [];
   if ('in' in step && step.in.length > 0) {
@@ -41,14 +41,20 @@ export async function locate(
     if (step.in.length < length) found = await sitesIn(step, drafts, signal);
   }
   for (const other of otherReadings(step)) {
-    if ([...found.values()].some(({ sites }) => sites.length > 0)) break;
+    if (hasWork(found)) break;
     const next = await sitesIn(other, drafts, signal);
-    if ([...next.values()].some(({ sites }) => sites.length > 0)) [step, found] = [other, next];
+    if (hasWork(next)) [step, found] = [other, next];
   }
+  // Only the file that defines a function tells where its calls have the argument.
+  const callees = [...found.values()].flatMap((each) => each.callees);
+  if (callees.length > 0) found = await sitesIn((step = { ...step, callees }), drafts, signal);
   const choose = chooserFor(step, found, onlyComments);
   const count = [...found.values()].flatMap(({ sites }) => sites.flatMap(choose)).length;
   return { located: { step, choose, count, missing }, found };
 }
+
+const hasWork = (found: Map<Draft, Found>): boolean =>
+  [...found.values()].some(({ sites }) => sites.some(({ kind }) => kind !== 'left'));
 
 /** A model may call a statement a definition, or an attribute an argument. No code is ever taken for a comment. */
 function otherReadings(step: Step): Step[] {
@@ -60,7 +66,7 @@ function otherReadings(step: Step): Step[] {
 }
 
 /** A file that holds none of the step's terms is not even parsed. */
-export async function sitesIn(step: Step, drafts: Draft[], signal: AbortSignal): Promise<Map<Draft, Found>> {
+export async function sitesIn(step: Sought, drafts: Draft[], signal: AbortSignal): Promise<Map<Draft, Found>> {
   const terms = termsOf(step)?.map((term) => /[^\s]*/.exec(term.toLowerCase())![0]);
   const found = new Map<Draft, Found>();
   const holdsTerm = (text: string): boolean => !terms || terms.some((term) => text.includes(term));
@@ -68,9 +74,9 @@ export async function sitesIn(step: Step, drafts: Draft[], signal: AbortSignal):
     drafts,
     async (draft) => {
       const { target, text, bounds, matched } = draft;
-      const scopes = 'in' in step ? step.in : [];
-      if (!matched && !holdsTerm(text.toLowerCase()) && !scopes.some((name) => text.includes(name))) return;
-      found.set(draft, { sites: [], scopeNames: [], valueNames: [], secrets: [] });
+      const names = [...('in' in step ? step.in : []), ...(step.callees ?? []).map(({ name }) => name)];
+      if (!matched && !holdsTerm(text.toLowerCase()) && !names.some((name) => text.includes(name))) return;
+      found.set(draft, { sites: [], scopeNames: [], valueNames: [], callees: [], secrets: [] });
       const limits = { seconds: 60, doing: `Reading ${target.label}`, remedy: 'Edit it yourself.' };
       try {
         found.set(draft, await runJob('sites', { label: target.label, text, step, bounds, matched }, limits));

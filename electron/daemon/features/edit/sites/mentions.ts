@@ -1,45 +1,76 @@
+import { bodyOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
 import { isData, isJavaScript, isProse } from '../../../workspace/syntax/language.ts';
-import { holds, type Range } from '../../../workspace/syntax/range.ts';
+import { holds, rangeAt, type Range } from '../../../workspace/syntax/range.ts';
 import type { Variable } from '../../../workspace/syntax/variable.ts';
 import { variablesOf } from '../../../workspace/syntax/variables.ts';
 import type { StepOf } from '../plan/step.ts';
 import { declarationAt, hitsOf, isInScope, withDoc, type File } from './file.ts';
+import { importsIn } from './imports.ts';
+import { ownerOf, SELF, typeOf } from './receivers.ts';
+import { rubyLocals } from './ruby-locals.ts';
 import type { Mention } from './site.ts';
-
-const SELF = /^(self|this|cls|Self)$/;
 
 /** Every place where an old name stands, with what it means there. A file's name or an address is no mention. */
 export async function mentionsIn(file: File, { names }: StepOf<'rename'>): Promise<Mention[]> {
   const { code } = file;
-  const variables = await variablesOf(code.path, code.text);
+  const parsed = await variablesOf(code.path, code.text);
+  const variables =
+    code.language === 'ruby'
+      ? names.flatMap((pair) => [pair.old, pair.new].flatMap((name) => rubyLocals(file, name)))
+      : parsed;
   const byPlace = new Map(variables?.map((each) => [each.from, each]));
-  const named = (name: string): Variable[] => variables?.filter((each) => each.name === name) ?? [];
+  const byName = new Map<string, Variable[]>();
+  for (const each of variables ?? []) (byName.get(each.name) ?? byName.set(each.name, []).get(each.name)!).push(each);
+  const named = (name: string): Variable[] => byName.get(name) ?? [];
   return names.flatMap(({ old, new: next }) => {
     const locals = named(old).filter(({ binding, declares }) => binding === 'local' && declares);
     const taken = names.some((other) => other.old === next) ? [] : named(next);
     const isDeclaredTwice = (owner: object | undefined): boolean =>
       !names.some((other) => other.old === next) &&
       file.declarations.some(({ name, parent }) => name === next && parent === owner);
-    const hits = hitsOf(code.text, old).filter((hit) => !isInPath(file, hit, old));
+    // In Ruby, `empty?` is another name than `empty`.
+    const isLonger = ({ to }: Range): boolean =>
+      code.language === 'ruby' && !code.literalAt(to) && /^[?!](?!=)/.test(code.text.slice(to, to + 2));
+    const hits = hitsOf(code.text, old).filter((hit) => !isInPath(file, hit, old) && !isLonger(hit));
+    const source = sourceOf(file, named(old));
     return hits.map((hit): Mention => {
       const base = { ...hit, kind: 'mention' as const, name: old, isInScope: isInScope(file, hit), declares: false };
       const literal = code.literalAt(hit.from);
       const isText = literal && literal.to >= hit.to && (literal.kind !== 'string' || !isData(code.language));
-      if (isText) {
+      if (isText && !byPlace.has(hit.from)) {
         const around = declarationAt(file, hit);
         const isBesideLocal = around && locals.some((each) => holds(around, each));
         const role = literal.kind === 'string' ? 'string' : 'comment';
-        return { ...base, role, isMarked: isMarked(file, hit, literal), isBesideLocal };
+        const isWholeString = role === 'string' && code.slice(literal.whole ?? literal).slice(1, -1) === old;
+        return { ...base, role, isMarked: isMarked(file, hit, literal), isBesideLocal, isWholeString };
       }
-      const own = inCode(file, hit, byPlace, variables !== undefined);
+      const own = inCode(file, hit, byPlace, parsed !== undefined);
       const variable = byPlace.get(hit.from);
       const declared = file.declarations.find(({ nameAt }) => nameAt === code.indexAt(hit.from));
       const scope = variable?.binding !== 'import' && variable?.scope;
       const collides =
         (declared && isDeclaredTwice(declared.parent)) || (scope && taken.some((other) => clashes(other, scope, hit)));
-      return { ...base, ...own, collides };
+      const index = code.indexAt(hit.from);
+      const receiver = own.receiver ? byPlace.get(code.tokens[index - 2]?.from ?? -1) : undefined;
+      const tellsMethods = /^(java|rust)$/.test(code.language) && code.at(index - 1) !== ':';
+      return {
+        ...base,
+        ...own,
+        collides,
+        owner: ownerOf(code, declarationAt(file, hit)),
+        receiverType: receiver && typeOf(code, receiver, named(receiver.name)),
+        isMethod: tellsMethods ? /^(\(|::<)/.test(code.text.slice(hit.to, hit.to + 3)) : undefined,
+        source: variable?.binding === 'import' ? source : undefined,
+      };
     });
   });
+}
+
+function sourceOf({ code }: File, namesakes: Variable[]): string[] | undefined {
+  const imported = namesakes.find(({ binding, declares }) => binding === 'import' && declares);
+  const statement = imported && rangeAt(importsIn(code), imported.from);
+  const path = statement && /^(?:from|use) ([\w:.]+)|["'](.+)["']/.exec(code.slice(statement))?.slice(1).join('');
+  return path && !/^([.~#$]|@\/|(crate|super|self)\b)/.test(path) ? path.split(/\W+/) : undefined;
 }
 
 /** The new name would hide `other`, or be hidden by it. */
@@ -59,7 +90,7 @@ function inCode(
   const around = declarationAt(file, hit);
   const open = code.tokens[index]!.parent;
   if (variable?.binding === 'local') {
-    const owner = /^(__init__|constructor)$/.test(around?.name ?? '') ? around!.parent : around;
+    const owner = /^(__init__|constructor|initialize)$/.test(around?.name ?? '') ? around!.parent : around;
     const callee = variable.declares && open !== undefined && open === around?.parameters ? owner?.name : undefined;
     return { role: 'local', declares: variable.declares, isShorthand: variable.isShorthand, callee };
   }
@@ -90,16 +121,28 @@ function inCode(
     return { role: 'member', declares: Boolean(declared) || (isOwn && isAssigned), receiver, isForeign, isRival };
   }
   if (variable || declared?.kind === 'method') return { role: 'member', declares: variable?.declares ?? true, isRival };
-  const isKey = open !== undefined && /^[(,{]$/.test(code.at(index - 1)) && (isAssigned || code.at(index + 1) === ':');
-  if (isKey && open !== around?.parameters && knowsVariables) return { role: 'key', callee: code.at(open - 1) };
+  if (knowsVariables && !declared && isField(file, index, around)) return { role: 'member', declares: true, isRival };
+  const hasColon = code.at(index + 1) === ':' && code.at(index + 2) !== ':';
+  const isKey = open !== undefined && /^[(,{]$/.test(code.at(index - 1)) && (isAssigned || hasColon);
+  if (isKey && open !== around?.parameters && (knowsVariables || code.language === 'ruby')) {
+    const callee = code.at(open - 1) === 'new' ? code.at(open - 3) : code.at(open - 1);
+    return { role: 'key', callee, isKeyword: code.at(open) === '(' };
+  }
   const isBare = isProse(code.language) || isData(code.language) || !knowsVariables;
-  const isField = knowsVariables && around?.kind === 'class' && !declared;
-  return {
-    role: isField ? 'member' : 'top',
-    declares: Boolean(declared) || isField,
-    mayBeMember: isBare || !declared,
-    isRival,
-  };
+  const isSubscript = code.at(index - 1) === ':' && code.at(index - 2) === '[' && code.at(index + 1) === ']';
+  return { role: 'top', declares: Boolean(declared), mayBeMember: !isSubscript && (isBare || !declared), isRival };
+}
+
+/** It opens an entry in the body of a type, unlike the types that the entry names. */
+function isField({ code }: File, index: number, around: Declaration | undefined): boolean {
+  if (around?.kind !== 'class' || code.language === 'java') return false;
+  const { parent } = code.tokens[index]!;
+  if (parent === undefined || parent !== bodyOf(code, around)) return false;
+  if (code.language === 'go') return (code.startsLine(index) || code.at(index - 1) === ',') && !code.endsLine(index);
+  return (
+    code.startsLine(index) ||
+    /^([{;,)]|pub|public|private|protected|readonly|static|declare|override)$/.test(code.at(index - 1))
+  );
 }
 
 function isInPath({ code }: File, hit: Range, name: string): boolean {

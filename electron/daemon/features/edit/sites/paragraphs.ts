@@ -9,8 +9,12 @@ import type { Prose } from './site.ts';
 
 /** What starts an item and is not to be reworded: a bullet, or a tag with its name. */
 const LABEL =
-  /^([-*+•]\s+|\d+[.)]\s+|#+\s+|@(param|arg|throws|exception|property)\s+(\{.*?\}\s+)?\S+\s+(- )?|@\w+\s+(\{.*?\}\s+)?|:[\w ]+:\s+|(TODO|FIXME|XXX|NOTE|HACK)(\(.*?\))?:?\s+|\*{0,2}[a-z_]\w*( \(.*?\))?:\s+)/;
-const NOT_PROSE = /^(>>>|\.\.\.( |$)|\.\. |\$ |\w+:$|@\w+$|\S+:\/\/\S+$)|[{};]$|^\W*$/u;
+  /^([-*+•]\s+|\d+[.)]\s+|#+\s+|@(param|arg|throws|exception|property)\s+(\{.*?\}\s+)?\S+\s+(- )?|@\w+\s+(\{.*?\}\s+)?|:[\w ]+:\s+|(TODO|FIXME|XXX|NOTE|HACK)(\(.*?\))?:?\s+|Deprecated:\s+|\*{0,2}[a-z_]\w*( \(.*?\))?:\s+)/;
+const MARKUP = /^(>>>|\.\.\.( |$)|\.\. |\$ |\w+::?$|@\w+$|\S+:\/\/\S+$|\[.+\]: \S+$|\w+ : \S)|^[^\p{L}\p{N}]*$/u;
+const STATEMENT = /^(import [\w.]+$|from \S+ import |[\w.[\]]+ [-+:]?= |[\w.]+\(.*\)$|def \w+\()/;
+/** A sentence too may end in a semicolon or a `{@link}`. */
+const endsAsCode = (text: string): boolean =>
+  /[{};]$/.test(text) && !/^[^=(]*(\p{L},? \p{L}+,? \p{L}[^=(]*;|\p{L} \{[^{}]+\})$/u.test(text);
 
 /** The paragraphs of a document, or of a program's comments or strings. Marks, tags and code are in none. */
 export async function paragraphsIn(file: File, { what, find }: StepOf<'reword'>): Promise<Prose[]> {
@@ -55,18 +59,24 @@ function inComments(
 }
 
 function paragraphsOf(code: Code, bodies: Range[]): Prose[] {
-  const columnOf = ({ from }: Range): number => from - code.lines[code.lineOf(from)]!.from;
+  const columnOf = ({ from }: Range): number =>
+    code.text.slice(code.lines[code.lineOf(from)]!.from, from).replaceAll('\t', '    ').length;
   const groups: Range[][] = [[]];
-  let [isFenced, isExample, margin] = [false, false, Infinity];
+  let [isFenced, isExample, margin, tag] = [false, false, Infinity, ''];
   bodies.forEach((body, at) => {
     const text = code.slice(body);
     const startsBlock = at === 0 || bodies[at - 1]!.from === bodies[at - 1]!.to;
     if (text.startsWith('```')) isFenced = !isFenced;
     if (text && startsBlock) isExample = columnOf(body) > margin && !LABEL.test(text);
-    if (/^(>>>|@example)/.test(text)) isExample = true;
+    if (text.startsWith('>>>')) isExample = true;
+    tag = /^@\w+/.exec(text)?.[0] ?? tag;
     if (text) margin = Math.min(margin, columnOf(body));
     const label = LABEL.exec(text)?.[0] ?? '';
-    const isSkipped = isFenced || isExample || NOT_PROSE.test(text);
+    // Tools know the sections of a docstring by their English names.
+    const isSection =
+      !isProse(code.language) && /^\w+( \w+)?$/.test(text) && /^-{3,}$/.test(code.slice(bodies[at + 1] ?? body));
+    const isCode = isFenced || isExample || tag === '@example' || STATEMENT.test(text) || endsAsCode(text);
+    const isSkipped = isCode || isSection || MARKUP.test(text);
     if (isSkipped || label) groups.push([]);
     if (!isSkipped) groups.at(-1)!.push({ from: body.from + label.length, to: body.to });
   });

@@ -1,11 +1,11 @@
 import type { Code } from '../../../workspace/syntax/code.ts';
 import { commentAbove } from '../../../workspace/syntax/declarations.ts';
-import { isJavaScript } from '../../../workspace/syntax/language.ts';
 import { holds, rangeAt, type Range } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
 import { commentsToRemove } from './comment-removals.ts';
 import { deletion, listDeletions } from './deletions.ts';
-import { argumentsIn } from './argument-removals.ts';
+import { callAt, isBareBody, type Span } from './call-removals.ts';
+import { argumentsIn, passedIn, type Callee } from './argument-removals.ts';
 import { importsToRemove } from './import-removals.ts';
 import { hitsOf, isInScope, shownOf, type File } from './file.ts';
 import { importsIn } from './imports.ts';
@@ -15,12 +15,13 @@ import type { Site } from './site.ts';
 type Target = StepOf<'remove'>['targets'][number];
 
 /** Code takes out what is a whole statement, definition, comment or item of a list. Any other part goes to the model. */
-export async function removalsIn(file: File, { targets }: StepOf<'remove'>): Promise<Site[]> {
+export async function removalsIn(file: File, { targets }: StepOf<'remove'>, callees: Callee[]): Promise<Site[]> {
   const { code } = file;
   const items = new Map<number, Set<number>>();
   const removeItem = (open: number, position: number): void =>
     void items.set(open, (items.get(open) ?? new Set<number>()).add(position));
   const parts: (Range & { term: string })[] = [];
+  const importLines = importsIn(code);
   const sites = targets.flatMap(({ what, find }): Site[] => {
     if (what === 'import') return [];
     if (what === 'comment' || what === 'docstring') return commentsToRemove(file, what, find);
@@ -33,27 +34,37 @@ export async function removalsIn(file: File, { targets }: StepOf<'remove'>): Pro
     return hits
       .filter((hit) => isInScope(file, hit))
       .flatMap((hit) => {
+        if (what === 'call' && rangeAt(importLines, hit.from)) return [];
         const whole = what !== 'part' && statementAt(file, hit, what);
         if (whole === undefined || what === 'part') parts.push({ ...hit, term: find });
         return whole || [];
       });
   });
   const rest = parts.filter((part) => !sites.some((site) => holds(site, part)));
+  const uses = targets
+    .flatMap(({ what, find }) => (what === 'definition' && nameIn(find) ? hitsOf(code.text, nameIn(find)!) : []))
+    .filter((hit) => !code.literalAt(hit.from) && !sites.some((site) => holds(site, hit)))
+    .map((hit): Site => ({ ...hit, kind: 'left', why: `${code.slice(hit)} is still named here` }));
+  const doubted = passedIn(file, callees, removeItem);
   const imports = await importsToRemove(
     code,
     targets.filter(({ what }) => what === 'import').map(({ find }) => find),
   );
   return [
     ...sites,
+    ...uses,
+    ...doubted,
     ...imports,
     ...[...items].flatMap(([open, positions]) => listDeletions(code, open, positions)),
     ...sitesAt(file, rest),
   ];
 }
 
+const nameIn = (term: string): string | undefined => /[\p{L}\p{N}_$]+(?=[?!]?(\(.*)?$)/u.exec(term)?.[0];
+
 function definitions(file: File, name: string): Site[] {
   const { code, declarations, scopes } = file;
-  const own = /[\p{L}\p{N}_$]+(?=[?!]?(\(.*)?$)/u.exec(name)?.[0];
+  const own = nameIn(name);
   const named = declarations.filter(
     (each) => (own ? each.name === own : !scopes || scopes.includes(each)) && isInScope(file, each),
   );
@@ -75,45 +86,53 @@ function statementAt(file: File, hit: Range, what: Target['what']): Site[] | fal
   const literal = code.literalAt(hit.from);
   const line = code.lineOf(hit.from);
   if (literal?.kind === 'comment') return isDirective(code.slice(hit)) && [deletion(code, literal)];
-  const index = code.indexAt(hit.from);
-  if (
-    what === 'call' &&
-    (file.declarations.some(({ nameAt }) => nameAt === code.indexAt(hit.to - 1)) || rangeAt(importsIn(code), hit.from))
-  )
-    return false;
-  const first = code.indexAt(code.lines[line]!.from);
-  const lead = code.text.slice(code.tokens[first]!.from, code.tokens[index]!.from);
-  if (what === 'call' && !/^(await |defer |void )?([\w$]+(\.|->|::))*$/.test(lead)) return undefined;
   if (literal?.kind === 'docstring' || (literal && code.lineOf(literal.from) < line)) return false;
-  const mayHaveBody = what === 'line' && !/^(@|#\[)/.test(code.line(line).trim());
-  const last = mayHaveBody
-    ? code.indexAt(code.lines[lastLineOfBlock(code, first)]!.to - 1) - 1
-    : code.endOfStatement(first);
+  if (what === 'call' && file.declarations.some(({ nameAt }) => nameAt === code.indexAt(hit.to - 1))) return false;
+  const span = decoratorAt(code, hit) ?? (what === 'call' ? callAt(code, hit) : lineAt(code, line));
+  if (!span) return undefined;
+  const [first, last] = span;
   const range = code.rangeOf(first, last);
-  if (!isOneStatement(code, first, last, what)) return undefined;
   const shown = shownOf(code, code.spanOf(line, code.tokens[last]!.line));
-  const opener = code.tokens[first - 1]?.partner ?? first;
-  const isSoleBody =
-    code.language !== 'python' &&
-    code.language !== 'ruby' &&
-    (code.at(first - 1) === 'else' || (code.at(first - 1) === ')' && /^(if|for|while)$/.test(code.at(opener - 1))));
+  const filler = fillerFor(code, first);
   return [
-    { ...(isSoleBody ? { kind: 'decided' as const, ...range, text: '{}' } : deletion(code, range)), about: hit, shown },
+    { ...(filler ? { kind: 'decided' as const, ...range, text: filler } : deletion(code, range)), about: hit, shown },
   ];
+}
+
+/** What must stand in for a statement that is the whole body of an `if` or a loop. */
+function fillerFor(code: Code, first: number): string | undefined {
+  if (code.language === 'python') return code.at(first - 1) === ':' && !code.startsLine(first) ? 'pass' : undefined;
+  return isBareBody(code, first) ? '{}' : undefined;
+}
+
+/** A decorator, annotation or attribute ends with its arguments, whatever follows on its line. */
+function decoratorAt(code: Code, hit: Range): Span | undefined {
+  if (!/^(python|java|kotlin|javascript|typescript|rust|php)$/.test(code.language)) return undefined;
+  const endOf = (first: number): number | undefined => {
+    if (code.at(first) === '#' && code.at(first + 1) === '[') return code.tokens[first + 1]!.partner;
+    if (code.at(first) !== '@') return undefined;
+    let last = first + 1;
+    while (code.at(last + 1) === '.') last += 2;
+    return code.at(last + 1) === '(' && !code.endsLine(last) ? code.tokens[last + 1]!.partner : last;
+  };
+  const index = code.indexAt(hit.from);
+  for (let first = index; first >= 0; first--) {
+    const last = endOf(first);
+    if (last !== undefined && last >= index) return [first, last];
+    if (code.startsLine(first)) break;
+  }
+  return undefined;
+}
+
+/** A line with what is under it, if that is one statement. */
+function lineAt(code: Code, line: number): Span | undefined {
+  const first = code.indexAt(code.lines[line]!.from);
+  const last = code.indexAt(code.lines[lastLineOfBlock(code, first)]!.to - 1) - 1;
+  if (code.tokens[last]!.parent !== code.tokens[first]!.parent) return undefined;
+  for (let index = first; index < last; index = Math.max(index + 1, code.tokens[index]!.partner ?? 0))
+    if (code.at(index) === ';' && !code.endsLine(index)) return undefined;
+  return code.language === 'json' && code.at(last) !== ',' ? undefined : [first, last];
 }
 
 /** As `noqa` and `eslint-disable` are: a comment that tools read. */
 const isDirective = (term: string): boolean => /^(#|\/\/|\/\*)|\w[-:]\w|:$|noqa|nolint/.test(term);
-
-function isOneStatement(code: Code, first: number, last: number, what: Target['what']): boolean {
-  const { parent } = code.tokens[first]!;
-  if (code.tokens[last]!.parent !== parent) return false;
-  for (let index = first; index < last; index = Math.max(index + 1, code.tokens[index]!.partner ?? 0))
-    if (code.at(index) === ';' && !code.endsLine(index)) return false;
-  if (what !== 'call') return !(code.language === 'json' && code.at(last) !== ',');
-  const isInBlock = parent === undefined || (code.at(parent) === '{' && code.language !== 'python');
-  const isValue =
-    code.at(last) === ',' ||
-    (first > 0 && (code.goesOn(first - 1) || (isJavaScript(code.language) && /^[>|&?]$/.test(code.at(first - 1)))));
-  return isInBlock && !isValue;
-}

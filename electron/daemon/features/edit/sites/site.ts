@@ -35,6 +35,18 @@ export interface Mention extends Place {
   /** What stands before a member's dot, and whether that is an import or a built-in. */
   receiver?: string;
   isForeign?: boolean;
+  /** The type of that, where the code spells it out. */
+  receiverType?: string;
+  /** The type that it stands in. */
+  owner?: string;
+  /** Where a field and a method may share a name, which of them it is. */
+  isMethod?: boolean;
+  /** The words of the absolute path that it is imported from. */
+  source?: string[];
+  /** A key that names a parameter. */
+  isKeyword?: boolean;
+  /** It is all of a string, and so may be looked up by name. */
+  isWholeString?: boolean;
   /** The function that a parameter belongs to, or that a key is passed to. */
   callee?: string;
   /** Its class, outside the scope, has a member of this name. */

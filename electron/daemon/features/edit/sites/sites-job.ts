@@ -3,6 +3,7 @@ import { Code } from '../../../workspace/syntax/code.ts';
 import { declarationsOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
 import { holds, indexAfter, type Range } from '../../../workspace/syntax/range.ts';
 import type { Step } from '../plan/step.ts';
+import { calleesIn, type Callee } from './argument-removals.ts';
 import { withDoc, type File } from './file.ts';
 import { insertionsIn } from './insertions.ts';
 import { linesToChange, piecesOf } from './lines.ts';
@@ -14,11 +15,14 @@ import { spacingIn } from './spacing.ts';
 import { undocumentedIn } from './undocumented.ts';
 import { untypedIn } from './untyped.ts';
 
+/** A step, with the functions in any file that it takes parameters from. */
+export type Sought = Step & { callees?: Callee[] };
+
 interface Request {
   label: string;
   /** With LF alone, and no BOM. */
   text: string;
-  step: Step;
+  step: Sought;
   /** The lines that the caller named. */
   bounds?: Range;
   /** What the caller's `match` found. */
@@ -31,6 +35,8 @@ export interface Found {
   scopeNames: string[];
   /** Those of them that are only values. */
   valueNames: string[];
+  /** The functions here that the step takes parameters from. */
+  callees: Callee[];
   /** What no model may see, line by line. */
   secrets: string[];
 }
@@ -73,6 +79,7 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
     sites,
     scopeNames: named.map(({ name }) => name),
     valueNames: named.filter(({ kind }) => kind === 'constant').map(({ name }) => name),
+    callees: step.kind === 'remove' ? calleesIn(file, step, sites) : [],
     secrets: [...new Set(secrets)].filter(Boolean),
   };
 }
@@ -87,12 +94,12 @@ function narrowest(named: Declaration[], keepsClass: boolean): Declaration[] {
   );
 }
 
-function sitesOf(file: File, step: Step): Site[] | Promise<Site[]> {
+function sitesOf(file: File, step: Sought): Site[] | Promise<Site[]> {
   switch (step.kind) {
     case 'rename':
       return mentionsIn(file, step);
     case 'remove':
-      return removalsIn(file, step);
+      return removalsIn(file, step, step.callees ?? []);
     case 'document':
       return undocumentedIn(file, step);
     case 'types':

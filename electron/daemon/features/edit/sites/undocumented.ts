@@ -45,8 +45,13 @@ export function undocumentedIn(file: File, step: StepOf<'document'>): Site[] {
       return file.scopes?.includes(declaration)
         ? [{ ...about, kind: 'left', why: `${name} has its documentation already` }]
         : [];
-    if (code.language !== 'python')
-      return [{ ...site, from: declaration.from, to: declaration.from, indent: code.indentOf(line) }];
+    if (code.language !== 'python') {
+      // A directive is about the line under it.
+      let first = code.lineOf(declaration.from);
+      while (doc && first > code.lineOf(doc.from) && isForNextLine(code.line(first - 1))) first--;
+      const { from } = code.lines[first]!;
+      return [{ ...site, from, to: from, indent: code.indentOf(first) }];
+    }
     const colon = bodyOf(code, declaration);
     if (colon === undefined || declaration.kind === 'constant') return [];
     if (!code.endsLine(colon))
@@ -56,6 +61,9 @@ export function undocumentedIn(file: File, step: StepOf<'document'>): Site[] {
   });
   return [...(step.what.includes('module') && !file.scopes ? undocumentedModule(file) : []), ...sites];
 }
+
+const isForNextLine = (line: string): boolean =>
+  /^\s*(\/\/(go:|nolint)|\/[/*].*(-next-line|-ignore|@ts-expect-error))/.test(line);
 
 function isDoc({ code: { language } }: File, comment: string): boolean {
   if (language === 'rust' || language === 'csharp') return /^\/(\/\/|\*\*)/m.test(comment);
