@@ -14,6 +14,7 @@ import { clientDataOf } from './client-data.ts';
 import { FolderQuestions } from './folder-questions.ts';
 import type { ReadHook } from './large-reads/hook.ts';
 import { Project } from './project.ts';
+import { ToolListCost } from './tool-list-cost.ts';
 
 // Claude Code's desktop app gives up on a call at about a minute, well before its terminal does.
 const DESKTOP_PATIENCE_SECONDS = 50;
@@ -33,16 +34,25 @@ export function startBridge({ toolNames, workspace, patience, dropIn }: BridgeOp
   let hook: Promise<ReadHook> | undefined;
   const loadHook = async (): Promise<ReadHook> => new (await import('./large-reads/hook.ts')).ReadHook(homeFolder());
   const project = new Project(workspace);
+  const listCost = new ToolListCost(homeFolder());
+  const countList = (): void => void setImmediate(() => void listCost.count());
   if (process.env.CLAUDE_CODE_ENTRYPOINT?.includes('desktop')) patience ??= DESKTOP_PATIENCE_SECONDS;
 
   const front: McpFront = {
     catalogue,
     toolNames,
     standsInFor: dropIn?.name,
-    onListed: () => announceConnection(homeFolder()),
-    answerHook: async (input) => (await (hook ??= loadHook())).answer(input),
+    onListed(text) {
+      announceConnection(homeFolder());
+      listCost.listed(text);
+      // Set-up lists the tools too, to see that an entry works. It leaves out the marker and calls nothing.
+      if (process.env[CLIENT_MARKER]) countList();
+    },
+    answerHook: async (input) => (await (hook ??= loadHook())).answer(input).finally(countList),
     runAs: (caller) => async (name, input, options) =>
-      (await (connection ??= connect())).runAs(caller)(name as CommandName, input as never, options as never),
+      (await (connection ??= connect()))
+        .runAs(caller)(name as CommandName, input as never, options as never)
+        .finally(countList),
     asking: (...call) => questions.around(...call),
     async identify(client, context, server) {
       const folders = await project.folders(context, server);

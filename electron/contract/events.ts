@@ -17,6 +17,7 @@ export type Topic =
   | 'downloads'
   | 'clients'
   | 'reads'
+  | 'ledger'
   | 'fleet'
   | 'servers'
   | 'colonies'

@@ -28,8 +28,8 @@ export interface McpFront {
   toolNames: string[];
   /** The tool that it stands in for. It then has that name, and no tool but those that it lists. */
   standsInFor?: string;
-  /** A client has listed the tools, which shows that it is really connected. */
-  onListed?(): void;
+  /** A client has listed the tools, which shows that it is really connected. `text` is what its model is given. */
+  onListed?(text: string): void;
   /** Answers the client's hooks, which call a tool that is not listed. */
   answerHook?(input: Record<string, unknown>): Promise<string>;
   /** Over HTTP in the 2026 protocol, closing the stream is how a client cancels. */
@@ -64,8 +64,9 @@ export function createMcpServer(front: McpFront): Server {
     );
   }
   server.setRequestHandler('tools/list', () => {
-    front.onListed?.();
-    return { tools: toolNames.map((name) => catalogue.listings[name]!) };
+    const tools = toolNames.map((name) => catalogue.listings[name]!);
+    front.onListed?.(JSON.stringify(tools) + (standsInFor ? '' : INSTRUCTIONS));
+    return { tools };
   });
   server.setRequestHandler('tools/call', async ({ params }, context) => {
     if (params.name === HOOK_TOOL && front.answerHook)

@@ -39,6 +39,13 @@ export interface Ledger {
   alone: number;
 }
 
+/** The part of what all callers spent that belongs to no task. */
+export interface Overheads {
+  toolLists: number;
+  /** Such as `health_check`, and calls that were refused. */
+  otherCalls: number;
+}
+
 /** A quote that code has found in the source. */
 export interface Citation {
   path: string;

@@ -97,7 +97,7 @@ export function menuOf(state: TrayState): Item[] {
   const groups: (Row | false)[][] = [
     [
       { label: summarize(state).text },
-      saved > 0 && { label: `About ${shortCount(saved)} tokens saved` },
+      saved !== 0 && { label: `About ${shortCount(Math.abs(saved))} tokens ${saved > 0 ? 'saved' : 'lost'}` },
       ...linesOf(problem ?? '').map((label) => ({ label })),
       isDown && { label: 'Start Homeswarm', action: { type: 'start' } },
     ],

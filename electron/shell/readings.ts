@@ -31,6 +31,7 @@ const PARTS_OF_TOPIC: Partial<Record<Topic, Part[]>> = {
   downloads: ['downloads'],
   clients: ['clients'],
   reads: ['status'],
+  ledger: ['status'],
   fleet: ['sharing'],
   grants: ['requests'],
 };

@@ -5,7 +5,7 @@ import { run } from '../api/run.ts';
 // What several views show. Each is read when it is first used and then kept current, so a view opens without a wait.
 
 export const useStatus = createGlobalState(() =>
-  useLive(() => run('daemon.status', {}), ['task', 'hosts', 'settings', 'models', 'reads']),
+  useLive(() => run('daemon.status', {}), ['task', 'hosts', 'settings', 'models', 'reads', 'ledger']),
 );
 
 export const useBackends = createGlobalState(() =>

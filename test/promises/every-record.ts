@@ -60,6 +60,7 @@ export async function makeEveryRecord() {
   await finished(run('send_message', { session_id: session, message: TEXT }));
   await run('scratch_set', { key: 'awkward', value: TEXT });
   await run('reads.count', { key: 'a-read', project, spent: 2000, alone: 9000 });
+  await run('tools.listed', { text: 'A list of tools.' });
 
   const lent = join(swarm.userHome, 'lent.txt');
   await run('grants.add', { kind: 'write', value: lent });

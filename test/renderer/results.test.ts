@@ -30,6 +30,16 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await shows(region('Citations'), `${MARKUP}.js:1`);
     await shows(region('Task'), 'Saved the client about');
     await inspect(page, `${front}-citations`);
+    const [asked] = (await swarm.run('tasks.list', {})).tasks;
+    const poll = () => Promise.all(Array.from({ length: 8 }, () => tools.text('wait_task', { task_id: asked!.id })));
+    await poll();
+    await shows(region('Task'), /Lost the client about [1-9]/);
+    await visit('overview');
+    await shows(page.getByRole('main'), /Client tokens lost\s+[1-9]/);
+    const figure = page.getByText(/spent, against about/);
+    const before = await figure.textContent();
+    await poll();
+    await expect.poll(() => figure.textContent()).not.toBe(before);
 
     const edit = { instruction: 'Rename oldLog to log', files: ['*.js'] };
     await visit(`tasks/${(await swarm.run('edit_files', { ...edit, apply: false })).id}`);

@@ -113,8 +113,9 @@ describe('the menu', () => {
     expect(row(state({ backends }), /^Get a model/)?.action).toEqual({ type: 'open', route: '/models' });
   });
 
-  test.each([0, -500])('claims no saving when it is %d', (savedTokens) => {
-    expect(row(state({ savedTokens }), /saved/)).toBeUndefined();
+  test('gives a loss as a number, and no figure before there is one', () => {
+    expect(labels(menuOf(state({ savedTokens: -1500 })))).toContain('About 1.5K tokens lost');
+    expect(row(state({ savedTokens: 0 }), /tokens/)).toBeUndefined();
   });
 
   test('folds a long list, but never a ticked model', () => {

@@ -1,8 +1,6 @@
 import { existsSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Run } from '../../api/commands.ts';
-import { runOverHttp } from '../../api/http-client.ts';
-import { unlessThrown } from '../../contract/errors.ts';
 import { parseJson } from '../../contract/json.ts';
 import {
   describeStoodDown,
@@ -15,9 +13,9 @@ import {
 } from '../../contract/large-reads.ts';
 import { getOrCreate } from '../../contract/maps.ts';
 import { tableAt } from '../../platform/client-configs/format.ts';
-import { readAddress } from '../../platform/home.ts';
 import { idFor } from '../../platform/ids.ts';
 import { realPath } from '../../platform/paths.ts';
+import { runningDaemon } from '../running-daemon.ts';
 import { Conversation, type FileView } from './conversation.ts';
 import { otherReadHook } from './other-hooks.ts';
 import { earlierMarkOf, markOf } from './transcript.ts';
@@ -87,7 +85,7 @@ export class ReadHook {
   #prepare(): void {
     if (Date.now() - this.#preparedAt < PREPARE_EVERY_MS) return;
     this.#preparedAt = Date.now();
-    this.#daemon()?.('reads.prepare', {}).catch(() => undefined);
+    runningDaemon(this.home)?.('reads.prepare', {}).catch(() => undefined);
   }
 
   async #afterRead(call: FileCall, isWhole: boolean): Promise<Answer> {
@@ -101,6 +99,7 @@ export class ReadHook {
     const isFirst = !file.wasRead;
     Object.assign(file, { wasRead: true, name: basename(path) });
     if (Math.max(first, 1) <= file.owedUpTo) this.#charge(hook, id, numbered(lines, first));
+    this.#count((run) => run('reads.seen', { file: id, lines: isWhole ? undefined : numbered(lines, first) }));
 
     const isOffered = isFirst && isWhole && isLarge && first === 1 && !INSTRUCTIONS.test(path);
     const answer = isOffered ? await this.#shorten(call, lines).catch(() => undefined) : undefined;
@@ -109,7 +108,7 @@ export class ReadHook {
   }
 
   async #shorten({ hook, conversation, path, id, file }: FileCall, lines: string[]): Promise<Answer> {
-    const run = this.#daemon();
+    const run = runningDaemon(this.home);
     if (!run) return undefined;
     const options = { signal: AbortSignal.timeout(DEADLINE_MS) };
     const [project, totalLines] = [this.#project, Number(hook.totalLines)];
@@ -168,14 +167,8 @@ export class ReadHook {
 
   /** In order, and without holding up the client. */
   #count(send: (run: Run) => Promise<unknown>): void {
-    const run = this.#daemon();
+    const run = runningDaemon(this.home);
     if (run) this.#counting = this.#counting.then(() => send(run)).catch(() => undefined);
-  }
-
-  /** Never starts one. A daemon that was killed leaves its address behind, and anything may listen there now. */
-  #daemon(): Run | undefined {
-    const address = readAddress(this.home);
-    return address && unlessThrown(() => process.kill(address.pid, 0)) ? runOverHttp(address) : undefined;
   }
 }
 

@@ -106,7 +106,8 @@ const describeLink = ({ url, minutes }: OutputOf<'daemon.signInLink'>): string =
   `Sign in from a browser: ${url}\nThe link works once, within ${minutes} minutes. \`homeswarm open\` makes a new one.`;
 
 function describeStatus(status: OutputOf<'daemon.status'>): string {
-  const { version, url, pid, uptimeSeconds, tasks, usage, paused, defaultBackend, home, hosts } = status;
+  const { version, url, pid, uptimeSeconds, tasks, usage, ledger, savedTokens, paused, defaultBackend, home, hosts } =
+    status;
   const facts = table([
     ['Daemon', `${version} at ${url}, process ${pid}, up ${formatDuration(uptimeSeconds)}${paused ? ', paused' : ''}`],
     ['State', home],
@@ -118,8 +119,12 @@ function describeStatus(status: OutputOf<'daemon.status'>): string {
     ],
     ['Local tokens', `${formatCount(usage.promptTokens)} read, ${formatCount(usage.completionTokens)} written`],
     [
-      'Saved',
-      `${formatCount(status.savedTokens)} caller tokens (${formatCount(status.ledger.spent)} spent, against ${formatCount(status.ledger.alone)} alone)`,
+      savedTokens < 0 ? 'Lost' : 'Saved',
+      `about ${formatCount(Math.abs(savedTokens))} caller tokens (${formatCount(ledger.spent)} spent, against ${formatCount(ledger.alone)} alone)`,
+    ],
+    [
+      'Overhead',
+      `${formatCount(ledger.toolLists)} of those spent on tool lists, ${formatCount(ledger.otherCalls)} on calls with no task`,
     ],
     ['Default', defaultBackend ?? 'no usable model'],
   ]);

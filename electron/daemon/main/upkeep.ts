@@ -72,10 +72,10 @@ function keepUnderCap({ database, savedResults, settings, events, logger }: Serv
 }
 
 function expire(deps: Services): void {
-  const { settings, taskStore, sessions, savedResults, partResults, largeReads, database, logger } = deps;
+  const { settings, taskStore, sessions, savedResults, partResults, largeReads, overheads, database, logger } = deps;
   const before = Date.now() - settings.current.keepTaskDays * DAY_MS;
   try {
-    for (const store of [taskStore, sessions, savedResults, partResults, largeReads]) store.expire(before);
+    for (const store of [taskStore, sessions, savedResults, partResults, largeReads, overheads]) store.expire(before);
     expireConversations(database, before);
     database.all('PRAGMA incremental_vacuum');
   } catch (error) {

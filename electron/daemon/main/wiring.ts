@@ -32,6 +32,7 @@ import type { MetricDeps } from '../server/metrics-route.ts';
 import type { Database } from '../store/database.ts';
 import type { StoreDeps } from '../store/deps.ts';
 import { LargeReads } from '../store/large-reads.ts';
+import { OverheadStore } from '../store/overheads.ts';
 import { PartResults } from '../store/part-results.ts';
 import { SavedResults } from '../store/saved-results.ts';
 import { Scratch } from '../store/scratch.ts';
@@ -59,6 +60,7 @@ export interface Services extends StoreDeps, TaskDeps, MetricDeps {
   taskStore: TaskStore;
   sessions: Sessions;
   largeReads: LargeReads;
+  overheads: OverheadStore;
   toolServers: ToolServers;
 }
 
@@ -99,6 +101,7 @@ export function createServices(home: string, events: Events, logger: Logger, dat
     ...{ hosts, scratch, taskStore, tasks, grants, stored },
     sessions: new Sessions(database),
     largeReads: new LargeReads(database),
+    overheads: new OverheadStore(database),
     partResults: new PartResults(database),
     savedResults: new SavedResults(home, base.vault),
     toolServers: new ToolServers({ ...base, grants }),

@@ -4,26 +4,23 @@ import { LIMITS } from '../../contract/limits.ts';
 import { head } from '../../contract/text.ts';
 import { readArguments } from '../../contract/tool-arguments.ts';
 import type { ToolResult } from '../../contract/tool-listing.ts';
-import type { Logger } from '../../platform/log.ts';
-import type { TaskStore } from '../store/tasks.ts';
 import type { Grants } from '../workspace/grants/grants.ts';
 import { pathsToAskFor } from '../workspace/grants/paths-to-ask.ts';
-import { chargeCall, taskConcerned } from './ledger.ts';
+import { estimateTokens } from '../workspace/reading/tokens.ts';
+import { chargeCall, taskConcerned, type LedgerDeps } from './ledger.ts';
 import { listingOf } from './listing.ts';
 import { operationsUsing, type Tool, type ToolAnswer, type ToolCall } from './operation.ts';
 import { forAssistant } from './task-results.ts';
 
 const CANCELLED = new HomeswarmError('cancelled', 'The call was cancelled.');
 
-interface Deps {
+interface Deps extends LedgerDeps {
   tools: Record<string, Tool<unknown>>;
   /** The tools that a client is not shown unless it asks, by what they are for. */
   families: Record<string, string[]>;
   /** By the key of their caller. */
   openCalls: Map<string, AbortController>;
   grants: Grants;
-  taskStore: TaskStore;
-  logger: Logger;
 }
 
 const { command, streaming, tool } = operationsUsing<Deps>();
@@ -65,6 +62,11 @@ export const toolCallOperations = {
       }
     },
   ),
+  /** A client has been given this list of tools, which its model reads whether or not it calls one. */
+  'tools.listed': command({ text: z.string() }, ({ text }, { overheads, events }) => {
+    overheads.add('toolLists', estimateTokens(text));
+    events.emit({ type: 'changed', topic: 'ledger' });
+  }),
   /** Cancels the open call with this key, and the task that it started. Does nothing once the call has answered. */
   'calls.cancel': command({ key: z.string() }, ({ key }, { openCalls }) => openCalls.get(key)?.abort(CANCELLED)),
 };

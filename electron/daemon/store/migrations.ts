@@ -161,4 +161,19 @@ export const migrations: string[] = [
   CREATE INDEX large_reads_by_key ON large_reads (key);
   CREATE INDEX large_reads_by_project ON large_reads (project)
   `,
+  `
+  CREATE TABLE overheads (
+    day INTEGER NOT NULL,
+    kind TEXT NOT NULL,
+    tokens INTEGER NOT NULL,
+    PRIMARY KEY (day, kind)
+  ) STRICT;
+  CREATE TABLE credited_subjects (
+    task_id TEXT NOT NULL REFERENCES tasks (id) ON DELETE CASCADE,
+    subject TEXT NOT NULL,
+    tokens INTEGER NOT NULL,
+    PRIMARY KEY (task_id, subject)
+  ) STRICT;
+  CREATE INDEX credited_subjects_by_subject ON credited_subjects (subject)
+  `,
 ];

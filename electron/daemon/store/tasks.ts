@@ -3,6 +3,7 @@ import { sum } from '../../contract/sum.ts';
 import {
   TASK_STATUSES,
   type Ledger,
+  type Overheads,
   type Task,
   type TaskStatus,
   type TaskSummary,
@@ -13,6 +14,8 @@ import type { Database } from './database.ts';
 import type { Vault } from './vault.ts';
 
 const KEPT_TASKS = 50_000;
+/** Within this time, the same work is taken to be for the same conversation. */
+const REDONE_WITHIN_MS = 30 * 60_000;
 const LOST_RESULT = 'Its result was encrypted, and was lost when secret.key changed.';
 
 // Work whose files are not in place has saved the caller nothing.
@@ -25,6 +28,14 @@ const SUMMARY = `id, kind, title, status, backend, client, created_at AS created
 interface Row extends Omit<TaskSummary, 'error' | 'ledger'>, Ledger {
   errorCode: ErrorCode | null;
   error: string | null;
+}
+
+/** What a task would have cost its caller, and digests by which the same work is known if it is done again. */
+export interface Earned {
+  aloneTokens: number;
+  asked?: string;
+  /** The part of `aloneTokens` that is for reading each file. */
+  filesRead?: [fileId: string, tokens: number][];
 }
 
 export class TaskStore {
@@ -65,7 +76,7 @@ export class TaskStore {
   }
 
   /** `alongside` is stored with the result or not at all. */
-  finish(task: Task, aloneTokens: number, alongside?: () => void): void {
+  finish(task: Task, earned: Earned, alongside?: () => void): void {
     const { citations, changes, transcript, credits, unread, error, isSealed } = task;
     const output = task.result ?? task.partial;
     const evidence = JSON.stringify({
@@ -78,6 +89,7 @@ export class TaskStore {
       error: error?.reason && error,
     });
     this.database.vitalTransaction(() => {
+      const aloneTokens = this.#credit(task, earned);
       this.database.run(
         `UPDATE tasks SET status = ?, backend = ?, started_at = ?, finished_at = ?, prompt_tokens = ?,
            completion_tokens = ?, error_code = ?, error = ?, notes = ?, output = ?, evidence = ?, alone_tokens = ?
@@ -95,9 +107,43 @@ export class TaskStore {
     });
   }
 
-  /** Adds to what the caller has spent on a task. Does nothing when there is no such task. */
-  charge(id: string, tokens: number): void {
-    this.database.run('UPDATE tasks SET caller_tokens = caller_tokens + ? WHERE id = ?', tokens, id);
+  /** By itself the caller would have done the work once, however often it asks. */
+  #credit({ id, client }: Task, { aloneTokens, asked, filesRead = [] }: Earned): number {
+    if (aloneTokens === 0 || asked === undefined) return aloneTokens;
+    const earlier = `SELECT 1 FROM credited_subjects JOIN tasks ON id = task_id
+      WHERE subject = ? AND client IS ? AND finished_at > ? AND ${ALONE} > 0`;
+    if (this.database.get(earlier, asked, client, Date.now() - REDONE_WITHIN_MS)) return 0;
+    for (const [subject, tokens] of [[asked, 0] as const, ...filesRead])
+      this.database.run('INSERT OR IGNORE INTO credited_subjects VALUES (?, ?, ?)', id, subject, tokens);
+    return aloneTokens;
+  }
+
+  /**
+   * A client has read so much of a file, or all of it. Recent tasks lose as much of their credit for sparing it that.
+   * False when none had any.
+   */
+  takeBack(fileId: string, readTokens = Infinity): boolean {
+    const shares = this.database.all<{ id: string; tokens: number }>(
+      `SELECT id, tokens FROM credited_subjects JOIN tasks ON id = task_id
+       WHERE subject = ? AND tokens > 0 AND finished_at > ?`,
+      fileId,
+      Date.now() - REDONE_WITHIN_MS,
+    );
+    for (const { id, tokens } of shares) {
+      const lost = Math.min(tokens, readTokens);
+      this.database.transaction(() => {
+        const sql = 'UPDATE credited_subjects SET tokens = tokens - ? WHERE task_id = ? AND subject = ?';
+        this.database.run(sql, lost, id, fileId);
+        this.database.run('UPDATE tasks SET alone_tokens = alone_tokens - ? WHERE id = ?', lost, id);
+      });
+    }
+    return shares.length > 0;
+  }
+
+  /** Adds to what the caller has spent on a task. False when there is no such task. */
+  charge(id: string, tokens: number): boolean {
+    const sql = 'UPDATE tasks SET caller_tokens = caller_tokens + ? WHERE id = ?';
+    return this.database.run(sql, tokens, id) > 0;
   }
 
   get(id: string): Task | undefined {
@@ -142,7 +188,12 @@ export class TaskStore {
     };
   }
 
-  totals(): { tasks: Record<TaskStatus, number>; usage: Usage; ledger: Ledger; savedTokens: number } {
+  totals(overheads: Overheads): {
+    tasks: Record<TaskStatus, number>;
+    usage: Usage;
+    ledger: Ledger & Overheads;
+    savedTokens: number;
+  } {
     const rows = this.database.all<Usage & Ledger & { status: TaskStatus; count: number }>(
       `SELECT status, count(*) AS count, sum(prompt_tokens) AS promptTokens, sum(completion_tokens) AS completionTokens,
          sum(caller_tokens) AS spent, sum(iif(caller_tokens > 0, ${ALONE}, 0)) AS alone
@@ -152,7 +203,8 @@ export class TaskStore {
     const reads = this.database.get<Ledger>(
       'SELECT total(caller_tokens) AS spent, total(alone_tokens) AS alone FROM large_reads',
     )!;
-    const ledger = { spent: total('spent') + reads.spent, alone: total('alone') + reads.alone };
+    const spent = total('spent') + reads.spent + overheads.toolLists + overheads.otherCalls;
+    const ledger = { spent, alone: total('alone') + reads.alone, ...overheads };
     const counts = TASK_STATUSES.map((status) => [status, rows.find((row) => row.status === status)?.count ?? 0]);
     return {
       tasks: Object.fromEntries(counts) as Record<TaskStatus, number>,

@@ -1,9 +1,13 @@
 import { setMaxListeners } from 'node:events';
 import type { Task, TaskSummary, TaskUpdate, Usage } from '../../contract/task.ts';
 import { formatCount } from '../../contract/text.ts';
+import { idFor } from '../../platform/ids.ts';
+import { realPath } from '../../platform/paths.ts';
 import type { Backend } from '../hosts/host.ts';
 import type { Requester } from '../scheduler/requester.ts';
+import type { Earned } from '../store/tasks.ts';
 import type { Omissions } from '../workspace/reading/omissions.ts';
+import type { Credit } from './cost-alone.ts';
 
 export interface Watcher {
   /** The call that started the task is still open. */
@@ -19,7 +23,7 @@ export interface TaskObserver {
 }
 
 /** An unfinished task, as its runner and those who wait for it see it. */
-export class ActiveTask implements Requester {
+export class ActiveTask implements Requester, Earned {
   readonly record: Task;
   readonly watchers = new Set<Watcher>();
   readonly controller = new AbortController();
@@ -28,6 +32,8 @@ export class ActiveTask implements Requester {
   proposes = false;
   /** For the ledger: what the work that has been delivered would have cost the caller. Set last, once it is. */
   aloneTokens = 0;
+  asked?: Earned['asked'];
+  filesRead?: Earned['filesRead'];
   /** What an earlier try wrote, kept in case no later one writes anything. */
   abandonedText?: string;
   /** When a model first worked for it, after any wait for a slot or a load. */
@@ -139,6 +145,13 @@ export class ActiveTask implements Requester {
   credit(backendName: string, warning?: string): void {
     this.#credits.set(backendName, (this.#credits.get(backendName) ?? 0) + 1);
     if (warning) this.note(warning);
+  }
+
+  /** Sets `aloneTokens` for work that may be done again. `asked` is any JSON that a repeat of it would have too. */
+  earn({ tokens, files }: Credit, asked: unknown): void {
+    this.aloneTokens = tokens;
+    this.asked = idFor(JSON.stringify([this.record.kind, asked]));
+    this.filesRead = files.map(([path, share]) => [idFor(realPath(path)), share]);
   }
 
   /** Names the backends that did the work. The record keeps the one that did most. */

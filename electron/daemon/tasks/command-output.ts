@@ -45,10 +45,11 @@ export async function outputOf(deps: TaskDeps, command: string, caller: Caller, 
   ];
   const printed = kept.text();
   const text = printed.trim() === '' ? `${outcome} It printed nothing.` : printed;
-  return printedListing([{ label: name + OUTPUT_ENDING, text, origin: command }], {
+  const listing = await printedListing([{ label: name + OUTPUT_ENDING, text, origin: command }], {
     unread,
     notes: [outcome, ...notes],
   });
+  return { ...listing, sources: listing.sources.map((source) => ({ ...source, hasFailed: exitCode !== 0 })) };
 }
 
 /** As much of the end of an output as may be read. */

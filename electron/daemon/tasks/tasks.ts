@@ -273,7 +273,7 @@ export class Tasks implements TaskObserver {
 
   /** While the disk is full the result is served from memory, and stored as soon as there is room. */
   #record(task: ActiveTask, commit?: () => void): void {
-    if (this.#tryToSave(() => this.store.finish(task.record, task.aloneTokens, commit))) this.#active.delete(task.id);
+    if (this.#tryToSave(() => this.store.finish(task.record, task, commit))) this.#active.delete(task.id);
     else setTimeout(() => this.#suspended || this.#record(task, commit), SAVE_RETRY_MS).unref();
   }
 

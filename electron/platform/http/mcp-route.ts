@@ -41,6 +41,8 @@ export function createMcpRoute(catalogue: ToolCatalogue, runAs: McpFront['runAs'
         toolNames: toolsIn(new URL(requestInfo!.url)),
         standsInFor: standIn?.dropIn.name,
         hangingUpCancels: era === 'modern',
+        // The client's work does not depend on the ledger.
+        onListed: (text) => void runAs({ folders: [] })('tools.listed', { text }).catch(() => undefined),
         runAs,
         identify(named, { mcpReq }) {
           const client =

@@ -28,8 +28,8 @@ const figures = computed(() => {
   const others = { running: tasks.running, queued: tasks.pending, failed: tasks.failed, cancelled: tasks.cancelled };
   return [
     {
-      name: 'Client tokens saved',
-      figure: compact(savedTokens),
+      name: savedTokens < 0 ? 'Client tokens lost' : 'Client tokens saved',
+      figure: compact(Math.abs(savedTokens)),
       about:
         ledger.spent === 0
           ? 'No client work yet'

@@ -45,6 +45,8 @@ export function useTask(id: string): FollowedTask {
     return current;
   });
   onEvent((event) => event.type === 'task' && event.task.id === id && task.reload());
+  // Only a finished task shows its ledger.
+  onEvent((event) => event.type === 'changed' && event.topic === 'ledger' && !waiting && task.reload());
   onScopeDispose(() => {
     disposed = true;
     waiting?.abort();

@@ -26,7 +26,9 @@ export const clientName = (client: string): string =>
 
 export function describeLedger({ spent, alone }: Ledger): string {
   const outcome =
-    alone > spent ? `Saved the client about ${plural(alone - spent, 'token')}` : 'Saved the client nothing';
+    alone >= spent
+      ? `Saved the client about ${plural(alone - spent, 'token')}`
+      : `Lost the client about ${plural(spent - alone, 'token')}`;
   return `${outcome}: it spent ${formatCount(spent)}${alone > 0 ? `, against ${formatCount(alone)} on its own` : ''}.`;
 }
 

@@ -15,7 +15,7 @@ import { followedBy } from '../../agent/transcript.ts';
 import { whyUndone } from '../../agent/verdict.ts';
 import { BadReply } from '../../hosts/bad-reply.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
-import { costAlone } from '../../tasks/cost-alone.ts';
+import { costOfTokens } from '../../tasks/cost-alone.ts';
 import type { Outcome, Prepared } from '../../tasks/tasks.ts';
 import type { ToolServers } from '../../tool-servers/tool-servers.ts';
 import { searchedFolders, type Workspace } from '../../workspace/workspace.ts';
@@ -101,7 +101,7 @@ export async function runAgent(deps: AgentTaskDeps, input: AgentInput, task: Act
   const ending = { prompt, answer, isBacked: citations.length > 0, mayUseNoTool: input.onlyExplores };
   const undone = await whyUndone(ending, { model, state, tools, signal: task.signal });
   if (undone) throw new BadReply(`${undone}\nName the files or narrow the task, or use a stronger model.`, answer);
-  task.aloneTokens = costAlone(state.readTokens, 0);
+  task.earn({ tokens: costOfTokens(state.readTokens), files: [] }, [prompt, workspace.folders]);
   return { result: answer };
 }
 

@@ -2,7 +2,7 @@ import { sum } from '../../../contract/sum.ts';
 import { plural } from '../../../contract/text.ts';
 import { answerFrom, overlap, type Finding, type Inquiry } from '../../inference/answers/answer.ts';
 import { describeSearched, linesOf, rangeOf, type Shown } from '../../inference/answers/excerpts.ts';
-import { excerptsAsAnswer, missedBy } from './find.ts';
+import { excerptsAsAnswer, missedBy, OPENED_PLACES } from './find.ts';
 import type { Answer } from './job.ts';
 
 const SHOWN_CHARACTERS = 1800;
@@ -28,6 +28,7 @@ export async function answerQuestion(inquiry: Inquiry): Promise<Answer> {
     citations,
     rows,
     files,
+    alone: answer ? { by: 'search', found, opened: [...evidence, ...extra].slice(0, OPENED_PLACES) } : undefined,
     isPartial: isLate && !answer,
     coverage: `${describeSearched(files)} The model read ${describeRead(read)}.`,
   };

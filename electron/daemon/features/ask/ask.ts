@@ -4,14 +4,13 @@ import { JobModel, type Prompt } from '../../inference/job-model.ts';
 import { partTokensFor } from '../../inference/parts/plan.ts';
 import { deriveRequester } from '../../scheduler/requester.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
-import { costAlone } from '../../tasks/cost-alone.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import type { Outcome } from '../../tasks/tasks.ts';
 import { holdsRows } from '../../workspace/reading/formats.ts';
-import { bytesOf, isImage } from '../../workspace/reading/source.ts';
-import { estimateTokens } from '../../workspace/reading/tokens.ts';
+import { isImage } from '../../workspace/reading/source.ts';
 import { answerQuestion } from './answer.ts';
 import { Clock, UNCONFIRMED_SECONDS } from './clock.ts';
+import { askedIn, creditFor } from './credit.ts';
 import { deliver } from './deliver.ts';
 import { findExcerpts, outlineFiles } from './find.ts';
 import { INTENT_TOKENS, intentOf, type Intent } from './intent.ts';
@@ -23,7 +22,6 @@ import { tally } from './tally/tally.ts';
 /** What a search may spend on a model, unless the caller gives it more. */
 const FIND_SECONDS = 1.5;
 const READINGS = { perFile: 1, usual: 2, thorough: 8 };
-const BYTES_PER_TOKEN = 4;
 /** A timer cannot wait for ever. */
 const LONGEST_DEADLINE_SECONDS = 20 * 24 * 3600;
 
@@ -34,8 +32,7 @@ export async function runAsk(deps: TaskDeps, input: AskInput, task: ActiveTask):
   try {
     const answer = await answerOf(deps, input, task);
     const result = await deliver(deps, task, answer, input);
-    const written = input.output ? estimateTokens(answer.details.join('\n')) : 0;
-    task.aloneTokens = answer.isPartial ? written : costAlone(bytesOf(input.sources) / BYTES_PER_TOKEN, written);
+    task.earn(creditFor(answer, input), askedIn(input));
     return { result };
   } catch (error) {
     if (error instanceof Unconfirmed) return { result: error.message };

@@ -48,6 +48,9 @@ export async function answerEach(
   const files = inOrder.map(({ file }) => file);
   const answered = inOrder.filter(({ file }) => !file.error);
   const some = answered.length < sources.length ? `${formatCount(answered.length)} of ` : '';
+  const places = answered.flatMap(({ file: { label }, citations: [first] }) =>
+    first ? { label, firstLine: first.line, text: first.quote } : [],
+  );
   return {
     lead: `The model's reading of ${some}${plural(sources.length, 'file')}, which may be wrong:`,
     details: answered.map(({ file, answer, citations: [first] }) => {
@@ -62,6 +65,7 @@ export async function answerEach(
       quote: first?.quote ?? null,
     })),
     files,
+    alone: places.length > 0 ? { by: 'search', found: places, opened: places } : undefined,
     isPartial: answers.size + failures.length < sources.length,
     failure:
       failures.length > 0 ? `${formatCount(failures.length)} failed: ${failures.slice(0, 3).join(' | ')}` : undefined,

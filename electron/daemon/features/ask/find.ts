@@ -11,6 +11,8 @@ import type { Row } from './records.ts';
 
 /** What is left of a result beside its first and last lines. */
 const EXCERPT_CHARACTERS = RESULT_ROOM - 300;
+/** After a search, a caller opens the likeliest place and a couple more, not every hit. */
+export const OPENED_PLACES = 3;
 const REORDERED = 10;
 const REORDER_TOKENS = { read: 500, written: 15 };
 
@@ -19,7 +21,9 @@ export async function findExcerpts(job: AskJob, home: string): Promise<Answer> {
   const { question: query, sources, terms, match } = job;
   const { excerpts, files } = await find({ sources, query, terms, match, characters: EXCERPT_CHARACTERS }, home);
   const ranked = await reordered(excerpts, job);
-  return { lead: ranked.length > 0 ? '' : `No ${missedBy(match)}.`, ...excerptsAsAnswer(ranked), files };
+  const result = { ...excerptsAsAnswer(ranked), files };
+  if (ranked.length === 0) return { ...result, lead: `No ${missedBy(match)}.` };
+  return { ...result, lead: '', alone: { by: 'search', found: ranked, opened: ranked.slice(0, OPENED_PLACES) } };
 }
 
 export const missedBy = (match?: string): string =>
@@ -72,5 +76,6 @@ export async function outlineFiles({ sources }: AskJob): Promise<Answer> {
   const rows = outlines.flatMap(({ label: file, entries }) =>
     entries.map(({ line, lastLine: last_line, depth, text }) => ({ file, line, last_line, depth, text })),
   );
-  return { lead: '', details, citations: [], rows, files };
+  const alone: Answer['alone'] = rows.length > 0 ? { by: 'command', printed: details.join('\n') } : undefined;
+  return { lead: '', details, citations: [], rows, files, alone };
 }

@@ -2,7 +2,9 @@ import type { AskMode, Citation } from '../../../contract/task.ts';
 import type { JsonSchema } from '../../hosts/driver.ts';
 import type { JobModel, Prompt } from '../../inference/job-model.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
+import type { Search } from '../../tasks/cost-alone.ts';
 import type { Output } from '../../tasks/output.ts';
+import type { Passage } from '../../workspace/reading/passage.ts';
 import type { ScannedFile } from '../../workspace/reading/scan.ts';
 import type { Source } from '../../workspace/reading/source.ts';
 import type { Clock } from './clock.ts';
@@ -56,6 +58,12 @@ export interface AskJob {
   signal: AbortSignal;
 }
 
+/** How the caller would have got the same with its own tools. */
+type Alone =
+  | ({ by: 'search' } & Pick<Search, 'found' | 'opened'>)
+  | { by: 'command'; printed: string }
+  | { by: 'reading'; read: Pick<Passage, 'label' | 'text'>[] };
+
 export interface Answer {
   /** Its first line holds the answer or the figure. */
   lead: string;
@@ -65,6 +73,8 @@ export interface Answer {
   /** The same, for a JSON, JSONL or CSV file. */
   rows: Row[];
   files: ScannedFile[];
+  /** For the ledger. Absent when the result holds no answer. */
+  alone?: Alone;
   /** Not everything that the result speaks of was decided. */
   isPartial?: boolean;
   /** Nothing could be counted in text that may simply state the figure. */

@@ -93,10 +93,12 @@ export async function readAll(job: ModelJob): Promise<Answer> {
   if (plan.parts.length === 0 && !match) throw nothingRead(joinOmissions(input, omissionsOf(plan.files)));
   const { slots } = model;
   const sweeping = { task, clock, slots, seconds: await admit(workOf(tokensOf(plan.parts), plan.parts.length), job) };
+  const alone: Answer['alone'] = { by: 'reading', read: plan.parts };
   if (schema) {
     const swept = await sweep(plan.parts, (part) => extractFrom(part, { question, schema, unit, ask }), sweeping);
     const { whole, ...covered } = coveredBy(plan, swept, job);
-    return { ...asRecords(swept.results, plan, whole, unit), ...covered };
+    const records = asRecords(swept.results, plan, whole, unit);
+    return { ...records, ...covered, alone: records.rows.length > 0 ? alone : undefined };
   }
   const swept = await sweep(plan.parts, (part) => summaryOf(part, question, ask), sweeping);
   const summary = await mergeSummaries(swept.results, question, ask, partTokens, slots).catch((error: unknown) => {
@@ -110,7 +112,14 @@ export async function readAll(job: ModelJob): Promise<Answer> {
   const lead = summary
     ? `The model's summary, which may be wrong: ${markUnbacked(summary.trim(), { kind: 'quote', text })}`
     : 'No summary.';
-  return { lead, details: [], citations: [], rows: [{ summary }], ...coveredBy(plan, swept, job) };
+  return {
+    lead,
+    details: [],
+    citations: [],
+    rows: [{ summary }],
+    alone: summary ? alone : undefined,
+    ...coveredBy(plan, swept, job),
+  };
 }
 
 function coveredBy(

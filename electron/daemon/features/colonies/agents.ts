@@ -13,7 +13,7 @@ import { checkReport } from '../../agent/report.ts';
 import { AgentStopped } from '../../agent/run.ts';
 import { lastWords, startTurn } from '../../agent/state.ts';
 import { whyUndone } from '../../agent/verdict.ts';
-import { costAlone } from '../../tasks/cost-alone.ts';
+import { costOfTokens } from '../../tasks/cost-alone.ts';
 import { writeDirectly } from './files.ts';
 import { answersOf, type AgentItem } from './measured.ts';
 import { withContext, type PromptItem } from './plain.ts';
@@ -97,7 +97,7 @@ async function workOn(item: PromptItem, index: number, deep: boolean, assignee: 
     if (!error) notes.push(...report.notes);
   }
   if (error) assignee.status = 'failed';
-  else task.aloneTokens += costAlone(state.readTokens, 0);
+  else task.aloneTokens += costOfTokens(state.readTokens);
   const status = !error ? 'completed' : done.length > 0 ? 'partial' : 'failed';
   const mode = stopped ? 'timeout' : deep ? 'structured+deep' : 'structured';
   return { status, error, answer, notes: notes.length > 0 ? notes : undefined, iterations, mode, steps };

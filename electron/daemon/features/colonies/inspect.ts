@@ -9,7 +9,7 @@ import type { Part } from '../../inference/parts/part.ts';
 import { partTokensFor, planParts } from '../../inference/parts/plan.ts';
 import { termsOf } from '../../workspace/search/terms.ts';
 import { shapedAs } from '../../inference/replies/own-schema.ts';
-import { costAlone } from '../../tasks/cost-alone.ts';
+import { costOfTokens } from '../../tasks/cost-alone.ts';
 import { isWebPage } from '../../workspace/reading/formats.ts';
 import { nothingRead } from '../../workspace/reading/inputs.ts';
 import { joinOmissions, omissionsOf } from '../../workspace/reading/omissions.ts';
@@ -210,7 +210,7 @@ function conclude({ task }: Swarm, reading: Reading, inspections: Inspection[]):
   const coverage = reading.coverage({ done, failures });
   task.omit(coverage);
   task.record.citations = distinct(findings.flatMap(({ citations }) => citations)).slice(0, STORED_CITATIONS);
-  task.aloneTokens = costAlone(tokensOf([...new Set(reading.parts.flat())]), 0);
+  task.aloneTokens = costOfTokens(tokensOf([...new Set(reading.parts.flat())]));
   const incomplete = coverage.failed ? `${coverage.text} Calling again reads only what failed.` : undefined;
   return {
     texts,

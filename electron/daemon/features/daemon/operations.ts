@@ -9,11 +9,13 @@ import type { Hosts } from '../../hosts/hosts.ts';
 import { operationsUsing } from '../../operations/operation.ts';
 import type { Scheduler } from '../../scheduler/scheduler.ts';
 import type { StoreDeps } from '../../store/deps.ts';
+import type { OverheadStore } from '../../store/overheads.ts';
 import type { TaskStore } from '../../store/tasks.ts';
 import type { Grants } from '../../workspace/grants/grants.ts';
 
 interface Deps extends StoreDeps {
   taskStore: TaskStore;
+  overheads: OverheadStore;
   grants: Grants;
   hosts: Hosts;
   backends: Backends;
@@ -46,16 +48,19 @@ const identityOf = ({ startedBy }: DaemonControl): DaemonIdentity => ({
 
 export const daemonCommands = {
   'daemon.hello': command({}, (_, { control }) => identityOf(control)),
-  'daemon.status': command({}, async (_, { control, home, settings, taskStore, backends, hosts, scheduler }) => ({
-    ...identityOf(control),
-    url: control.url(),
-    home,
-    uptimeSeconds: Math.round((Date.now() - control.startedAt) / 1000),
-    paused: settings.current.paused,
-    hosts: (await hosts.probed()).map(scheduler.statusOf),
-    defaultBackend: backends.best({})?.name,
-    ...taskStore.totals(),
-  })),
+  'daemon.status': command(
+    {},
+    async (_, { control, home, settings, taskStore, overheads, backends, hosts, scheduler }) => ({
+      ...identityOf(control),
+      url: control.url(),
+      home,
+      uptimeSeconds: Math.round((Date.now() - control.startedAt) / 1000),
+      paused: settings.current.paused,
+      hosts: (await hosts.probed()).map(scheduler.statusOf),
+      defaultBackend: backends.best({})?.name,
+      ...taskStore.totals(overheads.totals()),
+    }),
+  ),
   /** With `replace`, running tasks get time to finish and open calls move to the next daemon. */
   'daemon.stop': command({ replace: z.boolean().default(false) }, ({ replace }, { control }) => control.stop(replace)),
   /** Where remote MCP clients connect, with a token that lasts and can grant nothing. */

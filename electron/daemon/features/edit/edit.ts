@@ -5,7 +5,7 @@ import { LIMITS } from '../../../contract/limits.ts';
 import { sum } from '../../../contract/sum.ts';
 import { clip, formatBytes, formatCount, plural } from '../../../contract/text.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
-import { costAlone } from '../../tasks/cost-alone.ts';
+import { costOfEdit } from '../../tasks/cost-alone.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import type { Outcome, Prepared } from '../../tasks/tasks.ts';
 import { planCheck, type Check } from '../../tasks/writing/check.ts';
@@ -14,7 +14,6 @@ import { formatOf } from '../../workspace/reading/formats.ts';
 import { listSources, refuseOverLimits } from '../../workspace/reading/references.ts';
 import type { Source } from '../../workspace/reading/source.ts';
 import { readTextFile } from '../../workspace/reading/text-file.ts';
-import { estimateTokens } from '../../workspace/reading/tokens.ts';
 import { refuseBadPattern } from '../../../contract/parameters.ts';
 import { locateForWriting, type Workspace } from '../../workspace/workspace.ts';
 import { Draft, type Target } from './draft.ts';
@@ -140,9 +139,7 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   const diff = changes.map((change) => change.diff).join('');
   task.record.changes = changes;
   task.omit(input);
-  // A caller would have searched, and read the lines around each place.
-  if (changes.length > 0)
-    task.aloneTokens = costAlone(estimateTokens(diff), estimateTokens(diff.replace(/^[^+-].*\n/gm, '')));
+  task.aloneTokens = costOfEdit(input.instruction, kept);
 
   const noneRemains =
     input.mustNotRemain !== undefined &&

@@ -2,15 +2,18 @@ import * as z from 'zod';
 import { READ_SECONDS, type ShortenedRead, type StoodDown } from '../../../contract/large-reads.ts';
 import type { Ledger } from '../../../contract/task.ts';
 import { runJob } from '../../../platform/workers/run-job.ts';
-import { tokensOfCall } from '../../operations/ledger.ts';
 import { operationsUsing } from '../../operations/operation.ts';
 import type { StoreDeps } from '../../store/deps.ts';
 import type { LargeReads } from '../../store/large-reads.ts';
+import type { TaskStore } from '../../store/tasks.ts';
+import { tokensOfCall } from '../../tasks/cost-alone.ts';
 
 const LIMITS = { seconds: READ_SECONDS.most, doing: 'Shortening a read', remedy: 'It is passed on whole.' };
 const SAMPLE = { name: 'sample.js', text: 'function a() {}\n'.repeat(3), totalLines: 4, prompts: ['a'] };
 
-const { command } = operationsUsing<Pick<StoreDeps, 'settings' | 'events'> & { largeReads: LargeReads }>();
+const { command } = operationsUsing<
+  Pick<StoreDeps, 'settings' | 'events'> & { largeReads: LargeReads; taskStore: TaskStore }
+>();
 
 const [key, project, tokens] = [z.string().max(100), z.string().max(4096), z.int().nonnegative()];
 
@@ -41,6 +44,11 @@ export const largeReadCommands = {
   'reads.charge': command({ key, text: z.string() }, ({ key, text }, { largeReads, events }) => {
     largeReads.charge(key, tokensOfCall(text));
     events.emit({ type: 'changed', topic: 'reads' });
+  }),
+  /** The client read a file that a task may have been credited with sparing it: these lines, or else all of it. */
+  'reads.seen': command({ file: key, lines: z.string().optional() }, ({ file, lines }, { taskStore, events }) => {
+    if (taskStore.takeBack(file, lines === undefined ? undefined : tokensOfCall(lines)))
+      events.emit({ type: 'changed', topic: 'ledger' });
   }),
   'reads.stoodDown': command({}, (_, { largeReads }) => largeReads.stoodDown()),
 };

@@ -3,7 +3,7 @@ import { HomeswarmError } from '../../../contract/errors.ts';
 import { formatCount } from '../../../contract/text.ts';
 import { condense, type Brief } from '../../inference/parts/summarise.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
-import { costAlone } from '../../tasks/cost-alone.ts';
+import { costOfReading, NO_CREDIT, withWriting, type Credit } from '../../tasks/cost-alone.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import type { Outcome, Prepared } from '../../tasks/tasks.ts';
 import { gather } from '../../workspace/reading/inputs.ts';
@@ -14,7 +14,8 @@ export interface CompactInput {
   brief: Brief;
   unread?: string[];
   notes: string[];
-  fileTokens: number;
+  /** What reading the files would have cost the caller. */
+  reading?: Credit;
 }
 
 export async function prepareCompact(
@@ -33,13 +34,19 @@ export async function prepareCompact(
     kind: 'compact',
     title,
     backend: backend.name,
-    input: { text, brief, unread: gathered.unread, notes: gathered.notes, fileTokens: gathered.tokens },
+    input: {
+      text,
+      brief,
+      unread: gathered.unread,
+      notes: gathered.notes,
+      reading: costOfReading(gathered.sources, gathered.passages),
+    },
   };
 }
 
 export async function runCompact(
   deps: TaskDeps,
-  { text, brief, unread, notes, fileTokens }: CompactInput,
+  { text, brief, unread, notes, reading = NO_CREDIT }: CompactInput,
   task: ActiveTask,
 ): Promise<Outcome> {
   task.omit({ unread, notes });
@@ -47,6 +54,6 @@ export async function runCompact(
   const size = estimateTokens(result);
   if (size > 2 * brief.targetTokens)
     task.note(`The summary is about ${formatCount(size)} tokens, well over the target.`);
-  task.aloneTokens = costAlone(fileTokens, size);
+  task.earn(withWriting(reading, result), [text, brief]);
   return { result };
 }

@@ -7,14 +7,13 @@ import { checkLineNumbers } from '../../inference/evidence/line-numbers.ts';
 import { refuseBadSchema, schemaInstruction } from '../../inference/replies/schema.ts';
 import { TooLong } from '../../inference/sizing.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
-import { costAlone } from '../../tasks/cost-alone.ts';
+import { costOfReading, costOfRetyping, NO_CREDIT, withWriting, type Credit } from '../../tasks/cost-alone.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import { planOutput, replacedBy, type Output } from '../../tasks/output.ts';
 import type { Outcome, Prepared } from '../../tasks/tasks.ts';
 import { planCheck } from '../../tasks/writing/check.ts';
 import { gather, type Gathered } from '../../workspace/reading/inputs.ts';
 import type { Passage } from '../../workspace/reading/passage.ts';
-import { estimateTokens } from '../../workspace/reading/tokens.ts';
 import { isOwnInput, ReplyFile, type FileJob } from './reply-file.ts';
 
 // What goes to a file is usually long, and costs the caller nothing.
@@ -37,8 +36,8 @@ export interface PromptInput extends FileJob {
   output?: Output;
   unread?: string[];
   notes: string[];
-  /** The size of the files, which the caller did not have to read. */
-  fileTokens?: number;
+  /** What reading the files would have cost the caller. */
+  reading?: Credit;
   /** What the line numbers of a reply to the caller are held to. */
   passages?: Passage[];
 }
@@ -83,7 +82,7 @@ export async function preparePrompt(deps: TaskDeps, given: Prompt, caller: Calle
       editing,
       unread: gathered?.unread,
       notes: gathered?.notes ?? [],
-      fileTokens: gathered?.tokens,
+      reading: gathered && costOfReading(gathered.sources, gathered.passages),
       passages,
     },
   };
@@ -91,7 +90,7 @@ export async function preparePrompt(deps: TaskDeps, given: Prompt, caller: Calle
 
 export async function runPrompt(
   deps: TaskDeps,
-  { output, unread, notes, fileTokens = 0, passages, ...job }: PromptInput,
+  { output, unread, notes, reading = NO_CREDIT, passages, ...job }: PromptInput,
   task: ActiveTask,
 ): Promise<Outcome> {
   task.omit({ unread, notes });
@@ -102,12 +101,16 @@ export async function runPrompt(
         `The model was shown ${file.label} as the first task found it, so this proposal lacks any later change.`,
       );
     const { receipt, content } = await new ReplyFile(deps, task, file, job).write();
-    task.aloneTokens = costAlone(fileTokens, estimateTokens(content));
+    const change = job.editing ? task.record.changes?.[0] : undefined;
+    const whole = withWriting(reading, content);
+    // To change a file, the caller would not have typed all of it again.
+    const tokens = Math.min(whole.tokens, change ? reading.tokens + costOfRetyping(change) : Infinity);
+    task.earn({ ...whole, tokens }, [job.request.messages, output.path]);
     return { result: receipt };
   }
   const { text } = await deps.modelCalls.complete({ ...job.request, live: true }, task);
   if (passages && parseJson(text) === undefined) task.note(...checkLineNumbers(text, passages));
-  task.aloneTokens = costAlone(fileTokens, estimateTokens(text));
+  task.earn(withWriting(reading, text), job.request.messages);
   return { result: text };
 }
 

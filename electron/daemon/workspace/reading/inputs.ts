@@ -8,7 +8,6 @@ import { joinOmissions, omissionsOf, type Omissions } from './omissions.ts';
 import { framed, type Passage } from './passage.ts';
 import { listSources, refuseOverLimits, type Stored } from './references.ts';
 import { bytesOf, isCheap, isPlainText, secondsToRead, type Source } from './source.ts';
-import { estimateTokens } from './tokens.ts';
 
 export interface Gathered extends Omissions {
   /** Every document, each marked with its name. */
@@ -16,7 +15,6 @@ export interface Gathered extends Omissions {
   passages: Passage[];
   sources: Source[];
   images?: string[];
-  tokens: number;
 }
 
 interface Gathering {
@@ -64,7 +62,6 @@ export async function gather(
     passages,
     sources: listing.sources,
     images: images.length > 0 ? images : undefined,
-    tokens: estimateTokens(text),
     ...omissions,
   };
 }

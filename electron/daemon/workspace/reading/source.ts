@@ -25,8 +25,14 @@ export interface FileSource extends Labelled {
   asWritten?: boolean;
 }
 
+interface TextSource extends Labelled {
+  text: string;
+  /** It is the output of a command that failed. */
+  hasFailed?: boolean;
+}
+
 /** One thing to read: a file, some of its lines, or stored text. */
-export type Source = FileSource | (Labelled & { text: string });
+export type Source = FileSource | TextSource;
 
 export interface Listing extends Omissions {
   sources: Source[];

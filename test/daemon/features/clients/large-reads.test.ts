@@ -123,7 +123,9 @@ describe.skipIf(lacks('claude'))('the real Claude Code', () => {
     expect(results.requests[0]!.history + results.requests[0]!.tools).not.toContain('large_reads');
 
     // One loss and one gain, each against the same file.
-    const { spent, alone } = (await run('daemon.status', {})).ledger;
+    const { ledger } = await run('daemon.status', {});
+    const [spent, alone] = [ledger.spent - ledger.toolLists, ledger.alone];
+    expect(ledger.toolLists).toBeGreaterThan(1000);
     expect(spent / alone).toBeGreaterThan(0.55);
     expect(spent / alone).toBeLessThan(0.9);
   });

@@ -177,9 +177,11 @@ async function answer(job: AskJob, plan: Plan, setting: Setting, unchosen?: stri
       `They are in ${formatCount(result.matchedFiles)} of ${plural(sources.length, 'file')}.`,
     instead.length > 0 && `Other counts: ${[...new Set(instead)].join('; ')}.`,
   ];
+  const details = detailsOf(result, query);
   return {
     lead: [`${first.filter(Boolean).join('. ')}.`, ...notes.filter(Boolean)].join('\n'),
-    details: detailsOf(result, query),
+    details,
+    alone: { by: 'command', printed: isList || query.groupBy ? details.join('\n') : String(matched) },
     citations: kept.slice(0, EXAMPLES).map(({ label, line, text }) => ({ path: label, line, quote: clip(text, 300) })),
     rows: rowsOf(result, query, match, isList),
     files,
