@@ -27,6 +27,7 @@ const FUNCTION_VALUE = /^(?::[^=]+)?\s*[=:]\s*(?:async\s*)?(?:function\b|[(<]|[\
 export async function declarationsOf(code: Code): Promise<Declaration[]> {
   const definitions = await parsedDefinitions(code.path, { kind: 'text', records: [], lines: code.text.split('\n') });
   const made = new Map<object | undefined, Declaration>();
+  const exported = exportsOf(code);
   for (const chain of chainsOf(definitions)) {
     const own = chain.at(-1)!;
     const line = code.line(own.first);
@@ -43,7 +44,7 @@ export async function declarationsOf(code: Code): Promise<Declaration[]> {
     const kind = own.isHeading ? 'block' : kindOf(code, head, line.slice(column + own.name.length), nameAt, parent);
     const declaration: Declaration = { ...range, name, kind, parent, line: own.first, nameAt, isPublic: false };
     if (kind === 'function' || kind === 'method') declaration.parameters = parameters;
-    declaration.isPublic = isPublic(code, declaration, line.slice(0, column + own.name.length));
+    declaration.isPublic = isPublic(code, declaration, line.slice(0, column + own.name.length), exported);
     declaration.doc =
       code.language === 'python'
         ? docstringOf(code, declaration)
@@ -93,7 +94,12 @@ function firstDecoratorLine(code: Code, line: number): number {
   }
 }
 
-function isPublic(code: Code, { name, kind, parent, line, from }: Declaration, head: string): boolean {
+function isPublic(
+  code: Code,
+  { name, kind, parent, line, from }: Declaration,
+  head: string,
+  exported: Set<string>,
+): boolean {
   if (parent && parent.kind !== 'block' && (parent.kind !== 'class' || !parent.isPublic)) return false;
   if (code.language === 'go') return /^\p{Lu}/u.test(name);
   if (code.language === 'rust') return /^\s*pub\b/.test(head);
@@ -105,9 +111,13 @@ function isPublic(code: Code, { name, kind, parent, line, from }: Declaration, h
     return !sections.some((each) => !each.endsWith('public') && each.search(/\S/) <= code.indentOf(line).length);
   }
   if (!isJavaScript(code.language) || kind === 'method' || /\bexports?\b/.test(head)) return true;
-  return new RegExp(
-    `(?:\\bexport (?:default |\\{[^}]*)|\\bexports(?:\\.\\w+)? = (?:\\{[^}]*)?)\\b${name.replaceAll('$', '\\$')}\\b`,
-  ).test(code.text);
+  return exported.has(name);
+}
+
+/** The names that a script exports apart from their declarations. */
+function exportsOf({ text }: Code): Set<string> {
+  const lists = [...text.matchAll(/\b(?:export (?:default )?|exports(?:\.\w+)? = )(\{[^}]*|[\w$]+)/g)];
+  return new Set(lists.flatMap(([, list]) => list!.match(/[\w$]+/g) ?? []));
 }
 
 /** The token that opens the body: Python's colon, or a brace. */

@@ -11,16 +11,19 @@ export interface Splice extends Range {
 
 export const holds = (outer: Range, inner: Range): boolean => outer.from <= inner.from && inner.to <= outer.to;
 
-/** Of ranges that are in order and apart, the index of the first that ends after `offset`. */
-export function indexAfter(ranges: Range[], offset: number): number {
-  let [low, high] = [0, ranges.length];
+/** The first item that passes a test which all later ones pass too, or else the length. */
+export function firstIndex<Item>(items: Item[], test: (item: Item) => boolean): number {
+  let [low, high] = [0, items.length];
   while (low < high) {
     const middle = (low + high) >> 1;
-    if (ranges[middle]!.to > offset) high = middle;
+    if (test(items[middle]!)) high = middle;
     else low = middle + 1;
   }
   return low;
 }
+
+/** Of ranges that are in order and apart, the index of the first that ends after `offset`. */
+export const indexAfter = (ranges: Range[], offset: number): number => firstIndex(ranges, ({ to }) => to > offset);
 
 export function rangeAt<Own extends Range>(ranges: Own[], offset: number): Own | undefined {
   const next = ranges[indexAfter(ranges, offset)];

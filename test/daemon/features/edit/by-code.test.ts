@@ -216,6 +216,36 @@ describe('a rename', () => {
       /^b.js:1: this join/,
     ));
 
+  test("leaves and names the standard library's names and an object's keys", async () => {
+    const told = /^a.\w+:3: this \w+ seems to be another one$/;
+    await rename(
+      'Error',
+      'Fault',
+      { 'a.rs': 'struct «Error|Fault»;\n\nimpl std::error::Error for «Error|Fault» {}\n' },
+      {},
+      told,
+    );
+    await rename(
+      'is_empty',
+      'blank',
+      { 'a.rs': 'impl A {\n    fn «is_empty|blank»(&self) {\n        self.all.is_empty()\n    }\n}\n' },
+      { what: 'method' },
+      told,
+    );
+    await rename(
+      'url',
+      'link',
+      { 'a.js': 'class A {\n  f(url) {\n    g({ url }, { url: this.«url|link» });\n  }\n  «url|link» = 1;\n}\n' },
+      { what: 'field' },
+      told,
+    );
+  });
+
+  test('of a Rust function leaves its module, and of a variant reaches its paths', async () => {
+    await rename('lex', 'scan', { 'a.rs': 'mod lex;\nfn «lex|scan»() { lex::go() }\n' }, { what: 'function' });
+    await rename('Exact', 'Same', { 'a.rs': 'enum Op {\n    «Exact|Same»,\n}\nfn f() { g(Op::«Exact|Same») }\n' });
+  });
+
   test('is refused where the new name is taken', () =>
     rename(
       'a',

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isJavaScript, languageOf, type Language } from '../../../workspace/syntax/language.ts';
-import { holds, type Range } from '../../../workspace/syntax/range.ts';
+import { type Range } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
 import { hasTerm, isInScope, type File } from './file.ts';
 import { importsIn } from './imports.ts';
@@ -26,13 +26,14 @@ export function argumentsIn(file: File, hits: Range[], remove: Remove): void {
   const { code, declarations } = file;
   const isNamedBy = ([first]: [number, number], index: number): boolean =>
     first === index || (first + 1 === index && code.at(first) === '*');
+  const owners = new Set(declarations.map(({ parameters }) => parameters));
   for (const hit of hits) {
     const index = code.indexAt(hit.from);
     const open = code.tokens[index]!.parent;
     if (open === undefined) continue;
     const items = code.itemsIn(open);
     const position = items.findIndex(([first, last]) => first <= index && index <= last);
-    const owner = declarations.find(({ parameters }) => parameters === open);
+    const owner = owners.has(open);
     const isMeant = isInScope(file, hit) || file.scopeNames.includes(code.at(open - 1));
     if (position === -1 || !isMeant) continue;
     const [first, last] = items[position]!;
@@ -52,6 +53,7 @@ export function argumentsIn(file: File, hits: Range[], remove: Remove): void {
 /** The functions whose parameters `sites` take out. */
 export function calleesIn({ code, declarations }: File, { targets }: StepOf<'remove'>, sites: Site[]): Callee[] {
   const names = targets.filter(({ what, find }) => what === 'argument' && find).map(({ find }) => find);
+  const gone = new Set(sites.flatMap(({ kind, about }) => (kind === 'decided' ? [about?.from] : [])));
   return (names.length > 0 ? declarations : []).flatMap(({ name, kind, parent, parameters: open }) => {
     const items = (open === undefined ? [] : code.itemsIn(open))
       .map((item) => code.rangeOf(...item))
@@ -61,9 +63,7 @@ export function calleesIn({ code, declarations }: File, { targets }: StepOf<'rem
     const isConstructor = /^(__init__|constructor)$/.test(name) && parent !== undefined;
     const modules = [posix.parse(code.path).name, posix.basename(posix.dirname(code.path))];
     const positions = items.flatMap((item, position) => {
-      const goes =
-        names.some((each) => hasTerm(texts[position]!, each)) &&
-        sites.some((site) => site.kind === 'decided' && holds(site, item));
+      const goes = names.some((each) => hasTerm(texts[position]!, each)) && gone.has(item.from);
       return goes && !texts.slice(0, position + 1).some((text) => text.startsWith('*')) ? [position] : [];
     });
     // Java tells functions of one name apart by their parameters.

@@ -10,7 +10,7 @@ export const isDistinctive = (name: string): boolean => /\p{Ll}\p{Lu}|\p{L}_+\p{
 
 /** The members of strings, lists and maps in the common languages. */
 const BUILT_IN =
-  /^(get|set|put|add|has|size|len|length|count|keys|values|items|entries|push|pop|append|insert|remove|delete|clear|update|copy|clone|find|filter|map|each|sort|join|split|replace|format|contains|index|first|last|next|iter|read|write|close)$/;
+  /^(get|set|put|add|has|size|len|length|count|keys|values|items|entries|push|pop|append|insert|remove|delete|clear|update|copy|clone|find|filter|map|each|sort|join|split|replace|format|contains|index|first|last|next|iter|read|write|close|is_empty|isEmpty|as_str|to_string|toString|forEach|indexOf|containsKey|startsWith)$/;
 
 /** Works out from all files what each old name stands for. The result turns a mention into a site, or drops it. */
 export function renamer(
@@ -36,12 +36,14 @@ function ruleFor(
   const isDeclared = (role: Meaning): boolean => inScope.some((site) => site.declares && site.role === role);
   const meaning = meaningOf(step, inScope, isDeclared);
   const declared = isDeclared(meaning);
-  const distinctive = isDistinctive(name) || !/^[\p{L}\p{N}_$]+[?!]?$/u.test(name);
+  const distinctive = (isDistinctive(name) && !BUILT_IN.test(name)) || !/^[\p{L}\p{N}_$]+[?!]?$/u.test(name);
   const calleesOf = (sites: Mention[]): Set<string | undefined> =>
     new Set(sites.flatMap(({ role, callee }) => (role === 'local' && callee ? [callee] : [])));
   const [callees, takers] = [calleesOf(inScope), calleesOf(all)];
   const members = inScope.filter(({ declares, role }) => declares && role === 'member');
   const owners = new Set(members.flatMap(({ owner }) => owner ?? []));
+  // An object literal is no instance of a class.
+  const hasLiterals = distinctive || members.length === 0 || !members.every(({ isOfInstance }) => isOfInstance);
   const wantsMethod = step.what === 'method' || step.what === 'function';
   const hasNamesakes =
     meaning === 'member' && step.what !== 'any' && members.some(({ isMethod }) => isMethod === wantsMethod);
@@ -95,7 +97,7 @@ function ruleFor(
     return meaning === 'top'
       ? modules.has(site.receiver!)
       : role === 'key'
-        ? step.what === 'field'
+        ? step.what === 'field' && hasLiterals
         : Boolean(site.mayBeMember);
   }
 
@@ -108,6 +110,7 @@ function ruleFor(
     }
     if (
       site.isShorthand &&
+      hasLiterals &&
       meaning === 'member' &&
       !onlyComments &&
       !(hasNamesakes && wantsMethod) &&

@@ -1,16 +1,15 @@
 import { holds, type Range } from '../../../workspace/syntax/range.ts';
 import { bodiesOf, commentsIn, type Comment } from './comments.ts';
 import { deletion } from './deletions.ts';
-import { hitsOf, isInScope, shownOf, type File } from './file.ts';
+import { hitsOf, isDocComment, isInScope, shownOf, type File } from './file.ts';
 import type { Site } from './site.ts';
 
 /** All comments, or those that hold a term. Of a longer comment, only the sentence with the term goes. */
 export function commentsToRemove(file: File, what: 'comment' | 'docstring', term: string): Site[] {
-  const { code, declarations } = file;
-  const isDoc = (comment: Comment): boolean =>
-    comment.kind === 'docstring' || declarations.some(({ doc }) => doc && holds(doc, comment));
+  const { code } = file;
   const comments = commentsIn(code).filter(
-    (each) => isInScope(file, each) && (what === 'docstring' ? isDoc(each) : term || each.kind === 'comment'),
+    (each) =>
+      isInScope(file, each) && (what === 'docstring' ? isDocComment(file, each) : term || each.kind === 'comment'),
   );
   return comments.flatMap((comment) => {
     const text = code.slice(comment);

@@ -1,7 +1,8 @@
 import { clip, literalPattern } from '../../../../contract/text.ts';
 import type { Code } from '../../../workspace/syntax/code.ts';
 import type { Declaration } from '../../../workspace/syntax/declarations.ts';
-import { holds, type Range } from '../../../workspace/syntax/range.ts';
+import type { Literal } from '../../../workspace/syntax/literal.ts';
+import { firstIndex, holds, type Range } from '../../../workspace/syntax/range.ts';
 
 const SHOWN = { lines: 20, characters: 900 };
 
@@ -22,9 +23,24 @@ export const withDoc = ({ from, to, doc }: Declaration): Range => ({ from: Math.
 export const isInScope = ({ scopes }: File, range: Range): boolean =>
   scopes?.some((scope) => holds(withDoc(scope), range)) ?? true;
 
-/** The innermost. */
-export const declarationAt = ({ declarations }: File, range: Range): Declaration | undefined =>
-  declarations.findLast((each) => holds(withDoc(each), range));
+/** The innermost. Declarations are in order, so it is the last that starts before, or one around that. */
+export function declarationAt({ declarations }: File, range: Range): Declaration | undefined {
+  const next = firstIndex(declarations, ({ from, doc }) => Math.min(from, doc?.from ?? from) > range.from);
+  let own: Declaration | undefined = declarations[next - 1];
+  while (own && !holds(withDoc(own), range)) own = own.parent;
+  return own;
+}
+
+/** The declaration whose name is this token. */
+export function declaredAt({ declarations }: File, index: number): Declaration | undefined {
+  const own = declarations[firstIndex(declarations, ({ nameAt }) => nameAt >= index)];
+  return own?.nameAt === index ? own : undefined;
+}
+
+export function isDocComment(file: File, comment: Literal): boolean {
+  const doc = declarationAt(file, comment)?.doc;
+  return comment.kind === 'docstring' || (doc !== undefined && holds(doc, comment));
+}
 
 /** Scripts that are written without spaces have no edges between words. */
 const WORD = '[\\w$\\u00C0-\\u052F]';

@@ -1,17 +1,18 @@
+import type { Code } from '../../../workspace/syntax/code.ts';
 import { bodyOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
 import { isData, isJavaScript, isProse } from '../../../workspace/syntax/language.ts';
 import { holds, rangeAt, type Range } from '../../../workspace/syntax/range.ts';
 import type { Variable } from '../../../workspace/syntax/variable.ts';
 import { variablesOf } from '../../../workspace/syntax/variables.ts';
 import type { StepOf } from '../plan/step.ts';
-import { declarationAt, hitsOf, isInScope, withDoc, type File } from './file.ts';
+import { declarationAt, declaredAt, hitsOf, isInScope, withDoc, type File } from './file.ts';
 import { importsIn } from './imports.ts';
 import { ownerOf, SELF, typeOf } from './receivers.ts';
 import { rubyLocals } from './ruby-locals.ts';
 import type { Mention } from './site.ts';
 
 /** Every place where an old name stands, with what it means there. A file's name or an address is no mention. */
-export async function mentionsIn(file: File, { names }: StepOf<'rename'>): Promise<Mention[]> {
+export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>): Promise<Mention[]> {
   const { code } = file;
   const parsed = await variablesOf(code.path, code.text);
   const variables =
@@ -31,7 +32,13 @@ export async function mentionsIn(file: File, { names }: StepOf<'rename'>): Promi
     // In Ruby, `empty?` is another name than `empty`.
     const isLonger = ({ to }: Range): boolean =>
       code.language === 'ruby' && !code.literalAt(to) && /^[?!](?!=)/.test(code.text.slice(to, to + 2));
-    const hits = hitsOf(code.text, old).filter((hit) => !isInPath(file, hit, old) && !isLonger(hit));
+    // Nor is a Rust module the function or value that it is named after.
+    const isModule = ({ from, to }: Range): boolean =>
+      code.language === 'rust' &&
+      !/^(any|class)$/.test(what) &&
+      /^\p{Ll}/u.test(old) &&
+      (code.at(code.indexAt(from) - 1) === 'mod' || /^::[^<]/.test(code.text.slice(to, to + 3)));
+    const hits = hitsOf(code.text, old).filter((hit) => !isInPath(file, hit, old) && !isLonger(hit) && !isModule(hit));
     const source = sourceOf(file, named(old));
     return hits.map((hit): Mention => {
       const base = { ...hit, kind: 'mention' as const, name: old, isInScope: isInScope(file, hit), declares: false };
@@ -46,7 +53,7 @@ export async function mentionsIn(file: File, { names }: StepOf<'rename'>): Promi
       }
       const own = inCode(file, hit, byPlace, parsed !== undefined);
       const variable = byPlace.get(hit.from);
-      const declared = file.declarations.find(({ nameAt }) => nameAt === code.indexAt(hit.from));
+      const declared = declaredAt(file, code.indexAt(hit.from));
       const scope = variable?.binding !== 'import' && variable?.scope;
       const collides =
         (declared && isDeclaredTwice(declared.parent)) || (scope && taken.some((other) => clashes(other, scope, hit)));
@@ -60,11 +67,19 @@ export async function mentionsIn(file: File, { names }: StepOf<'rename'>): Promi
         owner: ownerOf(code, declarationAt(file, hit)),
         receiverType: receiver && typeOf(code, receiver, named(receiver.name)),
         isMethod: tellsMethods ? /^(\(|::<)/.test(code.text.slice(hit.to, hit.to + 3)) : undefined,
-        source: variable?.binding === 'import' ? source : undefined,
+        source:
+          variable?.binding === 'import'
+            ? source
+            : /\b(std|core|alloc)::(\w+::)*$/.exec(code.text.slice(Math.max(0, hit.from - 40), hit.from))?.slice(1, 2),
+        isOfInstance:
+          isJavaScript(code.language) && (own.receiver === 'this' || isInClass(code, declarationAt(file, hit))),
       };
     });
   });
 }
+
+const isInClass = (code: Code, own: Declaration | undefined): boolean =>
+  own !== undefined && (code.at(own.nameAt - 1) === 'class' || isInClass(code, own.parent));
 
 function sourceOf({ code }: File, namesakes: Variable[]): string[] | undefined {
   const imported = namesakes.find(({ binding, declares }) => binding === 'import' && declares);
@@ -86,7 +101,7 @@ function inCode(
   const { code } = file;
   const index = code.indexAt(hit.from);
   const variable = variables.get(hit.from);
-  const declared = file.declarations.find(({ nameAt }) => nameAt === index);
+  const declared = declaredAt(file, index);
   const around = declarationAt(file, hit);
   const open = code.tokens[index]!.parent;
   if (variable?.binding === 'local') {
@@ -94,6 +109,8 @@ function inCode(
     const callee = variable.declares && open !== undefined && open === around?.parameters ? owner?.name : undefined;
     return { role: 'local', declares: variable.declares, isShorthand: variable.isShorthand, callee };
   }
+  // An enum's variant is parsed like a variable.
+  if (code.language === 'rust' && !declared && isField(file, index, around)) return { role: 'member', declares: true };
   if (variable && variable.binding !== 'member') {
     const declares = variable.declares && variable.binding !== 'import';
     const mayBeMember = !variable.binding && code.language === 'java';

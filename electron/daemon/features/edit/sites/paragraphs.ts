@@ -3,7 +3,7 @@ import { isData, isProse } from '../../../workspace/syntax/language.ts';
 import { holds, type Range } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
 import { bodiesOf, commentsIn, type Comment } from './comments.ts';
-import { hasTerm, isInScope, type File } from './file.ts';
+import { hasTerm, isDocComment, isInScope, type File } from './file.ts';
 import { importsIn } from './imports.ts';
 import type { Prose } from './site.ts';
 
@@ -41,15 +41,10 @@ export async function paragraphsIn(file: File, { what, find }: StepOf<'reword'>)
   });
 }
 
-function inComments(
-  { code, declarations, matched }: File,
-  what: StepOf<'reword'>['what'],
-  isPointedAt: boolean,
-): Prose[] {
-  const isDoc = (comment: Comment): boolean =>
-    comment.kind === 'docstring' || declarations.some(({ doc }) => doc && holds(doc, comment));
+function inComments(file: File, what: StepOf<'reword'>['what'], isPointedAt: boolean): Prose[] {
+  const { code, matched } = file;
   const isWanted = (each: Comment): boolean =>
-    what === 'docstrings' ? isDoc(each) : what !== 'comments' || each.kind === 'comment' || isPointedAt;
+    what === 'docstrings' ? isDocComment(file, each) : what !== 'comments' || each.kind === 'comment' || isPointedAt;
   return commentsIn(code)
     .filter((each) => isWanted(each) && (!each.isProtected || isPointedAt || matched))
     .flatMap((comment) => {

@@ -7,7 +7,7 @@ import { deletion, listDeletions } from './deletions.ts';
 import { callAt, isBareBody, type Span } from './call-removals.ts';
 import { argumentsIn, passedIn, type Callee } from './argument-removals.ts';
 import { importsToRemove } from './import-removals.ts';
-import { hitsOf, isInScope, shownOf, type File } from './file.ts';
+import { declaredAt, hitsOf, isInScope, shownOf, type File } from './file.ts';
 import { importsIn } from './imports.ts';
 import { lastLineOfBlock, sitesAt } from './lines.ts';
 import type { Site } from './site.ts';
@@ -87,7 +87,7 @@ function statementAt(file: File, hit: Range, what: Target['what']): Site[] | fal
   const line = code.lineOf(hit.from);
   if (literal?.kind === 'comment') return isDirective(code.slice(hit)) && [deletion(code, literal)];
   if (literal?.kind === 'docstring' || (literal && code.lineOf(literal.from) < line)) return false;
-  if (what === 'call' && file.declarations.some(({ nameAt }) => nameAt === code.indexAt(hit.to - 1))) return false;
+  if (what === 'call' && declaredAt(file, code.indexAt(hit.to - 1))) return false;
   const span = decoratorAt(code, hit) ?? (what === 'call' ? callAt(code, hit) : lineAt(code, line));
   if (!span) return undefined;
   const [first, last] = span;

@@ -43,6 +43,8 @@ export interface Mention extends Place {
   isMethod?: boolean;
   /** The words of the absolute path that it is imported from. */
   source?: string[];
+  /** In a script, it stands in a class or after `this`. */
+  isOfInstance?: boolean;
   /** A key that names a parameter. */
   isKeyword?: boolean;
   /** It is all of a string, and so may be looked up by name. */
