@@ -81,7 +81,7 @@ function ruleFor(
   function isMeant(site: Mention): boolean {
     const { role } = site;
     if (onlyComments) return role === 'comment' && site.isInScope;
-    if (meaning === 'local' && role === 'key') return callees.has(site.callee!);
+    if (meaning === 'local' && role === 'key') return callees.has(site.callee);
     // What is declared in the scope is used outside it too.
     if ((!site.isInScope && (meaning === 'local' || !declared)) || site.isRival) return false;
     if (role === 'comment' || role === 'string') {

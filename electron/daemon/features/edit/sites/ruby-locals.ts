@@ -1,4 +1,4 @@
-import { holds, type Range } from '../../../workspace/syntax/range.ts';
+import { holds } from '../../../workspace/syntax/range.ts';
 import type { Variable } from '../../../workspace/syntax/variable.ts';
 import { declarationAt, hitsOf, type File } from './file.ts';
 
@@ -21,7 +21,7 @@ export function rubyLocals(file: File, name: string): Variable[] {
       isParameter ||
       /^(, *\w+)* *(\|\|)?=(?![=~>])/.test(after) ||
       /(\bdo|\{) *\|[^|]*$|\brescue\b.*=> *$/.test(before);
-    return [{ ...hit, name, binding: 'local' as const, scope: method as Range, declares }];
+    return [{ ...hit, name, binding: 'local' as const, scope: method, declares }];
   });
   const declared = bare.filter(({ declares }) => declares);
   return bare.filter((each) => declared.some(({ scope, from }) => from <= each.from && holds(scope, each)));
