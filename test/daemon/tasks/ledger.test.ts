@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { encode } from 'gpt-tokenizer';
 import { expect, test } from 'vitest';
 import { HOOK_TOOL } from '../../../electron/contract/large-reads.ts';
@@ -114,4 +115,15 @@ test('the tool list counts once for a connection, calls with no task count, and 
   await expect.poll(async () => (await ledger()).toolLists).toBe(2 * toolLists);
   const lost = (2 * toolLists + (await ledger()).otherCalls).toLocaleString('en-US');
   expect((await cli(['status'])).stdout).toMatch(new RegExp(`Lost +about ${lost} caller tokens`));
+});
+
+test('the tool list counts over HTTP too', async () => {
+  const { run } = newSwarm();
+  const { url, token } = await run('daemon.mcpEndpoint', {});
+  const client = new Client({ name: 'remote', version: '1' });
+  const requestInit = { headers: { authorization: `Bearer ${token}` } };
+  await client.connect(new StreamableHTTPClientTransport(new URL(url), { requestInit }));
+  const listed = encode(JSON.stringify(await client.listTools())).length;
+  await client.close();
+  await expect.poll(async () => (await run('daemon.status', {})).savedTokens).toBeLessThan(-listed * 0.8);
 });
