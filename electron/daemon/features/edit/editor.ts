@@ -9,7 +9,7 @@ import type { StagedEdit } from '../../tasks/writing/write-edits.ts';
 import { isData, languageOf } from '../../workspace/syntax/language.ts';
 import { Draft } from './draft.ts';
 import { hiding, type Ask } from './model.ts';
-import type { Plan } from './plan/ground.ts';
+import type { Plan } from './plan/combine.ts';
 import { asksToRemoveImports, planOf } from './plan/plan.ts';
 import type { Step } from './plan/step.ts';
 import type { Proved } from './prove-job.ts';

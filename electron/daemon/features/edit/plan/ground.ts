@@ -18,75 +18,20 @@ export interface Ground {
 const isIn = (texts: string[], term: string): boolean =>
   term.trim() !== '' && texts.some((text) => hasTerm(text, term.trim()));
 
-const isImport = ({ what }: { what: string }): boolean => what === 'import';
-
-export interface Plan {
-  steps: Step[];
-  /** A second change that the instruction may ask for, and that is not made. */
-  doubted?: Step;
-  /** An import that is added only to the files that come to need it. */
-  neededImport?: string;
-}
-
 /** Holds what the model planned to the instruction's own words and to what the files contain. */
-export function grounded(planned: Step[], ground: Ground): Plan {
-  const steps = planned.flatMap((step) => groundedStep(step, ground));
-  const change = steps.find(({ kind }) => kind === 'change');
-  for (const step of change ? steps : []) {
-    if (step.kind === 'insert' && step.where === 'imports') return { steps: [change!], neededImport: step.text };
-    // What a change replaces is not to be removed as well.
-    if (step.kind === 'remove' && step.targets.some(isImport))
-      return { steps: importsLast([change!, { ...step, targets: step.targets.filter(isImport) }]) };
-  }
-  const [first, second] = steps as [Step, Step?];
-  return second && !standsAlone(second, first, ground.instruction)
-    ? { steps: importsLast([first]), doubted: second }
-    : { steps: importsLast(steps) };
-}
-
-/** A model may see a second request in a passing word. A real one names something of its own. */
-function standsAlone(step: Step, first: Step, instruction: string): boolean {
-  if ([step, first].every(({ kind }) => kind === 'document' || kind === 'types')) return true;
-  if (step.kind === 'remove' && step.targets.every(isImport)) return first.kind !== 'rename';
-  const taken = termsIn(first);
-  const isOwn = (term: string): boolean =>
-    term !== '' &&
-    hasTerm(instruction, term, 'i') &&
-    !taken.some((other) => other && (other.includes(term) || term.includes(other)));
-  return termsIn(step).length > 0 && termsIn(step).every(isOwn);
-}
-
-function termsIn(step: Step): string[] {
-  if (step.kind === 'rename') return step.names.flatMap(({ old, new: next }) => [old, next]);
-  if (step.kind === 'remove') return step.targets.map(({ find }) => find);
-  if (step.kind === 'insert') return [step.text];
-  return 'find' in step ? step.find : [];
-}
-
-function importsLast(steps: Step[]): Step[] {
-  // Only once everything else has changed can it be told whether an import is still used.
-  const keeping = (step: StepOf<'remove'>, imports: boolean): Step[] => {
-    const targets = step.targets.filter((each) => isImport(each) === imports);
-    return targets.length > 0 ? [{ ...step, targets, ...(imports && { in: [], if: '' }) }] : [];
-  };
-  return [
-    ...steps.flatMap((step) => (step.kind === 'remove' ? keeping(step, false) : [step])),
-    ...steps.flatMap((step) => (step.kind === 'remove' ? keeping(step, true) : [])),
-  ];
-}
-
-function groundedStep(step: Step, ground: Ground): Step[] {
+export function grounded(step: Step, ground: Ground): Step {
   const { instruction, texts } = ground;
-  if (step.kind === 'spacing') return [step];
+  if (step.kind === 'spacing') return step;
   const scopesBesides = (terms: string[]): string[] =>
     [...new Set(step.in.flatMap((name) => name.replace(/\(.*/, '').match(/[\p{L}\p{N}_$]+/gu) ?? []))].filter(
       (name) => hasTerm(instruction, name) && !isIn(terms, name) && !hasTerm(fileNamesIn(instruction), name),
     );
   switch (step.kind) {
     case 'rename':
-      return [
-        groundedRename({ ...step, in: scopesBesides(step.names.flatMap(({ old, new: next }) => [old, next])) }, ground),
-      ];
+      return groundedRename(
+        { ...step, in: scopesBesides(step.names.flatMap(({ old, new: next }) => [old, next])) },
+        ground,
+      );
     case 'remove': {
       const targets = step.targets.map(({ what, find }) => {
         const kind = ground.onlyComments && what !== 'docstring' ? 'comment' : what;
@@ -96,7 +41,7 @@ function groundedStep(step: Step, ground: Ground): Step[] {
       });
       // A condition that only says the target again is none, and an argument cannot go in some places only.
       const isCondition = !targets.some(({ what, find }) => what === 'argument' || (find && step.if.includes(find)));
-      return [{ ...step, targets, in: scopesBesides(targets.map(({ find }) => find)), if: isCondition ? step.if : '' }];
+      return { ...step, targets, in: scopesBesides(targets.map(({ find }) => find)), if: isCondition ? step.if : '' };
     }
     case 'change': {
       const swaps = step.swaps.map((swap) => turnedRight(swap, texts));
@@ -109,38 +54,32 @@ function groundedStep(step: Step, ground: Ground): Step[] {
       const found = [...olds.flatMap(termsFor), ...(ground.areData ? settingsIn(ground) : [])];
       const isAboutAll = olds.length === 0;
       const find = found.length > 0 || (isAboutAll && scopes.length > 0) ? found : termsOf(ground, scopes, !isAboutAll);
-      return [
-        {
-          ...step,
-          in: scopes,
-          find: [...new Set(find.length > 0 ? find : olds)],
-          swaps: swaps.filter((swap) => isSpelledOut(swap, instruction)),
-        },
-      ];
+      return {
+        ...step,
+        in: scopes,
+        find: [...new Set(find.length > 0 ? find : olds)],
+        swaps: swaps.filter((swap) => isSpelledOut(swap, instruction)),
+      };
     }
     case 'reword': {
       const find = step.find.filter((term) => term.trim() && hasTerm(instruction, term.trim(), 'i'));
       const isAboutAll = step.language && step.what !== 'strings';
-      return [
-        {
-          ...step,
-          find: isAboutAll ? [] : find,
-          in: scopesBesides(find),
-          what: ground.onlyComments && /^(strings|text)$/.test(step.what) ? 'both' : step.what,
-        },
-      ];
+      return {
+        ...step,
+        find: isAboutAll ? [] : find,
+        in: scopesBesides(find),
+        what: ground.onlyComments && /^(strings|text)$/.test(step.what) ? 'both' : step.what,
+      };
     }
     case 'insert':
-      return [
-        {
-          ...step,
-          in: scopesBesides([step.text]),
-          find: step.find.flatMap((term) => nearestTerms(term, texts)),
-          text: spelledOut(step, instruction),
-        },
-      ];
+      return {
+        ...step,
+        in: scopesBesides([step.text]),
+        find: step.find.flatMap((term) => nearestTerms(term, texts)),
+        text: spelledOut(step, instruction),
+      };
     default:
-      return [{ ...step, in: scopesBesides([]) }];
+      return { ...step, in: scopesBesides([]) };
   }
 }
 

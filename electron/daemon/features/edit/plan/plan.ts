@@ -4,6 +4,7 @@ import type { Ask } from '../model.ts';
 import { wordsOf } from '../replies/merge.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm } from '../sites/file.ts';
+import { combined, type Plan } from './combine.ts';
 import {
   ACTION_LESSON,
   ACTIONS,
@@ -14,7 +15,7 @@ import {
   type Action,
   type Lesson,
 } from './examples.ts';
-import { grounded, type Ground, type Plan } from './ground.ts';
+import { grounded, type Ground } from './ground.ts';
 import { STEPS, type Kind, type Step } from './step.ts';
 
 /** Beside its code, as in "Use A instead of B". */
@@ -37,9 +38,9 @@ export async function planOf(ask: Ask, ground: Ground): Promise<Plan> {
   for (const kind of new Set(kinds)) {
     const request = kind === 'rename' || kind === 'remove' ? withNamesMarked(instruction) : instruction;
     const form = await fill(ask, request, STEP_LESSONS[kind], STEPS[kind]);
-    planned.push({ kind, ...form } as Step);
+    planned.push(grounded({ kind, ...form } as Step, ground));
   }
-  const plan = grounded(planned, ground);
+  const plan = combined(planned, instruction);
   const steps: Step[] = [];
   for (const step of plan.steps)
     steps.push(await withReach(ask, instruction, await withoutSpared(ask, instruction, step)));

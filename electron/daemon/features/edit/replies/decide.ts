@@ -32,7 +32,8 @@ type Each = (decisions: Decision[], work: (decision: Decision) => Promise<void>)
 /** Fills in every decision. Of sites that are alike the first few go to the model, and the rest follow if those agree. */
 export async function decideAll(decisions: Decision[], step: Step, each: Each): Promise<void> {
   const kinds = new Map<string, Decision[]>();
-  const [first, later]: [Decision[], Map<Decision, Decision[]>] = [[], new Map()];
+  const first: Decision[] = [];
+  const later = new Map<Decision, Decision[]>();
   for (const decision of decisions) {
     const { site, asking } = decision;
     // Where the instruction gives the new text, the sites differ only in whether they are meant.
