@@ -1,6 +1,6 @@
 /** For each of Homeswarm's own schemas, known by one of its fields, the reply of a model that finds nothing. Any edit renames fox to cat. */
 const REPLIES = {
-  kinds: { kinds: ['rename'] },
+  does: { does: 'rename', also: 'nothing' },
   names: { names: [{ old: 'fox', new: 'cat' }], what: 'any', in: [], except: [] },
   findings: { findings: [] },
   kind: { kind: 'fact', words: [] },
