@@ -69,13 +69,14 @@ export async function run(request: Request): Promise<Proved | { refusal: string 
 }
 
 function describeFaults(
-  { undefined: names, replaced, reassigned }: NameFaults,
+  { undefined: names, replaced, reassigned, unusedLocals }: NameFaults,
   instruction: string,
 ): string | undefined {
   // Where a name from outside the file is replaced as the instruction says, the new one comes from outside too.
   const isSwap = replaced.some((name) => hasTerm(instruction, name));
   const unknown = names.filter((name) => !isSwap || !hasTerm(instruction, name));
   if (unknown.length > 0) return `${unknown.slice(0, 3).join(', ')} would be undefined`;
+  if (unusedLocals.length > 0) return `${unusedLocals[0]} would be unused, which Go refuses`;
   return reassigned.length > 0 ? `the constant ${reassigned[0]} would be assigned to` : undefined;
 }
 

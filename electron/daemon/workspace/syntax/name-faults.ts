@@ -10,6 +10,8 @@ export interface NameFaults {
   replaced: string[];
   reassigned: string[];
   unusedImports: string[];
+  /** Variables that Go will not compile. */
+  unusedLocals: string[];
 }
 
 const namesOf = (variables: Variable[], test: (variable: Variable) => unknown): Set<string> =>
@@ -41,8 +43,18 @@ export async function nameFaults(path: string, before: string, after: string): P
     undefined: gained(unbound).filter((name) => wasBound.has(name) || !mayComeFromOutside(name)),
     replaced: [...unbound(old)].filter((name) => dropped.get(name)! > 0 && !mayComeFromOutside(name)),
     reassigned: gained((variables) => namesOf(variables, ({ isReassigned }) => isReassigned)),
+    unusedLocals:
+      language === 'go' ? gained((variables) => unusedInGo(variables, variables === old ? before : after)) : [],
     unusedImports: gained(unused).filter((name) => wasBound.has(name)),
   };
+}
+
+function unusedInGo(variables: Variable[], text: string): Set<string> {
+  const keyOf = ({ name, scope }: Variable): string => `${name} ${scope?.from}`;
+  const used = new Set(variables.filter(({ declares }) => !declares).map(keyOf));
+  // A parameter may go unused.
+  const isAssigned = ({ to }: Variable): boolean => /^(, *\w+)* *:=/.test(text.slice(to, to + 200));
+  return namesOf(variables, (each) => each.declares && each.name !== '_' && !used.has(keyOf(each)) && isAssigned(each));
 }
 
 async function outsideNames(language: Language): Promise<(name: string) => boolean> {

@@ -10,20 +10,20 @@ export function variablesInScript(text: string, extension: string): Variable[] |
   const variables = new Map<number, Variable>();
   function visit(path: NodePath): void {
     const { name, start } = path.node as { name: string; start: number };
-    const isTarget = (path as NodePath).isBindingIdentifier();
+    const isTarget = path.isBindingIdentifier();
     if (!isTarget && !path.isReferencedIdentifier()) return;
     // Types have scopes of their own, which Babel does not follow.
     const isInType = path.findParent((outer) => outer.isTSType() || outer.isTSInterfaceBody() || outer.isFlow());
     // A function's name belongs to the scope around it.
     const binding = (
-      path.key === 'id' && path.parentPath!.isDeclaration() ? path.parentPath.parentPath! : path
+      path.key === 'id' && path.parentPath.isDeclaration() ? path.parentPath.parentPath : path
     ).scope.getBinding(name);
     if (!binding && (isInType || /^(TS(?!As|NonNull|Satisfies)|Label|Break|Continue)/.test(path.parent.type))) return;
     const isRequired =
       binding?.path.isVariableDeclarator() &&
       /^require\(/.test(text.slice(binding.path.node.init?.start ?? text.length));
     const property =
-      path.parentPath!.isAssignmentPattern() && path.key === 'left' ? path.parentPath.parent : path.parent;
+      path.parentPath.isAssignmentPattern() && path.key === 'left' ? path.parentPath.parent : path.parent;
     const block = binding?.scope.block;
     // `exports.parse = function parse() {}` names the function for the whole file.
     const isTop = block?.type === 'Program' || binding?.kind === 'local';

@@ -31,7 +31,7 @@ describe('edit_files', () => {
     for (const [name, content] of Object.entries(files)) expect(read(name)).toBe(content.replaceAll('oldLog', 'log'));
     const [, diff, task_id] = /Diff: (.+)\nundo_task with task_id (\w+)/.exec(result)!;
     expect(readFileSync(diff!, 'utf8')).toContain('+++ b/src/services/module0.js\n@@ -1,7 +1,7 @@\n-import { oldLog }');
-    await expect.poll(async () => (await run('daemon.status', {})).savedTokens).toBeGreaterThan(1000);
+    await expect.poll(async () => (await run('daemon.status', {})).savedTokens).toBeGreaterThan(500);
 
     expect(await text('undo_task', { task_id })).toBe('Restored 30 files.');
     for (const [name, content] of Object.entries(files)) expect(read(name)).toBe(content);

@@ -84,6 +84,17 @@ describe('a plan', () => {
     ),
   );
 
+  test('that leaves a variable of Go unused is refused', () =>
+    check(
+      'Remove the println calls',
+      [{ kind: 'remove', targets: [{ what: 'call', find: 'println' }] }],
+      {
+        'a.go': 'package a\n\nfunc f(a int) {\n\tb := 1\n\tprintln(a, b)\n}\n',
+        'b.go': 'package a\n\nfunc g(a int) {\n«\tprintln(a)\n|»}\n',
+      },
+      /^b would be unused/,
+    ));
+
   test('finds a setting by its key, and names a value that was put nowhere', () =>
     check(
       'Use Python 3.13 and allow 45 minutes',
