@@ -105,11 +105,10 @@ export const STEP_LESSONS: { [Own in Kind]: Lesson<FormOf<Own>> } = {
     rule: 'Fill in the form for the request. in has the names that it gives.',
     examples: [
       ['Schreib Docstrings für load und save', { which: 'all', what: ['function'], in: ['load', 'save'] }],
-      ['Give each exported type a doc comment', { which: 'only public', what: ['class'], in: [] }],
-
-      ['Comment the functions, but not the private ones', { which: 'only public', what: ['function'], in: [] }],
-      ['Explain the private helpers', { which: 'only private', what: ['function'], in: [] }],
       ['Document every class and method that lacks it', { which: 'all', what: ['class', 'method'], in: [] }],
+      ['Give each exported type a doc comment', { which: 'only public', what: ['class'], in: [] }],
+      ['Explain the private helpers', { which: 'only private', what: ['function'], in: [] }],
+      ['Comment the functions, but not the private ones', { which: 'only public', what: ['function'], in: [] }],
     ],
   },
 
