@@ -35,13 +35,14 @@ export async function setUpIfNeeded(agreed: boolean): Promise<void> {
       );
     } else if (!agreed) await askToGoAhead(true, 'Run it again with --yes to go ahead.');
     try {
-      return await withProgress(async (show) => {
+      await withProgress(async (show) => {
         await run(
           'setup.run',
           { ...agreeTo(plan), ...thisShell() },
           { onUpdate: (update) => (update.type === 'note' ? say(update.message) : show(update)) },
         );
       });
+      return say('To learn which jobs this model gets right, run `homeswarm calibrate` later.');
     } catch (error) {
       // The next plan proposes another model, or this one again if the hub has recovered.
       if (!(error instanceof HomeswarmError) || error.code !== 'refused' || tried.has(model?.name)) throw error;

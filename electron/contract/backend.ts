@@ -1,3 +1,4 @@
+import type { Calibration } from './calibration.ts';
 import type { ModelInfo } from './host.ts';
 
 /** Measured on this daemon's own calls, for one call at a time. */
@@ -29,6 +30,7 @@ export interface BackendStatus {
   switched?: 'on' | 'off';
   /** Absent until it has answered. */
   speed?: Speed;
+  calibration?: Calibration;
   /** Calls in its slots, and queued calls that it could take. */
   load: { running: number; waiting: number };
   pool: PoolMembership;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { calibrationSchema } from './calibration.ts';
 
 /** Settings are listed, so a password has no place in one. */
 const address = (example: string, schemes: string): z.ZodOptional<z.ZodString> =>
@@ -22,6 +23,8 @@ export const settingsSchema = z.strictObject({
   backendSwitches: z.record(z.string(), z.enum(['on', 'off'])).default({}),
   /** By backend, model or host: which may take calls that name no backend. Homeswarm decides for the rest. */
   pool: z.record(z.string(), z.enum(['in', 'out'])).default({}),
+  /** By backend name: the outcome of `homeswarm calibrate`. */
+  calibrations: z.record(z.string(), calibrationSchema).default({}),
   /** Hosts on default ports that the user removed. */
   ignoredHosts: z.array(z.string()).default([]),
   /** Changing it ends the token that remote MCP clients hold. */

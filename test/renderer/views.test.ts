@@ -142,6 +142,17 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     expect((await swarm.run('hosts.list', {})).map(({ name }) => name)).not.toContain('attic');
   });
 
+  test.skipIf(missing)('a model is calibrated from its row, which then shows the outcome', async () => {
+    const swarm = await newUser();
+    await swarm.addBackend();
+    const { page, visit, button, region } = await openWindow(swarm, front);
+    await visit('hosts');
+    await button('Calibrate model').click();
+    await shows(page.getByRole('main'), 'box/model: Right in its trials');
+    await visit('hosts');
+    await shows(region('box'), 'edits 0 of 4 (declined)');
+  });
+
   test.skipIf(missing)('Clients previews, connects and disconnects, and leaves a bad config alone', async () => {
     const swarm = await newUser();
     installClients(swarm, '.cursor', '.codex', '.gemini');

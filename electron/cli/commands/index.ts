@@ -3,6 +3,7 @@ import type { CliCommand } from '../command.ts';
 import { addAllowCommands } from './allow.ts';
 import { addDropInCommands } from './as.ts';
 import { addAskCommand } from './ask.ts';
+import { addCalibrateCommand } from './calibrate.ts';
 import { addClientCommands } from './clients.ts';
 import { addDaemonCommands } from './daemon.ts';
 import { addDoctorCommand } from './doctor.ts';
@@ -25,6 +26,7 @@ export function addCommands(program: CliCommand): void {
   addDaemonCommands(program);
   addHostCommands(program);
   addPoolCommands(program);
+  addCalibrateCommand(program);
   addModelCommands(program);
   addRuntimeCommands(program);
   addDownloadCommands(program);

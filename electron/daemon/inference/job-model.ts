@@ -12,7 +12,7 @@ export class JobModel {
 
   /** The work was cut for `backend`, so it leads the pool. `wanted` is the name that the caller gave. */
   constructor(
-    private readonly deps: { modelCalls: ModelCalls; partResults: PartResults },
+    private readonly deps: { modelCalls: ModelCalls; partResults: Pick<PartResults, 'remember'> },
     private readonly requester: Requester,
     readonly backend: Backend,
     wanted?: string,

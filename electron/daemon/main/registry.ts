@@ -5,6 +5,7 @@ import { LOCAL_SWARM } from '../../compat/local-swarm/settings.ts';
 import { streamCommands } from '../../compat/stream/daemon/operations.ts';
 import { agentTools } from '../features/agent/operations.ts';
 import { askTools } from '../features/ask/operations.ts';
+import { calibrationCommands } from '../features/calibration/operations.ts';
 import { clientCommands } from '../features/clients/operations.ts';
 import { colonyCommands, colonyTools } from '../features/colonies/operations.ts';
 import { daemonCommands } from '../features/daemon/operations.ts';
@@ -59,6 +60,7 @@ export const operations = {
   ...daemonCommands,
   ...taskCommands,
   ...hostCommands,
+  ...calibrationCommands,
   ...grantCommands,
   ...clientCommands,
   ...largeReadCommands,

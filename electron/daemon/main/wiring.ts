@@ -7,6 +7,7 @@ import { startRuntime, type Runtime } from '../engine/runtime.ts';
 import { runAgent, type AgentInput } from '../features/agent/agent.ts';
 import { runAsk } from '../features/ask/ask.ts';
 import { prepareAsk } from '../features/ask/prepare.ts';
+import { runCalibration, type CalibrationInput } from '../features/calibration/calibrate.ts';
 import type { Clients } from '../features/clients/clients.ts';
 import { startClients } from '../features/clients/start.ts';
 import { Colonies } from '../features/colonies/colonies.ts';
@@ -48,6 +49,7 @@ import { Grants } from '../workspace/grants/grants.ts';
 import type { Stored } from '../workspace/reading/references.ts';
 import { Journal } from '../workspace/writing/journal.ts';
 import { DRIVERS } from './drivers.ts';
+import { toolsFor } from './trial-tools.ts';
 
 type Inference = Pick<
   Services,
@@ -56,6 +58,7 @@ type Inference = Pick<
 
 export interface Services extends StoreDeps, TaskDeps, MetricDeps {
   relay: Relay;
+  partResults: PartResults;
   scratch: Scratch;
   taskStore: TaskStore;
   sessions: Sessions;
@@ -137,6 +140,7 @@ export function startFeatures(
   tasks.define<EditInput>('edit', (input, task) => runEdit(deps, input, task));
   tasks.define<MessageInput>('message', (input, task) => conversations.run(input, task));
   tasks.define('swarm', readingRunner({ ...deps, colonies }, prepareSwarm, runSwarm));
+  tasks.define<CalibrationInput>('calibration', (input, task) => runCalibration({ ...deps, toolsFor }, input, task));
   tasks.define<TeamTask>('team', (input, task) => teams.runTask(input, task));
 
   return { ...runtime, colonies, teams, conversations, stream, sharing: fleet.sharing, clients: startClients(deps) };

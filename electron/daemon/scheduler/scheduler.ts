@@ -5,6 +5,7 @@ import type { HostStatus } from '../../contract/host.ts';
 import type { Usage } from '../../contract/task.ts';
 import type { Backends, Requirements } from '../hosts/backends.ts';
 import { BadReply } from '../hosts/bad-reply.ts';
+import { calibrationOf } from '../hosts/calibration.ts';
 import { Fault } from '../hosts/driver.ts';
 import type { Backend, Host } from '../hosts/host.ts';
 import type { SettingsStore } from '../store/settings.ts';
@@ -125,6 +126,7 @@ export class Scheduler {
         problem: backends.problemWith(backend),
         isDefault: name === defaultName,
         speed: speeds.speedOf(backend),
+        calibration: calibrationOf(settings, backend),
         load: slots.loadOf(backend),
         pool: memberships.get(name)!,
         restingUntil: backoff.restingUntil(backend),

@@ -39,6 +39,8 @@ export class ActiveTask implements Requester, Earned {
   /** When a model first worked for it, after any wait for a slot or a load. */
   workingSince?: number;
   unsentCalls?: number;
+  /** In a task of several jobs: the one that its steps belong to. */
+  stage?: string;
   /** Settles when the work that tidies up after a cancel or a stop has done so. */
   tidied?: Promise<unknown>;
   /** Accepted replies, by the backend that gave them. */
@@ -109,8 +111,8 @@ export class ActiveTask implements Requester, Earned {
 
   /** Says how far a task of several calls has come. */
   report(step: string): void {
-    this.#step = step;
-    this.update({ type: 'progress', message: step });
+    this.#step = this.stage ? `${this.stage}: ${step}` : step;
+    this.update({ type: 'progress', message: this.#step });
   }
 
   /** Tells the caller something beside the result. */

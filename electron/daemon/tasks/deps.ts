@@ -18,7 +18,7 @@ export interface TaskDeps {
   settings: SettingsStore;
   vault: Vault;
   savedResults: SavedResults;
-  partResults: PartResults;
+  partResults: Pick<PartResults, 'remember'>;
   stored: Stored;
   grants: Grants;
   journal: Journal;

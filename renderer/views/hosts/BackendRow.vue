@@ -1,10 +1,12 @@
 <script setup lang="ts">
 import type { BackendStatus } from '../../../electron/contract/backend.ts';
+import { describeCalibration } from '../../../electron/contract/calibration.ts';
 import { plural } from '../../../electron/contract/text.ts';
 import { compact, contextSize, facts } from '../../ui/format.ts';
 import MessageText from '../../ui/MessageText.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import BackendSwitch from './BackendSwitch.vue';
+import CalibrateButton from './CalibrateButton.vue';
 import { activityOf } from './host-text.ts';
 import PoolChoice from './PoolChoice.vue';
 
@@ -32,9 +34,11 @@ const describe = ({ model }: BackendStatus): string =>
       </p>
       <p class="hint">{{ describe(backend) }}</p>
       <p v-if="activityOf(backend)" class="hint tabular-nums">{{ activityOf(backend) }}</p>
+      <p v-if="backend.calibration" class="hint">{{ describeCalibration(backend.calibration) }}</p>
       <p v-if="backend.model.problem" class="hint"><MessageText :text="backend.model.problem" /></p>
     </div>
     <template v-if="backend.model.abilities.includes('chat')">
+      <CalibrateButton v-if="!backend.problem" :backend="backend.name" :label="`Calibrate ${title}`" />
       <PoolChoice v-if="!backend.model.cloud" :backend />
       <BackendSwitch :name="backend.name" />
     </template>

@@ -1,5 +1,5 @@
 <script setup lang="ts">
-import { Cpu, FlaskConical, Folder, LoaderCircle, MessageCircle } from '@lucide/vue';
+import { Cpu, FlaskConical, Folder, Gauge, LoaderCircle, MessageCircle } from '@lucide/vue';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import type { ClientId } from '../../../electron/contract/client.ts';
 import type { Hardware } from '../../../electron/contract/runtime.ts';
@@ -16,6 +16,7 @@ import { facts } from '../../ui/format.ts';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 import { canConnect } from '../clients/client-text.ts';
+import CalibrateButton from '../hosts/CalibrateButton.vue';
 import GrantList from '../permissions/GrantList.vue';
 import { runTime } from '../tasks/task-text.ts';
 import ClientsStep from './ClientsStep.vue';
@@ -170,6 +171,13 @@ watch(
               </figcaption>
             </figure>
           </div>
+        </SetupStep>
+        <SetupStep v-if="finished" title="What it is good for" :icon="Gauge">
+          <p class="text-soft">
+            A few minutes of trial jobs show which kinds this model gets right. Homeswarm then declines the others, so
+            that your agent loses no time on them.
+          </p>
+          <CalibrateButton @started="welcomed = true" />
         </SetupStep>
       </div>
       <div ref="ending" class="scroll-mb-6" />

@@ -4,6 +4,7 @@ import { JobModel, type Prompt } from '../../inference/job-model.ts';
 import { partTokensFor } from '../../inference/parts/plan.ts';
 import { deriveRequester } from '../../scheduler/requester.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
+import { declineIfUnable } from '../../tasks/decline.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import type { Outcome } from '../../tasks/tasks.ts';
 import { holdsRows } from '../../workspace/reading/formats.ts';
@@ -40,7 +41,7 @@ export async function runAsk(deps: TaskDeps, input: AskInput, task: ActiveTask):
   }
 }
 
-async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask): Promise<Answer> {
+export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask): Promise<Answer> {
   const { question, sources, match, mode, schema, perFile, confirm, maxMinutes } = input;
   const modelJob = await modelJobOf(deps, input, task);
   if (schema) return readAll(modelJob!);
@@ -54,9 +55,11 @@ async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask): Prom
   const intent = sources.every(isImage) ? undefined : await intentIfTime(job, mode === 'find');
   job.terms = intent?.words ?? [];
   const kind = mode ?? (perFile ? 'fact' : kindOf(intent, input));
+  const isTally = kind === 'count' || kind === 'list';
+  if (!mode) declineIfUnable(deps, input, modelJob!.model.backend, isTally ? 'counts' : 'answers');
   task.report('Searching the files');
   if (kind === 'find') return findExcerpts(job, deps.home);
-  if (kind === 'count' || kind === 'list') {
+  if (isTally) {
     // Labelling by meaning learns its length only as it goes, so it stops where a longer job would have asked first.
     const clock = modelJob && !confirm && !maxMinutes && new Clock(deps.speeds, modelJob.model, UNCONFIRMED_SECONDS);
     const counted = await tally(

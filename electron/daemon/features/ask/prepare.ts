@@ -1,3 +1,4 @@
+import type { JobKind } from '../../../contract/calibration.ts';
 import type { Caller } from '../../../contract/caller.ts';
 import { hasReason, HomeswarmError } from '../../../contract/errors.ts';
 import { LIMITS } from '../../../contract/limits.ts';
@@ -6,6 +7,7 @@ import type { Requirements } from '../../hosts/backends.ts';
 import type { Backend } from '../../hosts/host.ts';
 import { partTokensFor } from '../../inference/parts/plan.ts';
 import { refuseBadSchema } from '../../inference/replies/schema.ts';
+import { declineIfShort, declineIfUnable } from '../../tasks/decline.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import { planOutput } from '../../tasks/output.ts';
 import type { Prepared } from '../../tasks/tasks.ts';
@@ -42,6 +44,9 @@ export async function prepareAsk(
   const holdsAll = job.schema && job.confirm && !job.maxMinutes && !job.match;
   refuseOverLimits(listing.sources, holdsAll ? LIMITS.inputBytes : LIMITS.searchedBytes);
   const backend = await backendFor(deps, { ...job, ...listing });
+  const kind = jobKindOf(job);
+  if (backend && kind) declineIfUnable(deps, job, backend, kind);
+  if (backend && !output) declineIfShort(deps, { ...job, ...listing }, backend, caller);
 
   const sees = needsModel(job) && backend!.model.abilities.includes('vision');
   const sources = listing.sources.filter((source) => sees || !isImage(source));
@@ -50,6 +55,13 @@ export async function prepareAsk(
   if (!sees) unread.push(...listing.sources.filter(isImage).map(({ label }) => `${label} is an image, and ${blind}.`));
   const title = job.question || `${job.mode} ${job.match ?? files.join(', ')}`;
   return { kind: 'ask', title, backend: backend?.name ?? NO_MODEL, input: { ...job, sources, output, unread, notes } };
+}
+
+/** What the result would rest on the model for. Undefined where code does the job, or the question has yet to say. */
+function jobKindOf(job: Pick<AskInput, 'mode' | 'schema' | 'perFile' | 'question'>): JobKind | undefined {
+  if (job.schema) return 'extraction';
+  if (job.perFile || job.mode === 'answer') return 'answers';
+  return (job.mode === 'count' || job.mode === 'list') && job.question !== '' ? 'counts' : undefined;
 }
 
 async function backendFor({ backends }: TaskDeps, job: Omit<AskInput, 'notes'>): Promise<Backend | undefined> {

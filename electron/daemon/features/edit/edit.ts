@@ -6,6 +6,7 @@ import { sum } from '../../../contract/sum.ts';
 import { clip, formatBytes, formatCount, plural } from '../../../contract/text.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
 import { costOfEdit } from '../../tasks/cost-alone.ts';
+import { declineIfShort, declineIfUnable } from '../../tasks/decline.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import type { Outcome, Prepared } from '../../tasks/tasks.ts';
 import { planCheck, type Check } from '../../tasks/writing/check.ts';
@@ -63,11 +64,13 @@ export async function prepareEdit(deps: TaskDeps, given: Given, caller: Caller):
   if (!first)
     throw new HomeswarmError('invalid', `There is no file to edit. ${unread.slice(0, LISTED_UNREAD).join(' ')}`);
   const check = command ? planCheck(deps, command, caller, first) : undefined;
-  const { name } = await deps.backends.choose({ name: job.backend });
+  const backend = await deps.backends.choose({ name: job.backend });
+  declineIfUnable(deps, job, backend, 'edits');
+  declineIfShort(deps, { ...job, ...listing }, backend, caller);
   return {
     kind: 'edit',
     title: job.instruction,
-    backend: name,
+    backend: backend.name,
     input: { ...job, targets: [...targets.values()], check, unread, notes },
   };
 }
@@ -99,6 +102,22 @@ async function draftOf(target: Target): Promise<Draft> {
   }
 }
 
+async function editorFor(deps: TaskDeps, job: Job & { backend?: string }, task: ActiveTask): Promise<Editor> {
+  const backend = await deps.modelCalls.backendFor({ name: job.backend }, task);
+  const slots = deps.modelCalls.slotsFor({ backend: job.backend, preferred: backend.name });
+  return new Editor(task, job, modelOf(deps, task, backend, job.backend), slots);
+}
+
+/** What an edit would make of a text that is in no file. */
+export async function editText(
+  deps: TaskDeps,
+  { label, text, ...job }: { label: string; text: string; instruction: string; backend: string },
+  task: ActiveTask,
+): Promise<string> {
+  const [edit] = await (await editorFor(deps, job, task)).edit([new Draft({ path: label, label }, text)]);
+  return edit?.draft.text ?? text;
+}
+
 export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask): Promise<Outcome> {
   const { apply, check, targets } = input;
   const changedSince = await takeBackEarlierRun(deps, task);
@@ -107,9 +126,7 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   for (const draft of drafts.filter(({ target }) => changedSince.includes(target.path)))
     draft.failure = 'it was edited before a crash and changed after it, so it was left as it is';
 
-  const backend = await deps.modelCalls.backendFor({ name: input.backend }, task);
-  const slots = deps.modelCalls.slotsFor({ backend: input.backend, preferred: backend.name });
-  const editor = new Editor(task, input, modelOf(deps, task, backend, input.backend), slots);
+  const editor = await editorFor(deps, input, task);
   const edits = await editor.edit(drafts);
   // A pattern that takes too long must fail before anything is written.
   await remainsOf(input.mustNotRemain, drafts);

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { BackendStatus } from '../../../contract/backend.ts';
+import { describeCalibration } from '../../../contract/calibration.ts';
 import { hostName, type HostStatus } from '../../../contract/host.ts';
 import { backend, offset } from '../../../contract/parameters.ts';
 import { plural, quoteArgument } from '../../../contract/text.ts';
@@ -18,7 +19,7 @@ const { tool } = operationsUsing<HostsDeps>();
 
 export const hostTools = {
   health_check: tool({
-    description: 'Which models are usable, their context, and the workspace.',
+    description: 'Which models are usable, what they are good for, and the workspace.',
     readOnly: true,
     input: { backend },
     run: async ({ backend: name }, { hosts, scheduler, backends, grants, caller }) => {
@@ -79,9 +80,10 @@ export const hostTools = {
   }),
 };
 
-export function healthOf({ name, problem, model, isDefault }: BackendStatus): Health {
+export function healthOf({ name, problem, model, isDefault, calibration }: BackendStatus): Health {
   const facts = problem ? { detail: problem } : { context: model.context, slots: model.slots };
-  return { name, healthy: !problem, ...facts, ...(isDefault && { default: true }) };
+  const tried = calibration && { calibration: describeCalibration(calibration) };
+  return { name, healthy: !problem, ...facts, ...(isDefault && { default: true }), ...tried };
 }
 
 export const hostHealthOf = ({ name, lastError }: HostStatus): Health => ({ name, healthy: false, detail: lastError });
