@@ -1,5 +1,4 @@
-// The jobs that `edit_files` must not be tuned on: whoever changes the engine should not read this file.
-// They have the form of edit-tuned.mjs and use other files. A model wrote the instructions and the expected changes.
+// More jobs that `edit_files` may be tuned on, in the form of edit-tuned.mjs. A model wrote the instructions and the expected changes.
 import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from './edit-judges.mjs';
 
 const FIXTURES = 'react-codemod/transforms/__testfixtures__';

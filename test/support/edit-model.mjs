@@ -27,6 +27,8 @@ export function planned(body, ...steps) {
   const asked = Object.keys(fieldsOf(body)).sort().join();
   const [does, also = 'nothing'] = steps.map(({ kind }) => ACTIONS[kind] ?? kind);
   if (asked === 'also,does') return JSON.stringify({ does, also });
+  if (asked === 'adds')
+    return JSON.stringify({ adds: /comment/.test(body.messages.at(-1).content) ? 'comment' : 'code' });
   if (asked === 'wants')
     return JSON.stringify({ wants: /stays/.test(body.messages.at(-1).content) ? 'keep' : 'change' });
   if (asked === 'where')

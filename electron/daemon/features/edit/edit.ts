@@ -146,7 +146,7 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
     instruction: input.instruction,
     isMatched,
     steps: editor.steps,
-    doubted: editor.plan.doubted,
+    plan: editor.plan,
     drafts: final,
     kept,
     remains,

@@ -5,8 +5,8 @@ import { isData, languageOf } from '../../workspace/syntax/language.ts';
 import type { Range } from '../../workspace/syntax/range.ts';
 import type { Draft, Note } from './draft.ts';
 import { matchLimits, type Edit } from './editor.ts';
+import type { Plan } from './plan/combine.ts';
 import { describeStep } from './plan/describe.ts';
-import type { Step } from './plan/step.ts';
 import { isDistinctive } from './sites/choose-mentions.ts';
 import { hasTerm, hitsOf } from './sites/file.ts';
 import type { Located } from './sites/locate.ts';
@@ -25,7 +25,7 @@ interface Facts {
   remains: Map<Draft, Range[]>;
   isMatched: boolean;
   steps: Located[];
-  doubted?: Step;
+  plan: Plan;
   drafts: Draft[];
   kept: Edit[];
 }
@@ -40,7 +40,8 @@ export async function remainsOf(pattern: string | undefined, drafts: Draft[]): P
   return new Map(drafts.map((draft, at) => [draft, matches[at]!]));
 }
 
-export function undoneOf({ instruction, remains, isMatched, steps, doubted, drafts, kept }: Facts): Undone {
+export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts, kept }: Facts): Undone {
+  const { doubted, overlooked = [] } = plan;
   const remaining = (draft: Draft): Note[] =>
     (remains.get(draft) ?? []).map(({ from }) => ({ at: from, why: 'matches must_not_remain', hasFailed: true }));
   const notes = new Map(drafts.map((draft) => [draft, [...draft.notes, ...remaining(draft)]]));
@@ -58,6 +59,18 @@ export function undoneOf({ instruction, remains, isMatched, steps, doubted, draf
         ...words.flatMap((word) =>
           hitsOf(draft.text, word).map(({ from }) => ({ at: from, why: `${word} stands here too` })),
         ),
+      );
+
+  // Where only comments or types are added, the instruction's other names are what they are to say.
+  const changesCode = steps.some(({ step }) => /^(change|remove|insert|rename)$/.test(step.kind));
+  const changedLines = kept.flatMap(({ change }) => change.diff.match(/^[+-].*/gm)?.slice(2) ?? []).join('\n');
+  for (const name of changesCode && !isMatched ? overlooked.filter((each) => !hasTerm(changedLines, each)) : [])
+    for (const [draft, own] of notes)
+      own.push(
+        ...hitsOf(draft.text, name).map(({ from }) => ({
+          at: from,
+          why: `you named ${name}, and nothing was done to it`,
+        })),
       );
 
   const general = steps.flatMap(({ step, count, missing }) => [

@@ -17,7 +17,7 @@ export async function edited(files: Record<string, string>, job, steps, reply?) 
   const { lines } = undoneOf({
     ...given,
     steps: editor.steps,
-    doubted: editor.plan.doubted,
+    plan: editor.plan,
     drafts,
     kept,
     remains: new Map(),

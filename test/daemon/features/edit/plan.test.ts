@@ -24,6 +24,10 @@ describe("the instruction's own example", () => {
   test.for([
     ['new Buffer(x)', 'Buffer.from(x)', 'a.js', "f(«new Buffer(a + g(1, ')'))|Buffer.from(a + g(1, ')'))», 2);\n"],
     ['d.has_key(k)', 'k in d', 'a.py', 'def f(a):\n    return «a.b[0].has_key("c")|"c" in a.b[0]»\n'],
+    ['t.same(a, b)', 'assert a == b', 'a.py', '«t.same(await f(1) + 2, 3)|assert await f(1) + 2 == 3»\n'],
+    ['t.same(a, b)', 'assert a == b', 'a.py', '«t.same(1 in (), True)|assert (1 in ()) == True»\n'],
+    ['len(x)', 'x.size', 'a.js', 'f(«len(1 + 2)|(1 + 2).size»);\n'],
+    ['get("name")', 'all.name', 'a.js', 'const all = {};\nf(«get("port")|all.port»);\n'],
     ['==', '===', 'a.js', 'f(1 «==|===» 2);\n'],
     ['<Foo.Provider>…</Foo.Provider>', '<Foo>…</Foo>', 'a.jsx', '<A«.Provider|»>\n  b\n</A«.Provider|»>;\n'],
     ['oldHook', 'newHook', 'a.js', 'class A {\n  «oldHook|newHook»() {}\n}\n'],
@@ -129,3 +133,89 @@ describe("a site's reply", () => {
     check('Use f-strings for %, and part for thing', change(find), { [name]: text }, told, () => block(reply)),
   );
 });
+
+describe('code that the instruction names', () => {
+  const withTen = (request) => block(codeIn(request).replace('(s)', '(s, 10)'));
+
+  test('is changed like the call beside it, when the plan lacks it', () =>
+    check(
+      'Pass 10 to parseInt and parseLong',
+      [{ kind: 'change', find: ['parseInt'] }],
+      { 'a.js': 'parseInt(s«|, 10»);\nparseLong(s«|, 10»);\n' },
+      '',
+      withTen,
+    ));
+
+  test('is left when a later clause keeps it', () =>
+    check(
+      'Pass 10 to parseInt. parseLong stays',
+      [{ kind: 'change', find: ['parseInt', 'parseLong'] }],
+      { 'a.js': 'parseInt(s«|, 10»);\nparseLong(s);\n' },
+      '',
+      withTen,
+    ));
+
+  test('is told of when nothing was done to it', () =>
+    check(
+      "Stop using Lib.Types, and add import Types from 'types';",
+      [{ kind: 'insert', where: 'imports', text: "import Types from 'types';" }],
+      { 'a.js': "import Lib from 'lib';\n«|import Types from 'types';\n»f(Lib.Types);\n" },
+      /^a.js:3: you named Lib.Types, and nothing was done to it$/,
+    ));
+
+  test('keeps its own quotes when it is inserted', () =>
+    check('Add require "b"', [{ kind: 'insert', where: 'imports', text: "require 'b'" }], {
+      'a.rb': 'require "a"\n«|require "b"\n»',
+    }));
+
+  test.for(['line', 'definition', 'call'])('is not removed as a %s when it only loses a parameter', (what) => {
+    const targets = [
+      { what: 'argument', find: 'loud' },
+      { what, find: 'run' },
+    ];
+    return check('Take loud out of run', [{ kind: 'remove', targets }], {
+      'a.py': 'def run(a«, loud|»):\n    return a\n',
+    });
+  });
+
+  test('as a setting is not found by a part of its name', () =>
+    check(
+      'Raise min-version to 3',
+      [{ kind: 'change', span: 'block' }],
+      { 'a.toml': 'version = 1\nmin-version = «2|3»\n' },
+      '',
+      (request) => block(codeIn(request).replace(/\d/, '3')),
+    ));
+});
+
+describe('a retyped line is not taken', () => {
+  const step = { kind: 'change', find: ['load'] };
+
+  test('when it loses what the call works on', () =>
+    check('Use fetch for load', [step], { 'a.js': 'load(first, second);\n' }, /it drops second/, () =>
+      block('fetch(first);'),
+    ));
+
+  test('when it changes something else in place of what was asked', () =>
+    check('Make each load lazy', [step], { 'a.js': 'var a = load(1);\n' }, /changes var, and leaves load/, () =>
+      block('const a = load(1);'),
+    ));
+
+  test('when it still has what the others lost', () =>
+    check(
+      'Use fetch for load',
+      [step],
+      { 'a.js': '«load|fetch»(1);\nload(2);\n' },
+      /^a.js:2: the model's reply still had load$/,
+      (request) => block(codeIn(request).includes('1') ? 'fetch(1);' : 'fetch(load(2));'),
+    ));
+});
+
+test('a nested function is not documented unasked, and is named', () =>
+  check(
+    'Document the functions',
+    [{ kind: 'document' }],
+    { 'a.py': 'def f():\n«|    """Does a thing."""\n»    def g():\n        pass\n' },
+    /^a.py:3: a nested function/,
+    () => '{"doc":"Does a thing."}',
+  ));

@@ -9,6 +9,8 @@ export interface Plan {
   doubted?: Step;
   /** An import that is added only to the files that come to need it. */
   neededImport?: string;
+  /** Code that the instruction names, and that no step is about. */
+  overlooked?: string[];
 }
 
 /** Which of one or two steps are made, and in which order. */

@@ -188,6 +188,18 @@ export const IMPORTS_LESSON: Lesson<{ imports: 'remove' | 'keep' | 'not mentione
     ['Delete the alert calls', { imports: 'not mentioned' }],
     ['Nimm pathlib statt os, und räum die Imports auf', { imports: 'remove' }],
     ['Drop the log calls, but leave the import', { imports: 'keep' }],
+    ['No more trace calls, nor the line that loads trace', { imports: 'remove' }],
+    ['Turn the loops into maps, and change nothing else', { imports: 'not mentioned' }],
+  ],
+};
+
+export const ADDITION_LESSON: Lesson<{ adds: 'code' | 'comment' }> = {
+  rule: 'What does the request add to each function?',
+  examples: [
+    ['Start each handler by logging its name', { adds: 'code' }],
+    ['Schreib über jede Funktion, was sie tut', { adds: 'comment' }],
+    ['Put a // line before load that explains it', { adds: 'comment' }],
+    ['Check the arguments in save', { adds: 'code' }],
   ],
 };
 
@@ -200,6 +212,7 @@ export const CLAUSE_LESSON: Lesson<{ wants: 'change' | 'keep' }> = {
     ['run and stop', { wants: 'change' }],
     ["Don't touch warn", { wants: 'keep' }],
     ['Update its callers in load too', { wants: 'change' }],
+    ['save is for later', { wants: 'keep' }],
   ],
 };
 

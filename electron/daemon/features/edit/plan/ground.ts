@@ -1,7 +1,9 @@
+import { literalPattern } from '../../../../contract/text.ts';
 import { fixedPartsOf } from '../replies/by-example.ts';
 import { bracketsOf, wordsOf } from '../replies/merge.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm, patternOf } from '../sites/file.ts';
+import { codeNamesIn, fileNamesIn, isIn, wordsToFind } from './named.ts';
 import type { Step, StepOf, Swap } from './step.ts';
 
 /** A word that stands in more places than this says nothing of where a change belongs. */
@@ -14,9 +16,6 @@ export interface Ground {
   /** All the files are settings, such as YAML. */
   areData: boolean;
 }
-
-const isIn = (texts: string[], term: string): boolean =>
-  term.trim() !== '' && texts.some((text) => hasTerm(text, term.trim()));
 
 /** Holds what the model planned to the instruction's own words and to what the files contain. */
 export function grounded(step: Step, ground: Ground): Step {
@@ -33,19 +32,23 @@ export function grounded(step: Step, ground: Ground): Step {
         ground,
       );
     case 'remove': {
-      const targets = step.targets.map(({ what, find }) => {
+      const named = step.targets.map(({ what, find }) => {
         const kind = ground.onlyComments && what !== 'docstring' ? 'comment' : what;
         const isText = kind === 'comment' || kind === 'docstring';
         const term = /^(call|definition)$/.test(kind) ? find.replace(/\(.*/s, '').trim() : find.trim();
         return { what: kind, find: isText ? (nearestTerms(term, texts)[0] ?? term) : term };
       });
+      // The function that loses a parameter is not to go itself.
+      const owners = named.filter(({ what, find }) => what !== 'argument' && takesArgument(find, named, texts));
+      const targets = named.filter((target) => !owners.includes(target));
       // A condition that only says the target again is none, and an argument cannot go in some places only.
       const isCondition = !targets.some(({ what, find }) => what === 'argument' || (find && step.if.includes(find)));
-      return { ...step, targets, in: scopesBesides(targets.map(({ find }) => find)), if: isCondition ? step.if : '' };
+      const scopes = [...scopesBesides(named.map(({ find }) => find)), ...owners.map(({ find }) => find)];
+      return { ...step, targets, in: scopes, if: isCondition ? step.if : '' };
     }
     case 'change': {
       const swaps = step.swaps.map((swap) => turnedRight(swap, texts));
-      const olds = swaps.map(({ old }) => old).filter((old) => old.trim());
+      const olds = swaps.map((swap) => generalised(swap, texts).old).filter((old) => old.trim());
       const scopes = scopesBesides(olds);
       const termsFor = (old: string): string[] =>
         (isIn(texts, old) && !/[(<]/.test(old) ? [old] : fixedPartsOf(old)).flatMap((part) =>
@@ -58,7 +61,8 @@ export function grounded(step: Step, ground: Ground): Step {
         ...step,
         in: scopes,
         find: [...new Set(find.length > 0 ? find : olds)],
-        swaps: swaps.filter((swap) => isSpelledOut(swap, instruction)),
+        swaps: swaps.filter((swap) => isSpelledOut(swap, instruction)).map((swap) => generalised(swap, texts)),
+        span: ground.areData ? 'line' : step.span,
       };
     }
     case 'reword': {
@@ -81,6 +85,26 @@ export function grounded(step: Step, ground: Ground): Step {
     default:
       return { ...step, in: scopesBesides([]) };
   }
+}
+
+const takesArgument = (name: string, targets: StepOf<'remove'>['targets'], texts: string[]): boolean =>
+  targets.some(({ what, find }) => {
+    const list = new RegExp(`\\b${literalPattern(name)} ?\\([^()]*\\b${literalPattern(find)}\\b`);
+    return what === 'argument' && name !== '' && texts.some((text) => list.test(text));
+  });
+
+/** In an example that the files do not hold, a name that is passed and then used again stands for any. */
+function generalised(swap: Swap, texts: string[]): Swap {
+  if (isIn(texts, swap.old)) return swap;
+  const letters = [...'xyzuvw'].filter((letter) => !hasTerm(`${swap.old} ${swap.new}`, letter));
+  const samples = new Set(swap.old.match(/(?<=[(,[{"'] ?)[a-z]\w+(?= ?[,)\]}"'])/gi));
+  return [...samples]
+    .filter((sample) => hasTerm(swap.new, sample))
+    .slice(0, letters.length)
+    .reduce(({ old, new: next }, sample, at) => {
+      const withLetter = (text: string): string => text.replace(patternOf(sample), letters[at]!);
+      return { old: withLetter(old), new: withLetter(next) };
+    }, swap);
 }
 
 const squeezed = (text: string): string => text.replace(/[\s"';]/g, '');
@@ -111,15 +135,13 @@ const turnedRight = (swap: Swap, texts: string[]): Swap =>
 /** The keys with a plain value that the instruction names, and the `ubuntu` of its `ubuntu-24.04`. */
 function settingsIn({ instruction, texts }: Ground): string[] {
   const keys = texts.flatMap((text) => [...text.matchAll(/^[ \t]*(?:- )?"?([\w.-]{3,})"? ?[:=] ?[^\s{[|>#]/gm)]);
+  const words: string[] = instruction.toLowerCase().match(/\w+([.-]\w+)*/g) ?? [];
   const stems = instruction.match(/[a-z][\w/-]*[a-z](?=[-:@]v?\d)/gi) ?? [];
   return [
-    ...keys.map(([, key]) => key!).filter((key) => hasTerm(instruction, key, 'i')),
+    ...keys.map(([, key]) => key!).filter((key) => words.includes(key.toLowerCase())),
     ...stems.filter((stem) => isIn(texts, stem)),
   ];
 }
-
-const fileNamesIn = (instruction: string): string =>
-  instruction.match(/[\w./-]+\.([cm]?[jt]sx?|py|go|rs|rb|java|md)\b/g)?.join(' ') ?? '';
 
 function groundedRename(step: StepOf<'rename'>, { instruction, texts }: Ground): Step {
   const bare = (name: string): string => name.trim().replace(/^[`.#]|(\(\))?`?$/g, '');
@@ -162,17 +184,13 @@ function nearestTerms(given: string, texts: string[]): string[] {
 
 /** The instruction's own words that the files hold: those that look like code, or else rare ones. */
 function termsOf({ instruction, texts }: Ground, scopes: string[], mayBePlain: boolean): string[] {
-  const words = [...new Set(instruction.match(/[\w$]+(?:\.[\w$]+)*/g))].filter(
-    (word) => word.length > 2 && !scopes.includes(word),
-  );
-  const inCode = words.filter(
-    (word) => (isDistinctive(word) || word.includes('.') || instruction.includes(`\`${word}`)) && isIn(texts, word),
-  );
+  const isFree = (word: string): boolean => !scopes.includes(word);
+  const inCode = codeNamesIn(instruction, texts).filter(isFree);
   const operators = instruction.match(/(?<=^|[\s`])(%|[=!]==?|&&|\|\|)(?=[\s`])/g) ?? [];
   inCode.push(...operators.filter((operator) => isIn(texts, operator)));
   if (inCode.length > 0 || !mayBePlain) return inCode;
-  return words
-    .filter((word) => word.length > 3)
+  return wordsToFind(instruction)
+    .filter((word) => word.length > 3 && isFree(word))
     .flatMap((word) => {
       const places = texts.flatMap((text) => text.match(patternOf(word, 'i')) ?? []);
       return places.length <= MOST_PLACES_OF_A_PLAIN_WORD ? places : [];
@@ -186,8 +204,10 @@ function spelledOut({ text, where }: StepOf<'insert'>, instruction: string): str
     (block ?? span!).trim(),
   );
   if (!wanted) return '';
+  const inAnyQuotes = literalPattern(wanted.replace(/;$/, '')).replace(/["']/g, `["']`);
   return (
     quoted.find((each) => squeezed(each) === squeezed(wanted)) ??
+    new RegExp(inAnyQuotes + (wanted.endsWith(';') ? ';' : '')).exec(instruction)?.[0] ??
     (where === 'imports' || squeezed(instruction).includes(squeezed(wanted)) ? wanted : '')
   );
 }

@@ -8,6 +8,7 @@ import { combined, type Plan } from './combine.ts';
 import {
   ACTION_LESSON,
   ACTIONS,
+  ADDITION_LESSON,
   CLAUSE_LESSON,
   IMPORTS_LESSON,
   REACH_LESSON,
@@ -16,6 +17,7 @@ import {
   type Lesson,
 } from './examples.ts';
 import { grounded, type Ground } from './ground.ts';
+import { codeNamesIn, isIn, isPlanned } from './named.ts';
 import { STEPS, type Kind, type Step } from './step.ts';
 
 /** Beside its code, as in "Use A instead of B". */
@@ -23,44 +25,79 @@ const WORDS_OF_A_BARE_REQUEST = 3;
 
 const ACTION_NAMES = Object.keys(ACTIONS) as Action[];
 const ACTION_FORM = z.object({ does: z.enum(ACTION_NAMES), also: z.enum(['nothing', ...ACTION_NAMES]) });
+const ADDITION_FORM = z.object({ adds: z.enum(['code', 'comment']) });
 const CLAUSE_FORM = z.object({ wants: z.enum(['change', 'keep']) });
 const REACH_FORM = z.object({ where: z.enum(['everywhere', 'only in some places']) });
 const IMPORTS_FORM = z.object({ imports: z.enum(['remove', 'keep', 'not mentioned']) });
 
 /** Has the model say once what an instruction asks for: first one or two kinds of change, then the particulars of each. */
 export async function planOf(ask: Ask, ground: Ground): Promise<Plan> {
-  const { instruction, onlyComments } = ground;
+  const { instruction, texts, onlyComments } = ground;
   const { does, also } = await fill(ask, instruction, ACTION_LESSON, ACTION_FORM);
   const kinds = (also === 'nothing' ? [does] : [does, also]).map((action): Kind =>
     onlyComments && /^(change|types|spacing)$/.test(ACTIONS[action]) ? 'reword' : ACTIONS[action],
   );
   const planned: Step[] = [];
-  for (const kind of new Set(kinds)) {
-    const request = kind === 'rename' || kind === 'remove' ? withNamesMarked(instruction) : instruction;
-    const form = await fill(ask, request, STEP_LESSONS[kind], STEPS[kind]);
-    planned.push(grounded({ kind, ...form } as Step, ground));
+  for (const kind of new Set(kinds)) planned.push(await stepOf(ask, kind, ground));
+  const unplanned: string[] = [];
+  for (const name of codeNamesIn(instruction, texts))
+    if (!isPlanned(name, planned) && !(await isSpared(ask, instruction, name))) unplanned.push(name);
+  // The import that a change needs is easier to see than the change.
+  if (unplanned.length > 0 && planned.every((step) => step.kind === 'insert' && step.where === 'imports')) {
+    const change = await stepOf(ask, 'change', ground);
+    if (unplanned.some((name) => isPlanned(name, [change]))) planned.unshift(change);
   }
   const plan = combined(planned, instruction);
   const steps: Step[] = [];
-  for (const step of plan.steps)
-    steps.push(await withReach(ask, instruction, await withoutSpared(ask, instruction, step)));
-  return { ...plan, steps };
+  for (const step of plan.steps) {
+    const meant = await withoutSpared(ask, instruction, withLikeCalls(step, unplanned, ground));
+    steps.push(await withReach(ask, instruction, meant));
+  }
+  return { ...plan, steps, overlooked: unplanned.filter((name) => !isPlanned(name, steps)) };
 }
 
+async function stepOf(ask: Ask, kind: Kind, ground: Ground): Promise<Step> {
+  const { instruction, onlyComments } = ground;
+  const request = kind === 'rename' || kind === 'remove' ? withNamesMarked(instruction) : instruction;
+  const step = grounded({ kind, ...(await fill(ask, request, STEP_LESSONS[kind], STEPS[kind])) } as Step, ground);
+  // Free words for each function are its documentation, however the request calls them.
+  const isForFunctions =
+    step.kind === 'insert' && !step.text && step.find.length === 0 && /^(before|body)$/.test(step.where);
+  const documents =
+    isForFunctions &&
+    (onlyComments || (await fill(ask, instruction, ADDITION_LESSON, ADDITION_FORM)).adds === 'comment');
+  return documents ? stepOf(ask, 'document', ground) : step;
+}
+
+const clausesOf = (instruction: string): string[] => instruction.split(/[.,;:!?]\s+|\s\(|[。，；\n]/);
+
 /** A model also lists what the request names only in order to spare it. It can tell that of a clause, but not of the whole. */
+async function isSpared(ask: Ask, instruction: string, name: string): Promise<boolean> {
+  const clauses = clausesOf(instruction);
+  const at = clauses.findIndex((clause) => hasTerm(clause, name));
+  return at > 0 && (await fill(ask, clauses[at]!, CLAUSE_LESSON, CLAUSE_FORM)).wants === 'keep';
+}
+
 async function withoutSpared(ask: Ask, instruction: string, step: Step): Promise<Step> {
   if (step.kind === 'spacing') return step;
-  const clauses = instruction.split(/[.,;:!?]\s+|\s\(|[。，；\n]/);
-  const targets = step.kind === 'remove' ? step.targets.slice(1).map(({ find }) => find) : [];
+  const terms = step.kind === 'remove' ? step.targets.map(({ find }) => find) : step.kind === 'change' ? step.find : [];
   const spared: string[] = [];
-  for (const name of [...step.in, ...targets].filter(Boolean)) {
-    const at = clauses.findIndex((clause) => hasTerm(clause, name));
-    if (at > 0 && (await fill(ask, clauses[at]!, CLAUSE_LESSON, CLAUSE_FORM)).wants === 'keep') spared.push(name);
-  }
+  for (const name of [...step.in, ...terms.slice(1)].filter(Boolean))
+    if (await isSpared(ask, instruction, name)) spared.push(name);
+  const isMeant = (name: string, at: number): boolean => at === 0 || !spared.includes(name);
   const meant = { ...step, spared, in: step.in.filter((name) => !spared.includes(name)) };
+  if (meant.kind === 'change') return { ...meant, find: meant.find.filter(isMeant) };
   return meant.kind === 'remove'
-    ? { ...meant, targets: meant.targets.filter(({ find }, at) => at === 0 || !spared.includes(find)) }
+    ? { ...meant, targets: meant.targets.filter(({ find }, at) => isMeant(find, at)) }
     : meant;
+}
+
+/** Of several functions whose calls are to change alike, a model often lists the first alone. */
+function withLikeCalls(step: Step, names: string[], { instruction, texts }: Ground): Step {
+  if (step.kind !== 'change' || step.swaps.length > 0) return step;
+  const isCalled = (name: string): boolean => isIn(texts, `${name.replace(/\($/, '')}(`);
+  const clause = clausesOf(instruction).find((each) => step.find.some((term) => isCalled(term) && hasTerm(each, term)));
+  return { ...step, find: [...step.find, ...names.filter((name) => isCalled(name) && hasTerm(clause ?? '', name))] };
 }
 
 /** Plain swaps need no model at their sites, and a plain swap of names is a rename. */

@@ -74,7 +74,7 @@ function matchesOf({ text, hits }: Lines, swap: Swap): { from: number; to: numbe
           ? '\\s+'
           : '\\s*';
     if (old.indexOf(piece) < at) return `\\k<h${hole}>`;
-    const isArgument = isArgumentIn(old, piece) && isArgumentIn(next, piece);
+    const isArgument = isArgumentIn(old, piece);
     return `(?<h${hole}>${isArgument ? (/\w/.test(piece) ? ARGUMENT : `${ARGUMENT}(?:,${ARGUMENT})*?`) : OPERAND})`;
   });
   const edge = (piece: string | undefined, look: string): string => (/^[\w$]/.test(piece ?? '') ? look : '');
@@ -91,10 +91,28 @@ function matchesOf({ text, hits }: Lines, swap: Swap): { from: number; to: numbe
     .map(({ 0: { length }, index: from, groups = {} }) => ({
       from,
       to: from + length,
-      text: next.map((piece) => groups[`h${holes.indexOf(piece)}`] ?? piece).join(''),
+      text: next.map((piece, at) => bracketed(groups[`h${holes.indexOf(piece)}`], next, at) ?? piece).join(''),
       isNested: Object.values(groups).some((inner) => hits.some((hit) => inner.includes(text.slice(hit.from, hit.to)))),
     }))
     .filter(({ from, to }) => hits.some((hit) => from < hit.to && hit.from < to));
+}
+
+/** An argument that comes to stand among operators keeps its meaning. Arithmetic binds more tightly than a comparison. */
+function bracketed(value: string | undefined, example: string[], at: number): string | undefined {
+  if (value === undefined || new RegExp(`^${OPERAND}$`).test(value)) return value;
+  const [before, after] = [
+    example.slice(0, at).join('').trimEnd(),
+    example
+      .slice(at + 1)
+      .join('')
+      .trimStart(),
+  ];
+  const isAlone = /(^|[(,[{])$/.test(before) && /^([,)\]}]|$)/.test(after) && before + after !== '';
+  const isCompared = /([(,[{=<>]|\w)$/.test(before) && /^([,)\]}=<>!]|\w|$)/.test(after);
+  const isArithmetic = !/[=<>?:&|]|\b(and|or|not|in|is|if|lambda)\b/.test(
+    value.replace(new RegExp(`${STRING}|${GROUP}`, 'g'), ''),
+  );
+  return isAlone || (isCompared && isArithmetic) ? value : `(${value})`;
 }
 
 /** The one word that an example exchanges or drops, wherever it has it. */

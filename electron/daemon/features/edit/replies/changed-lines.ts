@@ -1,3 +1,4 @@
+import { literalPattern } from '../../../../contract/text.ts';
 import { estimateTokens } from '../../../workspace/reading/tokens.ts';
 import { isData, isProse, lineCommentOf } from '../../../workspace/syntax/language.ts';
 import { isPlaceholder } from '../../../workspace/writing/placeholders.ts';
@@ -20,7 +21,7 @@ const HEAD = /^(?:return |(?:(?:export|const|let|var|mut) )*[\w$.]+ :?= )/;
 export function changedLines(asking: Asking, site: Lines, step: Step): Promise<string> {
   const { instruction, language } = asking;
   const shown = dedented(site.indent + site.text);
-  const rules = `Request: ${instruction}\n\nYou get an excerpt of a file. Apply the request to it and change nothing else. Do not complete the excerpt or add imports. If the request does not apply to it, repeat it. Reply with one code block and no explanation.`;
+  const rules = `Request: ${instruction}\n\nYou get an excerpt of a file. Apply the request to it and change nothing else. Do not complete the excerpt${site.mayVanish ? '' : ' or add imports'}. If the request does not apply to it, repeat it. Reply with one code block and no explanation.`;
   return answerTo(asking, { rules, subject: fenced(shown, language) }, (reply) => {
     const margin = (site.indent + site.text).slice(0, (site.indent + site.text).indexOf(shown.split('\n')[0]!));
     const written = indented(dedented(codeIn(reply)), margin).trimStart();
@@ -126,4 +127,17 @@ function refuseDamage(site: Lines, text: string, { instruction, language }: Aski
         (step.kind === 'change' && step.span === 'block' && gained.length > 0 ? 2 : 0);
   if (text === '' || lost.length > spare)
     throw new Refusal(`it drops ${lost.slice(0, 3).join(', ') || 'the whole excerpt'}`);
+  if (step.kind !== 'change' || step.span === 'block' || site.place !== 'code' || isData(language) || isProse(language))
+    return;
+  // One call may take the place of another, but what they work on stays.
+  const isCalled = (word: string): boolean =>
+    new RegExp(`${literalPattern(word)}(\\.\\w+)*!?\\(|\\.${literalPattern(word)}`).test(original);
+  const operand = site.hits[0] && lost.find((word) => !isCalled(word));
+  if (operand) throw new Refusal(`it drops ${operand}`);
+  const isBeside = site.hits[0] && text.endsWith(original.slice(site.hits[0].from));
+  const swapped = isBeside && [...before].find((word) => !after.has(word) && !mentioned.has(word));
+  if (swapped)
+    throw new Refusal(
+      `it changes ${swapped}, and leaves ${original.slice(site.hits[0]!.from, site.hits[0]!.to)} as it is`,
+    );
 }

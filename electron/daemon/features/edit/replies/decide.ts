@@ -4,6 +4,7 @@ import { isOwnFault } from '../../../inference/parts/map.ts';
 import { shapedAs } from '../../../inference/replies/own-schema.ts';
 import type { Splice } from '../../../workspace/syntax/range.ts';
 import type { Step, StepOf } from '../plan/step.ts';
+import { hasTerm } from '../sites/file.ts';
 import type { Lines, Mention, Site } from '../sites/site.ts';
 import { byRule, kindOfSite, PRECEDENTS, ruleOf } from './alike.ts';
 import { byExample, hasFormOf } from './by-example.ts';
@@ -56,6 +57,22 @@ export async function decideAll(decisions: Decision[], step: Step, each: Each): 
     if (text === undefined) return decide(decision, step);
     Object.assign(decision, { splices: [{ from: site.from, to: site.to, text }], byModel: true });
   });
+  if (step.kind === 'change') dropHalfDone(decisions);
+}
+
+/** Where the model has done away with a term at most sites, one that it changed and that still has the term is half done. */
+function dropHalfDone(decisions: Decision[]): void {
+  const changed = decisions.flatMap((decision) => {
+    const { site, splices: [splice] = [], byModel } = decision;
+    const term = site.kind === 'lines' && site.term;
+    return term && splice && byModel ? [{ decision, term, remains: hasTerm(splice.text, term) }] : [];
+  });
+  for (const term of new Set(changed.map((each) => each.term))) {
+    const own = changed.filter((each) => each.term === term);
+    const halfDone = own.filter(({ remains }) => remains);
+    for (const { decision } of 2 * halfDone.length <= own.length ? halfDone : [])
+      Object.assign(decision, { splices: undefined, left: `the model's reply still had ${term}`, hasFailed: true });
+  }
 }
 
 async function decide(decision: Decision, step: Step): Promise<void> {

@@ -61,7 +61,11 @@ function otherReadings(step: Step): Step[] {
   if (step.kind === 'reword' && step.language && step.find.length > 0) return [{ ...step, find: [] }];
   if (step.kind !== 'remove') return [];
   if (step.targets.some(({ what, find }) => !find || /^(comment|docstring|import)$/.test(what))) return [];
-  const kinds = step.targets.some(({ what }) => what === 'argument') ? (['part'] as const) : (['call'] as const);
+  const kinds = step.targets.some(({ what }) => what === 'argument')
+    ? (['part'] as const)
+    : step.targets.every(({ what }) => what === 'line')
+      ? (['call', 'definition'] as const)
+      : (['call'] as const);
   return kinds.map((what) => ({ ...step, targets: step.targets.map(({ find }) => ({ what, find })) }));
 }
 

@@ -87,7 +87,9 @@ function statementAt(file: File, hit: Range, what: Target['what']): Site[] | fal
   const line = code.lineOf(hit.from);
   if (literal?.kind === 'comment') return isDirective(code.slice(hit)) && [deletion(code, literal)];
   if (literal?.kind === 'docstring' || (literal && code.lineOf(literal.from) < line)) return false;
-  if (what === 'call' && declaredAt(file, code.indexAt(hit.to - 1))) return false;
+  // A whole function or class goes only when it is asked for as one.
+  const declared = declaredAt(file, code.indexAt(hit.to - 1));
+  if (declared && (what === 'call' || declared.kind !== 'constant')) return false;
   const span = decoratorAt(code, hit) ?? (what === 'call' ? callAt(code, hit) : lineAt(code, line));
   if (!span) return undefined;
   const [first, last] = span;

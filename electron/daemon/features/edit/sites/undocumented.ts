@@ -45,6 +45,8 @@ export function undocumentedIn(file: File, step: StepOf<'document'>): Site[] {
       return file.scopes?.includes(declaration)
         ? [{ ...about, kind: 'left', why: `${name} has its documentation already` }]
         : [];
+    if (!file.scopes && /^(function|method)$/.test(declaration.parent?.kind ?? ''))
+      return [{ ...about, kind: 'left', why: 'a nested function is documented only when you name it' }];
     if (code.language !== 'python') {
       // A directive is about the line under it.
       let first = code.lineOf(declaration.from);

@@ -1,0 +1,34 @@
+// What an instruction names. The model's plan is held to it, since a small model overlooks half of a request.
+import { isDistinctive } from '../sites/choose-mentions.ts';
+import { hasTerm } from '../sites/file.ts';
+import type { Step } from './step.ts';
+
+export const isIn = (texts: string[], term: string): boolean =>
+  term.trim() !== '' && texts.some((text) => hasTerm(text, term.trim()));
+
+export const fileNamesIn = (instruction: string): string =>
+  instruction.match(/[\w./-]+\.([cm]?[jt]sx?|py|go|rs|rb|java|md|toml|ya?ml)\b/g)?.join(' ') ?? '';
+
+export const wordsToFind = (instruction: string): string[] =>
+  [...new Set(instruction.match(/[\w$]+(?:\.[\w$]+)*/g))].filter(
+    (word) => word.length > 2 && !hasTerm(fileNamesIn(instruction), word),
+  );
+
+/** The instruction's words that look like code, and that the files hold. */
+export const codeNamesIn = (instruction: string, texts: string[]): string[] =>
+  wordsToFind(instruction).filter(
+    (word) => (isDistinctive(word) || word.includes('.') || instruction.includes(`\`${word}`)) && isIn(texts, word),
+  );
+
+/** Whether any field of the steps speaks of a name, or of the last part of one such as `Cache.get`. */
+export function isPlanned(name: string, steps: Step[]): boolean {
+  const fields = steps.flatMap((step): string[] => [
+    ...('in' in step ? step.in : []),
+    ...(step.spared ?? []),
+    ...('find' in step ? step.find : []),
+    ...(step.kind === 'remove' ? step.targets.map(({ find }) => find) : []),
+    ...(step.kind === 'rename' ? step.names : step.kind === 'change' ? step.swaps : []).flatMap(Object.values<string>),
+  ]);
+  const inserted = steps.flatMap((step) => (step.kind === 'insert' ? [step.text] : []));
+  return isIn(inserted, name) || isIn(fields, name.split('.').at(-1)!);
+}
