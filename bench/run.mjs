@@ -16,6 +16,7 @@ const DOCUMENTED = [
   'teams',
   'scheduler',
   'fleet',
+  'advice',
   'runtime',
   'desktop',
   'window',

@@ -1,153 +1,155 @@
-// node bench/runtime.mjs MODEL.gguf
-// Tokens a second of one batch through Homeswarm, the best hand-set llama-server and Ollama's defaults, all on the same
-// file and llama.cpp build. Then the time for advice and for a list of 100 models.
-import { existsSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+// HOMESWARM_LLAMA_SERVER=PROGRAM node bench/runtime.mjs MODEL.gguf [--rounds 3] [--first 0] [--hand-set "FLAGS"]
+// Homeswarm's own runtime against llama-server's defaults, a hand-set llama-server and Ollama's defaults, on the same
+// file. Each of the others does the tool calls as a host of Homeswarm's, and gets plain prompts directly.
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parseArgs } from 'node:util';
 import { execa } from 'execa';
-import { describe, SHAPES } from '../test/support/model-shapes.mjs';
-import { writeGguf } from '../test/support/tiny-gguf.mjs';
-import { CLI, median, runCommand, tempFolder, timed, verdict } from './support/harness.mjs';
+import { connect, homeswarmOn, median, runCommand, spread, tempFolder, timed, verdict } from './support/harness.mjs';
 import { llamaServer, ollama, serve, startLlamaServer, unusedPort } from './support/real-servers.mjs';
+import { jobsOf, ROUNDS } from './support/real-work.mjs';
 
-const RUNS = 5;
-const REQUESTS = 8;
-const REPLY_TOKENS = 24;
-const HAND_SET_SLOTS = [1, 4, 8];
-const TOPICS = ['rivers', 'bread', 'compilers', 'winter', 'trains', 'bees', 'maps', 'glass'];
+const COPYING = ['editing', 'extraction', 'rewriting'];
+const MIX = ['answering', 'choosing', 'editing', 'extraction', 'translation', 'writing'];
 
-const file = resolve(process.argv[2] ?? '');
+const text = (value) => ({ type: 'string', default: value });
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { rounds: text('3'), first: text('0'), 'hand-set': text('HAND_SET'), 'ollama-template': { type: 'string' } },
+});
+const file = resolve(positionals[0] ?? '');
 if (!file.endsWith('.gguf') || !existsSync(file)) throw new Error('Give the path of a GGUF chat model.');
+const rounds = Array.from({ length: Number(options.rounds) }, (_, index) => Number(options.first) + index);
+if (!(rounds.at(-1) < ROUNDS)) throw new Error(`There is input for rounds 0 to ${ROUNDS - 1}.`);
 
-const scratch = tempFolder();
+const project = tempFolder();
 const endings = [];
-const folder = (name) => mkdirSync(join(scratch, name), { recursive: true }) ?? join(scratch, name);
-const spread = (values, digits = 1) =>
-  `${median(values).toFixed(digits)} [${Math.min(...values).toFixed(digits)}-${Math.max(...values).toFixed(digits)}]`;
-const post = (url, body) =>
-  fetch(url, { method: 'POST', body: JSON.stringify(body), headers: { 'content-type': 'application/json' } });
 
-/** A contender takes a prompt and answers with the number of tokens that it wrote. */
-const openAiAt = (url) => async (content) => {
-  const request = { model: 'model', messages: [{ role: 'user', content }], max_tokens: REPLY_TOKENS, temperature: 0 };
-  return (await (await post(`${url}/v1/chat/completions`, request)).json()).usage.completion_tokens;
-};
+async function contender(label, url, variables) {
+  const homeswarm = homeswarmOn(url, { variables });
+  const client = await connect({ ...homeswarm, args: [...homeswarm.args, '--patience', '3600'], cwd: project });
+  endings.push(client.close);
+  const home = join(homeswarm.env.HOME, '.homeswarm');
+  const run = (name, input) => runCommand(home, name, input);
+  const lastTask = async () => (await run('tasks.list', { limit: 1 })).tasks[0];
 
-async function handSet(slots) {
-  const { url, stop } = await startLlamaServer(['-m', file, '-np', slots, '-c', 2048 * slots]);
+  /** Gives the tokens written. A reply that reaches its limit fails, and has taken its time all the same. */
+  async function work(job) {
+    if (job.prompt && url) {
+      const messages = [{ role: 'user', content: job.prompt }];
+      const thinking = { chat_template_kwargs: { enable_thinking: false } };
+      const body = JSON.stringify({ model: 'model', messages, max_tokens: job.tokens, temperature: 0, ...thinking });
+      const response = await fetch(`${url}/v1/chat/completions`, { method: 'POST', body });
+      return (await response.json()).usage.completion_tokens;
+    }
+    const call = job.prompt ? ['delegate_task', { prompt: job.prompt, max_tokens: job.tokens, temperature: 0 }] : job;
+    const earlier = await lastTask();
+    const result = await client.call(...call).catch(({ message }) => message);
+    const { id, completionTokens } = (await lastTask()) ?? {};
+    if (id === earlier?.id || !completionTokens) throw new Error(`${label} did no work. ${result}`);
+    return completionTokens;
+  }
+  await work({ prompt: 'Say hello.', tokens: 4 });
+  return { label, work, run, lastTask, home, seconds: {}, tokens: {} };
+}
+
+async function llamaServerWith(label, flags) {
+  const { url, stop } = await startLlamaServer(['-m', file, ...flags]);
   endings.push(stop);
-  return { label: `llama-server -np ${slots}`, ask: openAiAt(url), stop };
+  return contender(label, url);
 }
 
 async function ollamaDefaults() {
-  const env = { HOME: folder('ollama'), OLLAMA_HOST: `127.0.0.1:${await unusedPort()}`, OLLAMA_NO_CLOUD: '1' };
-  endings.push(await serve(ollama, ['serve'], env, `http://${env.OLLAMA_HOST}/api/version`));
-  writeFileSync(join(env.HOME, 'Modelfile'), `FROM ${file}\n`);
+  const address = `127.0.0.1:${await unusedPort()}`;
+  const env = { HOME: tempFolder(), OLLAMA_HOST: address, OLLAMA_NO_CLOUD: '1', OLLAMA_KEEP_ALIVE: '-1' };
+  endings.push(await serve(ollama, ['serve'], env, `http://${address}/api/version`));
+  // Ollama cannot use a file's own template, and one that lets the model reason would be unfair to it.
+  const template = options['ollama-template'] && `TEMPLATE """${readFileSync(options['ollama-template'], 'utf8')}"""`;
+  writeFileSync(join(env.HOME, 'Modelfile'), `FROM ${file}\n${template ?? ''}\n`);
   await execa(ollama, ['create', 'model'], { env, extendEnv: false, cwd: env.HOME });
-  return { label: 'Ollama, defaults', ask: openAiAt(`http://${env.OLLAMA_HOST}`) };
+  return contender('Ollama', `http://${address}`);
 }
 
-/** Starts a daemon on a folder of models, and gives the function that runs its commands. */
-async function daemonOn(models) {
-  const env = {
-    HOME: `${models}-home`,
-    HOMESWARM_DISCOVERY: 'off',
-    HOMESWARM_MODELS: models,
-    HOMESWARM_LLAMA_SERVER: llamaServer,
-  };
-  const cli = (...args) => execa(process.execPath, [CLI, ...args], { env, extendEnv: false });
-  await cli('settings');
-  endings.push(() => cli('stop'));
-  return { run: (name, input) => runCommand(join(env.HOME, '.homeswarm'), name, input), stop: () => cli('stop') };
+function ownRuntime() {
+  const models = tempFolder();
+  symlinkSync(file, join(models, 'model.gguf'));
+  return contender('Homeswarm', undefined, { HOMESWARM_MODELS: models, HOMESWARM_LLAMA_SERVER: llamaServer });
 }
 
-async function homeswarm() {
-  symlinkSync(file, join(folder('one'), 'model.gguf'));
-  const { run } = await daemonOn(folder('one'));
-  const [{ fit }] = (await run('models.list')).models;
-  const ask = async (prompt) => {
-    const { id } = await run('spawn_task', { prompt, max_tokens: REPLY_TOKENS, temperature: 0 });
-    // A reply that reaches the limit fails as cut off, and its tokens were written all the same.
-    const { completionTokens, error } = await run('tasks.wait', { id });
-    if (completionTokens === 0) throw new Error(error.message);
-    return completionTokens;
-  };
-  return { label: `Homeswarm, ${fit.plan.slots} slots of ${fit.plan.context}`, ask };
-}
-
-/** Every contender gets the same prompts in a round, and none that it has seen before. */
-async function tokensPerSecond({ ask }, round) {
-  const start = performance.now();
-  const prompts = TOPICS.slice(0, REQUESTS).map(
-    (topic, index) => `${round}${index}. Write a long essay about ${topic}.`,
-  );
-  const counts = await Promise.all(prompts.map(ask));
-  return (1000 * counts.reduce((total, count) => total + count)) / (performance.now() - start);
-}
-
-async function throughput() {
-  const candidates = [];
-  for (const slots of HAND_SET_SLOTS) {
-    const candidate = await handSet(slots);
-    await candidate.ask('Warm up.');
-    candidates.push({ ...candidate, rate: await tokensPerSecond(candidate, 9) });
-    console.log(`Trying ${candidate.label}: ${candidates.at(-1).rate.toFixed(1)} tokens/s`);
-  }
-  const [best, ...slower] = candidates.sort((a, b) => b.rate - a.rate);
-  await Promise.all(slower.map(({ stop }) => stop()));
-
-  const contenders = [best, await homeswarm(), await ollamaDefaults()].map((contender) => ({
-    ...contender,
-    rates: [],
-  }));
-  // The baseline's slots are warm from its trial, so the others get that batch too.
-  for (const contender of contenders.slice(1)) await tokensPerSecond(contender, 9);
-  for (let round = 1; round <= RUNS; round++) {
-    for (const turn of contenders.keys()) {
-      const contender = contenders[(turn + round) % contenders.length];
-      contender.rates.push(await tokensPerSecond(contender, round));
+async function compare(ours, defaults, handSet, onOllama) {
+  const all = [ours, defaults, handSet, onOllama];
+  for (const round of rounds) {
+    for (const [turn, [kind, job]] of Object.entries(jobsOf(round, project)).entries()) {
+      for (const index of all.keys()) {
+        const { work, seconds, tokens } = all[(index + turn + round) % all.length];
+        const ms = await timed(async () => (tokens[kind] = (tokens[kind] ?? 0) + (await work(job))));
+        (seconds[kind] ??= []).push(ms / 1000);
+      }
+      const times = all.map(({ label, seconds }) => `${label} ${seconds[kind].at(-1).toFixed(1)}`);
+      console.log(`Round ${round}, ${kind}: ${times.join(', ')}`);
     }
   }
-  console.log(
-    `\n${REQUESTS} requests of ${REPLY_TOKENS} tokens. Tokens/s, median [range] of ${RUNS} interleaved runs:`,
-  );
-  for (const { label, rates } of contenders) console.log(`  ${label.padEnd(32)}${spread(rates)}`);
-  const [baseline, ours] = contenders.map(({ rates }) => rates);
-  const share = median(ours) / median(baseline);
-  const met = share >= 0.97 || median(ours) >= Math.min(...baseline);
-  verdict('At least 97% of the best hand-set server, or within its spread', `${(100 * share).toFixed(1)}%`, met);
+  const total = (values) => values.reduce((sum, value) => sum + value);
+  const cellsOf = (kind) =>
+    all.map(({ label, seconds, tokens }) => [label, `${total(seconds[kind]).toFixed(0)} s, ${tokens[kind]} written`]);
+  console.table(Object.keys(ours.seconds).map((kind) => ({ kind, ...Object.fromEntries(cellsOf(kind)) })));
+
+  const timeOf = ({ seconds }, kinds, round) => total(kinds.map((kind) => seconds[kind][round]));
+  const against = (other, kinds, label, target) => {
+    const ratios = rounds.map((_, round) => timeOf(other, kinds, round) / timeOf(ours, kinds, round));
+    verdict(`${label}, ${target} times as fast as ${other.label}`, spread(ratios, 2), median(ratios) >= target);
+  };
+  against(handSet, COPYING, 'Work that copies', 1.5);
+  against(defaults, MIX, 'The whole mix', 1.25);
+  against(onOllama, MIX, 'The whole mix', 1.25);
+  against(handSet, ['writing'], 'Free writing', 0.97);
+  against(handSet, ['reading'], 'Plain reading', 0.97);
 }
 
-async function advice() {
-  const shapes = Object.keys(SHAPES).filter((name) => !SHAPES[name].random);
-  for (let index = 0; index < 100; index++) {
-    // Sparse files. A vocabulary only slows the first reading, which is not what is timed.
-    writeGguf(join(folder('many'), `model-${index}.gguf`), { ...describe(shapes[index % shapes.length]), vocab: 288 });
-  }
-  const first = await daemonOn(folder('many'));
-  await first.run('models.list');
-  await first.stop();
+/** Another job comes between the two questions. The server's log says how many tokens it had to read. */
+async function secondQuestion({ work, lastTask, home }) {
+  const files = ['commander/suggestSimilar.js'];
+  await work(['delegate_task', { prompt: 'Name the function that this exports.', files, max_tokens: 8 }]);
+  await work({ prompt: 'Name a river.', tokens: 4 });
+  await work(['delegate_task', { prompt: 'Which distance does it use?', files, max_tokens: 8 }]);
+  const logs = join(home, 'logs');
+  const log = readFileSync(
+    join(
+      logs,
+      readdirSync(logs).find((name) => name.startsWith('llama-server')),
+    ),
+    'utf8',
+  );
+  const [, read] = [...log.matchAll(/prompt eval time.*?(\d+) tokens/g)].at(-1);
+  const share = 1 - read / (await lastTask()).promptTokens;
+  verdict('A second question about a file, 90% from the cache', `${(100 * share).toFixed(0)}%`, share >= 0.9);
+}
 
-  const { run } = await daemonOn(folder('many'));
-  await run('hosts.list');
-  const commands = {
-    'A list of 100 models, folders searched again': async () => {
-      if ((await run('models.list', { refresh: true })).models.length !== 100) throw new Error('Models are missing.');
-    },
-    'Advice for one of them': (round) => run('models.fit', { model: `model-${round}`, context: 32_768, vramMib: 8192 }),
-  };
-  console.log('\nAfter a restart, with headers cached on disk. Milliseconds, median [range] of 11:');
-  for (const [label, command] of Object.entries(commands)) {
-    const times = [];
-    for (let round = 0; round < 11; round++) times.push(await timed(() => command(round)));
-    verdict(`${label}, under 200 ms`, spread(times, 0), Math.max(...times) < 200);
+/** The figure includes the whole of the next call, which writes one token. */
+async function cancel({ work, run }) {
+  const seconds = [];
+  for (const round of [1, 2, 3]) {
+    const prompt = `${round}. ${readFileSync(join(project, 'commander/option.js'), 'utf8')}\nSummarise this.`;
+    const { id } = await run('spawn_task', { prompt });
+    await sleep(2000 + 700 * round);
+    const next = () => work({ prompt: `Say ${round}.`, tokens: 1 });
+    seconds.push((await timed(() => run('cancel_task', { task_id: id }).then(next))) / 1000);
   }
+  verdict('From a cancel to the next answer, under 5 s', spread(seconds), Math.max(...seconds) < 5);
 }
 
 try {
   console.log(`${file} on ${cpus().length} x ${cpus()[0].model}`);
-  await throughput();
-  await advice();
+  const defaults = await llamaServerWith('defaults', []);
+  const handSet = await llamaServerWith('hand-set', options['hand-set'].split(' '));
+  const onOllama = await ollamaDefaults();
+  const ours = await ownRuntime();
+  await compare(ours, defaults, handSet, onOllama);
+  await secondQuestion(ours);
+  await cancel(ours);
 } finally {
   for (const end of endings.reverse()) await end();
 }
+process.exit();

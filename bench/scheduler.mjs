@@ -7,11 +7,20 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 import pMap from 'p-map';
-import { homeswarmOn, residentMb, runCommand, startServers, tempFolder, timed, verdict } from './support/harness.mjs';
+import {
+  connect,
+  homeswarmOn,
+  residentMb,
+  runCommand,
+  startServers,
+  tempFolder,
+  timed,
+  verdict,
+} from './support/harness.mjs';
 
 const SPEEDS = [1, 2, 5];
 const SLOWEST_MS = 1000;
-const BATCH = 120;
+const BATCH = 300;
 const MANY = { tasks: 10_000, hosts: 50, slots: 4 };
 
 const agent = new Agent({ keepAlive: true });
@@ -26,12 +35,14 @@ const finishedOn = (urls) => pMap(urls, async (url) => JSON.parse(await post(`${
 
 /** A new daemon that knows of one host, and nothing yet of its speed. */
 function daemonOn(firstUrl) {
-  const { env, daemonPid } = homeswarmOn(firstUrl);
+  const homeswarm = homeswarmOn(firstUrl);
+  const { env, daemonPid } = homeswarm;
   const run = (name, input) => runCommand(join(env.HOME, '.homeswarm'), name, input);
   const count = async (status) => (await run('tasks.list', { status, limit: 1 })).total;
   return {
     daemonPid,
     count,
+    connect: () => connect({ ...homeswarm, cwd: tempFolder() }),
     addHosts: (urls) => pMap(urls, (address, at) => run('hosts.add', { name: `box${at}`, url: address })),
     spawn: (prompts) => pMap(prompts, (prompt) => run('spawn_task', { prompt }), { concurrency: 16 }),
     /** It watches no task, since that would put the task ahead of the rest. */
@@ -51,27 +62,18 @@ async function unequalHosts() {
   );
   const daemon = daemonOn(urls[0]);
   await daemon.addHosts(urls.slice(1));
-  const callDirectly = (url, content) => post(`${url}/v1/chat/completions`, { messages: [{ role: 'user', content }] });
-  const inTurn = (url, host) =>
-    pMap(
-      jobs(BATCH).filter((_, at) => at % urls.length === host),
-      (job) => callDirectly(url, job),
-      { concurrency: 1 },
-    );
+  const client = await daemon.connect();
   const summedRate = SPEEDS.reduce((total, speed) => total + speed / SLOWEST_MS, 0);
-  const rows = [];
-  for (const [method, work] of [
-    ['Homeswarm', () => daemon.spawn(jobs(BATCH)).then(() => daemon.untilCompleted(BATCH, 50))],
-    ['round robin, with no daemon', () => Promise.all(urls.map(inTurn))],
-  ]) {
-    const ms = await timed(work);
-    const [seconds, share] = [(ms / 1000).toFixed(1), ((100 * BATCH) / ms / summedRate).toFixed(1)];
-    rows.push({ method, seconds, '% of summed rate': share, 'calls by host': (await finishedOn(urls)).join(' / ') });
-  }
-  console.log(`${BATCH} tasks on hosts of speeds ${SPEEDS.join(', ')}, the slowest taking ${SLOWEST_MS} ms a call.`);
-  console.table(rows);
-  const share = rows[0]['% of summed rate'];
-  verdict('at least 92% of the summed rate', `${share}%`, Number(share) >= 92);
+  const ms = await timed(async () => {
+    await Promise.all(jobs(BATCH).map((prompt) => client.call('spawn_task', { prompt })));
+    await daemon.untilCompleted(BATCH, 50);
+  });
+  const share = (100 * BATCH) / ms / summedRate;
+  console.log(
+    `${BATCH} tasks at once through MCP, on hosts of speeds ${SPEEDS.join(', ')}, the slowest taking ${SLOWEST_MS} ms a call. ` +
+      `They took ${(await finishedOn(urls)).join(', ')} of them.`,
+  );
+  verdict('at least 95% of the summed rate', `${share.toFixed(1)}%`, share >= 95);
 }
 
 /** The queue's own code over hosts that are only callbacks: choosing, sizing, queueing, placing and judging. */

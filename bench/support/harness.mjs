@@ -17,6 +17,9 @@ process.on('exit', () => cleanUps.reverse().forEach((cleanUp) => cleanUp()));
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor((values.length - 1) * share)];
 export const median = (values) => percentile(values, 0.5);
 
+export const spread = (values, digits = 1) =>
+  `${median(values).toFixed(digits)} [${Math.min(...values).toFixed(digits)}-${Math.max(...values).toFixed(digits)}]`;
+
 export async function timed(work) {
   const start = performance.now();
   await work();
@@ -79,8 +82,8 @@ export async function runCommand(home, command, input = {}, caller) {
 }
 
 /** A daemon with a home folder of its own, and the host at `url` if one is given. */
-export function homeswarmOn(url, { node = process.execPath, hostOptions = [] } = {}) {
-  const env = { HOME: tempFolder(), HOMESWARM_DISCOVERY: 'off' };
+export function homeswarmOn(url, { node = process.execPath, hostOptions = [], variables } = {}) {
+  const env = { HOME: tempFolder(), HOMESWARM_DISCOVERY: 'off', ...variables };
   const cli = (...args) => execFileSync(node, [CLI, ...args], { env });
   cli('hosts', ...(url ? ['add', 'box', url, ...hostOptions] : ['list']));
   cleanUps.push(() => cli('stop'));

@@ -8,7 +8,9 @@ import { execa } from 'execa';
 import { tempFolder } from './harness.mjs';
 
 const rig = process.env.HOMESWARM_RIG ?? join(homedir(), '.cache', 'homeswarm-rig');
-export const [llamaServer, ollama] = ['llama/bin/llama-server', 'ollama/bin/ollama'].map((path) => join(rig, path));
+/** The rig's llama-server uses no vector instructions, so a measurement of speed names another. */
+export const llamaServer = process.env.HOMESWARM_LLAMA_SERVER ?? join(rig, 'llama/bin/llama-server');
+export const ollama = join(rig, 'ollama/bin/ollama');
 
 export async function unusedPort() {
   const listener = createServer();

@@ -35,3 +35,7 @@ export const slowBuildRemedy = (origin?: LlamaServer['origin']): string =>
   origin === 'variable'
     ? "Point HOMESWARM_LLAMA_SERVER at one of llama.cpp's own releases, which use them."
     : "llama.cpp's own releases use them: run `homeswarm runtime install --update` once this machine can reach github.com.";
+
+/** Undefined over a few tokens, or for a reply that arrived in one piece, where the figure would be noise. */
+export const tokensPerSecond = (tokens: number, ms: number): number | undefined =>
+  tokens >= 8 && ms >= 5 ? Math.round((10_000 * tokens) / ms) / 10 : undefined;

@@ -13,6 +13,11 @@ export interface Usage {
 }
 
 /** Times are milliseconds since the epoch. */
+export interface CallTiming extends Usage {
+  firstTokenMs: number;
+  replyMs: number;
+}
+
 export interface TaskSummary extends Usage {
   id: string;
   kind: string;
@@ -84,6 +89,8 @@ export interface Task extends TaskSummary {
   notes: string[];
   /** Model calls by backend, most first. */
   credits?: [backend: string, calls: number][];
+  /** Summed over the model calls that were answered: their tokens, and the time before and after the first written. */
+  timing?: CallTiming;
   citations?: Citation[];
   changes?: FileChange[];
   transcript?: AgentStep[];

@@ -80,6 +80,8 @@ function randomData(t, random) {
       first = i % width === 0,
       noise = random() * 2 - 1;
     let v = t.dims.length === 1 ? 1 : (noise * 0.5) / Math.sqrt(width);
+    // A recurrent state must decay, or it overflows.
+    if (t.name.endsWith('ssm_a')) v = -1;
     if (t.name === 'token_embd.weight') v = first ? 8 : noise;
     if (t.name === 'output.weight') v = first ? (row >= 32 && row < 127 ? 0 : -8) : v * 4;
     out.writeFloatLE(v, i * 4);

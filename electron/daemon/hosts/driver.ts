@@ -20,6 +20,8 @@ export interface ToolCall {
 export interface Message {
   role: 'system' | 'user' | 'assistant' | 'tool';
   content: string;
+  /** How many of its first characters are a text that other prompts may start with too, such as a file. */
+  sharedLength?: number;
   /** `data:` URLs, for a model that can see. */
   images?: string[];
   toolCalls?: ToolCall[];
@@ -94,6 +96,8 @@ export interface Driver {
   /** Whether one more call may start beside those running, by model name. By default a host has `slots` in all. */
   canStart?(model: ModelInfo, running: readonly string[]): boolean;
   load?(model: ModelInfo): Promise<void>;
+  /** Starts to load a model that work is on its way to, unless that could unload another. */
+  warmUp?(model: ModelInfo): void;
   unload?(model: ModelInfo): Promise<void>;
 }
 

@@ -87,6 +87,12 @@ export class ModelCalls {
     return (await this.scheduler.poolFor(requirements, requester))[0]!;
   }
 
+  /** Has the model load while a program runs whose output it will need. The call that follows tells of any failure. */
+  warmUp({ backend: name }: Pick<ModelRequest, 'backend'>): void {
+    const backend = this.backends.best({ name });
+    if (backend?.model.loaded === false) backend.host.driver.warmUp?.(backend.model);
+  }
+
   poolOf({ backend, preferred }: Pick<ModelRequest, 'backend' | 'preferred'>): Backend[] {
     return this.backends.poolFor(this.requirementsFor({ backend, preferred, messages: [] }));
   }

@@ -119,7 +119,9 @@ export class HedgedRequest<Result extends { usage?: Usage }> {
         if (this.#attempts.size > 0) throw new Fault('broken', `${backend.name} gave no answer.`);
       } else {
         close('answered', usage);
-        speeds.learn(backend, attempt.timing(usage));
+        const timing = attempt.timing(usage);
+        speeds.learn(backend, timing);
+        if (!timing.cold) requester.timed?.(timing);
         backoff.succeeded(backend);
       }
       this.#win(attempt);

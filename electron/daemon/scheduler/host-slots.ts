@@ -1,5 +1,8 @@
 import type { Backend } from '../hosts/host.ts';
 
+/** A task of several calls searches and checks between them. */
+const BETWEEN_CALLS_MS = 1000;
+
 /** A call in a slot. */
 export interface Lease {
   backend: Backend;
@@ -12,6 +15,8 @@ export interface Lease {
   cold: boolean;
   /** How long the scheduler thought that it would take. Zero when there was no choice to make. */
   expectedMs: number;
+  /** A caller is waiting for it. */
+  isUrgent(): boolean;
 }
 
 /** The calls that one host is running. */
@@ -20,6 +25,7 @@ export class HostSlots {
   /** When a call last started or ended. */
   activeAt = 0;
   #lastModel?: string;
+  #urgentUntil = 0;
 
   take(lease: Lease): void {
     this.leases.add(lease);
@@ -30,6 +36,12 @@ export class HostSlots {
   release(lease: Lease): void {
     this.leases.delete(lease);
     this.activeAt = performance.now();
+    if (lease.isUrgent()) this.#urgentUntil = this.activeAt + BETWEEN_CALLS_MS;
+  }
+
+  /** It works for a caller who waits, or did a moment ago. */
+  servesCaller(now: number): boolean {
+    return now < this.#urgentUntil || [...this.leases].some((lease) => lease.isUrgent());
   }
 
   /** Whether one more call may start, so that the host never gets more than it has slots and cache for. */

@@ -1,4 +1,4 @@
-import type { TaskUpdate, Usage } from '../../contract/task.ts';
+import type { CallTiming, TaskUpdate, Usage } from '../../contract/task.ts';
 import type { Backend } from '../hosts/host.ts';
 import type { Backoff } from './backoff.ts';
 
@@ -23,6 +23,8 @@ export interface Requester {
   started(backend: Backend): void;
   update(update: TaskUpdate): void;
   spent(usage: Usage): void;
+  /** A call was answered by a model that was already loaded. */
+  timed?(timing: CallTiming): void;
   /** A reply was accepted from this backend, where the call could have gone to another. */
   credit?(backendName: string, warning?: string): void;
 }
@@ -41,6 +43,7 @@ export function deriveRequester(base: Requester, own: Partial<Requester>): Reque
     started: (backend) => base.started(backend),
     update: (update) => base.update(update),
     spent: (usage) => base.spent(usage),
+    timed: (timing) => base.timed?.(timing),
     credit: (backendName, warning) => base.credit?.(backendName, warning),
     ...own,
   };

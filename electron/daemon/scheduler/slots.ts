@@ -112,7 +112,15 @@ export class Slots {
     if (!option) return false;
     const { backend, hostSlots, ms } = option;
     const facts = { crowding: hostSlots.crowding(backend), cold: this.speeds.isCold(backend), expectedMs: ms };
-    const lease = { backend, controller: ticket.controller, tokens: tokensOf(ticket), startedAt: now, ...facts };
+    const isUrgent = (): boolean => ticket.rank() <= RANKS.urgent;
+    const lease = {
+      backend,
+      controller: ticket.controller,
+      tokens: tokensOf(ticket),
+      startedAt: now,
+      isUrgent,
+      ...facts,
+    };
     this.#queues.remove(ticket);
     hostSlots.take(lease);
     ticket.share.running++;
@@ -129,7 +137,9 @@ export class Slots {
     const options = backends.map((backend) => {
       const hostSlots = this.#slotsOf(backend);
       const free =
-        hostSlots.fits(backend, tokensOf(ticket)) && !heads.some((other) => this.#yields(head, other, backend));
+        hostSlots.fits(backend, tokensOf(ticket)) &&
+        !heads.some((other) => this.#yields(head, other, backend)) &&
+        !this.#wouldSlowCaller(head, backend, now);
       return { backend, hostSlots, free, ms: 0 };
     });
     if (candidates.length === 1) return options.find(({ free }) => free);
@@ -145,6 +155,13 @@ export class Slots {
     // Time alone can change this decision: the faster host may prove late, and a rest ends.
     if (!choice && (anyFree || backends.length < candidates.length)) this.#fillAgainSoon();
     return choice;
+  }
+
+  /** A slow host has no speed to spare, so a second call there takes its time from the first. */
+  #wouldSlowCaller({ rank }: Head, backend: Backend, now: number): boolean {
+    if (rank <= RANKS.urgent || !this.speeds.isSlow(backend) || !this.#slotsOf(backend).servesCaller(now)) return false;
+    this.#fillAgainSoon();
+    return true;
   }
 
   /** Whether a call must leave a free slot of `backend` to another call, because of the host's models or cache. */

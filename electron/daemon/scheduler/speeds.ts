@@ -1,6 +1,7 @@
 import type { Speed } from '../../contract/backend.ts';
 import { getOrCreate } from '../../contract/maps.ts';
-import type { Usage } from '../../contract/task.ts';
+import { tokensPerSecond } from '../../contract/speed.ts';
+import type { CallTiming, Usage } from '../../contract/task.ts';
 import type { Backend } from '../hosts/host.ts';
 
 // What any call costs before its first token, in tokens of prompt.
@@ -12,10 +13,10 @@ const LOAD_MS_PER_BILLION_PARAMETERS = 1500;
 // A probe shows that a model has loaded only some seconds later.
 const STAYS_LOADED_MS = 60_000;
 const SETBACK_MS = 60_000;
+// CPUs read more slowly than this, and GPUs faster.
+const SLOW_MS_PER_PROMPT_TOKEN = 5;
 
-export interface Timing extends Usage {
-  firstTokenMs: number;
-  replyMs: number;
+export interface Timing extends CallTiming {
   /** How much the host's other calls slowed it: see `HostSlots.crowding`. */
   crowding: number;
   /** The model had to be loaded first. */
@@ -51,6 +52,10 @@ export class Speeds {
     return this.#ofCalls.get(name)?.prompt.msPerToken !== undefined;
   }
 
+  isSlow({ name }: Backend): boolean {
+    return (this.#ofCalls.get(name)?.prompt.msPerToken ?? 0) > SLOW_MS_PER_PROMPT_TOKEN;
+  }
+
   learn({ name }: Backend, { promptTokens, completionTokens, firstTokenMs, replyMs, crowding, cold }: Timing): void {
     const rates = getOrCreate(this.#ofCalls, name, () => ({ prompt: new Rate(), reply: new Rate(), at: 0 }));
     rates.at = performance.now();
@@ -71,13 +76,10 @@ export class Speeds {
 
   speedOf({ name }: Backend): Speed | undefined {
     const rates = this.#ofCalls.get(name);
-    // Over a few tokens, or a reply that arrived in one piece, the figure would be noise.
-    const perSecond = (tokens: number, ms: number): number | undefined =>
-      tokens >= 8 && ms >= 5 ? Math.round((10_000 * tokens) / ms) / 10 : undefined;
     return (
       rates && {
-        promptTokensPerSecond: perSecond(rates.prompt.tokens - OVERHEAD_TOKENS, rates.prompt.ms),
-        replyTokensPerSecond: perSecond(rates.reply.tokens, rates.reply.ms),
+        promptTokensPerSecond: tokensPerSecond(rates.prompt.tokens - OVERHEAD_TOKENS, rates.prompt.ms),
+        replyTokensPerSecond: tokensPerSecond(rates.reply.tokens, rates.reply.ms),
       }
     );
   }

@@ -77,13 +77,14 @@ export class TaskStore {
 
   /** `alongside` is stored with the result or not at all. */
   finish(task: Task, earned: Earned, alongside?: () => void): void {
-    const { citations, changes, transcript, credits, unread, error, isSealed } = task;
+    const { citations, changes, transcript, credits, timing, unread, error, isSealed } = task;
     const output = task.result ?? task.partial;
     const evidence = JSON.stringify({
       citations,
       changes,
       transcript,
       credits,
+      timing,
       unread,
       isSealed,
       error: error?.reason && error,

@@ -1,5 +1,5 @@
 import { setMaxListeners } from 'node:events';
-import type { Task, TaskSummary, TaskUpdate, Usage } from '../../contract/task.ts';
+import type { CallTiming, Task, TaskSummary, TaskUpdate, Usage } from '../../contract/task.ts';
 import { formatCount } from '../../contract/text.ts';
 import { idFor } from '../../platform/ids.ts';
 import { realPath } from '../../platform/paths.ts';
@@ -160,6 +160,11 @@ export class ActiveTask implements Requester, Earned {
   signOff(): void {
     const credits = [...this.#credits].sort(([, a], [, b]) => b - a);
     if (credits[0]) Object.assign(this.record, { credits, backend: credits[0][0] });
+  }
+
+  timed(call: CallTiming): void {
+    const total = (this.record.timing ??= { promptTokens: 0, completionTokens: 0, firstTokenMs: 0, replyMs: 0 });
+    for (const part of Object.keys(total) as (keyof CallTiming)[]) total[part] += Math.round(call[part]);
   }
 
   spent({ promptTokens, completionTokens }: Usage): void {

@@ -2,6 +2,7 @@
 import { Ban, LoaderCircle, RotateCw, X } from '@lucide/vue';
 import { useScroll } from '@vueuse/core';
 import { computed, ref, useTemplateRef, watch } from 'vue';
+import { tokensPerSecond } from '../../../electron/contract/speed.ts';
 import { describeCredits, describeUnread, isFinished, type Task } from '../../../electron/contract/task.ts';
 import { formatCount } from '../../../electron/contract/text.ts';
 import { run } from '../../api/run.ts';
@@ -35,11 +36,16 @@ const output = computed(() =>
   task.value && isFinished(task.value) ? (task.value.result ?? task.value.partial) : text.value,
 );
 
+function tokensAt(tokens: number, timedTokens = 0, ms = 0): string {
+  const rate = tokensPerSecond(timedTokens, ms);
+  return tokens ? facts(formatCount(tokens), rate && `${formatCount(rate)}/s`) : '–';
+}
+
 const figuresOf = (shown: Task): Record<string, string> => ({
   Waited: waitTime(shown, now.value),
   Ran: runTime(shown, now.value) ?? '–',
-  'Tokens read': shown.promptTokens ? formatCount(shown.promptTokens) : '–',
-  'Tokens written': shown.completionTokens ? formatCount(shown.completionTokens) : '–',
+  'Tokens read': tokensAt(shown.promptTokens, shown.timing?.promptTokens, shown.timing?.firstTokenMs),
+  'Tokens written': tokensAt(shown.completionTokens, shown.timing?.completionTokens, shown.timing?.replyMs),
 });
 
 // The view follows the output as it grows, until the reader scrolls up.

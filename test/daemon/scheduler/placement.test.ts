@@ -183,3 +183,14 @@ test('a model that the user adds to the pool is the one that its host gives, unl
   const members = [...formPool(ranked, { '4b': 'in' })].filter(([, { member }]) => member);
   expect(members.map(([{ name }]) => name)).toEqual(['desk/8b', 'mini/4b']);
 });
+
+test.for([
+  ['slow', 10_000, ['first', 'second', 'background']],
+  ['fast', 100, ['first', 'background', 'second']],
+])('a %s host with a free slot, while a caller waits for a task of two calls', async ([, ms, order]) => {
+  const fleet = await simulatedFleet({ box: { ms, model: { slots: 2 } } });
+  await timed(fleet.call('to learn its speed'));
+  const urgent = (prompt: string) => fleet.call(prompt, {}, { isUrgent: () => true });
+  await timed(Promise.all([urgent('first').then(() => urgent('second')), fleet.call('background')]));
+  expect(fleet.sent.slice(1).map(({ prompt }) => prompt)).toEqual(order);
+});

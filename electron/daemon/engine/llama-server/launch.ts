@@ -5,9 +5,11 @@ import type { LlamaServer } from '../../../contract/runtime.ts';
 import type { Command } from '../../../platform/processes/watchdog.ts';
 import { serverVariables } from '../builds/ask-server.ts';
 import { CHECKPOINTS, MIB, padded, type Budget } from '../planning/memory.ts';
+import type { Tuning } from '../planning/tuning.ts';
 
 const MOST_PROMPT_CACHE_MIB = 8192;
 const LONGEST_EMBEDDED_TOKENS = 2048;
+const TUNING_FLAG = /^(-u?b$|--u?batch-size$|--spec-)/;
 /** From here on, buffer sizes are logged only at level 4. Older builds always log them, and their level 4 logs prompts. */
 const BUILD_WITH_TRACE_LEVEL = 9222;
 
@@ -27,6 +29,7 @@ export interface LaunchRequest {
   embeds?: boolean;
   plan: LaunchPlan;
   budget: Budget;
+  tuning?: Tuning;
   /** RAM that the plan leaves free. */
   spareRamBytes: number;
   extraArguments: string[];
@@ -51,8 +54,10 @@ export function launchOf(request: LaunchRequest, platform: string, variables: No
   );
   const lenders = [...new Set(budget.gpus.flatMap(({ rpc }) => rpc ?? []))];
   const promptCacheMib = Math.min(MOST_PROMPT_CACHE_MIB, Math.max(0, Math.floor(request.spareRamBytes / 4 / MIB)));
+  // The user's flags replace all of ours, since a batch must hold every slot's draft.
+  const { batch, draft } = (!extraArguments.some((word) => TUNING_FLAG.test(word)) && request.tuning) || {};
   /** Each is left out where this build lacks it, because an unknown flag is fatal. */
-  const tuning: (false | string[])[] = [
+  const optional: (false | undefined | string[])[] = [
     // llama-server places layers itself only when we could not measure the GPU.
     !budget.gpuUnknown && ['--fit', 'off'],
     ids.length > 0 && ['--device', gpuLayers > 0 ? ids.join() : 'none'],
@@ -63,6 +68,11 @@ export function launchOf(request: LaunchRequest, platform: string, variables: No
     ['--ctx-checkpoints', String(plan.checkpoints ?? CHECKPOINTS)],
     // Its default is 8 GB of old prompts, on top of the model.
     ['--cache-ram', String(promptCacheMib)],
+    batch !== undefined && ['--batch-size', String(batch)],
+    draft && [
+      ...['--spec-ngram-simple-size-n', String(draft.after), '--spec-ngram-simple-size-m', String(draft.tokens)],
+      ...['--spec-type', 'ngram-simple'],
+    ],
     hasTraceLevel(program.version) && ['--verbosity', '4'],
     ['--no-webui'],
     ['--jinja'],
@@ -86,7 +96,7 @@ export function launchOf(request: LaunchRequest, platform: string, variables: No
       ...program.args,
       ...['-m', fromFolder(path), '--alias', name.replace(/[^\w.:/-]/g, '_')],
       ...planned.flatMap((words) => words || []),
-      ...tuning.flatMap((words) => (words && program.flags.includes(words[0]!) ? words : [])),
+      ...optional.flatMap((words) => (words && program.flags.includes(words[0]!) ? words : [])),
       ...extraArguments,
       ...['--host', '127.0.0.1', '--port', String(port)],
     ],

@@ -20,6 +20,7 @@ import {
 import type { Planner } from '../planning/planner.ts';
 import { bestFootprint, smallerFootprint, type Overrides } from '../planning/plans.ts';
 import { cacheRatio } from '../planning/real-cache.ts';
+import { tuningOf } from '../planning/tuning.ts';
 import type { Provisioning } from '../provisioning.ts';
 import { budgetWith, describeSpread, NO_RPC, ownPart, type Loan, type Loans } from './loans.ts';
 import type { ModelInstance, StartOptions } from './model-instance.ts';
@@ -225,6 +226,7 @@ async function spawnServer(
     projectorPath: projector?.path,
     embeds: !shape.chat,
     plan: footprint.plan,
+    tuning: tuningOf(shape, footprint.plan, budget, projector !== undefined),
     spareRamBytes: budgetWithout(budget, [footprint]).ramBytes,
     extraArguments: options.extraArguments ?? [],
   };

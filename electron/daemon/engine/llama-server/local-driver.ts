@@ -10,6 +10,7 @@ import {
   type Driver,
   type Embeddings,
   type EmbedRequest,
+  type Message,
   type Reply,
 } from '../../hosts/driver.ts';
 import type { LlamaDriver } from '../../hosts/drivers/llama-driver.ts';
@@ -20,6 +21,7 @@ import type { ModelLibrary } from '../library/library.ts';
 import type { Model } from '../library/model.ts';
 import { budgetWithout, footprintOf, type Footprint } from '../planning/memory.ts';
 import type { Planner } from '../planning/planner.ts';
+import { resumesAtMessages } from '../planning/tuning.ts';
 import type { Provisioning } from '../provisioning.ts';
 import { NO_LLAMA_SERVER } from './loader.ts';
 import type { Supervisor } from './supervisor.ts';
@@ -40,6 +42,16 @@ const FIRST_SCAN_PATIENCE_MS = 1000;
 
 export const isChatModel = ({ name, shape }: Pick<Model, 'name' | 'shape'>): boolean =>
   shape.chat && abilityByName(name).includes('chat');
+
+/** Some templates refuse two user messages in a row. */
+const withSharedApart = ({ sharedLength, ...message }: Message): Message[] =>
+  sharedLength
+    ? [
+        { ...message, content: message.content.slice(0, sharedLength) },
+        { role: 'assistant', content: 'OK.' },
+        { role: 'user', content: message.content.slice(sharedLength).trimStart() },
+      ]
+    : [message];
 
 /** The host `local`: every model of the library, loaded when a call needs it. */
 export class LocalDriver implements Driver {
@@ -81,7 +93,9 @@ export class LocalDriver implements Driver {
   }
 
   async chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
-    return this.#withServer(this.#modelNamed(request.model.name), listener, (driver) => driver.chat(request, listener));
+    const model = this.#modelNamed(request.model.name);
+    const messages = resumesAtMessages(model.shape) ? request.messages.flatMap(withSharedApart) : request.messages;
+    return this.#withServer(model, listener, (driver) => driver.chat({ ...request, messages }, listener));
   }
 
   async embed(request: EmbedRequest, signal: AbortSignal): Promise<Embeddings> {
@@ -110,6 +124,12 @@ export class LocalDriver implements Driver {
 
   async load({ name }: ModelInfo): Promise<void> {
     await this.deps.supervisor.start(this.#modelNamed(name), {}).use({}, () => undefined);
+  }
+
+  warmUp({ name }: ModelInfo): void {
+    const model = this.#find(name);
+    if (model && this.deps.supervisor.instances().length === 0)
+      this.#withServer(model, { signal: new AbortController().signal }, () => Promise.resolve()).catch(() => undefined);
   }
 
   unload({ name }: ModelInfo): Promise<void> {

@@ -12,6 +12,7 @@ import type { TaskDeps } from '../../tasks/deps.ts';
 import { planOutput } from '../../tasks/output.ts';
 import type { Prepared } from '../../tasks/tasks.ts';
 import { listSources, refuseOverLimits } from '../../workspace/reading/references.ts';
+import { runsProgram } from '../../workspace/reading/references.ts';
 import { isImage, isNamed } from '../../workspace/reading/source.ts';
 import type { AskInput } from './job.ts';
 
@@ -36,6 +37,7 @@ export async function prepareAsk(
   const workspace = deps.grants.workspaceOf(caller);
   const output = outputPath === undefined ? undefined : planOutput(workspace, outputPath);
   if (job.schema) await refuseBadSchema(job.schema);
+  if (needsModel(job) && files.some(runsProgram)) deps.modelCalls.warmUp(job);
   const { unread, notes, ...listing } = await listSources(files, workspace, deps.stored);
   if (listing.sources.some((source) => isNamed(source) && 'path' in source && source.path === output?.path))
     throw new HomeswarmError('invalid', `The answer would replace ${outputPath}, which it is about.`, {

@@ -1,4 +1,5 @@
 import { describeCalibration, JOB_KINDS, type Calibration } from '../../../contract/calibration.ts';
+import { tokensPerSecond } from '../../../contract/speed.ts';
 import type { Backend } from '../../hosts/host.ts';
 import { isOwnFault } from '../../inference/parts/map.ts';
 import { scheduledChat } from '../../inference/scheduled-chat.ts';
@@ -62,7 +63,5 @@ async function speedOf(
   }));
   const { attempt, usage } = await scheduler.send(chat, task);
   const { promptTokens, completionTokens, firstTokenMs, replyMs } = attempt.timing(usage);
-  const rate = (tokens: number, ms: number): number | undefined =>
-    tokens >= 8 && ms >= 5 ? Number(((1000 * tokens) / ms).toPrecision(2)) : undefined;
-  return { read: rate(promptTokens, firstTokenMs), write: rate(completionTokens - 1, replyMs) };
+  return { read: tokensPerSecond(promptTokens, firstTokenMs), write: tokensPerSecond(completionTokens - 1, replyMs) };
 }

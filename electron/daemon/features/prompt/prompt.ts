@@ -5,6 +5,7 @@ import type { Sampling } from '../../../contract/parameters.ts';
 import type { JsonSchema, Message } from '../../hosts/driver.ts';
 import { checkLineNumbers } from '../../inference/evidence/line-numbers.ts';
 import { refuseBadSchema, schemaInstruction } from '../../inference/replies/schema.ts';
+import { messageAbout } from '../../inference/shared-text.ts';
 import { TooLong } from '../../inference/sizing.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
 import { costOfReading, costOfRetyping, NO_CREDIT, withWriting, type Credit } from '../../tasks/cost-alone.ts';
@@ -14,6 +15,7 @@ import type { Outcome, Prepared } from '../../tasks/tasks.ts';
 import { planCheck } from '../../tasks/writing/check.ts';
 import { gather, type Gathered } from '../../workspace/reading/inputs.ts';
 import type { Passage } from '../../workspace/reading/passage.ts';
+import { runsProgram } from '../../workspace/reading/references.ts';
 import { isOwnInput, ReplyFile, type FileJob } from './reply-file.ts';
 
 // What goes to a file is usually long, and costs the caller nothing.
@@ -50,16 +52,16 @@ export async function preparePrompt(deps: TaskDeps, given: Prompt, caller: Calle
   const output = outputPath === undefined ? undefined : planOutput(deps.grants.workspaceOf(caller), outputPath);
   const check = command ? planCheck(deps, command, caller, output!.path) : undefined;
   if (given.schema) await refuseBadSchema(given.schema);
+  if (files.some(runsProgram)) deps.modelCalls.warmUp(given);
   const gathered = files.length > 0 ? await gatherIfItCanFit(deps, given, caller) : undefined;
   const editing = output && gathered && isOwnInput(output, gathered.sources) ? prompt : undefined;
 
-  // The instruction comes last, where a small model heeds it best.
-  const content = [gathered?.text, prompt, given.schema && schemaInstruction(given.schema)]
-    .filter(Boolean)
-    .join('\n\n');
+  const content = [prompt, given.schema && schemaInstruction(given.schema)].filter(Boolean).join('\n\n');
   const messages: Message[] = [
     ...(systemPrompt ? [{ role: 'system' as const, content: systemPrompt }] : []),
-    { role: 'user', content, images: gathered?.images },
+    gathered?.text
+      ? messageAbout(gathered.text, content, gathered.images)
+      : { role: 'user', content, images: gathered?.images },
   ];
   const request = { ...settings, messages, expectedTokens: output && FILE_REPLY_TOKENS };
   const backend = await deps.backends.choose(deps.modelCalls.requirementsFor(request));

@@ -8,6 +8,7 @@ import { markUnbacked } from '../evidence/claims.ts';
 import { figuresBeyond, heldBy } from '../evidence/figures.ts';
 import type { Prompt } from '../job-model.ts';
 import { shapedAs } from '../replies/own-schema.ts';
+import { messageAbout } from '../shared-text.ts';
 import { linesOf, sliceOf, type Shown } from './excerpts.ts';
 
 const BACKING_LINES = 3;
@@ -50,10 +51,10 @@ export async function readExcerpts(
 ): Promise<Reading> {
   // Line numbers stay out, so that a moved excerpt stays remembered. A fact is best found next to its question.
   const shown = (wanted === 'fact' ? excerpts.toReversed() : excerpts).map((excerpt) => framed(excerpt, false));
-  const content = `${shown.join('\n')}\n\nQuestion: ${question}\n\n${INSTRUCTION} ${ASKED_FOR[wanted]}`;
+  const message = messageAbout(shown.join('\n'), `Question: ${question}\n\n${INSTRUCTION} ${ASKED_FOR[wanted]}`);
   const shape = wanted === 'fact' ? factReply : causeReply;
   const reply: { stated: boolean; answer: string; quote?: string; where?: string } = shape.parse(
-    JSON.parse(await ask({ messages: [{ role: 'user', content }], ...shapedAs(shape) })),
+    JSON.parse(await ask({ messages: [message], ...shapedAs(shape) })),
   );
   const all = excerpts.map(({ label, text, header }) => `${label}\n${header?.text ?? ''}\n${text}`).join('\n');
   const ifReal = (text = ''): string => (text.trim() && spaced(all).includes(spaced(text)) ? text.trim() : '');

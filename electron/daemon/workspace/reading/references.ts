@@ -224,6 +224,8 @@ function rangeOf(given: string, name: string, first: string, last: string): [num
   throw new HomeswarmError('invalid', `"${given}" is not a range of lines. Write it like ${name}:10-80.`);
 }
 
+export const runsProgram = (reference: string): boolean => PRINTED.exec(reference)?.[1] === 'run';
+
 /** A diff, a command's output or standard input. Undefined for any other reference. */
 async function printedBy(reference: string, scope: Scope, { direct }: Stored): Promise<Listing | undefined> {
   if (reference === '-') return direct?.standardInput?.();

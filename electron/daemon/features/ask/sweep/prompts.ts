@@ -1,6 +1,7 @@
 import type { JsonSchema, Message } from '../../../hosts/driver.ts';
 import type { Prompt } from '../../../inference/job-model.ts';
 import type { Part } from '../../../inference/parts/part.ts';
+import { messageAbout } from '../../../inference/shared-text.ts';
 import { framed } from '../../../workspace/reading/passage.ts';
 
 /** How many records one reply may hold. A part that fills it is read again in halves. */
@@ -10,7 +11,7 @@ export const MOST_ITEMS = 12;
 function about(part: Part, instruction: string): Message[] {
   const { label, image } = part;
   const subject = image ? `The image is the file ${label}.` : framed(part, false);
-  return [{ role: 'user', content: `${subject}\n\n${instruction}`, images: image ? [image] : undefined }];
+  return [messageAbout(subject, instruction, image ? [image] : undefined)];
 }
 
 /** Nests a caller's schema in one of ours. Its definitions move to the top, where its references look for them. */

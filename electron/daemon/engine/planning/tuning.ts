@@ -1,0 +1,45 @@
+import type { LaunchPlan } from '../../../contract/model.ts';
+import type { ModelShape } from '../library/shape.ts';
+import type { Budget } from './memory.ts';
+import { speedOf } from './speed.ts';
+
+/** llama-server notices a cancel only between two batches of a prompt. */
+const BATCH_SECONDS = 2.5;
+const DEFAULT_BATCH = 2048;
+/** Below these, reading slows down. Each expert sees only its share of a batch. */
+const LEAST_BATCH = { cpu: 32, experts: 256, gpu: 512 };
+
+/** With the token that is written anyway, a draft makes a batch of 16. CPUs work on four tokens at a time. */
+const DRAFT = { after: 6, tokens: 15 };
+/** After a wrong draft, a recurrent model restores its state and reads the right part again. */
+const CAREFUL_DRAFT = { after: 12, tokens: 15 };
+
+/** Settings that change how fast a model runs, and not what memory it needs. */
+export interface Tuning {
+  /** Absent where llama-server's own will do. */
+  batch?: number;
+  /** When a reply's last `after` tokens occur earlier, the `tokens` that followed there are tried in one step. */
+  draft?: { after: number; tokens: number };
+}
+
+const hasState = ({ layers }: ModelShape): boolean => layers.some(({ stateBytes }) => stateBytes > 0);
+
+/** Its cache cannot be cut back to any token, so llama-server takes up a prompt again only at the start of a message. */
+export const resumesAtMessages = (shape: ModelShape): boolean =>
+  hasState(shape) || shape.layers.some(({ windowed }) => windowed);
+
+export function tuningOf(shape: ModelShape, plan: LaunchPlan, budget: Budget, sees: boolean): Tuning {
+  if (!shape.chat) return {};
+  const hasExperts = shape.activeExperts !== undefined;
+  const expertsInRam =
+    hasExperts && !budget.gpuUnknown && (plan.gpuLayers <= shape.layers.length || plan.expertLayersInRam > 0);
+  // A CPU fetches other experts for each token of a draft, and so gains nothing.
+  const draft = expertsInRam ? undefined : hasState(shape) ? CAREFUL_DRAFT : DRAFT;
+  const read = budget.gpuUnknown ? undefined : speedOf(shape, plan, budget)?.read;
+  if (!read) return { draft };
+  // A picture must be read in one batch.
+  const least = LEAST_BATCH[plan.gpuLayers > 0 || sees ? 'gpu' : hasExperts ? 'experts' : 'cpu'];
+  const drafted = plan.slots * (1 + (draft?.tokens ?? 0));
+  const batch = Math.max(least, drafted, 2 ** Math.floor(Math.log2(read * BATCH_SECONDS)));
+  return { draft, batch: batch < DEFAULT_BATCH ? batch : undefined };
+}

@@ -1,0 +1,74 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { tuningOf } from '../../../../electron/daemon/engine/planning/tuning.ts';
+import { describe as describeShape } from '../../../support/model-shapes.mjs';
+import { lacks } from '../../../support/rig.ts';
+import { codeFile } from '../../../support/samples.mjs';
+import { writeGguf } from '../../../support/tiny-gguf.mjs';
+import { machine, shapeNamed, SHORT_ANSWER } from './support.ts';
+
+const cpu = { name: '', threads: 2, unusedFeatures: [] };
+const onCpu = { cpu, gpus: [] };
+const onGpu = { cpu, gpus: [{ rates: { read: 5000, write: 140 } }] };
+const tuned = async (name: string, budget, changes = {}, sees = false) => {
+  const plan = { slots: 1, gpuLayers: budget.gpus.length * 99, expertLayersInRam: 0, ...changes };
+  return tuningOf(await shapeNamed(name), plan, budget, sees);
+};
+
+test('a slow machine reads in batches small enough to notice a cancel, and a fast one keeps the default', async () => {
+  expect((await tuned('llama-3.1-8b', onCpu)).batch).toBe(32);
+  expect((await tuned('llama-3.1-8b', onGpu)).batch).toBeUndefined();
+  expect((await tuned('llama-3.1-8b', onGpu, { gpuLayers: 0 }, true)).batch).toBe(512);
+});
+
+test('a batch holds the draft of every slot', async () => {
+  const { batch, draft } = await tuned('llama-3.1-8b', onCpu, { slots: 8 });
+  expect(batch).toBe(8 * (1 + draft.tokens));
+});
+
+test('experts in RAM get no drafts, and a recurrent model only surer ones', async () => {
+  expect((await tuned('qwen3-30b-a3b', onGpu, { expertLayersInRam: 9 })).draft).toBeUndefined();
+  const usual = (await tuned('qwen3-30b-a3b', onGpu)).draft;
+  expect((await tuned('qwen3.5-9b', onGpu)).draft.after).toBeGreaterThan(usual.after);
+});
+
+describe.skipIf(lacks('llamaServer'))('with a real llama-server', () => {
+  test.for(['tiny', 'tiny-hybrid'])('%s copies by drafts, and reads a file once for two questions', async (shape) => {
+    const { models, project, home, run, launches } = machine([]);
+    writeGguf(join(models, 'alpha.gguf'), describeShape(shape));
+    writeFileSync(join(project, 'a.js'), codeFile(1).repeat(20));
+    const ask = async (prompt: string, schema: object) => {
+      const { id } = await run('spawn_task', { prompt, files: ['a.js'], schema });
+      return run('tasks.wait', { id, owner: true });
+    };
+    const log = () => readFileSync(join(home, 'logs', 'llama-server-alpha.log'), 'utf8');
+    const text = 'a line that is long enough to be drafted, since the prompt holds it';
+    const copied = await ask('Copy it.', { type: 'object', properties: { text: { const: text } }, required: ['text'] });
+    expect([JSON.parse(copied.result), launches()]).toEqual([{ text }, [expect.stringContaining('ngram-simple')]]);
+    await expect.poll(log).toMatch(/draft acceptance.*\( *[1-9]\d* accepted/);
+
+    const { promptTokens, timing } = await ask(`Well? ${'Think it over. '.repeat(2)}`, SHORT_ANSWER);
+    const read = () => [...log().matchAll(/prompt eval time.*?(\d+) tokens/g)].map(([, tokens]) => Number(tokens));
+    await expect.poll(() => read().length).toBe(2);
+    expect(read()[1]).toBeLessThan(0.1 * promptTokens);
+    expect(timing.promptTokens).toBe(promptTokens);
+  });
+
+  test("the user's own batch or speculation replaces ours", async () => {
+    const { cli, launches } = machine();
+    await cli(['models', 'start', 'alpha', '--', '--spec-type', 'none'], { reject: true });
+    expect(launches()).toEqual([expect.not.stringContaining('ngram')]);
+  });
+
+  test('the model loads while the command runs whose output it is to read', async () => {
+    const { cli, project, connect, loaded } = machine();
+    writeFileSync(join(project, 'wait.js'), "setInterval(() => require('fs').existsSync('go') && process.exit(), 20);");
+    await cli(['allow', 'run', 'node wait.js'], { reject: true });
+    const { call } = await connect();
+    const answer = call('delegate_task', { prompt: 'Well?', files: ['run:node wait.js'], schema: SHORT_ANSWER });
+    await expect.poll(loaded).toEqual(['alpha']);
+    writeFileSync(join(project, 'go'), '');
+    expect((await answer).isError).toBe(false);
+  });
+});
