@@ -22,7 +22,8 @@ b.log: Wie viele Züge kamen spät? {"kind":"count","words":["train","late"]}
 c.log: Which jobs crashed? {"kind":"list","words":["job","crash"]}
 d.csv: 最低温度是多少? {"kind":"count","words":["min","temperature"]}
 e.log: Which port did Ann open? {"kind":"fact","words":["port","open"]}
-f.md: What is this about? {"kind":"summary","words":[]}`;
+f.csv: Sum of the unpaid fees? {"kind":"count","words":["fee","unpaid"]}
+g.md: What is this about? {"kind":"summary","words":[]}`;
 
 export type Intent = z.output<typeof intent>;
 

@@ -10,7 +10,7 @@ import type { Wording } from './question.ts';
 import type { Survey } from './survey-job.ts';
 import { formatMoment, momentIn, TIME_PARTS, WEEKDAYS } from './times.ts';
 
-const FIELD_TOKENS = 230;
+const FIELD_TOKENS = 200;
 const PHRASE_TOKENS = 90;
 const SHOWN_VALUES = 7;
 const VALUE_CHARACTERS = 40;

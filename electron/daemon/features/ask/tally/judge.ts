@@ -50,7 +50,7 @@ How many tickets are from angry customers? {"by":"meaning"}
 Wie viele Kommentare loben den Preis? {"by":"meaning"}
 有多少留言包含电池一词？ {"by":"word"}`;
 
-const replyTo = (job: AskJob, prompt: Prompt): Promise<string> =>
+export const replyTo = (job: AskJob, prompt: Prompt): Promise<string> =>
   job.ask!(prompt).catch((error: unknown) => {
     if (error instanceof Late || error instanceof BadReply) return '';
     throw error;

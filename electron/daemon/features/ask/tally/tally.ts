@@ -14,10 +14,11 @@ import { code, counted, filterText } from './describe.ts';
 import { refuseEmpty } from './empty.ts';
 import { MESSAGE } from './fields.ts';
 import { byMeaningIfNeeded, judge } from './judge.ts';
+import { completeQueryOf } from './omissions.ts';
 import type { Condition, Query } from './query.ts';
 import { isName, wordingOf } from './question.ts';
-import { queryOf } from './resolve.ts';
 import { detailsOf, figureSentence, gapText, rowsOf } from './result.ts';
+import { reviewed } from './review.ts';
 import { NothingFits, type Setting } from './setting.ts';
 
 const EXAMPLES = 3;
@@ -84,11 +85,11 @@ async function planOf(job: AskJob, setting: Setting, isList: boolean): Promise<P
   });
   const choice = choiceIn(reply);
   if (!choice) throw new NothingFits('the model chose no filter');
-  const chosen = queryOf(choice, setting);
+  const chosen = await completeQueryOf(job, choice, setting);
   const wanted = chosen.where.filter((each) => job.match === undefined || !restatesMatch(each, setting));
   const where = await byMeaningIfNeeded(job, wanted, setting);
   const plan = {
-    query: { ...chosen, where },
+    query: await reviewed(job, { ...chosen, where }, setting),
     isList: isList || choice.select === 'list',
     withShare: choice.select === 'percent',
   };

@@ -12,10 +12,11 @@ const sourcesOf = (files: Record<string, string>): Source[] =>
 export const linesOf = (count: number, line: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => `${line(index)}\n`).join('');
 
-/** A model that makes this choice, and fails the test if the schema does not offer it. */
+/** A model that makes this choice, and fails the test if the schema does not offer it. Later it replies `afterwards`. */
 export const choosing =
-  (where: Where, select = 'count', group: string | null = null) =>
+  (where: Where, select = 'count', group: string | null = null, afterwards: object = {}) =>
   ({ schema }: Prompt): Promise<string> => {
+    if (!('select' in (schema!.properties as object))) return Promise.resolve(JSON.stringify(afterwards));
     const choice = { where: where.map(([field, op, value]) => ({ field, op, value })), select, group_by: group };
     if (!new Ajv2020({ strict: false }).validate(schema!, choice))
       throw new Error(`Not offered: ${JSON.stringify(choice)}`);

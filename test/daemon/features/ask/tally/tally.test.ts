@@ -102,7 +102,9 @@ describe('logs', () => {
         [field, '>', 35],
       ]),
     );
-    const { first } = await tallied(files, 'How many GET took over 35?', (prompt) => models.shift()!(prompt));
+    const { first } = await tallied(files, 'How many GET took over 35?', (prompt) =>
+      (models.shift() ?? choosing([]))(prompt),
+    );
     expect(first).toMatch(/^4 of 40 lines/);
   });
 });

@@ -1,0 +1,88 @@
+import { termsOf } from '../../../workspace/search/terms.ts';
+import type { AskJob } from '../job.ts';
+import type { Field } from './fields.ts';
+import type { Condition, Query } from './query.ts';
+import type { Setting } from './setting.ts';
+
+/** Shorter ones, such as "of" and "in", are shared by chance. */
+const SHORTEST_TERM = 3;
+
+/** Search words that the model gives for a count of any kind. They name no subject. */
+const ANY_COUNT = new Set(
+  termsOf(
+    'line entry row record log message event item count number total sum average mean median max maximum min minimum ' +
+      'highest lowest largest smallest most least more less than over under above below between not without time ' +
+      'often many different distinct unique mention contain report occur appear happen return missing percent',
+  ),
+);
+
+const telling = (text: string): string[] =>
+  termsOf(text).filter((term) => term.length >= SHORTEST_TERM || /[^a-z]/.test(term));
+
+/** Data abbreviates and joins words: `temp` is a temperature, and `pclass` a class. */
+const holds = (long: string, short: string): boolean =>
+  long === short ||
+  (/^\p{L}{3}/u.test(short) && long.startsWith(short)) ||
+  (/^\p{L}{4}/u.test(short) && long.endsWith(short));
+
+function sharesWord(text: string, other: string): boolean {
+  const others = telling(other);
+  return telling(text).some((term) => others.some((each) => holds(term, each) || holds(each, term)));
+}
+
+export function valuesOf(condition: Condition): string[] {
+  if (condition.kind === 'contains') return condition.phrases.map(({ text }) => text);
+  if (condition.kind === 'is') return condition.values.map(String);
+  if (condition.kind === 'within') return [condition.from, condition.to].flatMap((end) => end?.value.toString() ?? []);
+  return [];
+}
+
+export const isNamed = ({ name }: Field, { wording: { words } }: Setting): boolean =>
+  words.some((word) => word.toLowerCase() === name.toLowerCase()) || sharesWord(name, words.join(' '));
+
+const isTime = ({ type, part }: Field): boolean => type === 'time' || part !== undefined;
+
+/** How much of a query the question's words account for. */
+type Trace = 'whole' | 'part' | 'none';
+
+/** One word in common does not make "Address change detected" a changed password. */
+function traceOfValue(value: string, { wording: { phrases, words } }: Setting): Trace {
+  const own = value.split(' ').filter((word) => telling(word).length > 0);
+  const shared = own.filter((word) => sharesWord(word, words.join(' '))).length;
+  if (phrases.includes(value) || shared >= Math.min(2, Math.max(1, own.length / 2))) return 'whole';
+  return shared > 0 ? 'part' : 'none';
+}
+
+function tracesOf(condition: Condition, setting: Setting): Trace[] {
+  const { field, kind } = condition;
+  if (isTime(field) || (field.from !== 'text' && isNamed(field, setting))) return ['whole'];
+  // A figure of the question would fit any column of numbers.
+  if (field.type !== 'text' || kind === 'empty') return ['none'];
+  return valuesOf(condition).map((value) => traceOfValue(value, setting));
+}
+
+/** The query passes over most of the model's search words, and the data lacks them too. */
+function missesSubject({ where, measure, groupBy }: Query, { survey }: Setting, { terms, sources }: AskJob): boolean {
+  // Words such as "March" and "noon" are used without being spelled out, and a group's name may be mistranslated.
+  if (groupBy || where.some(({ field }) => isTime(field))) return false;
+  const known = [
+    ...where.flatMap(valuesOf),
+    ...survey.present,
+    ...survey.fields.flatMap(({ field, named, held }) => [field.name, ...named, ...held]),
+    ...sources.slice(0, 20).map(({ label }) => label),
+  ].join(' ');
+  const subject = terms
+    .flatMap((term) => term.split(' '))
+    .filter((word) => !/\d/.test(word) && telling(word).some((term) => !ANY_COUNT.has(term)));
+  const lacking = subject.filter((word) => !sharesWord(word, known)).length;
+  // A table seldom says what its rows are, so one such word in two is usual there.
+  if (measure || where.some(({ field }) => field.from === 'cell')) return lacking > Math.max(1, subject.length / 2);
+  return lacking > 0 && lacking >= subject.length / 2;
+}
+
+export function traceOf(query: Query, setting: Setting, job: AskJob): Trace {
+  const { where, measure } = query;
+  const traces = where.flatMap((each) => tracesOf(each, setting));
+  if (traces.includes('none') || (measure && !isTime(measure.field) && !isNamed(measure.field, setting))) return 'none';
+  return traces.includes('part') || missesSubject(query, setting, job) ? 'part' : 'whole';
+}
