@@ -1,5 +1,6 @@
 // Scores mode `answer`, and the model's part in `find`, with a real model on public data:
 //   node bench/eval/answer.mjs --url http://127.0.0.1:8080 --part unseen --ci LOGDX --code SWE_QA_BENCH --logs LOGHUB
+// --only asks just the questions that match a regular expression.
 import { basename, dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { encode } from 'gpt-tokenizer';
@@ -17,6 +18,7 @@ const { values: options } = parseArgs({
     logs: text,
     kinds: { ...text, default: 'cause,fact,none,find' },
     part: { ...text, default: 'tuned' },
+    only: text,
     verbose: { type: 'boolean' },
   },
 });
@@ -52,7 +54,8 @@ function report(kind, outcomes) {
   );
 }
 
-async function score(kind, cases, judge) {
+async function score(kind, all, judge) {
+  const cases = all.filter(({ name = '', input }) => new RegExp(options.only ?? '').test(`${name} ${input.question}`));
   if (!kinds.includes(kind) || cases.length === 0) return;
   const outcomes = [];
   for (const each of cases) {

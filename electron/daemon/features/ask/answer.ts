@@ -1,17 +1,20 @@
 import { sum } from '../../../contract/sum.ts';
 import { plural } from '../../../contract/text.ts';
 import { answerFrom, overlap, type Finding, type Inquiry } from '../../inference/answers/answer.ts';
-import { describeSearched, linesOf, rangeOf, type Shown } from '../../inference/answers/excerpts.ts';
+import { describeSearched, linesOf, rangeOf, type Line, type Shown } from '../../inference/answers/excerpts.ts';
+import { positionIn } from '../../workspace/reading/passage.ts';
 import { excerptsAsAnswer, missedBy, OPENED_PLACES } from './find.ts';
 import type { Answer } from './job.ts';
 
 const SHOWN_CHARACTERS = 1800;
 const NAMED_PLACES = 4;
+const LONG_LINE = /^(.{170}).{10,}(.{110})$/u;
 
 /** One answer for all files: the model's reading, then the lines that it rests on. */
 export async function answerQuestion(inquiry: Inquiry): Promise<Answer> {
   const finding = await answerFrom(inquiry);
-  const { answer, evidence, found, read, files, citations, isLate } = finding;
+  const { answer, failure, evidence, found, read, files, citations, isLate } = finding;
+  const isAnswered = answer !== undefined || failure.length > 0;
   // With the best match beside it, a wrong reading is seen to be wrong.
   const others = found.filter((excerpt) => !evidence.some((other) => overlap(excerpt, other)));
   const extra = answer ? others.filter((excerpt) => excerpt === found[0]) : others;
@@ -28,14 +31,26 @@ export async function answerQuestion(inquiry: Inquiry): Promise<Answer> {
     citations,
     rows,
     files,
-    alone: answer ? { by: 'search', found, opened: [...evidence, ...extra].slice(0, OPENED_PLACES) } : undefined,
-    isPartial: isLate && !answer,
+    alone: isAnswered ? { by: 'search', found, opened: [...evidence, ...extra].slice(0, OPENED_PLACES) } : undefined,
+    isPartial: isLate && !isAnswered,
     coverage: `${describeSearched(files)} The model read ${describeRead(read)}.`,
   };
 }
 
-function leadOf({ answer, found, read, isLate }: Finding, match?: string): string {
-  if (answer) return `The model's reading, which may be wrong: ${answer}`;
+/** A long message often ends with its reason, so it loses its middle. */
+function quoted({ excerpt, index, text }: Line, at: number, lines: Line[]): string {
+  const spaced = text.trim().replace(/\s+/g, ' ');
+  const shown = spaced.replace(LONG_LINE, '$1…$2');
+  const label = lines[at - 1]?.excerpt.label === excerpt.label ? '' : excerpt.label;
+  return `\`${shown}\` (${label}:${positionIn(excerpt, index).line})`;
+}
+
+function leadOf({ answer, failure, found, read, isLate }: Finding, match?: string): string {
+  const said = [
+    failure.length > 0 && `The log says ${failure.map(quoted).join(', ')}.`,
+    answer && `The model's reading, which may be wrong: ${answer}`,
+  ].filter(Boolean);
+  if (said.length > 0) return said.join(' ');
   if (found.length === 0) return `No answer: no ${missedBy(match)}.`;
   if (isLate) return `No answer yet: the time ran out. These are the best matches.`;
   return `No answer: the model saw none in the ${plural(read.length, 'excerpt')} that it read. The best matches follow.`;

@@ -8,7 +8,9 @@ import { estimateTokens } from '../../workspace/reading/tokens.ts';
 import { find } from '../../workspace/search/find.ts';
 import { termsOf } from '../../workspace/search/terms.ts';
 import type { Prompt } from '../job-model.ts';
-import { endLineOf, linesOf, sliceOf, type Shown } from './excerpts.ts';
+import { endLineOf, linesOf, sliceOf, type Line, type Shown } from './excerpts.ts';
+import { decisiveLines, tellsOfFailedJob } from './failure.ts';
+import { unmentioned } from './premise.ts';
 import { readExcerpts, type Reading } from './reading.ts';
 
 /** A small model overlooks more the more it is shown, whatever its context holds. */
@@ -16,7 +18,8 @@ export const READING_TOKENS = 1000;
 /** The search puts a failure first, and what follows only leads a small model astray. */
 const CAUSE_TOKENS = 550;
 /** Search words that the model gives for a failure of any kind. They name no subject. */
-const ANY_FAILURE = 'cause root reason error fail failure broken build job run step test';
+const ANY_FAILURE = 'cause root reason error fail failure broken build job run step test ci pipeline';
+const FOLLOWED_PLACES = 2;
 export const REPLY_TOKENS = 70;
 const CHARACTERS_PER_TOKEN = 3.5;
 
@@ -46,6 +49,8 @@ export interface Finding extends Reading {
   /** What the model has read. */
   read: Shown[];
   files: ScannedFile[];
+  /** Asked why something failed: the lines that code takes to say so. */
+  failure: Line[];
   /** The model stopped reading for lack of time. */
   isLate?: boolean;
 }
@@ -57,22 +62,29 @@ export class Late extends Error {}
 export async function answerFrom(inquiry: Inquiry): Promise<Finding> {
   const { question, room, readings } = inquiry;
   const { excerpts: found, files } = await search(inquiry);
-  const finding: Finding = { found, files, read: [], citations: [], evidence: [] };
+  const finding: Finding = { found, files, read: [], failure: [], citations: [], evidence: [] };
   const lookedUp = new Set<string>();
+  const unseen = unmentioned(question, inquiry.terms ?? [], found);
   let waiting = found;
   for (let count = 1; count <= readings && waiting.length > 0; count++) {
-    const wanted = count === 1 && showsCause(waiting, inquiry) ? 'cause' : 'fact';
+    const marked = count === 1 && inquiry.isAboutCause ? decisiveLines(found) : [];
+    const wanted = count === 1 && showsCause(found, marked, inquiry) ? 'cause' : 'fact';
     const [batch, rest] = take(waiting, wanted === 'cause' ? Math.min(room, CAUSE_TOKENS) : room);
     waiting = rest;
+    const failure = wanted === 'cause' ? marked : [];
+    batch.push(...beyond(batch, failure));
+    // Where the question names a subject, only the model can tell whether this failure is about it.
+    if (namesNoSubject(inquiry) && failure.length > 0) finding.failure = failure;
     const tokens = estimateTokens(batch.map(({ text }) => text).join(''));
     if (inquiry.hasTimeFor?.(tokens, REPLY_TOKENS) === false) return { ...finding, isLate: true };
     inquiry.report?.(`The model reads ${plural(batch.length, 'excerpt')}${count > 1 ? ' more' : ''}`);
-    const reading = await readExcerpts(batch, question, wanted, inquiry.ask).catch((error: unknown) => {
+    const reading = await readExcerpts(batch, { question, wanted, unseen }, inquiry.ask).catch((error: unknown) => {
       if (!(error instanceof Late)) throw error;
     });
     if (!reading) return { ...finding, isLate: true };
     finding.read.push(...batch.filter((excerpt) => !finding.read.some((other) => overlap(excerpt, other))));
-    if (reading.answer) Object.assign(finding, reading);
+    if (reading.answer) Object.assign(finding, reading, failure.length > 0 && { failure });
+    if (finding.failure.length > 0) break;
 
     const { lookUp } = reading;
     const isNew = lookUp && count < readings && !lookedUp.has(lookUp) && lookedUp.add(lookUp);
@@ -84,12 +96,29 @@ export async function answerFrom(inquiry: Inquiry): Promise<Finding> {
   return finding;
 }
 
-/** Asked for a reason, a small model always finds one. So it is asked only where the best matches are on the subject. */
-function showsCause(excerpts: Shown[], { isAboutCause, terms = [] }: Inquiry): boolean {
+/**
+ * Asked for a reason, a small model always finds one. So it is asked only where there is a failure, and that is on the
+ * question's subject. A job that failed has one failure, whatever part of its log names the subject.
+ */
+function showsCause(excerpts: Shown[], failure: Line[], inquiry: Inquiry): boolean {
+  const { isAboutCause, terms = [] } = inquiry;
   if (!isAboutCause || isCode(excerpts[0]!.label)) return false;
-  const held = new Set([...excerpts.map(({ text }) => text), ANY_FAILURE].flatMap((text) => termsOf(text)));
+  if (failure.length === 0) return namesNoSubject(inquiry);
+  const near = tellsOfFailedJob(excerpts) ? excerpts : failure.map(({ excerpt }) => excerpt);
+  const held = new Set([...near.map(({ text }) => text), ANY_FAILURE].flatMap((text) => termsOf(text)));
   return terms.filter((word) => !termsOf(word).some((term) => held.has(term))).length <= terms.length / 3;
 }
+
+function namesNoSubject({ terms = [] }: Inquiry): boolean {
+  const general = termsOf(ANY_FAILURE);
+  return termsOf(terms.join(' ')).every((term) => general.includes(term));
+}
+
+/** Those of the lines that the batch lacks, each as an excerpt. */
+const beyond = (batch: Shown[], lines: Line[]): Shown[] =>
+  lines
+    .map(({ excerpt, index }) => sliceOf(excerpt, index, index + 1))
+    .filter((line) => !batch.some((excerpt) => overlap(line, excerpt)));
 
 /** Input that one reading holds is read whole, since it may answer in other words than the question's. */
 async function search(inquiry: Inquiry): Promise<{ excerpts: Shown[]; files: ScannedFile[] }> {
@@ -110,18 +139,18 @@ async function search(inquiry: Inquiry): Promise<{ excerpts: Shown[]; files: Sca
   return find({ sources, query, terms, match, characters: Math.ceil(readings * room * CHARACTERS_PER_TOKEN) }, home);
 }
 
-/** Where a name is defined, unless the model has seen that, with the excerpt that named it. */
+/** The best places of a name that the model has not seen, with the excerpt that named it. */
 async function followUp(
   name: string,
   batch: Shown[],
   read: Shown[],
   { sources, match, home, room }: Inquiry,
 ): Promise<Shown[]> {
-  const {
-    excerpts: [best],
-  } = await find({ sources, query: name, match, characters: room }, home);
-  if (!best?.text.includes(name) || read.some((other) => overlap(best, other))) return [];
-  return [best, batch.find(({ text }) => text.includes(name))!];
+  const { excerpts } = await find({ sources, query: name, match, characters: 3 * room }, home);
+  // A setting has no definition that a parser sees, so the place that gives its value need not come first.
+  const unread = excerpts.filter((each) => each.text.includes(name) && !read.some((other) => overlap(each, other)));
+  if (unread.length === 0) return [];
+  return [...unread.slice(0, FOLLOWED_PLACES), batch.find(({ text }) => text.includes(name))!];
 }
 
 const costOf = ({ label, text }: Shown): number => estimateTokens(label + text) + 8;

@@ -5,7 +5,13 @@ import type { ScannedFile } from '../../workspace/reading/scan.ts';
 import type { Excerpt } from '../../workspace/search/excerpt.ts';
 
 /** A passage that a search may have found within something, such as a class. */
-export type Shown = Passage & Pick<Excerpt, 'within' | 'isCut'>;
+export type Shown = Passage & Pick<Excerpt, 'within' | 'isCut'> & Partial<Pick<Excerpt, 'score'>>;
+
+export interface Line {
+  excerpt: Shown;
+  index: number;
+  text: string;
+}
 
 export const linesOf = ({ text }: Passage): string[] => text.split('\n');
 

@@ -9,7 +9,8 @@ import { figuresBeyond, heldBy } from '../evidence/figures.ts';
 import type { Prompt } from '../job-model.ts';
 import { shapedAs } from '../replies/own-schema.ts';
 import { messageAbout } from '../shared-text.ts';
-import { linesOf, sliceOf, type Shown } from './excerpts.ts';
+import { linesOf, sliceOf, type Line, type Shown } from './excerpts.ts';
+import { speaksOf } from './premise.ts';
 
 const BACKING_LINES = 3;
 const LINES_AROUND = 2;
@@ -43,10 +44,16 @@ export interface Reading {
   lookUp?: string;
 }
 
+interface Request {
+  question: string;
+  wanted: 'fact' | 'cause';
+  /** Words of the question's subject that the search did not find. */
+  unseen: string[];
+}
+
 export async function readExcerpts(
   excerpts: Shown[],
-  question: string,
-  wanted: 'fact' | 'cause',
+  { question, wanted, unseen }: Request,
   ask: Ask,
 ): Promise<Reading> {
   // Line numbers stay out, so that a moved excerpt stays remembered. A fact is best found next to its question.
@@ -69,8 +76,10 @@ export async function readExcerpts(
   const lines = said && isGrounded ? bearingOn(`${said} ${quote} ${where}`, question, excerpts) : [];
   const evidence = surroundingsOf(lines);
   // A cause is told in other words than the log's, and the search has vouched for its subject.
-  if (lines.length === 0 || (wanted === 'fact' && !(await standsIn(evidence, question, said, ask))))
-    return { citations: [], evidence: [], lookUp };
+  const holds = async (): Promise<boolean> =>
+    wanted === 'cause' ||
+    ((unseen.length === 0 || (await speaksOf(evidence, unseen, ask))) && standsIn(evidence, question, said, ask));
+  if (lines.length === 0 || !(await holds())) return { citations: [], evidence: [], lookUp };
 
   const citations = lines.map(({ excerpt, index, text }) => ({
     path: excerpt.label,
@@ -92,12 +101,6 @@ async function standsIn(evidence: Shown[], question: string, answer: string, ask
     'Is this answer stated in the text above, or made up? Reply with JSON on one line. "verdict": "stated" or "made up".';
   const reply = await ask({ messages: [{ role: 'user', content }], ...shapedAs(verdictReply) });
   return verdictReply.parse(JSON.parse(reply)).verdict === 'stated';
-}
-
-interface Line {
-  excerpt: Shown;
-  index: number;
-  text: string;
 }
 
 /**

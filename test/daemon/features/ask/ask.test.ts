@@ -98,6 +98,34 @@ describe('an answer', () => {
     );
   });
 
+  test('follows a setting to where it gets its value, when its best match is the use that was read', async () => {
+    const files = {
+      ...codeFiles(80),
+      'src/checker.js':
+        'export function startChecker(config) {\n  return threads(config.pool_size, config.pool_size);\n}\n',
+      'src/setup.js': "export function setup(app) {\n  app.add('pool_size', 45);\n}\n",
+    };
+    const script = reading((lines) =>
+      lines.join().includes("'pool_size', 45") ? 'pool_size is 45.' : 'It is pool_size.',
+    );
+    const { text } = await swarmWithBackend({ files, script });
+    expect(await text('ask_files', { question: 'Threads of the checker?', files: ['src'] })).toContain('is 45.');
+  });
+
+  test('is dropped when it rests on a name of the question that the files do not speak of', async () => {
+    const { text, backend } = await swarmWithBackend({ files: { 'a.txt': 'syslogd: restart from 10.0.0.7\n' } });
+    const answerTo = (question: string, words: string[], speaks: string) => {
+      const credulous = reading(() => 'It was syslogd.', 'fact', words);
+      backend.script = (request) =>
+        fieldsOf(request).includes('speaks') ? JSON.stringify({ speaks }) : credulous(request);
+      return text('ask_files', { question, files: ['a.txt'] });
+    };
+    expect(await answerTo('Which Docker container restarted?', ['docker', 'restart'], 'no')).toMatch(/^No answer/);
+    expect(await answerTo('哪个Podman容器重启了?', ['podman', 'restart'], 'no')).toMatch(/^No answer/);
+    expect(await answerTo('What restarted from that IP?', ['ip', 'restart'], 'yes')).toContain(READING);
+    expect(await answerTo('Which service was bounced?', ['service', 'bounce'], 'no')).toContain(READING);
+  });
+
   test('is never called checked, and is dropped or marked where the lines do not bear it out', async () => {
     const { text, backend } = await swarmWithBackend({
       files: { 'a.txt': `the limit is 7\n${'-\n'.repeat(9)}gain 3.5, offset -40\n` },

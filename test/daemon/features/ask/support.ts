@@ -18,6 +18,7 @@ export const reading =
   (request: Received) => {
     if (fieldsOf(request).includes('kind')) return JSON.stringify({ kind, words });
     if (fieldsOf(request).includes('verdict')) return '{"verdict":"stated"}';
+    if (fieldsOf(request).includes('speaks')) return '{"speaks":"yes"}';
     if (!isReading(request)) return 'A summary.';
     const given = read(linesIn(request));
     const { answer = '', quote = '' } = typeof given === 'object' ? given : { answer: given };
