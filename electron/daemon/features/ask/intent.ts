@@ -18,7 +18,7 @@ const INTENT = shapedAs(intent);
 const EXAMPLES = `Give the kind of the last question, and English words to search for, on one line.
 ci.log: Why did the job stop? {"kind":"why","words":["error"]}
 a.py: How many workers may the pool have? {"kind":"fact","words":["max","workers"]}
-b.log: Wie viele Züge kamen spät? {"kind":"count","words":["train","late"]}
+b.log: Wie oft fiel ein Zug aus? {"kind":"count","words":["train","cancelled"]}
 c.log: Which jobs crashed? {"kind":"list","words":["job","crash"]}
 d.csv: 最低温度是多少? {"kind":"count","words":["min","temperature"]}
 e.log: Which port did Ann open? {"kind":"fact","words":["port","open"]}

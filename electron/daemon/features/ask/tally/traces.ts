@@ -56,15 +56,16 @@ function traceOfValue(value: string, { wording: { phrases, words } }: Setting): 
 function tracesOf(condition: Condition, setting: Setting): Trace[] {
   const { field, kind } = condition;
   if (isTime(field) || (field.from !== 'text' && isNamed(field, setting))) return ['whole'];
-  // A figure of the question would fit any column of numbers.
+  // A log calls a duration `time` or `took`, and has few other figures. In a table, any column of numbers would fit.
+  if (field.type === 'number' && field.from !== 'cell' && setting.wording.figures.length > 0) return ['whole'];
   if (field.type !== 'text' || kind === 'empty') return ['none'];
   return valuesOf(condition).map((value) => traceOfValue(value, setting));
 }
 
 /** The query passes over most of the model's search words, and the data lacks them too. */
 function missesSubject({ where, measure, groupBy }: Query, { survey }: Setting, { terms, sources }: AskJob): boolean {
-  // Words such as "March" and "noon" are used without being spelled out, and a group's name may be mistranslated.
-  if (groupBy || where.some(({ field }) => isTime(field))) return false;
+  // Words such as "March" and "longer" are used without being spelled out, and a group's name may be mistranslated.
+  if (groupBy || where.some(({ field }) => isTime(field) || field.type === 'number')) return false;
   const known = [
     ...where.flatMap(valuesOf),
     ...survey.present,

@@ -92,6 +92,15 @@ describe('a query', () => {
     expect(await ask('line', 'mention', 'block')).toMatch(/^30 of 40/);
   });
 
+  it("may compare a log's figure that the question does not name", async () => {
+    const model = choosing([['time', '>', 38]], 'count', null, { gives: 'other' });
+    const files = { 'a.log': linesOf(40, (n) => `2024-03-05 10:00:00 GET /a time=${n}`) };
+    expect((await tallied(files, 'How many were slower than 38?', model, { terms: ['slow'] })).first).toMatch(
+      /^1 of 40/,
+    );
+    expect((await tallied(files, 'How many were cached?', model)).first).toMatch(/^No figure/);
+  });
+
   it('compares a figure that the model looked for as text', async () => {
     const model = choosing([['text', 'contains', 'below 1,000']], 'count', null, { where: 'size < 1000' });
     const { first } = await tallied(LOG, 'How many lines report a size below 1,000?', model);
