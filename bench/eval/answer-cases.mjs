@@ -1,11 +1,10 @@
 // Questions about the repositories of SWE-QA-Bench and the logs of loghub. They are model-written, and so are the
 // patterns, each from the lines that hold the answer. A question with no pattern has no answer in its files.
-const code = (repository, folder) => ({ data: 'code', root: `repos/${repository}`, files: [folder] });
-const log = (name) => ({ data: 'logs', root: name, files: [`${name}_2k.log`] });
+export const code = (repository, folder) => ({ data: 'code', root: `repos/${repository}`, files: [folder] });
+export const log = (name) => ({ data: 'logs', root: name, files: [`${name}_2k.log`] });
 const [pytest, pylint, sphinx] = [code('pytest', 'src'), code('pylint', 'pylint'), code('sphinx', 'sphinx')];
 
-export const ANSWER_CASES = {
-  tuned: [
+export const TUNED = [
     [pytest, 'Which exit code means that no tests were collected?', /\b5\b/],
     [pytest, 'How many temporary directories are kept by default?', /\b(3|three)\b/i],
     [pytest, 'Wie heißt das Standardverzeichnis für den Cache?', /\.pytest_cache/],
@@ -22,8 +21,6 @@ export const ANSWER_CASES = {
     [log('OpenSSH'), 'Which disk ran out of space?'],
     [log('OpenSSH'), 'What password did the user fztu use?'],
     [log('Zookeeper'), 'Which TLS certificate expired?'],
-  ],
-  unseen: [
     [pylint, 'What is the default maximum line length?', /\b100\b/],
     [pylint, 'How many arguments may a function have by default?', /\b(5|five)\b/i],
     [pylint, 'Welche Umgebungsvariable bestimmt den Pfad der Konfigurationsdatei?', /PYLINTRC/],
@@ -54,5 +51,4 @@ export const ANSWER_CASES = {
     [log('Linux'), 'Wie hoch war die Temperatur der CPU?'],
     [log('Apache'), 'Which SQL query was the slowest to run?'],
     [log('Hadoop'), '哪个用户删除了数据库?'],
-  ],
-};
+];

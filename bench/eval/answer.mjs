@@ -5,7 +5,8 @@ import { basename, dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { encode } from 'gpt-tokenizer';
 import { connect, homeswarmOn, median, runCommand, timed } from '../support/harness.mjs';
-import { ANSWER_CASES } from './answer-cases.mjs';
+import { TUNED } from './answer-cases.mjs';
+import { UNSEEN } from './answer-unseen.mjs';
 import { codeCases, rankOf } from './find-code-cases.mjs';
 import { logCases, QUESTIONS } from './log-cases.mjs';
 
@@ -91,7 +92,7 @@ await score('cause', failures, (outcome, { signals, mustMention }) => {
     : 'names none';
 });
 
-const questions = ANSWER_CASES[options.part]
+const questions = { tuned: TUNED, unseen: UNSEEN }[options.part]
   .filter(([{ data }]) => options[data])
   .map(([{ data, root, files }, question, pattern]) => ({
     root: join(options[data], root),
