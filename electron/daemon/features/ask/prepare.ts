@@ -11,8 +11,7 @@ import { declineIfShort, declineIfUnable } from '../../tasks/decline.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import { planOutput } from '../../tasks/output.ts';
 import type { Prepared } from '../../tasks/tasks.ts';
-import { listSources, refuseOverLimits } from '../../workspace/reading/references.ts';
-import { runsProgram } from '../../workspace/reading/references.ts';
+import { listSources, refuseOverLimits, runsProgram } from '../../workspace/reading/references.ts';
 import { isImage, isNamed } from '../../workspace/reading/source.ts';
 import type { AskInput } from './job.ts';
 

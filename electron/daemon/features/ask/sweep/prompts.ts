@@ -28,14 +28,14 @@ export function recordsPrompt(part: Part, question: string, given: JsonSchema): 
   });
   const instruction =
     `Task: ${question}\n\n` +
-    'Use only the file above, and leave out whatever the task does not ask for. Reply with JSON. "records": [] if ' +
-    'there is nothing to extract. Each record follows this JSON Schema:\n' +
+    'Use only the file above, and leave out whatever the task does not ask for. Reply with JSON on one line. ' +
+    '"records": [] if there is nothing to extract. Each record follows this JSON Schema:\n' +
     describeRecord(given);
   return { messages: about(part, instruction), schema };
 }
 
 export function valuePrompt(part: Part, question: string, schema: JsonSchema): Prompt {
-  const instruction = `Task: ${question}\n\nUse only the file above. Reply with JSON that follows this JSON Schema:\n${JSON.stringify(schema)}`;
+  const instruction = `Task: ${question}\n\nUse only the file above. Reply with JSON on one line that follows this JSON Schema:\n${JSON.stringify(schema)}`;
   return { messages: about(part, instruction), schema };
 }
 
@@ -50,7 +50,7 @@ export function itemsPrompt(part: Part, items: string[], question: string, given
     return { type: 'object', properties, required: keys, additionalProperties: false };
   });
   const instruction =
-    `Task: ${question}\n\nReply with JSON that has a record for each numbered item` +
+    `Task: ${question}\n\nReply with JSON on one line that has a record for each numbered item` +
     `${part.header ? '' : ', or null for one that the task is not about'}. Each record follows this JSON Schema:\n${describeRecord(given)}`;
   const text = items.map((item, index) => `${keys[index]}. ${item}`).join('\n');
   return { messages: about({ ...part, text }, instruction), schema };

@@ -54,7 +54,9 @@ export function addedImport(code: Code, statement: string): Splice {
   // Python sorts plain imports before those with `from`.
   const keyOf = (line: string): string => line.replace(/^from/, 'z');
   const keys = group.map((each) => keyOf(code.slice(each)));
-  const isSorted = keys.every((key, at) => at === 0 || keys[at - 1]! <= key);
+  // One import shows no order, but gofmt wants one.
+  const isSorted =
+    (keys.length > 1 || code.language === 'go') && keys.every((key, at) => at === 0 || keys[at - 1]! <= key);
   const next = isSorted ? group[keys.findIndex((key) => key > keyOf(text))] : undefined;
   const line = next ? code.lineOf(next.from) : code.lineOf(group.at(-1)!.to) + 1;
   return insertion(line, code.indentOf(code.lineOf(group[0]!.from)) + text);
