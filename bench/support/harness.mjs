@@ -61,7 +61,7 @@ export async function connect({ node = process.execPath, args, env, cwd }) {
     if (result.isError) throw new Error(`${name}: ${text}`);
     return text;
   }
-  return { call, listing, pid: transport.pid, close: () => client.close() };
+  return { call, listing, instructions: client.getInstructions(), pid: transport.pid, close: () => client.close() };
 }
 
 /** The `pid`, `url` and `token` of the daemon that is running in `home`. */
