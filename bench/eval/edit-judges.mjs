@@ -28,13 +28,12 @@ export const swap =
 export const becomes =
   (...edits) =>
   ({ path, before, after }) => {
-    const patterns = edits.map((edit) =>
-      edit(before, path)
-        .split(/(?:\n*\0)+\n*/)
-        .map(escape)
-        .join('(?:^\\n*|\\n+)'),
-    );
-    return !new RegExp(`^(?:${patterns.join('|')})$`).test(after) && 'it is not the expected text';
+    function fits(expected) {
+      if (!expected.includes(GAP)) return expected === after;
+      const pieces = expected.split(/(?:\n*\0)+\n*/).map(escape);
+      return new RegExp(`^${pieces.join('(?:^\\n*|\\n+)')}$`).test(after);
+    }
+    return !edits.some((edit) => fits(edit(before, path))) && 'it is not the expected text';
   };
 
 export const renamed = (from, to) => becomes(swap([new RegExp(`\\b${from}\\b`, 'g'), to]));
