@@ -27,7 +27,7 @@ function newStore() {
     const task = { id, kind: 'prompt', title: '', backend: '', createdAt: at, promptTokens: 0, completionTokens: 0 };
     tasks.insert({ ...task, status: 'pending' }, input);
     if (isRunning) tasks.setState({ ...task, status: 'running', startedAt: at });
-    else tasks.finish({ ...task, status: 'completed', finishedAt: at, notes: [], result }, 0);
+    else tasks.finish({ ...task, status: 'completed', finishedAt: at, notes: [], result }, { aloneTokens: 0 });
     if (files) database.run('UPDATE tasks SET files = ? WHERE id = ?', files, id);
   }
   const enforce = (mib: number) => new Cap(database, saved).enforce(mib * MIB, new AbortController().signal);

@@ -47,7 +47,7 @@ describe('check', () => {
 
   test('a new failure is repaired', async () => {
     const { text, read } = await allowed({}, (request) =>
-      (request.prompt.includes('error in src/b.js') ? renaming : breakingB)(request),
+      (request.body.messages[0].content.includes('error in src/b.js') ? renaming : breakingB)(request),
     );
     expect(await text('edit_files', input)).toMatch(/^Edited 2 of 2[^]*The check passes\./);
     expect(read('src/b.js')).toBe('log(2);\n');

@@ -157,10 +157,22 @@ describe('code that the instruction names', () => {
 
   test('is told of when nothing was done to it', () =>
     check(
+      'Stop using Lib.Types, and rename oldName to newName',
+      [{ kind: 'rename', names: [{ old: 'oldName', new: 'newName' }] }],
+      { 'a.js': "import Lib from 'lib';\nconst «oldName|newName» = 1;\nf(Lib.Types);\n" },
+      /^a.js:3: you named Lib.Types, and nothing was done to it$/,
+    ));
+
+  test('is changed too when the plan has only the import', () =>
+    check(
       "Stop using Lib.Types, and add import Types from 'types';",
       [{ kind: 'insert', where: 'imports', text: "import Types from 'types';" }],
-      { 'a.js': "import Lib from 'lib';\n«|import Types from 'types';\n»f(Lib.Types);\n" },
-      /^a.js:3: you named Lib.Types, and nothing was done to it$/,
+      { 'a.js': "import «Lib from 'lib'|Types from 'types'»;\nf(«Lib.|»Types);\n" },
+      '',
+      (request) =>
+        request.body.response_format
+          ? JSON.stringify({ swaps: [], in: [], span: 'line' })
+          : block(codeIn(request).replace('Lib.', '')),
     ));
 
   test('keeps its own quotes when it is inserted', () =>
