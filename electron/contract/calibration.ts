@@ -23,7 +23,7 @@ export type Calibration = z.output<typeof calibrationSchema>;
 /** The trials are easy, so a model that fails most of them will fail real work. */
 export const canDo = ({ scores }: Calibration, kind: JobKind): boolean => 2 * scores[kind].right >= scores[kind].of;
 
-export const describeScores = (calibration: Calibration): string =>
+const describeScores = (calibration: Calibration): string =>
   JOB_KINDS.map((kind) => {
     const { right, of } = calibration.scores[kind];
     return `${kind} ${right} of ${of}${canDo(calibration, kind) ? '' : ' (declined)'}`;

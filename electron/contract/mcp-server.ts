@@ -65,7 +65,9 @@ export function createMcpServer(front: McpFront): Server {
   }
   server.setRequestHandler('tools/list', () => {
     const tools = toolNames.map((name) => catalogue.listings[name]!);
-    front.onListed?.(JSON.stringify(tools) + (standsInFor ? '' : INSTRUCTIONS));
+    // A client keeps annotations to itself, so its model pays for none.
+    const shown = tools.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+    front.onListed?.(JSON.stringify(shown) + (standsInFor ? '' : INSTRUCTIONS));
     return { tools };
   });
   server.setRequestHandler('tools/call', async ({ params }, context) => {

@@ -190,7 +190,9 @@ describe.skipIf(process.platform !== 'linux' || lacks('electron', 'llamaServer',
     const command = `sh -c 'ls -A "$HOME/.homeswarm"; echo "$ELECTRON_RUN_AS_NODE"'`;
     await swarm.run('grants.add', { kind: 'run', value: command });
     const { json } = await swarm.connect();
-    expect(await json('exec_swarm', { commands: [command] })).toMatchObject({ results: [{ stdout: 'sandbox-caches\n\n' }] });
+    expect(await json('exec_swarm', { commands: [command] })).toMatchObject({
+      results: [{ stdout: 'sandbox-caches\n\n' }],
+    });
   });
 
   test('installs an update when it quits, refuses a wrong checksum, and goes on after a failed install', async () => {

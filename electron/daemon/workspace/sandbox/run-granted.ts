@@ -5,7 +5,12 @@ import { HomeswarmError } from '../../../contract/errors.ts';
 import type { Grant, GrantKind } from '../../../contract/grant.ts';
 import { expandTilde } from '../../../platform/home.ts';
 import { isInside, realPath } from '../../../platform/paths.ts';
-import { runProgram, type Program, type ProgramResult, type Runnable } from '../../../platform/processes/run-program.ts';
+import {
+  runProgram,
+  type Program,
+  type ProgramResult,
+  type Runnable,
+} from '../../../platform/processes/run-program.ts';
 import { commandOf, refuseShare, startCommand } from '../../../platform/processes/start-program.ts';
 import type { Watched } from '../../../platform/processes/watchdog.ts';
 import { runConfined, whyNoSandbox, type Confine } from '../../../platform/sandbox/run-confined.ts';
