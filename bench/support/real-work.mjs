@@ -46,7 +46,7 @@ export function jobsOf(round, project) {
   const paragraphs = read('commander/Readme.md').split('\n\n');
   const prose = paragraphs.filter((paragraph) => /^[A-Z][^`|]{80,}$/.test(paragraph));
   const functions = read(`${PACKAGES[round]}/index.js`).match(/^function [^]*?^\}/gm);
-  const releases = read(`${PACKAGES[round]}/HISTORY.md`).split(/\n+(?=\d+\.\d+\.\d+ \/)/);
+  const releases = read(`${PACKAGES[round]}/HISTORY.md`).split(/\n+(?=\d+\.\d+\.\d+\s)/);
   const methods = read('commander/lib/help.js').match(/^ {2}\w+\(.*\{$[^]{0,700}?^ {2}\}/gm);
   return {
     answering: ['ask_files', { mode: 'answer', question: QUESTIONS[round], files: ['commander'] }],

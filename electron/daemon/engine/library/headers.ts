@@ -29,6 +29,8 @@ export type Reading =
   | { shape: ModelShape; error?: undefined; doubtful?: undefined }
   | { shape?: undefined; error: string; doubtful?: boolean };
 
+export type Measured = Pick<ModelShape, 'cacheFactor' | 'cpuReadRate'>;
+
 /** Reads each header once, and keeps what it said on disk until the file changes. */
 export class Headers {
   readonly #file: string;
@@ -57,9 +59,9 @@ export class Headers {
     return stored.get(key)!;
   }
 
-  /** Scales a shape's cache from now on. It is stored with the header, so it lasts until the file changes. */
-  correctCache(shape: ModelShape, ratio: number): void {
-    shape.cacheFactor = (shape.cacheFactor ?? 1) * ratio;
+  /** What a real load has shown is stored with the header, so it lasts until the file changes. */
+  learn(shape: ModelShape, measured: Measured): void {
+    Object.assign(shape, measured);
     this.#changed = true;
   }
 

@@ -9,7 +9,7 @@ import { expandTilde } from '../../../platform/home.ts';
 import { isInside } from '../../../platform/paths.ts';
 import type { StoreDeps } from '../../store/deps.ts';
 import { foldersOfOtherPrograms, type ModelFolder } from './folders.ts';
-import { faultOfShape, Headers } from './headers.ts';
+import { faultOfShape, Headers, type Measured } from './headers.ts';
 import type { Model } from './model.ts';
 import { ModelNames } from './names.ts';
 import { scanFolder, type FoundModel } from './scan.ts';
@@ -104,8 +104,8 @@ export class ModelLibrary {
     throw new HomeswarmError('not_found', `There is no model "${given}". ${remedy}`);
   }
 
-  async correctCache({ shape }: Model, ratio: number): Promise<void> {
-    this.headers.correctCache(shape, ratio);
+  async learn({ shape }: Model, measured: Measured): Promise<void> {
+    this.headers.learn(shape, measured);
     await this.refresh();
   }
 

@@ -5,6 +5,8 @@ export interface ModelShape {
   architecture: string;
   /** The cache of a real load over the one that the header led us to expect, where they differed. */
   cacheFactor?: number;
+  /** Tokens a second that it read here, when it last ran on the CPU alone. */
+  cpuReadRate?: number;
   quantization: string;
   parameters: number;
   trainedContext: number;

@@ -121,10 +121,12 @@ export async function load(deps: LoaderDeps, instance: ModelInstance, neighbours
   }
 
   if (instance.loan) instance.notes.push(describeSpread(instance.server.request.plan, instance.loan));
+  if (plan.gpuLayers === 0 && !budget.gpuUnknown)
+    instance.server.onReadRate = (cpuReadRate) => void library.learn(model, { cpuReadRate }).catch(() => undefined);
   const ratio = cacheRatio(model, instance.server.request, instance.server.startLog);
   if (!ratio) return;
   logger.info({ model: model.name, ratio }, 'cache estimate corrected');
-  await library.correctCache(model, ratio);
+  await library.learn(model, { cacheFactor: (model.shape.cacheFactor ?? 1) * ratio });
   instance.footprint = ownPart(footprintOf(model, plan, room()), instance.loan);
 }
 

@@ -17,6 +17,8 @@ const PROBE_TIMEOUT_MS = 2000;
 const KEPT_LOG_CHARACTERS = 16_000;
 const MOST_START_LOG_CHARACTERS = 2 ** 20;
 const SHOWN_LOG_LINES = 8;
+/** A shorter prompt says little of a model's speed. */
+const LEAST_TIMED_TOKENS = 200;
 /** What the log of a failed load shows. The first that matches counts. */
 const SIGNS: [keyof typeof REMEDIES, RegExp][] = [
   [
@@ -56,6 +58,8 @@ export class Server {
   info?: ModelInfo;
   /** What it wrote until it was ready. */
   startLog = '';
+  /** Called once, with the tokens a second of the first long prompt. */
+  onReadRate?: (rate: number) => void;
   readonly #process: Watched;
   #log = '';
   #exit?: Exit;
@@ -76,6 +80,10 @@ export class Server {
       log.write(text);
       if (!this.info && this.startLog.length < MOST_START_LOG_CHARACTERS) this.startLog += text;
       this.#log = (this.#log + text).slice(-KEPT_LOG_CHARACTERS);
+      const [, ms, tokens] = /prompt eval time = +([\d.]+) ms \/ +(\d+) tokens/.exec(text) ?? [];
+      if (!(Number(tokens) >= LEAST_TIMED_TOKENS && Number(ms) > 0)) return;
+      this.onReadRate?.(Math.round((1000 * Number(tokens)) / Number(ms)));
+      this.onReadRate = undefined;
     };
     this.#process = startWatched(launch);
     this.#process.stdin.end();

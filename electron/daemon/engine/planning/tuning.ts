@@ -4,7 +4,8 @@ import type { Budget } from './memory.ts';
 import { speedOf } from './speed.ts';
 
 /** llama-server notices a cancel only between two batches of a prompt. */
-const BATCH_SECONDS = 2.5;
+const BATCH_SECONDS = 3;
+const BATCH_STEP = 32;
 const DEFAULT_BATCH = 2048;
 /** Below these, reading slows down. Each expert sees only its share of a batch. */
 const LEAST_BATCH = { cpu: 32, experts: 256, gpu: 512 };
@@ -35,11 +36,12 @@ export function tuningOf(shape: ModelShape, plan: LaunchPlan, budget: Budget, se
     hasExperts && !budget.gpuUnknown && (plan.gpuLayers <= shape.layers.length || plan.expertLayersInRam > 0);
   // A CPU fetches other experts for each token of a draft, and so gains nothing.
   const draft = expertsInRam ? undefined : hasState(shape) ? CAREFUL_DRAFT : DRAFT;
-  const read = budget.gpuUnknown ? undefined : speedOf(shape, plan, budget)?.read;
+  const measured = plan.gpuLayers === 0 ? shape.cpuReadRate : undefined;
+  const read = budget.gpuUnknown ? undefined : (measured ?? speedOf(shape, plan, budget)?.read);
   if (!read) return { draft };
   // A picture must be read in one batch.
   const least = LEAST_BATCH[plan.gpuLayers > 0 || sees ? 'gpu' : hasExperts ? 'experts' : 'cpu'];
   const drafted = plan.slots * (1 + (draft?.tokens ?? 0));
-  const batch = Math.max(least, drafted, 2 ** Math.floor(Math.log2(read * BATCH_SECONDS)));
+  const batch = Math.max(least, drafted, BATCH_STEP * Math.floor((read * BATCH_SECONDS) / BATCH_STEP));
   return { draft, batch: batch < DEFAULT_BATCH ? batch : undefined };
 }

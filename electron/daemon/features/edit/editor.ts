@@ -126,20 +126,23 @@ export class Editor {
     );
   }
 
-  async #anew({ target, original }: Draft, lesson: string): Promise<Draft> {
+  async #anew({ target, original }: Draft, lesson?: string, steps = this.steps): Promise<Draft> {
     const draft = Object.assign(new Draft(target, original), { lesson });
     await this.#match([draft]);
-    for (const located of this.steps)
-      await this.#change(located, await sitesIn(located.step, [draft], this.task.signal));
+    for (const located of steps) await this.#change(located, await sitesIn(located.step, [draft], this.task.signal));
     return draft;
   }
 
-  /** What the model wrote gets a second try, with the reason. */
+  /** What the model wrote gets a second try, with the reason. So does a swap that was only read into the instruction. */
   async #provedOrRedone(draft: Draft): Promise<Edit | undefined> {
     const hadFailed = draft.failure !== undefined;
     const edit = await this.#prove(draft);
-    if (edit || hadFailed || !draft.failure || draft.modelSites === 0) return edit;
-    const second = await this.#prove(await this.#anew(draft, `An earlier try was refused because ${draft.failure}.`));
+    if (edit || hadFailed || !draft.failure) return edit;
+    const steps = this.steps.map((located) => withoutGuessedSwaps(located, this.job.instruction));
+    const wasGuessed = steps.some((located, at) => located !== this.steps[at]);
+    if (draft.modelSites === 0 && !wasGuessed) return undefined;
+    const lesson = wasGuessed ? undefined : `An earlier try was refused because ${draft.failure}.`;
+    const second = await this.#prove(await this.#anew(draft, lesson, steps));
     return second && { ...second, draft: Object.assign(draft, second.draft, { failure: undefined }) };
   }
 
@@ -184,6 +187,17 @@ export class Editor {
       return undefined;
     }
   }
+}
+
+/** "Make each function a const" names two words of the code, and does not ask to put one for the other. */
+function withoutGuessedSwaps(located: Located, instruction: string): Located {
+  const { step } = located;
+  const isGuessed = (text: string): boolean => /^[a-z]+$/.test(text) && !instruction.includes(`\`${text}\``);
+  return step.kind === 'change' &&
+    step.isPlain &&
+    step.swaps.every((swap) => isGuessed(swap.old) && isGuessed(swap.new))
+    ? { ...located, step: { ...step, swaps: [], isPlain: false } }
+    : located;
 }
 
 export const matchLimits = (parameter: string): JobLimits => ({

@@ -22,6 +22,12 @@ test('a slow machine reads in batches small enough to notice a cancel, and a fas
   expect((await tuned('llama-3.1-8b', onGpu, { gpuLayers: 0 }, true)).batch).toBe(512);
 });
 
+test('the speed that was measured on the CPU replaces the estimate there', async () => {
+  const shape = { ...(await shapeNamed('llama-3.1-8b')), cpuReadRate: 70 };
+  expect(tuningOf(shape, { slots: 1, gpuLayers: 0, expertLayersInRam: 0 }, onCpu, false).batch).toBe(192);
+  expect(tuningOf(shape, { slots: 1, gpuLayers: 99, expertLayersInRam: 0 }, onGpu, false).batch).toBeUndefined();
+});
+
 test('a batch holds the draft of every slot', async () => {
   const { batch, draft } = await tuned('llama-3.1-8b', onCpu, { slots: 8 });
   expect(batch).toBe(8 * (1 + draft.tokens));
@@ -53,6 +59,14 @@ describe.skipIf(lacks('llamaServer'))('with a real llama-server', () => {
     await expect.poll(() => read().length).toBe(2);
     expect(read()[1]).toBeLessThan(0.1 * promptTokens);
     expect(timing.promptTokens).toBe(promptTokens);
+  });
+
+  test('the speed of a long prompt is kept for later loads', async () => {
+    const { run, home } = machine();
+    const { id } = await run('spawn_task', { prompt: 'Well? '.repeat(60), schema: SHORT_ANSWER });
+    await run('tasks.wait', { id, owner: true });
+    const kept = () => readFileSync(join(home, 'cache', 'model-headers-2.json'), 'utf8');
+    await expect.poll(kept).toMatch(/"cpuReadRate":[1-9]/);
   });
 
   test("the user's own batch or speculation replaces ours", async () => {

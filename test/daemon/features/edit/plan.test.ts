@@ -134,6 +134,27 @@ describe("a site's reply", () => {
   );
 });
 
+describe('a swap of two plain words that breaks the file', () => {
+  const arrow = () => block('const f = (a) => {');
+
+  test('gives way to the model', () =>
+    check(
+      'Rewrite each function as a const with an arrow',
+      [swapping('function', 'const')],
+      { 'a.js': '«function f(a)|const f = (a) =>» {\n  return a;\n}\n' },
+      '',
+      arrow,
+    ));
+
+  test('is refused when the instruction quotes the words', () =>
+    check(
+      'Replace `function` with `const`',
+      [swapping('function', 'const')],
+      { 'a.js': 'function f(a) {\n  return a;\n}\n' },
+      /would no longer parse/,
+    ));
+});
+
 describe('code that the instruction names', () => {
   const withTen = (request) => block(codeIn(request).replace('(s)', '(s, 10)'));
 
