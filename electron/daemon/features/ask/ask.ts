@@ -7,7 +7,7 @@ import type { ActiveTask } from '../../tasks/active-task.ts';
 import { declineIfUnable } from '../../tasks/decline.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import type { Outcome } from '../../tasks/tasks.ts';
-import { holdsRows } from '../../workspace/reading/formats.ts';
+import { holdsRows } from '../../workspace/reading/rows.ts';
 import { isImage } from '../../workspace/reading/source.ts';
 import { answerQuestion } from './answer.ts';
 import { Clock, UNCONFIRMED_SECONDS } from './clock.ts';
@@ -91,7 +91,7 @@ export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask
 /** A fact about a table, such as its highest price, rests on all its rows. */
 function kindOf(intent: Intent | undefined, { sources }: AskInput): Intent['kind'] {
   const kind = intent?.kind ?? 'fact';
-  return intent && kind === 'fact' && sources.every(({ label }) => holdsRows(label)) ? 'count' : kind;
+  return intent && kind === 'fact' && sources.every(holdsRows) ? 'count' : kind;
 }
 
 /** A search goes on without the model's words when they are late or unusable. */

@@ -41,8 +41,6 @@ export const hasLogName = (path: string): boolean =>
 
 export const hasTableName = (path: string): boolean => /\.[ct]sv$/i.test(originalName(path));
 
-export const holdsRows = (path: string): boolean => /\.([ct]sv|xls[xm]|jsonl|ndjson)$/i.test(originalName(path));
-
 export const isMarkdown = (path: string): boolean => ['.md', '.markdown', '.mdx'].includes(extensionOf(path));
 
 /** Source or data, where prose has no place. */

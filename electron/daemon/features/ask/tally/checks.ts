@@ -111,17 +111,18 @@ export function leftOut(query: Query, { wording, survey }: Setting, known: strin
   const names = wording.asked.filter(
     (word) => isName(word) && !/^[\d.,]+\p{L}*$/u.test(word.replace(/\.\d+\./, 'x.')) && !isTime(word),
   );
-  const fields = new Set([...where.map(({ field }) => field), measure?.field, groupBy]);
+  const fields = new Set([...where.map(({ field }) => field), measure?.field]);
   const isOwn = (value: string): boolean =>
     termsOf(value).every((term) => termsOf(wording.asked.join(' ')).includes(term));
-  // A value that the question writes with the data's capitals is a name, in any language.
-  const values = survey.fields.flatMap(({ field, named }) =>
+  // A value that the question writes with the data's capitals is a name, in any language. So is one beside its column's.
+  const values = survey.fields.flatMap(({ field, named, isAsked }) =>
     field.from === 'cell' && !fields.has(field)
       ? named.filter(
           (value) =>
             isOwn(value) &&
             /\p{Lu}|\p{Lo}/u.test(value) &&
-            wording.phrases.includes(value) &&
+            (wording.phrases.includes(value) || isAsked) &&
+            (field !== groupBy || named.length === 1) &&
             value !== wording.asked[0],
         )
       : [],
@@ -135,7 +136,8 @@ export function leftOut(query: Query, { wording, survey }: Setting, known: strin
     values.length === 2 &&
     /^(0,1|false,true|no,yes|n,y)$/i.test(values.toSorted().join()) &&
     isOwn(field.name) &&
-    !fields.has(field)
+    !fields.has(field) &&
+    field !== groupBy
       ? field.name
       : [],
   );

@@ -24,7 +24,7 @@ export interface Profile {
   /** Its values that the question names, and the question's phrases that its values contain. */
   named: string[];
   held: string[];
-  /** The question has a word of its name. */
+  /** The question has a word of its name, or a figure in its kind of unit. */
   isAsked: boolean;
   isProse: boolean;
   /** The data does not settle how such a value is read. */
@@ -134,7 +134,10 @@ function typed(field: Field, raws: (string | number)[], sample: Item[]): Pick<Pr
 
 const isUnit = (unit: string): boolean => ['ms', 'b', 'g'].some((base) => converted(1, unit, base) !== undefined);
 
-export function profileOf(field: Field, sample: Item[], { words, phrases }: Wording): Profile | undefined {
+export const isInUnitOf = ({ unit: own }: Field, { readings }: Wording['figures'][number]): boolean =>
+  readings.some(({ value, unit }) => unit && own && converted(value, unit, own) !== undefined);
+
+export function profileOf(field: Field, sample: Item[], { words, phrases, figures }: Wording): Profile | undefined {
   const read = rawReader(field);
   const raws = sample.flatMap((item) => read(item) ?? []);
   const kind =
@@ -162,7 +165,8 @@ export function profileOf(field: Field, sample: Item[], { words, phrases }: Word
     values: values.slice(0, KEPT_VALUES),
     named,
     held: held.filter((text) => !held.some((other) => other !== text && other.includes(text))).slice(0, 3),
-    isAsked: termsOf(field.name).some((term) => asked.has(term)),
+    isAsked:
+      termsOf(field.name).some((term) => asked.has(term)) || figures.some((figure) => isInUnitOf(kind.field, figure)),
     isProse:
       isText &&
       (field.from === 'cell' || !sample.some(({ label }) => isCode(label) || isMarkdown(label))) &&

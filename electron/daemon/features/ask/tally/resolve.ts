@@ -1,5 +1,6 @@
 import { termsOf } from '../../../workspace/search/terms.ts';
 import { timeParts, type Choice } from './choice.ts';
+import { withoutEchoes } from './echoes.ts';
 import { FILE, TEXT, type Field } from './fields.ts';
 import { MEASURES, type Bound, type Condition, type Query } from './query.ts';
 import { NothingFits, type Setting } from './setting.ts';
@@ -48,9 +49,10 @@ function conditionOf({ field: name, op, value }: Choice['where'][number], settin
       [...(known?.values ?? []), ...(known?.named ?? [])].some((each) => plain(each) === plain(text));
     const isPart = (text: string): boolean =>
       known?.values.some((each) => termsOf(each).includes(termsOf(text)[0]!)) ?? false;
+    const isCategory = known && !known.isProse && known.distinct <= known.values.length;
     const isWhole =
       field.from !== 'text' &&
-      (op.includes('contains') ? texts.every(isValue) && !known?.isProse : texts.every(isValue) || !texts.some(isPart));
+      (op.includes('contains') ? texts.every(isValue) && isCategory : texts.every(isValue) || !texts.some(isPart));
     if (isWhole)
       return {
         kind: 'is',
@@ -137,7 +139,8 @@ function inAskedSteps(field: Field, setting: Setting): Field {
 }
 
 /** What the model chose, in terms of what the survey found. */
-export function queryOf({ select, where, group_by: group }: Choice, setting: Setting): Query {
+export function queryOf(choice: Choice, setting: Setting): Query {
+  const { select, where, group_by: group } = withoutEchoes(choice, setting);
   if (select === 'none') throw new NothingFits('the model found no field or phrase that fits the question');
   const [, outer, name] = /^(\w+)\((.+)\)$/s.exec(select.trim()) ?? [];
   const kind = outer === 'unique' ? 'distinct' : MEASURES.find((each) => each === outer?.toLowerCase());

@@ -25,7 +25,7 @@ const holds = (long: string, short: string): boolean =>
   (/^\p{L}{3}/u.test(short) && long.startsWith(short)) ||
   (/^\p{L}{4}/u.test(short) && long.endsWith(short));
 
-function sharesWord(text: string, other: string): boolean {
+export function sharesWord(text: string, other: string): boolean {
   const others = telling(other);
   return telling(text).some((term) => others.some((each) => holds(term, each) || holds(each, term)));
 }

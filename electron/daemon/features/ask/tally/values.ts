@@ -12,10 +12,15 @@ export const stems = (text: string): string => termsOf(text).join(' ');
 function inDatasForm(text: string, { present, phrases }: Survey): string {
   const offered = phrases.map((phrase) => phrase.text);
   if (offered.includes(text)) return text;
-  const runs = offered.flatMap((phrase) =>
-    phrase.split(' ').map((_, first, words) => words.slice(first, first + text.split(' ').length).join(' ')),
-  );
-  const shorter = [...present, ...runs].filter((other) => stems(other) === stems(text));
+  const { length } = text.split(' ');
+  const runsOf = (size: number): string[] =>
+    offered.flatMap((phrase) => phrase.split(' ').map((_, first, words) => words.slice(first, first + size).join(' ')));
+  // A log leaves out articles.
+  const long = (phrase: string): string => stems(phrase.replace(/(?<= )\p{Ll}{1,3} /gu, ''));
+  const shorter = [
+    ...[...present, ...runsOf(length)].filter((other) => stems(other) === stems(text)),
+    ...runsOf(length - 1).filter((other) => other.includes(' ') && long(other) === long(text)),
+  ];
   return present.includes(text) ? text : (shorter[0] ?? text);
 }
 
