@@ -2,76 +2,97 @@
 import { captured, commonest, count, counted, grep, mean, none, numbers, total } from './count-data.mjs';
 
 export const UNSEEN = {
-  'loghub:BGL/BGL_2k.log': [
-    ['How many entries have the level FATAL?', grep(/ FATAL /)],
-    ['Wie viele Einträge stammen aus dem August 2005?', grep(/^\S+ \d+ 2005\.08\./)],
-    ['How often was an instruction cache parity error corrected?', grep(/instruction cache parity error corrected/)],
-    ['Break the lines down by severity level.', (lines) => counted(lines.map((line) => line.split(' ')[8]))],
-    ['How many emails were sent to the administrators?', none],
+  'loghub:HPC/HPC_2k.log': [
+    ['How many times does "Linkerror event interval expired" show up?', grep(/Linkerror event interval expired/)],
+    [
+      'How many ambient temperature readings were above 32?',
+      count((line) => Number(/ambient=(\d+)/.exec(line)?.[1]) > 32),
+    ],
+    ['Wie oft wurde der Status "not responding" gemeldet?', grep(/not responding/)],
+    ['Count the warnings from gige7.', grep(/ gige7 .*warning/)],
+    ['How many kilowatt-hours did the cluster consume?', none],
   ],
-  'loghub:Spark/Spark_2k.log': [
-    ['How many tasks finished?', grep(/Finished task/)],
+  'loghub:Thunderbird/Thunderbird_2k.log': [
+    ['Which host wrote the most lines?', (lines) => commonest(lines.map((line) => line.split(' ')[3]))],
+    ['How many messages came in at or after 12:05:00 but before 12:10:00?', grep(/^(\S+ ){6}12:0[5-9]:/)],
     [
-      'How many bytes of results were sent to the driver altogether?',
-      (lines) => total(captured(lines, /(\d+) bytes result sent/).map(Number)),
+      'Which time server did ntpd synchronize to most often?',
+      (lines) => commonest(captured(lines, /ntpd.*synchronized to ([^,]+),/)),
     ],
-    [
-      'How many times did reading a broadcast variable take more than 20 ms?',
-      count((line) => Number(/Reading broadcast variable \d+ took (\d+) ms/.exec(line)?.[1]) > 20),
-    ],
-    ['有多少行提到 MemoryStore？', grep(/MemoryStore/)],
-    ['Wie viele Rechnungen wurden storniert?', none],
+    ['root 用户的会话一共打开了多少次？', grep(/session opened for user root/)],
+    ['How many of the servers are still under warranty?', none],
   ],
-  'loghub:Windows/Windows_2k.log': [
-    ['Number of lines logged from 02:00 to 03:00 on September 29', grep(/^2016-09-29 02:/)],
-    ['Wie oft konnte ein Paket intern nicht geöffnet werden?', grep(/Failed to internally open package/)],
-    ['Which HRESULT code comes up the most?', (lines) => commonest(captured(lines, /HRESULT = (0x[\da-f]+)/))],
-    ['Count the lines that do not contain WindowsUpdateAgent.', count((line) => !/WindowsUpdateAgent/.test(line))],
-    ['How many USB drives were plugged in?', none],
+  'loghub:HealthApp/HealthApp_2k.log': [
+    ['how many lines did Step_SPUtils log', grep(/\|Step_SPUtils\|/)],
+    [
+      'What is the highest totalCalories value in the log?',
+      (lines) => Math.max(...captured(lines, /totalCalories=(\d+)/).map(Number)),
+    ],
+    ['Wie viele Einträge gibt es vom 24. Dezember 2017?', grep(/^20171224-/)],
+    ['How often did Step_StandReportReceiver get a SCREEN_ON action?', grep(/\|Step_StandReportReceiver\|.*SCREEN_ON/)],
+    ['用户的平均血压是多少？', none],
   ],
-  'seaborn:planets.csv': [
+  'seaborn:mpg.csv': [
+    ['Give me the number of cars per origin.', (rows) => counted(rows.map((row) => row.origin))],
+    ['How many four-cylinder cars get more than 30 mpg?', count((row) => +row.cylinders === 4 && row.mpg > 30)],
     [
-      'How many planets were found by the transit method after 2010?',
-      count((row) => row.method === 'Transit' && row.year > 2010),
-    ],
-    ['In welchem Jahr wurden die meisten Planeten entdeckt?', (rows) => commonest(rows.map((row) => row.year))],
-    ['How many planets have no mass recorded?', count((row) => row.mass === '')],
-    ['What is the longest orbital period?', (rows) => Math.max(...numbers(rows, 'orbital_period'))],
-    ['这些行星的平均表面温度是多少？', none],
-  ],
-  'vega:data/movies.json': [
-    [
-      'How many R-rated movies have an IMDB rating of at least 8?',
-      count((row) => row['MPAA Rating'] === 'R' && row['IMDB Rating'] >= 8),
-    ],
-    [
-      'What did the films directed by Steven Spielberg gross worldwide in total?',
-      (rows) =>
-        total(
-          numbers(
-            rows.filter((row) => row.Director === 'Steven Spielberg'),
-            'Worldwide Gross',
-          ),
-        ),
-    ],
-    [
-      'Average IMDB rating of horror movies?',
+      'Wie viel wiegen die Autos aus Japan im Durchschnitt?',
       (rows) =>
         mean(
           numbers(
-            rows.filter((row) => row['Major Genre'] === 'Horror'),
-            'IMDB Rating',
+            rows.filter((row) => row.origin === 'japan'),
+            'weight',
           ),
         ),
     ],
-    ['制作预算超过 1 亿美元的电影有多少部？', count((row) => row['Production Budget'] > 1e8)],
-    ['How many of the movies won an Oscar?', none],
+    ['How much horsepower does the most powerful car have?', (rows) => Math.max(...numbers(rows, 'horsepower'))],
+    ['How many of these cars have an automatic transmission?', none],
   ],
-  'vega:data/airports.csv': [
-    ['Which state has the most airports?', (rows) => commonest(rows.map((row) => row.state))],
-    ['List the airports in the city of Houston, TX', count((row) => row.city === 'Houston' && row.state === 'TX')],
-    ['How many airports lie between latitude 40 and 45?', count((row) => row.latitude >= 40 && row.latitude <= 45)],
-    ['How many different countries appear?', (rows) => new Set(rows.map((row) => row.country)).size],
-    ['How many airports have "Municipal" in their name?', count((row) => row.name.includes('Municipal'))],
+  'seaborn:healthexp.csv': [
+    [
+      "Add up Germany's spending for 2010 through 2019.",
+      (rows) =>
+        total(
+          numbers(
+            rows.filter((row) => row.Country === 'Germany' && row.Year >= 2010 && row.Year <= 2019),
+            'Spending_USD',
+          ),
+        ),
+    ],
+    [
+      'In how many years did Japan have a life expectancy of 82 or more?',
+      count((row) => row.Country === 'Japan' && row.Life_Expectancy >= 82),
+    ],
+    [
+      'What was the mean life expectancy across the countries in 2020?',
+      (rows) =>
+        mean(
+          numbers(
+            rows.filter((row) => +row.Year === 2020),
+            'Life_Expectancy',
+          ),
+        ),
+    ],
+    ['数据里一共有多少个不同的国家？', (rows) => new Set(rows.map((row) => row.Country)).size],
+    ['Wie viele Krankenhausbetten hatte Frankreich im Jahr 2015?', none],
+  ],
+  'vega:data/gapminder.json': [
+    [
+      'What was the combined population of all listed countries in 2000?',
+      (rows) =>
+        total(
+          numbers(
+            rows.filter((row) => row.year === 2000),
+            'pop',
+          ),
+        ),
+    ],
+    [
+      'In 2005, how many countries had a fertility rate below 2?',
+      count((row) => row.year === 2005 && row.fertility < 2),
+    ],
+    ['Which cluster has the most records?', (rows) => commonest(rows.map((row) => row.cluster))],
+    ["What's the lowest life expectancy on record here?", (rows) => Math.min(...numbers(rows, 'life_expect'))],
+    ['What was the average GDP per capita in 1990?', none],
   ],
 };
