@@ -5,7 +5,7 @@ import type { Prompt } from '../../inference/job-model.ts';
 import { shapedAs } from '../../inference/replies/own-schema.ts';
 import type { Source } from '../../workspace/reading/source.ts';
 
-export const INTENT_TOKENS = { read: 200, written: 15 };
+export const INTENT_TOKENS = { read: 250, written: 15 };
 const QUESTION_CHARACTERS = 600;
 
 const intent = z.object({
@@ -20,9 +20,11 @@ ci.log: Why did the job stop? {"kind":"why","words":["error"]}
 a.py: How many workers may the pool have? {"kind":"fact","words":["max","workers"]}
 b.log: Wie oft fiel ein Zug aus? {"kind":"count","words":["train","cancelled"]}
 c.log: Which jobs crashed? {"kind":"list","words":["job","crash"]}
-d.csv: 最低温度是多少? {"kind":"count","words":["min","temperature"]}
+d.log: 最低温度是多少? {"kind":"count","words":["min","temperature"]}
 e.log: Which port did Ann open? {"kind":"fact","words":["port","open"]}
-f.csv: Sum of the unpaid fees? {"kind":"count","words":["fee","unpaid"]}
+f.log: Which shop sent the most orders? {"kind":"count","words":["shop","order"]}
+h.log: What is the largest fee? {"kind":"count","words":["max","fee"]}
+i.js: What is the largest size that is accepted? {"kind":"fact","words":["max","size"]}
 g.md: What is this about? {"kind":"summary","words":[]}`;
 
 export type Intent = z.output<typeof intent>;

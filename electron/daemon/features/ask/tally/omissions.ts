@@ -2,9 +2,11 @@ import type { AskJob } from '../job.ts';
 import { leftOut } from './checks.ts';
 import { timeParts, type Choice } from './choice.ts';
 import { code } from './describe.ts';
+import { TEXT } from './fields.ts';
 import { pick } from './pick.ts';
 import { isInUnitOf } from './profile.ts';
 import type { Query } from './query.ts';
+import { isName } from './question.ts';
 import { queryOf } from './resolve.ts';
 import type { Setting } from './setting.ts';
 
@@ -43,7 +45,9 @@ function omissionIn(query: Query, setting: Setting, known: string[]): Omission |
       .filter((value) => survey.fields.filter((other) => other.named.includes(value)).length === 1)
       .map((value) => ({ field: field.name, value, text: value })),
   );
-  return [...figures, ...values].find(({ text }) => unused.includes(code(text)));
+  const inLines = survey.phrases.length > 0 ? survey.present.filter((text) => isName(text) && /\p{L}/u.test(text)) : [];
+  const names = inLines.map((text) => ({ field: TEXT.name, value: text, text }));
+  return [...figures, ...values, ...names].find(({ text }) => unused.includes(code(text)));
 }
 
 /** A model may look for "below 500" as text, which no record holds. */

@@ -11,9 +11,12 @@ const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, ''
 
 function fieldNamed(name: string, { survey }: Setting): Field | undefined {
   const fields = [...survey.fields.map(({ field }) => field), ...timeParts(survey), TEXT, FILE];
+  // `price` is `price_usd`.
+  const longer = fields.filter((field) => field.name.toLowerCase().split(/[\s_(]/, 1)[0] === name.toLowerCase());
   return (
     fields.find((field) => field.name === name) ??
-    fields.find((field) => plain(field.name) === plain(name) || stems(field.name) === stems(name))
+    fields.find((field) => plain(field.name) === plain(name) || stems(field.name) === stems(name)) ??
+    (longer.length === 1 ? longer[0] : undefined)
   );
 }
 

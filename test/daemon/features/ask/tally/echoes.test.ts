@@ -55,3 +55,20 @@ it('a figure with a unit goes to the field of that unit, however rare', async ()
   const model = choosing([['text', 'contains', 'more than 60 ms']], 'count', null, { where: 'duration > 60' });
   expect((await tallied(LOG, 'How often did a shard take more than 60 ms?', model)).first).toMatch(/^2 of 200/);
 });
+
+it('a name that the lines hold is added when the model forgets it', async () => {
+  const files = {
+    'a.log': linesOf(12, (n) => `2024-03-05 10:00:${10 + n} node${n % 3} ${n % 2 ? 'warning' : 'fine'}`),
+  };
+  const model = choosing([['text', 'contains', 'warning']], 'count', null, { where: "text = 'node1'" });
+  expect((await tallied(files, 'Count each warning from node1', model)).first).toMatch(/^2 of 12 .*`node1`/);
+});
+
+it('a column is known by its first word', async () => {
+  const { first } = await tallied(
+    { 'a.csv': 'Price_USD,n\n2,1\n3,1\n' },
+    'Add up the price',
+    choosing([], 'sum(price)'),
+  );
+  expect(first).toMatch(/^5 is the sum of `Price_USD`/);
+});
