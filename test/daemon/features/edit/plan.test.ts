@@ -155,6 +155,23 @@ describe('a swap of two plain words that breaks the file', () => {
     ));
 });
 
+test.for([
+  ['=== -1', '!a.includes(b)', true],
+  ['=== -1', 'a.includes(b)', false],
+  ['=== -1', 'a.indexOf(b) !== -1', false],
+  ['!== -1', 'a.includes(b)', true],
+  ['> -1', '!a.includes(b)', false],
+] as const)('a test for %s becomes %s: %s', ([comparison, reply, isRight]) => {
+  const old = `a.indexOf(b) ${comparison}`;
+  return check(
+    'Use includes rather than indexOf',
+    [{ kind: 'change', find: ['indexOf'] }],
+    { 'a.js': `export const f = (a, b) => ${isRight ? `«${old}|${reply}»` : old};\n` },
+    isRight ? '' : /means the opposite/,
+    () => block(`export const f = (a, b) => ${reply};`),
+  );
+});
+
 describe('code that the instruction names', () => {
   const withTen = (request) => block(codeIn(request).replace('(s)', '(s, 10)'));
 

@@ -28,7 +28,7 @@ function actionOf(step: Step, isMatched: boolean): string {
       return `insert ${step.text ? quoted([step.text]) : 'lines'} (${[step.where, quoted(step.find)].join(' ').trim()})`;
     case 'change':
       if (step.isPlain)
-        return `replace ${step.swaps.map((swap) => `${quoted([swap.old])} with ${quoted([swap.new])}`).join(', ')}`;
+        return `replace ${step.swaps.map((swap) => `${quoted([swap.old])} with ${quoted([swap.new])}`).join(', ')}${step.in.length > 0 || isMatched ? '' : ' everywhere'}`;
       return isMatched
         ? 'change the lines that match'
         : step.find.length > 0

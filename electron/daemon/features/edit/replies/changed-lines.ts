@@ -104,6 +104,7 @@ function refuseDamage(site: Lines, text: string, { instruction, language }: Aski
     /\bf(["'])(?:(?!\1)[^{]|\{[^}"']*\})*\{(?:(?!\1)[^}])*\1/.test(text.replaceAll('{{', ''))
   )
     throw new Refusal('an f-string holds its own kind of quote');
+  refuseTurnedTest(original, text);
   const marksOf = (each: string): string[] => each.match(/(?<![%\d])[./=-]/g) ?? [];
   const inStrings = (original.match(STRINGS) ?? []).filter((each) => !instruction.includes(each.slice(1, -1)));
   const dropped = marksOf(inStrings.join('')).find(
@@ -140,4 +141,16 @@ function refuseDamage(site: Lines, text: string, { instruction, language }: Aski
     throw new Refusal(
       `it changes ${swapped}, and leaves ${original.slice(site.hits[0]!.from, site.hits[0]!.to)} as it is`,
     );
+}
+
+const NOT_FOUND = /\)\s*(===?\s*-1|<\s*0)(?![\w.])/;
+const FOUND = /\)\s*(!==?|>)\s*-1(?![\w.])/;
+
+/** A search gives -1 for "not found". What takes the place of a test for that needs a "not", which models forget. */
+function refuseTurnedTest(original: string, text: string): void {
+  if (!/index|find|search/i.test(original) || NOT_FOUND.test(original) === FOUND.test(original)) return;
+  const isNegative = (code: string): boolean =>
+    (Number(NOT_FOUND.test(code)) + (code.match(/!(?!=)|\b(not|unless)\b/g)?.length ?? 0)) % 2 === 1;
+  if (isNegative(text) !== isNegative(original))
+    throw new Refusal(`it ${isNegative(original) ? 'lacks a negation' : 'adds a negation'}, and so means the opposite`);
 }
