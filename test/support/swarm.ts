@@ -1,4 +1,7 @@
+import { spawn } from 'node:child_process';
+import { existsSync, mkdirSync } from 'node:fs';
 import { join, resolve } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
 import type { RequestOptions } from '@modelcontextprotocol/sdk/shared/protocol.js';
@@ -47,8 +50,18 @@ export function newSwarm(files: Files = {}, variables: Record<string, string> = 
       reject: false;
     });
 
+  /** As a command would start it. Going without the command spares most tests a process. */
+  async function startFirstDaemon() {
+    mkdirSync(home, { recursive: true, mode: 0o700 });
+    const options = { cwd: home, env: { ...env, HOMESWARM_HOME: home }, detached: true, stdio: 'ignore' } as const;
+    const child = spawn(process.execPath, [CLI, 'serve', '--on-demand'], options);
+    child.unref();
+    while (child.exitCode === null && child.signalCode === null && !(await findDaemon(home))) await sleep(20);
+  }
+
   /** Runs a command on the daemon, as the window would. */
   const run: Run = async (name, input, options) => {
+    if (!existsSync(home)) await startFirstDaemon();
     if (!(await findDaemon(home))) await cli(['allow', 'list'], { reject: true });
     return runOverHttp(readAddress(home)!, { folders: [{ path: project, chosen: true }] })(name, input, options);
   };
