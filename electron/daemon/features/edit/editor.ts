@@ -30,8 +30,9 @@ export interface Edit extends StagedEdit {
 
 /** Makes the changes that an instruction asks for in memory, at the sites that code finds. Writes nothing. */
 export class Editor {
-  readonly steps: Located[] = [];
+  steps: Located[] = [];
   plan: Plan = { steps: [] };
+  #hasDroppedSwaps = false;
 
   constructor(
     private readonly task: ActiveTask,
@@ -65,6 +66,8 @@ export class Editor {
       await this.#change(located, found);
     }
     const edits = await Promise.all(candidates.map((draft) => this.#provedOrRedone(draft)));
+    // The result says how the instruction was understood in the end.
+    if (this.#hasDroppedSwaps) this.steps = this.#withoutGuessedSwaps();
     return edits.filter((edit) => edit !== undefined);
   }
 
@@ -138,12 +141,17 @@ export class Editor {
     const hadFailed = draft.failure !== undefined;
     const edit = await this.#prove(draft);
     if (edit || hadFailed || !draft.failure) return edit;
-    const steps = this.steps.map((located) => withoutGuessedSwaps(located, this.job.instruction));
+    const steps = this.#withoutGuessedSwaps();
     const wasGuessed = steps.some((located, at) => located !== this.steps[at]);
     if (draft.modelSites === 0 && !wasGuessed) return undefined;
     const lesson = wasGuessed ? undefined : `An earlier try was refused because ${draft.failure}.`;
     const second = await this.#prove(await this.#anew(draft, lesson, steps));
+    this.#hasDroppedSwaps ||= wasGuessed && second !== undefined;
     return second && { ...second, draft: Object.assign(draft, second.draft, { failure: undefined }) };
+  }
+
+  #withoutGuessedSwaps(): Located[] {
+    return this.steps.map((located) => withoutGuessedSwaps(located, this.job.instruction));
   }
 
   /** An import that the edit has left unused goes too, if the instruction says so. */
