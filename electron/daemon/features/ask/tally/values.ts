@@ -16,10 +16,10 @@ function inDatasForm(text: string, { present, phrases }: Survey): string {
   const runsOf = (size: number): string[] =>
     offered.flatMap((phrase) => phrase.split(' ').map((_, first, words) => words.slice(first, first + size).join(' ')));
   // A log leaves out articles.
-  const long = (phrase: string): string => stems(phrase.replace(/(?<= )\p{Ll}{1,3} /gu, ''));
+  const bare = (phrase: string): string => stems(phrase.replace(/(?<= )(the|an?) /g, ''));
   const shorter = [
     ...[...present, ...runsOf(length)].filter((other) => stems(other) === stems(text)),
-    ...runsOf(length - 1).filter((other) => other.includes(' ') && long(other) === long(text)),
+    ...runsOf(length - 1).filter((other) => other.includes(' ') && bare(other) === bare(text)),
   ];
   return present.includes(text) ? text : (shorter[0] ?? text);
 }

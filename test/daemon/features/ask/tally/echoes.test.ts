@@ -51,6 +51,11 @@ it('a phrase is looked for without the article that the log leaves out', async (
   expect((await tallied(LOG, 'How many were sent to the archive?', model)).first).toMatch(/^96 of 200/);
 });
 
+it('a phrase keeps its other short words', async () => {
+  const model = choosing([['text', 'contains', 'Queue is not idle']]);
+  expect((await tallied(LOG, 'How often does it say Queue is not idle?', model)).first).toMatch(/^No figure/);
+});
+
 it('a figure with a unit goes to the field of that unit, however rare', async () => {
   const model = choosing([['text', 'contains', 'more than 60 ms']], 'count', null, { where: 'duration > 60' });
   expect((await tallied(LOG, 'How often did a shard take more than 60 ms?', model)).first).toMatch(/^2 of 200/);
