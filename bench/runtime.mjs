@@ -13,7 +13,7 @@ import { jobsOf, ROUNDS } from './support/real-work.mjs';
 
 const COPYING = ['editing', 'extraction', 'rewriting'];
 const MIX = ['answering', 'choosing', 'editing', 'extraction', 'translation', 'writing'];
-/** The best of the slots, batch sizes and kinds of attention that were tried on a CPU. */
+/** One slot for one caller. On a CPU, other batch sizes and attention gained nothing beyond the noise. */
 const HAND_SET = '-np 1 -c 8192 -fa on';
 
 const text = (value) => ({ type: 'string', default: value });

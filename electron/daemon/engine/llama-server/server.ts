@@ -80,9 +80,10 @@ export class Server {
       log.write(text);
       if (!this.info && this.startLog.length < MOST_START_LOG_CHARACTERS) this.startLog += text;
       this.#log = (this.#log + text).slice(-KEPT_LOG_CHARACTERS);
+      if (!this.onReadRate) return;
       const [, ms, tokens] = /prompt eval time = +([\d.]+) ms \/ +(\d+) tokens/.exec(text) ?? [];
       if (!(Number(tokens) >= LEAST_TIMED_TOKENS && Number(ms) > 0)) return;
-      this.onReadRate?.(Math.round((1000 * Number(tokens)) / Number(ms)));
+      this.onReadRate(Math.round((1000 * Number(tokens)) / Number(ms)));
       this.onReadRate = undefined;
     };
     this.#process = startWatched(launch);
