@@ -2,11 +2,9 @@
 import { connection } from './api/events.ts';
 import MainFrame from './frame/MainFrame.vue';
 import SignInPage from './frame/SignInPage.vue';
-import ToastList from './frame/ToastList.vue';
 </script>
 
 <template>
   <SignInPage v-if="connection === 'signed out'" />
   <MainFrame v-else-if="connection !== 'connecting'" />
-  <ToastList />
 </template>

@@ -1,12 +1,16 @@
 <script setup lang="ts">
-import { computed, useTemplateRef, watchEffect } from 'vue';
+import { computed, useTemplateRef, watch, watchEffect } from 'vue';
+import { hasReason } from '../../electron/contract/errors.ts';
+import { ConnectionLost } from '../../electron/contract/wire.ts';
 import { connection } from '../api/events.ts';
 import { desktop, run } from '../api/run.ts';
 import { useClients, useStatus } from '../state/daemon.ts';
 import { welcomed } from '../state/preferences.ts';
 import { route } from '../state/route.ts';
+import { dismissWhere } from '../state/toasts.ts';
 import ActionButton from '../ui/ActionButton.vue';
 import NoticeBox from '../ui/NoticeBox.vue';
+import ToastList from '../ui/ToastList.vue';
 import WelcomeView from '../views/welcome/WelcomeView.vue';
 import SideBar from './SideBar.vue';
 import { VIEWS } from './views.ts';
@@ -23,6 +27,13 @@ const start = computed(() => {
   const used = Object.values(status.value.tasks).some(Boolean) || clients.value.some(({ registered }) => registered);
   return used ? 'overview' : 'welcome';
 });
+
+// A notice goes when its cause does.
+watch(connection, (now) => now === 'live' && dismissWhere(({ failure }) => failure?.error instanceof ConnectionLost));
+watch(
+  () => status.value?.defaultBackend,
+  (usable) => usable && dismissWhere(({ failure }) => hasReason(failure?.error, 'no_backend')),
+);
 
 watchEffect(() => {
   if (!view.value && route.value.view !== 'welcome' && start.value) location.replace(`#/${start.value}`);
@@ -56,6 +67,7 @@ watchEffect(() => {
       </NoticeBox>
       <component :is="view.component" v-if="view" />
       <WelcomeView v-else-if="route.view === 'welcome'" />
+      <ToastList />
     </main>
   </div>
 </template>

@@ -30,19 +30,21 @@ export interface View {
   title: string;
   icon: Component;
   component: Component;
+  /** Only some users need it, so the sidebar keeps it under More. */
+  isOccasional?: boolean;
 }
 
 /** In the order of the sidebar. */
 export const VIEWS: View[] = [
   { name: 'overview', title: 'Overview', icon: LayoutDashboard, component: OverviewView },
-  { name: 'models', title: 'Models', icon: Boxes, component: ModelsView },
   { name: 'tasks', title: 'Tasks', icon: ListChecks, component: TasksView },
-  { name: 'colonies', title: 'Colonies', icon: Hexagon, component: ColoniesView },
-  { name: 'teams', title: 'Teams', icon: Network, component: TeamsView },
-  { name: 'hosts', title: 'Hosts', icon: Server, component: HostsView },
+  { name: 'models', title: 'Models', icon: Boxes, component: ModelsView },
   { name: 'clients', title: 'Clients', icon: Plug, component: ClientsView },
-  { name: 'servers', title: 'Tool servers', icon: Wrench, component: ServersView },
-  { name: 'permissions', title: 'Permissions', icon: ShieldCheck, component: PermissionsView },
-  { name: 'logs', title: 'Logs', icon: ScrollText, component: LogsView },
   { name: 'settings', title: 'Settings', icon: Settings, component: SettingsView },
+  { name: 'hosts', title: 'Hosts', icon: Server, component: HostsView, isOccasional: true },
+  { name: 'permissions', title: 'Permissions', icon: ShieldCheck, component: PermissionsView, isOccasional: true },
+  { name: 'servers', title: 'Tool servers', icon: Wrench, component: ServersView, isOccasional: true },
+  { name: 'teams', title: 'Teams', icon: Network, component: TeamsView, isOccasional: true },
+  { name: 'colonies', title: 'Colonies', icon: Hexagon, component: ColoniesView, isOccasional: true },
+  { name: 'logs', title: 'Logs', icon: ScrollText, component: LogsView, isOccasional: true },
 ];

@@ -8,3 +8,6 @@ watchEffect(() => (document.documentElement.dataset.theme = theme.value));
 
 /** The user has finished or skipped the first run here. */
 export const welcomed = useLocalStorage('homeswarm.welcomed', false);
+
+/** The sidebar lists the views that only some users need. */
+export const showsMore = useLocalStorage('homeswarm.more', false);

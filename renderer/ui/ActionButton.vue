@@ -1,21 +1,18 @@
 <script setup lang="ts">
 import { LoaderCircle } from '@lucide/vue';
 import { ref, type Component } from 'vue';
-import { complain } from '../state/toasts.ts';
+import { useAttempts } from '../state/toasts.ts';
 
 /** A button that shows that its action is under way, and reports its failure. With a `label` it may be an icon alone. */
 const { action } = defineProps<{ action: () => unknown; icon?: Component; label?: string }>();
 const busy = ref(false);
+const attempt = useAttempts();
 
 async function act({ detail: clicks }: MouseEvent): Promise<void> {
   // The second half of a double click would hit what took the button's place: Undo for Apply, or the next row's Revoke.
   if (busy.value || clicks > 1) return;
   busy.value = true;
-  try {
-    await action();
-  } catch (error) {
-    complain(error);
-  }
+  await attempt(action);
   busy.value = false;
 }
 </script>

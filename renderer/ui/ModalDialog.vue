@@ -11,20 +11,26 @@ import {
 import { onScopeDispose, ref } from 'vue';
 import { messageOf } from '../../electron/contract/errors.ts';
 import { LoaderCircle } from '@lucide/vue';
-import { complain } from '../state/toasts.ts';
+import { complain, openDialogs } from '../state/toasts.ts';
 import NoticeBox from './NoticeBox.vue';
+import ToastList from './ToastList.vue';
 
 /** Open for as long as it is rendered. When `confirm` fails it stays open, with the reason and all that was typed. */
 const { confirm } = defineProps<{
   title: string;
   description: string;
+  wide?: boolean;
   confirm?: { text: string; action: () => Promise<unknown>; danger?: boolean };
 }>();
 const emit = defineEmits<{ close: [] }>();
 const busy = ref(false);
 const problem = ref<string>();
 let closed = false;
-onScopeDispose(() => (closed = true));
+openDialogs.value++;
+onScopeDispose(() => {
+  closed = true;
+  openDialogs.value--;
+});
 
 async function submit(): Promise<void> {
   if (!confirm || busy.value) return;
@@ -42,7 +48,8 @@ async function submit(): Promise<void> {
     <DialogPortal>
       <DialogOverlay class="bg-veil fixed inset-0 z-10" />
       <DialogContent
-        class="card fixed top-1/2 left-1/2 z-10 w-[min(34rem,92vw)] -translate-1/2 shadow-2xl outline-none"
+        class="card fixed top-1/2 left-1/2 z-10 @container -translate-1/2 shadow-2xl outline-none"
+        :class="wide ? 'w-[min(56rem,92vw)]' : 'w-[min(34rem,92vw)]'"
         @pointer-down-outside="confirm && $event.preventDefault()"
       >
         <form class="flex max-h-[90vh] flex-col gap-3 p-5" @submit.prevent="submit">
@@ -52,7 +59,9 @@ async function submit(): Promise<void> {
           </div>
           <div v-if="$slots.default" class="-m-1 min-h-0 space-y-3 overflow-y-auto p-1"><slot /></div>
           <NoticeBox v-if="problem" failed :text="problem" />
-          <div class="mt-1 flex justify-end gap-2">
+          <ToastList in-dialog />
+          <div class="mt-1 flex flex-wrap items-center justify-end gap-2">
+            <slot name="actions" />
             <DialogClose class="button">{{ confirm ? 'Cancel' : 'Close' }}</DialogClose>
             <button
               v-if="confirm"

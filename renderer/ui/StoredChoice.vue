@@ -1,15 +1,14 @@
 <script setup lang="ts">
-import { complain } from '../state/toasts.ts';
+import { useAttempts } from '../state/toasts.ts';
 
 /** A list of options that shows what is stored, so a change that fails puts it back. */
 const { value, set } = defineProps<{ label: string; value: string; set: (value: string) => Promise<unknown> }>();
 
-function choose({ target }: Event): void {
+const attempt = useAttempts();
+
+async function choose({ target }: Event): Promise<void> {
   const select = target as HTMLSelectElement;
-  set(select.value).catch((error: unknown) => {
-    select.value = value;
-    complain(error);
-  });
+  if (!(await attempt(() => set(select.value)))) select.value = value;
 }
 </script>
 

@@ -70,8 +70,8 @@ describe.skipIf(lacksChromium)('in a browser', () => {
     const { page, visit } = await openWindow(await newUser(), 'browser');
     await visit('settings');
     await page.getByLabel('Keep tasks for').fill('-3');
-    await page.getByRole('link', { name: 'Logs' }).click();
-    await shows(page.locator('h1'), 'Logs');
+    await page.getByRole('link', { name: 'Clients' }).click();
+    await shows(page.locator('h1'), 'Clients');
     await shows(page.getByRole('alert'), /Keep tasks for.*Not saved/);
   });
 

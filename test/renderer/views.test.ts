@@ -12,19 +12,25 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await button('Skip for now').press('Enter');
     const emptyStates = {
       Overview: /no model to do the work.*No work yet/s,
-      Models: 'No model files yet',
       Tasks: 'No tasks yet',
-      Colonies: 'No colonies',
-      Teams: 'No team has run yet',
-      Hosts: 'No other hosts',
+      Models: 'No model files yet',
       Clients: 'No client was found',
-      'Tool servers': 'No tool servers',
-      Permissions: 'No folder is allowed',
-      Logs: 'daemon started',
       Settings: 'Default model',
+      Hosts: 'No other hosts',
+      Permissions: 'No folder is allowed',
+      'Tool servers': 'No tool servers',
+      Teams: 'No team has run yet',
+      Colonies: 'No colonies',
+      Logs: 'daemon started',
     };
-    await page.getByRole('link', { name: 'Overview' }).focus();
+    const links = page.getByRole('navigation').getByRole('link');
+    await links.first().focus();
+    expect(await links.count()).toBe(5);
     for (const [title, text] of Object.entries(emptyStates)) {
+      if (title === 'Hosts') {
+        await page.keyboard.press('Enter');
+        await page.keyboard.press('Tab');
+      }
       await page.keyboard.press('Enter');
       await shows(page.locator('h1'), title);
       await shows(page.getByRole('main'), text);

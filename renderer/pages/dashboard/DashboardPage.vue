@@ -1,6 +1,6 @@
 <script setup lang="ts">
 import type { LogEntry } from '../../../electron/contract/events.ts';
-import ToastList from '../../frame/ToastList.vue';
+import ToastList from '../../ui/ToastList.vue';
 import ActionButton from '../../ui/ActionButton.vue';
 import AppLogo from '../../ui/AppLogo.vue';
 import NoticeBox from '../../ui/NoticeBox.vue';
@@ -65,5 +65,5 @@ void followLog();
       </PageSection>
     </template>
   </main>
-  <ToastList />
+  <ToastList class="sticky bottom-0" />
 </template>
