@@ -1,5 +1,6 @@
 import type { Calibration } from './calibration.ts';
 import type { ModelInfo } from './host.ts';
+import type { Plain } from './plain.ts';
 
 /** Measured on this daemon's own calls, for one call at a time. */
 export interface Speed {
@@ -24,6 +25,7 @@ export interface BackendStatus {
   model: ModelInfo;
   /** Why no work can go there now. Absent when it is usable. */
   problem?: string;
+  failure?: Plain;
   isDefault: boolean;
   onThisMachine: boolean;
   /** What the user chose. Without a choice it is loaded on demand. */

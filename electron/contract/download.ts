@@ -1,3 +1,4 @@
+import type { Plain } from './plain.ts';
 import type { Progress } from './runtime.ts';
 
 export interface RemoteFile {
@@ -48,6 +49,7 @@ export interface Download extends Progress {
   totalBytes: number;
   /** Why it has failed, or is retrying. */
   error?: string;
+  failure?: Plain;
 }
 
 export interface HubRepository {

@@ -1,3 +1,5 @@
+import type { Plain } from './plain.ts';
+
 /** What kind of failure it is, for code to branch on. People and models read the message. */
 export type ErrorCode =
   | 'invalid' // the input is wrong
@@ -24,6 +26,8 @@ export interface ErrorData {
   code: ErrorCode;
   message: string;
   reason?: ErrorReason;
+  /** Absent where the message suits a person at the window too. */
+  plain?: Plain;
 }
 
 export interface ErrorDetails extends ErrorOptions {
@@ -32,6 +36,8 @@ export interface ErrorDetails extends ErrorOptions {
   remedy?: string;
   /** The end of a program's log, which is for this machine's user alone. */
   log?: string;
+  /** For the window, in place of the remedy. Its text is the problem, unless it has another. */
+  plain?: Partial<Plain>;
 }
 
 /** A failure that we expected. Its message names the problem, then the remedy. */
@@ -45,8 +51,8 @@ export class HomeswarmError extends Error {
   }
 }
 
-export const errorFrom = ({ code, message, reason }: ErrorData): HomeswarmError =>
-  new HomeswarmError(code, message, { reason });
+export const errorFrom = ({ code, message, reason, plain }: ErrorData): HomeswarmError =>
+  new HomeswarmError(code, message, { reason, plain });
 
 export const hasReason = (
   error: unknown,
@@ -59,10 +65,23 @@ export const withoutLog = (error: unknown): string =>
 
 const SQLITE_FULL = 13;
 
+const notPermitted = (path: string): string => `The system does not let Homeswarm use ${path}. Check who may open it.`;
+const FILE_FAULTS: Record<string, (path: string) => string> = {
+  EACCES: notPermitted,
+  EPERM: notPermitted,
+  EROFS: (path) => `${path} is on a disk that cannot be written.`,
+  EBUSY: (path) => `Another program is using ${path}. Close it there, and try again.`,
+  ENOENT: (path) => `${path} is not there.`,
+};
+
 /** Turns anything thrown into a code and a message that can cross a process boundary. */
 export function describeError(error: unknown): ErrorData {
-  if (error instanceof HomeswarmError)
-    return { code: error.code, message: error.message, reason: error.details.reason };
+  if (error instanceof HomeswarmError) {
+    const { code, message, problem, details } = error;
+    const text = details.plain ? problem : withoutLog(error);
+    const plain = details.plain || details.log ? { text, detail: details.log, ...details.plain } : undefined;
+    return { code, message, reason: details.reason, plain };
+  }
   if (!(error instanceof Error)) return { code: 'failed', message: String(error) };
   const { code, errcode, path } = error as { code?: string; errcode?: number; path?: string };
   if (code === 'ENOSPC' || code === 'EDQUOT' || errcode === SQLITE_FULL) {
@@ -71,9 +90,26 @@ export function describeError(error: unknown): ErrorData {
   }
   if (code === 'ERR_MODULE_NOT_FOUND') {
     const message = "Homeswarm's files were replaced while it ran. Run `homeswarm stop`, then try again.";
-    return { code: 'unavailable', message };
+    const text = "Homeswarm's files were replaced while it ran. Quit it, and open it again.";
+    return { code: 'unavailable', message, plain: { text } };
   }
-  return { code: 'failed', message: error.message };
+  const text = path && FILE_FAULTS[code ?? '']?.(path);
+  const plain: Plain = text
+    ? { text }
+    : { text: 'Something unexpected went wrong.', mend: 'read_log', detail: error.message };
+  return { code: 'failed', message: error.message, plain };
+}
+
+export function plainOf(error: unknown): Plain {
+  const { message, plain } = describeError(error);
+  return plain ?? { text: message };
+}
+
+/** The same failure with more words around it, for each of its readers. */
+export function reworded(error: unknown, around: (said: string) => string, code?: ErrorCode): HomeswarmError {
+  const { message, plain, ...kind } = describeError(error);
+  const details = { cause: error, plain: plain && { ...plain, text: around(plain.text) } };
+  return new HomeswarmError(code ?? kind.code, around(message), details);
 }
 
 export const messageOf = (error: unknown): string => describeError(error).message;

@@ -1,4 +1,5 @@
 import type { HostKind } from './host.ts';
+import type { Plain } from './plain.ts';
 
 /** A server on the network. It gets no prompt until the user adds it or pairs with it. */
 export interface FoundHost {
@@ -21,6 +22,8 @@ export interface Discovery {
   found: FoundHost[];
   /** When nothing was found: the likely causes, each with its remedy. */
   causes: string[];
+  /** Homeswarm was started with searching switched off. */
+  isOff?: boolean;
 }
 
 /** A machine that may use this one's models. */
@@ -37,6 +40,7 @@ export interface SharingStatus {
   on: boolean;
   /** Why it is on and yet does not serve. */
   problem?: string;
+  failure?: Plain;
   /** What other machines see. */
   name: string;
   /** `address:port`, for machines that cannot find this one by name. */

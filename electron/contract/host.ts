@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Plain } from './plain.ts';
 
 /** As its driver names it, such as `ollama`. */
 export type HostKind = string;
@@ -19,6 +20,7 @@ export interface ModelInfo {
   cloud?: boolean;
   /** Why its host cannot run it, such as that it does not fit. */
   problem?: string;
+  failure?: Plain;
 }
 
 export interface HostStatus {
@@ -36,11 +38,10 @@ export interface HostStatus {
   up: boolean;
   lastSeen?: number;
   lastError?: string;
+  failure?: Plain;
   /** Null until the host has answered once. */
   models: ModelInfo[] | null;
   running: number;
 }
 
-export const hostName = z
-  .string()
-  .regex(/^[^/\p{Cc}]{1,64}$/u, 'must be 1 to 64 characters with no slash, since a backend is <host>/<model>');
+export const hostName = z.string().regex(/^[^/\p{Cc}]{1,64}$/u, 'must be 1 to 64 characters with no slash');

@@ -1,3 +1,4 @@
+import type { Plain } from './plain.ts';
 import type { TokenRates } from './speed.ts';
 
 export const CACHE_TYPES = ['f16', 'q8_0', 'q4_0'] as const;
@@ -93,6 +94,7 @@ export interface LibraryModel {
   state: LoadState;
   /** Why the last load failed. */
   error?: string;
+  failure?: Plain;
   /** It failed because llama-server is too old for it. */
   needsNewerRuntime?: boolean;
   server?: RunningServer;
@@ -162,4 +164,6 @@ export interface Check {
   status: 'ok' | 'warning' | 'failed';
   detail: string;
   remedy?: string;
+  /** In place of the detail and the remedy, in the window. */
+  plain?: Plain;
 }

@@ -7,7 +7,7 @@ const address = (example: string, schemes: string): z.ZodOptional<z.ZodString> =
     .string()
     .max(2000)
     .regex(new RegExp(`^(${schemes})://[^\\s/]+(/\\S*)?$`, 'i'), `must be an address such as ${example}`)
-    .regex(/^(?!.*:\/\/[^/]*@)/, 'must hold no password, since settings are listed; give it in the variable instead')
+    .regex(/^(?!.*:\/\/[^/]*@)/, 'must hold no password, since settings are listed')
     .optional();
 
 /** A backend, a host or a model. Without one, a role gets the best that is usable. */

@@ -1,4 +1,5 @@
 import type { LaunchPlan } from './model.ts';
+import type { Plain } from './plain.ts';
 import type { InstallSource, Progress } from './runtime.ts';
 import { describeSpeed, type TokenRates } from './speed.ts';
 import { formatBytes } from './text.ts';
@@ -33,14 +34,15 @@ export interface SetupPlan {
   runtime?: SetupDownload & { id: InstallSource };
   model?: SetupModel;
   /** Better models that were passed over because they cannot be had. */
-  refused: { title: string; reason: string }[];
+  refused: { title: string; reason: string; failure: Plain }[];
   /** Says that the only llama-server to be had is a slow one. */
   slowBuild?: string;
   /** Why set-up cannot go ahead. */
   problem?: string;
+  failure?: Plain;
 }
 
-export type Proposal = Pick<SetupPlan, 'model' | 'refused' | 'problem'>;
+export type Proposal = Pick<SetupPlan, 'model' | 'refused' | 'problem' | 'failure'>;
 
 export type SetupUpdate =
   ({ type: 'progress'; step: 'runtime' | 'model' } & Progress) | { type: 'note'; message: string };

@@ -12,6 +12,7 @@ export const CLAUDE_SWARM_VERSION = '1.0.6';
 export const NO_CLAUDE = new HomeswarmError(
   'unavailable',
   'The claude command was not found. Install Claude Code, or run the team on your own models with `--local all`.',
+  { plain: { text: 'Claude Code was not found. Install it, or run every member on your own models.' } },
 );
 
 /** Something wrong or doubtful in a team file. Its message ends with the remedy. */

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { lineOf } from './command-line.ts';
+import type { Plain } from './plain.ts';
 
 export const SERVER_LIMITS = {
   servers: 100,
@@ -18,7 +19,10 @@ export const SERVER_LIMITS = {
 /** Its tools are called `<server>__<tool>`, so the name itself has no double underscore. */
 export const serverName = z
   .string()
-  .regex(/^(?!.*(__|_$))[a-z\d][\w.-]{0,63}$/i, 'use up to 64 letters, digits, dots, dashes and single underscores');
+  .regex(
+    /^(?!.*(__|_$))[a-z\d][\w.-]{0,63}$/i,
+    'must be up to 64 letters, digits, dots, dashes and single underscores',
+  );
 
 const variables = z.record(z.string(), z.string());
 const toolNames = z.array(z.string()).max(SERVER_LIMITS.toolsOfOneServer);
@@ -67,6 +71,7 @@ export interface ServerStatus {
   state: 'idle' | 'starting' | 'connected' | 'failed';
   pid?: number;
   problem?: string;
+  failure?: Plain;
   /** The end of what it wrote to stderr. */
   log?: string;
   /** Those that agents get, as of its last connection. */
@@ -94,6 +99,7 @@ export interface FoundServer {
   target: string;
   /** Why it is not imported. */
   problem?: string;
+  failure?: Plain;
 }
 
 /** A command line or a URL, for people to read. */

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import type * as z from 'zod';
 import { HomeswarmError } from './errors.ts';
-import { head } from './text.ts';
+import { formatCount, head } from './text.ts';
 
 /** Parses the input of a command or tool, or says in one message everything that is wrong with it. */
 export function validate<Schema extends z.ZodObject>(schema: Schema, input: unknown, name: string): z.output<Schema> {
@@ -24,7 +24,30 @@ export function validate<Schema extends z.ZodObject>(schema: Schema, input: unkn
     const hint = meant.size > 0 ? `, probably meant as ${[...meant].join(', ')}` : '';
     return `unknown parameter ${unknown.join(', ')} (it takes: ${known.join(', ') || 'none'})${hint}`;
   });
-  throw new HomeswarmError('invalid', `Invalid input to ${name}: ${problems.join('; ')}.`);
+  throw new HomeswarmError('invalid', `Invalid input to ${name}: ${problems.join('; ')}.`, {
+    plain: { text: inPlainWords(schema, input) },
+  });
+}
+
+const TYPES: Record<string, string> = { int: 'a whole number', number: 'a number', string: 'text', array: 'a list' };
+const PARTS: Record<string, string> = { string: ' characters', array: ' items' };
+
+/** The first fault, for someone who filled in a form. A schema's own words go before these. */
+function inPlainWords(schema: z.ZodObject, input: unknown): string {
+  const { path, message } = schema.safeParse(input, { error: plainIssue }).error!.issues[0]!;
+  const field = Object.keys(input ?? {}).length > 1 && path.findLast((key) => typeof key === 'string');
+  return `${field ? `The ${field.replace(/_|(?=[A-Z])/g, ' ').toLowerCase()}` : 'It'} ${message}.`;
+}
+
+function plainIssue(issue: z.core.$ZodRawIssue): string {
+  if (issue.code === 'invalid_type')
+    return issue.input === undefined ? 'is missing' : `must be ${TYPES[issue.expected] ?? 'of another kind'}`;
+  if (issue.code !== 'too_small' && issue.code !== 'too_big') return 'is not one that can be used here';
+  const parts = PARTS[issue.origin];
+  if (parts && issue.code === 'too_small' && issue.minimum === 1) return 'must not be empty';
+  const [limit, within, beyond] =
+    issue.code === 'too_small' ? [issue.minimum, 'at least', 'more than'] : [issue.maximum, 'at most', 'less than'];
+  return `must ${parts ? 'have' : 'be'} ${issue.inclusive ? within : beyond} ${formatCount(Number(limit))}${parts ?? ''}`;
 }
 
 /** The name that `given` is a slip for, if any is close enough. */

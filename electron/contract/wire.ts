@@ -6,7 +6,10 @@ export type Frame = { update: unknown } | { result: unknown } | { error: ErrorDa
 /** The daemon went away before it answered. The call can be sent again with the same key. */
 export class ConnectionLost extends HomeswarmError {
   constructor(cause?: unknown) {
-    super('unavailable', 'The Homeswarm daemon is not answering. Start it with `homeswarm serve`.', { cause });
+    super('unavailable', 'The Homeswarm daemon is not answering. Start it with `homeswarm serve`.', {
+      cause,
+      plain: { text: 'Homeswarm is not running.' },
+    });
   }
 }
 

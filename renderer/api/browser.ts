@@ -8,7 +8,7 @@ const CALLER = { client: 'homeswarm-window' };
 
 export class SignedOut extends HomeswarmError {
   constructor() {
-    super('refused', 'This browser is not signed in. Run `homeswarm open` for a link.');
+    super('refused', 'This browser is not signed in.');
   }
 }
 

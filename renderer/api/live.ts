@@ -1,8 +1,9 @@
 import { promiseTimeout, useEventListener } from '@vueuse/core';
 import { shallowReactive } from 'vue';
-import { messageOf } from '../../electron/contract/errors.ts';
 import type { Topic } from '../../electron/contract/events.ts';
+import type { Plain } from '../../electron/contract/plain.ts';
 import { onEvent } from './events.ts';
+import { failureOf } from './failure.ts';
 
 const LEAST_GAP_MS = 120;
 
@@ -12,7 +13,7 @@ export type Trigger = Topic | 'task' | 'log' | 'focus';
 export interface Live<Value> {
   /** Undefined until it has been read once. */
   value?: Value;
-  error?: string;
+  error?: Plain;
   reload(): void;
 }
 
@@ -23,7 +24,7 @@ export function useLive<Value>(read: () => Promise<Value>, triggers: Trigger[] =
       try {
         Object.assign(live, { value: await read(), error: undefined });
       } catch (error) {
-        live.error = messageOf(error);
+        live.error = failureOf(error);
       }
     }),
   });

@@ -1,5 +1,6 @@
 import { ref, shallowRef } from 'vue';
-import { messageOf } from '../../electron/contract/errors.ts';
+import type { Plain } from '../../electron/contract/plain.ts';
+import { failureOf, failureText } from '../api/failure.ts';
 
 const SHOWN_MS = 5000;
 /** A newer failure may come of the very click that leaves its view, and has not been read yet. */
@@ -8,8 +9,8 @@ const MOST_SHOWN = 2;
 
 export interface Toast {
   message: string;
-  /** What was thrown. Good news has none. */
-  failure?: { error: unknown };
+  /** With what was thrown. Good news has none. */
+  failure?: Plain & { error: unknown };
   shownAt: number;
 }
 
@@ -34,7 +35,7 @@ export function announce(message: string): void {
 
 /** A remedy takes time to read, so a failure stays until the user goes on to something else. */
 export function complain(error: unknown): void {
-  show(messageOf(error), { error });
+  show(failureText(error), { ...failureOf(error), error });
 }
 
 /** Runs the actions of one control. A failure is shown until the next try. Answers whether it went well. */
@@ -46,7 +47,7 @@ export function useAttempts(): (action: () => unknown) => Promise<boolean> {
       await action();
       return true;
     } catch (error) {
-      withdraw = show(messageOf(error), { error });
+      withdraw = show(failureText(error), { ...failureOf(error), error });
       return false;
     }
   };

@@ -9,10 +9,11 @@ import {
   DialogTitle,
 } from 'reka-ui';
 import { onScopeDispose, ref } from 'vue';
-import { messageOf } from '../../electron/contract/errors.ts';
 import { LoaderCircle } from '@lucide/vue';
+import type { Plain } from '../../electron/contract/plain.ts';
+import { failureOf } from '../api/failure.ts';
 import { complain, openDialogs } from '../state/toasts.ts';
-import NoticeBox from './NoticeBox.vue';
+import FailureNotice from './FailureNotice.vue';
 import ToastList from './ToastList.vue';
 
 /** Open for as long as it is rendered. When `confirm` fails it stays open, with the reason and all that was typed. */
@@ -24,7 +25,7 @@ const { confirm } = defineProps<{
 }>();
 const emit = defineEmits<{ close: [] }>();
 const busy = ref(false);
-const problem = ref<string>();
+const problem = ref<Plain>();
 let closed = false;
 openDialogs.value++;
 onScopeDispose(() => {
@@ -36,7 +37,7 @@ async function submit(): Promise<void> {
   if (!confirm || busy.value) return;
   busy.value = true;
   problem.value = undefined;
-  problem.value = await confirm.action().then(() => undefined, messageOf);
+  problem.value = await confirm.action().then(() => undefined, failureOf);
   busy.value = false;
   if (!problem.value) emit('close');
   else if (closed) complain(problem.value);
@@ -58,7 +59,7 @@ async function submit(): Promise<void> {
             <DialogDescription class="text-soft mt-1">{{ description }}</DialogDescription>
           </div>
           <div v-if="$slots.default" class="-m-1 min-h-0 space-y-3 overflow-y-auto p-1"><slot /></div>
-          <NoticeBox v-if="problem" failed :text="problem" />
+          <FailureNotice v-if="problem" :failure="problem" />
           <ToastList in-dialog />
           <div class="mt-1 flex flex-wrap items-center justify-end gap-2">
             <slot name="actions" />

@@ -1,6 +1,7 @@
 <script setup lang="ts">
 import { CircleAlert, CircleCheck, X } from '@lucide/vue';
 import { dismissWhere, openDialogs, toasts } from '../state/toasts.ts';
+import MendButton from './MendButton.vue';
 import MessageText from './MessageText.vue';
 
 /** It takes room of its own below what it stands in, so that it covers nothing. */
@@ -19,6 +20,13 @@ defineProps<{ inDialog?: boolean }>();
       <CircleAlert v-if="toast.failure" class="text-bad mt-0.5" />
       <CircleCheck v-else class="text-good mt-0.5" />
       <MessageText class="max-h-24 flex-1 overflow-y-auto" :text="toast.message" />
+      <MendButton
+        v-if="toast.failure?.mend"
+        class="-my-1.5"
+        :mend="toast.failure.mend"
+        :subject="toast.failure.subject"
+        @click="dismissWhere((shown) => shown === toast)"
+      />
       <button
         type="button"
         class="button button-quiet -m-1.5"

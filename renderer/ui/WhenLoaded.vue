@@ -1,7 +1,7 @@
 <script setup lang="ts" generic="Value">
 import { connection } from '../api/events.ts';
 import type { Live } from '../api/live.ts';
-import NoticeBox from './NoticeBox.vue';
+import FailureNotice from './FailureNotice.vue';
 
 const { rows = 2 } = defineProps<{ live: Live<Value>; rows?: number }>();
 defineSlots<{ default(props: { value: Value }): unknown }>();
@@ -9,9 +9,9 @@ defineSlots<{ default(props: { value: Value }): unknown }>();
 
 <template>
   <!-- A lost connection has its own banner, and what was last known stays in view under it. -->
-  <NoticeBox v-if="live.error && connection === 'live'" failed :text="live.error">
+  <FailureNotice v-if="live.error && connection === 'live'" :failure="live.error">
     <button class="button" @click="live.reload()">Try again</button>
-  </NoticeBox>
+  </FailureNotice>
   <slot v-else-if="live.value !== undefined" :value="live.value" />
   <p v-else-if="connection === 'lost'" class="card row text-soft">This is shown while Homeswarm runs.</p>
   <div v-else role="status" aria-label="Loading" class="rows">

@@ -1,11 +1,13 @@
 import type { PoolMembership } from '../../contract/backend.ts';
 import { HomeswarmError } from '../../contract/errors.ts';
+import type { Plain } from '../../contract/plain.ts';
 import { sum } from '../../contract/sum.ts';
-import { clip, quoteArgument } from '../../contract/text.ts';
+import { clip } from '../../contract/text.ts';
 import type { SettingsStore } from '../store/settings.ts';
 import type { Backend, Host } from './host.ts';
 import type { Hosts } from './hosts.ts';
 import { spellingsOf } from './model-names.ts';
+import { obstacle, obstacleAtHost, obstacleAtModel, together, type Obstacle } from './obstacles.ts';
 import { choiceFor, formPool, isMuchSmaller } from './pool.ts';
 import { suitability } from './ranking.ts';
 
@@ -34,8 +36,8 @@ function lackOf(backend: Backend, { mustSee, leastContext = 0 }: Requirements): 
 
 /** Nothing can take this work now, though that may change. */
 export class NoBackend extends HomeswarmError {
-  constructor(message: string) {
-    super('unavailable', message, { reason: 'no_backend' });
+  constructor({ message, plain }: Obstacle) {
+    super('unavailable', message, { reason: 'no_backend', plain });
   }
 }
 
@@ -54,21 +56,17 @@ export class Backends {
   }
 
   /** Why no work can go there now. */
-  problemWith(backend: Backend, anyAbility = false): string | undefined {
-    return this.problemWithHost(backend.host) ?? this.#problemWithModel(backend, anyAbility);
+  obstacleTo(backend: Backend, anyAbility = false): Obstacle | undefined {
+    const { current } = this.settings;
+    return obstacleAtHost(backend.host, current) ?? obstacleAtModel(backend, current, anyAbility);
   }
 
-  #problemWithModel({ name, model }: Backend, anyAbility = false): string | undefined {
-    if (this.settings.current.backendSwitches[name] === 'off') return `The user switched ${name} off.`;
-    return anyAbility || model.abilities.includes('chat') ? model.problem : `${name} is not a chat model.`;
+  problemWith(backend: Backend, anyAbility = false): string | undefined {
+    return this.obstacleTo(backend, anyAbility)?.message;
   }
 
   problemWithHost(host: Host): string | undefined {
-    if (!host.record.accepted) {
-      return `Host ${host.name} waits for the user to accept it: \`homeswarm hosts accept ${quoteArgument(host.name)}\`.`;
-    }
-    if (this.settings.current.paused && host.place === 'this machine') return 'The user paused Homeswarm.';
-    return host.up ? undefined : `Host ${host.name} is down. ${host.lastError ?? ''}`.trim();
+    return obstacleAtHost(host, this.settings.current)?.message;
   }
 
   /** The best usable backend by what is known now. */
@@ -92,7 +90,7 @@ export class Backends {
     const usable = new Map([...formPool(ranked, this.settings.current.pool)].map(([{ name }, is]) => [name, is]));
     const outside = (backend: Backend): PoolMembership => {
       const chosen = this.#choiceFor(backend);
-      const reason = chosen === 'out' ? 'You took it out.' : this.problemWith(backend);
+      const reason = chosen === 'out' ? 'You took it out.' : this.obstacleTo(backend)?.plain.text;
       return { member: false, chosen, reason: reason ?? 'It is in the cloud, so a call must name it.' };
     };
     return new Map(this.all().map((backend) => [backend.name, usable.get(backend.name) ?? outside(backend)]));
@@ -120,7 +118,10 @@ export class Backends {
   async hasOneFor(requirements: Requirements): Promise<boolean> {
     await this.hosts.probed();
     return this.matching(requirements.name).some(
-      (backend) => backend.host.record.accepted && !this.#problemWithModel(backend) && !lackOf(backend, requirements),
+      (backend) =>
+        backend.host.record.accepted &&
+        !obstacleAtModel(backend, this.settings.current) &&
+        !lackOf(backend, requirements),
     );
   }
 
@@ -187,7 +188,11 @@ export class Backends {
     if (pool.length > 0) return pool;
     const unfit = this.best({ ...requirements, mustSee: false, leastContext: 0 });
     if (unfit)
-      throw new NoBackend(`${unfit.name} ${lackOf(unfit, requirements)}, and no model that would do is usable now.`);
+      throw new NoBackend(
+        obstacle(`${unfit.name} ${lackOf(unfit, requirements)}, and no model that would do is usable now.`, {
+          mend: 'get_model',
+        }),
+      );
     throw requirements.name ? this.#whyNot(requirements.name, requirements) : this.#whyNone(requirements);
   }
 
@@ -216,29 +221,32 @@ export class Backends {
   #whyNot(name: string, { only, anyAbility }: Requirements): HomeswarmError {
     const [backend] = this.matching(name, only);
     const host = only ? undefined : this.#hostNamedIn(name);
-    const problem = backend ? this.problemWith(backend, anyAbility) : host && this.problemWithHost(host);
+    const problem = backend
+      ? this.obstacleTo(backend, anyAbility)
+      : host && obstacleAtHost(host, this.settings.current);
     if (problem) return new NoBackend(problem);
     const usable = this.all(only).filter((other) => !this.problemWith(other, anyAbility));
     const choices = clip(usable.map((other) => other.name).join(', '), 600);
     const unknown = `unknown backend "${name}".`;
+    const plain: Plain = { text: `There is no model named ${name}. Choose another.`, mend: 'open_models' };
     return usable.length > 0
       ? new HomeswarmError('not_found', `${unknown} Leave it out, or use one of: ${choices}`, {
           reason: 'unknown_backend',
+          plain,
         })
-      : new HomeswarmError('not_found', `${unknown} None is usable.`, { reason: 'no_backend' });
+      : new HomeswarmError('not_found', `${unknown} None is usable.`, { reason: 'no_backend', plain });
   }
 
   #whyNone({ only }: Requirements): NoBackend {
-    const known = this.all(only);
-    const problems = new Set([
-      ...(only ? [] : this.hosts.all()).flatMap((host) =>
-        host.models?.length === 0 ? [] : (this.problemWithHost(host) ?? []),
-      ),
-      ...known.map((backend) => this.problemWith(backend) ?? `${backend.name} is used only when a call names it.`),
-    ]);
-    if (problems.size > 0) return new NoBackend(`No local model is usable. ${clip([...problems].join(' '), 800)}`);
+    const { current } = this.settings;
+    const hosts = only ? [] : this.hosts.all().filter(({ models }) => models?.length !== 0);
+    const unnamed = ({ name }: Backend): Obstacle =>
+      obstacle(`${name} is used only when a call names it.`, { mend: 'open_hosts' });
     return new NoBackend(
-      'no backends configured. The user can get a model in the Homeswarm window or with `homeswarm models pull`, start Ollama, or run `homeswarm hosts add NAME URL`.',
+      together([
+        ...hosts.flatMap((host) => obstacleAtHost(host, current) ?? []),
+        ...this.all(only).map((backend) => this.obstacleTo(backend) ?? unnamed(backend)),
+      ]),
     );
   }
 }

@@ -1,4 +1,4 @@
-import { HomeswarmError } from '../../contract/errors.ts';
+import { HomeswarmError, type ErrorDetails } from '../../contract/errors.ts';
 
 export type Flaw = 'broken off' | 'cut' | 'looping' | 'all reasoning' | 'empty' | 'filtered' | 'invalid';
 
@@ -8,8 +8,8 @@ export class BadReply extends HomeswarmError {
     message: string,
     readonly partial: string,
     readonly flaw?: Flaw,
-    log?: string,
+    details?: ErrorDetails,
   ) {
-    super('bad_reply', message, { reason: flaw === 'cut' ? 'cut_off' : undefined, log });
+    super('bad_reply', message, { reason: flaw === 'cut' ? 'cut_off' : undefined, ...details });
   }
 }

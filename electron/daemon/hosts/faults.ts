@@ -1,8 +1,9 @@
 import { HomeswarmError, messageOf, systemCodeOf } from '../../contract/errors.ts';
+import type { Plain } from '../../contract/plain.ts';
 import { clip } from '../../contract/text.ts';
 import { placeOf } from '../../platform/address.ts';
 import { Fault, Overflow, TemplateRefusal, UnreadableCall, type Endpoint } from './driver.ts';
-import { whyUnreachable } from './unreachable.ts';
+import { whatBroke, whyUnreachable } from './unreachable.ts';
 
 const NO_CONNECTION = new Set(['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN', 'EHOSTUNREACH', 'ENETUNREACH', 'ETIMEDOUT']);
 const TOO_LONG =
@@ -45,7 +46,8 @@ export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmErr
     const why = systemCode || 'no connection';
     const cause = placeOf(url) === 'lan' ? whyUnreachable(systemCode, url) : undefined;
     const remedy = ['Start the server, or correct its address.', cause].filter(Boolean).join(' ');
-    return new Fault('unreachable', `Nothing answers at ${url} (${why}). ${remedy}`);
+    const plain = toEdit(url, `Nothing answers at ${url}. ${remedy}`);
+    return new Fault('unreachable', `Nothing answers at ${url} (${why}). ${remedy}`, undefined, { plain });
   }
   if (/Context size has been exceeded/.test(said)) return new Fault('pool_full', said);
   if (TOO_LONG.test(said) || body?.code === 'context_length_exceeded') {
@@ -61,12 +63,20 @@ export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmErr
     // On loopback, which a tunnel or proxy also reaches, both refuse a name that they do not know.
     const byName = status === 403 ? ' If it is Ollama or llama-server, name it by its IP address or as localhost.' : '';
     const remedy = `Give it with \`homeswarm hosts add --api-key\`.${byName}`;
-    return new Fault('rejected', `${url} ${cause} (status ${status}).`, undefined, { reason: 'bad_key', remedy });
+    return new Fault('rejected', `${url} ${cause} (status ${status}).`, undefined, {
+      reason: 'bad_key',
+      remedy,
+      plain: toEdit(url, `${url} ${cause}.${byName}`),
+    });
   }
   if (status === 429 || status === 503) {
     return new Fault('busy', `${url} is busy: ${said}`, Number(headers?.get('retry-after')) * 1000 || undefined);
   }
   if (status === 501 || BAD_REQUEST.test(said) || (status !== undefined && status < 500 && status !== 408))
     return new Fault('rejected', `${url} refused: ${said}`);
-  return new Fault('broken', `${url} failed: ${cause ? messageOf(cause) : said}`);
+  // What a server says of its own failure is for anyone. What a library says of a connection is not.
+  const plain = status || body ? undefined : toEdit(url, `${url} ${whatBroke(error) ?? 'broke off its answer'}.`);
+  return new Fault('broken', `${url} failed: ${cause ? messageOf(cause) : said}`, undefined, { plain });
 }
+
+export const toEdit = (url: string, text: string): Plain => ({ text, mend: 'edit_host', subject: url });

@@ -1,8 +1,9 @@
-import { messageOf } from '../../contract/errors.ts';
+import { messageOf, plainOf } from '../../contract/errors.ts';
 import type { HostStatus, ModelInfo } from '../../contract/host.ts';
+import type { Plain } from '../../contract/plain.ts';
 import { placeOf } from '../../platform/address.ts';
 import { Fault, type Driver, type Endpoint } from './driver.ts';
-import { toFault } from './faults.ts';
+import { toEdit, toFault } from './faults.ts';
 import type { Identify } from './identify.ts';
 
 const PROBE_TIMEOUT_MS = 5000;
@@ -29,6 +30,7 @@ export class Host {
   models: ModelInfo[] | null = null;
   lastSeen?: number;
   lastError?: string;
+  failure?: Plain;
   /** Its slots turned out to share one cache, so calls are admitted by their total size. */
   sharesCache = false;
   /** A change that waits for the user to accept it. */
@@ -68,17 +70,19 @@ export class Host {
     return (this.#probing ??= this.#probe().finally(() => (this.#probing = undefined)));
   }
 
-  markDown(reason: string): void {
+  markDown(fault: unknown): void {
+    const reason = messageOf(fault);
     const changed = this.up || this.lastError !== reason;
     this.up = false;
     this.sharesCache = false;
     this.lastError = reason;
+    this.failure = plainOf(fault);
     if (changed) this.onChange(this);
   }
 
   status(running: number): HostStatus {
     const { name, url, source, accepted, apiKey } = this.record;
-    const { up, lastSeen, lastError, models } = this;
+    const { up, lastSeen, lastError, failure, models } = this;
     const facts = { kind: this.#driver?.kind, hasKey: Boolean(apiKey), onThisMachine: this.place === 'this machine' };
     return {
       name,
@@ -90,6 +94,7 @@ export class Host {
       up,
       lastSeen,
       lastError,
+      failure,
       models,
       running,
     };
@@ -104,16 +109,18 @@ export class Host {
       const listed = await driver.listModels(signal);
       const models = this.place === 'cloud' ? listed.map((model) => ({ ...model, cloud: true })) : listed;
       const changed = !this.up || JSON.stringify(models) !== JSON.stringify(this.models);
-      Object.assign(this, { models, up: true, lastSeen: Date.now(), lastError: undefined });
+      Object.assign(this, { models, up: true, lastSeen: Date.now(), lastError: undefined, failure: undefined });
       this.#driver = driver;
       this.#missedProbes = 0;
       if (changed) this.onChange(this);
     } catch (error) {
       const silent = `${this.record.url} did not answer within ${PROBE_TIMEOUT_MS / 1000} s. Is that machine awake, and does its firewall let this port in?`;
-      const fault = signal.aborted ? new Fault('busy', silent) : toFault(error, this.record);
+      const fault = signal.aborted
+        ? new Fault('busy', silent, undefined, { plain: toEdit(this.record.url, silent) })
+        : toFault(error, this.record);
       // A server under load can miss one probe. One that refuses connections is gone.
       const gone = fault instanceof Fault && fault.kind === 'unreachable';
-      if (gone || !this.up || ++this.#missedProbes > 1) this.markDown(messageOf(fault));
+      if (gone || !this.up || ++this.#missedProbes > 1) this.markDown(fault);
     }
   }
 }

@@ -208,9 +208,10 @@ export class Hosts {
 
   #create(record: HostRecord, driver?: Driver): Host {
     let wasUp: boolean | undefined;
-    const onChange = ({ name, up, models, lastError }: Host): void => {
+    const onChange = ({ name, up, models, failure }: Host): void => {
       if (record.source === 'found' && models === null) return;
-      if (up !== wasUp) this.deps.logger[up ? 'info' : 'warn']({ host: name, lastError }, `host ${up ? 'up' : 'down'}`);
+      if (up !== wasUp)
+        this.deps.logger[up ? 'info' : 'warn']({ host: name, error: failure?.text }, `host ${up ? 'up' : 'down'}`);
       wasUp = up;
       this.#announce();
     };
@@ -230,6 +231,7 @@ export const unknownHost = (name: string): HomeswarmError =>
   new HomeswarmError(
     'not_found',
     `There is no host named ${quoteArgument(name)}. \`homeswarm hosts list\` shows them.`,
+    { plain: { text: `There is no host named ${name} any more.` } },
   );
 
 export const addressOf = (url: string): string => serverRoot(url).replace('//localhost', '//127.0.0.1');

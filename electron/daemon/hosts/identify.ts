@@ -1,5 +1,6 @@
 import { getOrCreate } from '../../contract/maps.ts';
 import { Fault, type Driver, type Endpoint } from './driver.ts';
+import { toEdit } from './faults.ts';
 import { requestJson } from './transport.ts';
 
 export interface ModelListing {
@@ -37,7 +38,8 @@ export async function identify(kinds: Recognizer[], endpoint: Endpoint, signal: 
     if (driver) return driver;
   }
   if (server.failure instanceof Error) throw server.failure;
-  throw new Fault('rejected', `${endpoint.url} is not Ollama, llama-server or an OpenAI-style server. Check the port.`);
+  const problem = `${endpoint.url} is not Ollama, llama-server or an OpenAI-style server. Check the port.`;
+  throw new Fault('rejected', problem, undefined, { plain: toEdit(endpoint.url, problem) });
 }
 
 export type Identify = (endpoint: Endpoint, signal: AbortSignal) => Promise<Driver>;

@@ -1,10 +1,12 @@
+import { systemCodeOf } from '../../contract/errors.ts';
 import { clip } from '../../contract/text.ts';
 
 const MACOS_PERMISSION =
   'macOS may be keeping Homeswarm off the network. Allow it under System Settings > Privacy & Security > Local Network.';
 const LOOPBACK_ONLY =
-  'Ollama, llama-server and LM Studio listen only on their own machine unless told otherwise. Run `homeswarm share` ' +
-  'there, or start Ollama with `OLLAMA_HOST=0.0.0.0` or llama-server with `--host 0.0.0.0`.';
+  'Ollama, llama-server and LM Studio listen only on their own machine unless told otherwise. Turn sharing on in a Homeswarm ' +
+  'there (under Hosts, or with `homeswarm share`), open Ollama or LM Studio to the network in its settings, or have the ' +
+  'server listen on 0.0.0.0.';
 const FIREWALL =
   'A firewall on the other machine may be in the way. Windows lets nothing in on a network marked Public, so mark ' +
   'it Private and allow the program.';
@@ -26,7 +28,7 @@ export function whyNothingFound({ discoveryIsOn, onNetwork, present }: EmptySear
   const permission = platform === 'darwin' && (present?.length ?? 0) <= 1 ? [MACOS_PERMISSION] : [];
   if (!present) {
     const silent =
-      'A Homeswarm shows up once `homeswarm share` has been run on it. Ollama, llama-server and LM Studio never ' +
+      'A Homeswarm shows up once it shares (under Hosts, or with `homeswarm share`). Ollama, llama-server and LM Studio never ' +
       'announce themselves, so only a scan finds them.';
     return [silent, ...permission, SEPARATE_NETWORKS];
   }
@@ -57,4 +59,22 @@ export function whyUnreachable(
     default:
       return undefined;
   }
+}
+
+const BREAKS: [RegExp, string][] = [
+  [/ECONNREFUSED/, 'refused the connection'],
+  [/ENOTFOUND|EAI_AGAIN/, 'was not found'],
+  [/UNREACH/, 'cannot be reached'],
+  [/TIME_?D?OUT|ABORT_ERR/, 'did not answer in time'],
+  [/ECONNRESET|ECONNABORTED|EPIPE|UND_ERR_SOCKET|PREMATURE_CLOSE/, 'closed the connection'],
+  [/CERT|SIGNATURE/, 'has a certificate that is not trusted'],
+  [/EPROTO|ERR_SSL/, 'does not take encrypted connections on that port'],
+  [/HPE_/, 'does not answer as a web server does'],
+];
+
+/** What happened to a connection, to follow its address in a sentence. Undefined where no code of the system says. */
+export function whatBroke(error: unknown): string | undefined {
+  const code = String(systemCodeOf(error));
+  const known = BREAKS.find(([codes]) => codes.test(code))?.[1];
+  return known ?? (error instanceof Error && error.cause ? whatBroke(error.cause) : undefined);
 }

@@ -22,7 +22,7 @@ import { hasFallenIntoLoop } from './replies/loops.ts';
 import { withMisplacedAnswer } from './replies/misplaced.ts';
 import { startedInReasoning, visibleSoFar } from './replies/reasoning.ts';
 import { forGrammar } from './replies/schema.ts';
-import { describeFlaw, nextTry, type Try } from './retry.ts';
+import { describeFlaw, nextTry, PLAIN_FLAWS, type Try } from './retry.ts';
 import { hasImages, requirementsOfChat, scheduledChat, type Chat, type ReplyListener } from './scheduled-chat.ts';
 import { estimatePrompt, TooLong, type Sizing } from './sizing.ts';
 
@@ -141,7 +141,8 @@ export class ModelCalls {
         const next = tries++ < MAX_TRIES && nextTry(current, verdict, contextLeft);
         if (!next) {
           const message = `The reply of ${backend.name} ${describeFlaw(verdict, current, contextLeft)}`;
-          throw new BadReply(message, verdict.text, verdict.flaw);
+          const text = `The reply of ${backend.name} ${PLAIN_FLAWS[verdict.flaw!]}`;
+          throw new BadReply(message, verdict.text, verdict.flaw, { plain: { text } });
         }
         // More room mends a cut reply where it is. Any other flaw may be the model's own.
         if (next.maxTokens === current.maxTokens) avoid.push(backend.name);

@@ -1,4 +1,5 @@
 import { formatCount } from '../../contract/text.ts';
+import type { Flaw } from '../hosts/bad-reply.ts';
 import type { Message } from '../hosts/driver.ts';
 import type { Verdict } from './replies/judge.ts';
 
@@ -43,6 +44,17 @@ export function nextTry(current: Try, verdict: Verdict, contextLeft: number): Tr
       return undefined;
   }
 }
+
+/** What went wrong with a reply, for a person. */
+export const PLAIN_FLAWS: Record<Flaw, string> = {
+  cut: 'was cut off, since it ran too long. Ask for less at once.',
+  'all reasoning': 'was all reasoning and no answer. Try another model.',
+  empty: 'was empty. Try again, or try another model.',
+  looping: 'repeated itself over and over. Try again, or try another model.',
+  invalid: 'did not have the fields that were asked for. Ask for fewer, or try another model.',
+  'broken off': 'broke off before its end. Check its host, and try again.',
+  filtered: "was stopped by its host's content filter. Try another model.",
+};
 
 /** What went wrong with a reply, and what the caller can do. */
 export function describeFlaw({ flaw, problems }: Verdict, current: Try, contextLeft: number): string {

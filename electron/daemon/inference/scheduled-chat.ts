@@ -100,10 +100,10 @@ function listenerFor(attempt: Attempt, listener: ReplyListener): ChatListener {
 function cutByServer(backend: Backend, estimate: number, counted: number): HomeswarmError {
   const sizes = `read ${formatCount(counted)} of about ${formatCount(estimate)} tokens`;
   const remedy = 'Pass less, or have the user give its real context with `homeswarm hosts add --context`.';
-  return new HomeswarmError(
-    'too_large',
-    `${backend.name} ${sizes} and cut the rest, so its reply cannot be trusted. ${remedy}`,
-  );
+  return new HomeswarmError('too_large', `${backend.name} ${sizes} and cut the rest, so its reply cannot be trusted.`, {
+    remedy,
+    plain: { mend: 'edit_host', subject: backend.host.name },
+  });
 }
 
 function tooLong(sizing: Sizing, { sizes }: Overflow, backend: Backend, estimate: number): TooLong {

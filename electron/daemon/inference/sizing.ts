@@ -28,6 +28,13 @@ export class TooLong extends HomeswarmError {
       'too_large',
       `The input is ${size}, and ${name} ${context} with the reply. Nothing was cut. ask_files and compact_context ` +
         'take input of any size. Or pass less (path:10-80), or name a backend with more context.',
+      {
+        plain: {
+          text: `This is too long for ${name}, which holds ${formatCount(model.context)} tokens. Give it less, or use a model with more context.`,
+          mend: model.contextAssumed ? 'edit_host' : 'open_models',
+          subject: host.name,
+        },
+      },
     );
   }
 }

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { BackendStatus } from '../../contract/backend.ts';
-import { HomeswarmError } from '../../contract/errors.ts';
+import { HomeswarmError, plainOf } from '../../contract/errors.ts';
 import type { HostStatus } from '../../contract/host.ts';
 import type { Usage } from '../../contract/task.ts';
 import type { Backends, Requirements } from '../hosts/backends.ts';
@@ -63,7 +63,7 @@ export class Scheduler {
         if (this.deps.settings.current.paused) deadline = Date.now() + HOST_WAIT_MS;
         if (!this.deps.backends.isWorthWaiting(requirements, error) || !requester.canWait() || Date.now() > deadline)
           throw error;
-        requester.held(`Waiting for a host. ${error.message}`);
+        requester.held(`Waiting for a host. ${plainOf(error).text}`);
         // Whole seconds, so that all waiting tasks wake together and share one probe.
         await sleep(HOST_RECHECK_MS - (Date.now() % HOST_RECHECK_MS), undefined, { signal: requester.signal });
         requester.held();
@@ -124,6 +124,7 @@ export class Scheduler {
         model,
         switched: settings.current.backendSwitches[name],
         problem: backends.problemWith(backend),
+        failure: backends.obstacleTo(backend)?.plain,
         isDefault: name === defaultName,
         speed: speeds.speedOf(backend),
         calibration: calibrationOf(settings, backend),
@@ -177,7 +178,7 @@ export class Scheduler {
       if (kind !== 'interrupted' && kind !== 'pool_full') troubles.failedOn.add(backend.name);
       if (!(error instanceof Fault)) return;
       if (kind === 'pool_full') backend.host.sharesCache = true;
-      if (kind === 'unreachable') backend.host.markDown(error.message);
+      if (kind === 'unreachable') backend.host.markDown(error);
       if (kind === 'busy' || kind === 'broken') backoff.failed(backend, error.retryAfterMs);
     };
     const { run, isVoid } = request;
@@ -204,7 +205,7 @@ export class Scheduler {
       case 'busy':
         if (hasOthers && fault.kind !== 'pool_full') return;
         if (++troubles.busy > MAX_BUSY_TRIES)
-          throw new HomeswarmError('unavailable', fault.message, { reason: 'no_backend' });
+          throw new HomeswarmError('unavailable', fault.message, { reason: 'no_backend', plain: plainOf(fault) });
         if (fault.kind !== 'unreachable') await pause(pauseAfter(fault, troubles.busy));
         return;
       case 'broken': {
@@ -217,7 +218,12 @@ export class Scheduler {
         await host.probe();
         if (host.up ? ++troubles.broken < MAX_BROKEN_TRIES : ++troubles.busy <= MAX_BUSY_TRIES) return;
         const message = `The reply broke off ${MAX_BROKEN_TRIES} times. ${fault.problem} Check the host's log.`;
-        throw new BadReply(message, request.partial?.() ?? '', undefined, fault.details.log);
+        const { text, ...plain } = plainOf(fault);
+        const details = {
+          log: fault.details.log,
+          plain: { ...plain, text: `The reply broke off ${MAX_BROKEN_TRIES} times. ${text}` },
+        };
+        throw new BadReply(message, request.partial?.() ?? '', undefined, details);
       }
       case 'rejected':
         // One host may have a wrong key, or lack the model by now. When a second refuses too, the request is at fault.

@@ -1,4 +1,5 @@
 import { HomeswarmError, type ErrorCode } from '../../contract/errors.ts';
+import type { Plain } from '../../contract/plain.ts';
 import { sum } from '../../contract/sum.ts';
 import {
   TASK_STATUSES,
@@ -23,11 +24,13 @@ const ALONE = `iif(files IN ('proposed', 'undone'), 0, alone_tokens)`;
 
 const SUMMARY = `id, kind, title, status, backend, client, created_at AS createdAt, started_at AS startedAt,
   finished_at AS finishedAt, prompt_tokens AS promptTokens, completion_tokens AS completionTokens,
-  error_code AS errorCode, error, caller_tokens AS spent, ${ALONE} AS alone`;
+  error_code AS errorCode, error, iif(error IS NULL, NULL, json_extract(evidence, '$.error.plain')) AS plain,
+  caller_tokens AS spent, ${ALONE} AS alone`;
 
 interface Row extends Omit<TaskSummary, 'error' | 'ledger'>, Ledger {
   errorCode: ErrorCode | null;
   error: string | null;
+  plain: string | null;
 }
 
 /** What a task would have cost its caller, and digests by which the same work is known if it is done again. */
@@ -87,7 +90,7 @@ export class TaskStore {
       timing,
       unread,
       isSealed,
-      error: error?.reason && error,
+      error: (error?.reason ?? error?.plain) && error,
     });
     this.database.vitalTransaction(() => {
       const aloneTokens = this.#credit(task, earned);
@@ -172,7 +175,7 @@ export class TaskStore {
     if (row) return JSON.parse(row.json);
     const problem = `What task ${id} was given has been removed to make room.`;
     const remedy = 'Make its call again. To keep more, run `homeswarm settings set storageLimitMib SIZE`.';
-    throw new HomeswarmError('not_found', problem, { remedy });
+    throw new HomeswarmError('not_found', problem, { remedy, plain: { mend: 'storage_settings' } });
   }
 
   list({ status, search, offset, limit }: { status?: TaskStatus; search?: string; offset: number; limit: number }): {
@@ -232,13 +235,15 @@ export class TaskStore {
   }
 }
 
-function summaryOf({ errorCode, error, spent, alone, ...row }: Row): TaskSummary {
+function summaryOf({ errorCode, error, plain, spent, alone, ...row }: Row): TaskSummary {
   return {
     ...row,
     client: row.client ?? undefined,
     startedAt: row.startedAt ?? undefined,
     finishedAt: row.finishedAt ?? undefined,
     ledger: spent > 0 ? { spent, alone } : undefined,
-    error: errorCode ? { code: errorCode, message: error ?? '' } : undefined,
+    error: errorCode
+      ? { code: errorCode, message: error ?? '', plain: plain ? (JSON.parse(plain) as Plain) : undefined }
+      : undefined,
   };
 }

@@ -38,7 +38,10 @@ export class Vault {
     const content = isSealed ? this.#decrypt(bytes.subarray(SEALED_COPY.length)) : bytes;
     if (content) return content;
     const remedy = 'Put back the secret.key that belongs to this database, and run `homeswarm stop`.';
-    throw new HomeswarmError('failed', "The copies of this task's files were encrypted with another key.", { remedy });
+    throw new HomeswarmError('failed', "The copies of this task's files were encrypted with another key.", {
+      remedy,
+      plain: { detail: remedy },
+    });
   }
 
   /** A token that is the same for the same label, and is stored nowhere. */

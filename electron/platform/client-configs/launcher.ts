@@ -63,7 +63,7 @@ export function launcherOf(
   if (execPath.includes('/.mount_')) {
     throw new HomeswarmError(
       'refused',
-      'Homeswarm is running from a mounted AppImage whose file is unknown. Run `homeswarm stop`, open the AppImage and try again.',
+      'Homeswarm is running from a mounted AppImage whose file is unknown. Quit it (or run `homeswarm stop`), open the AppImage and try again.',
     );
   }
   return { command: execPath, args: [script, 'mcp'], env };

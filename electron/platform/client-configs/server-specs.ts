@@ -108,7 +108,11 @@ const filler =
       if (!/^[A-Z\d_]+$/.test(name))
         throw new HomeswarmError('invalid', `${problem} Only its client knows that, so add this server by hand.`);
       const remedy = `Run \`homeswarm servers import\` in a shell where ${name} is set.`;
-      throw new HomeswarmError('invalid', problem, { reason: 'unset_variable', remedy });
+      throw new HomeswarmError('invalid', problem, {
+        reason: 'unset_variable',
+        remedy,
+        plain: { text: 'It takes a value from your terminal, so add this server by hand.' },
+      });
     });
 
 function variablesIn(path: string): Values {

@@ -1,4 +1,5 @@
 import { describeError, HomeswarmError, messageOf } from '../../../contract/errors.ts';
+import type { Plain } from '../../../contract/plain.ts';
 import { INSTALL_SOURCES, type InstallOffer, type InstallSource, type LlamaServer } from '../../../contract/runtime.ts';
 import { condaSource, homebrewSource, wingetSource } from './package-sources.ts';
 import { releaseSource } from './release-source.ts';
@@ -14,24 +15,28 @@ const SOURCES: Record<InstallSource, BuildSource> = {
 /** Why builds were passed over. Of all their remedies only the first is told, since it is that of the best build. */
 export class Setbacks {
   readonly notes: string[] = [];
-  #remedy?: string;
+  #remedied?: HomeswarmError;
 
   add(cause: unknown, lead = ''): void {
     const explained = cause instanceof HomeswarmError ? cause : undefined;
-    const note = lead + (explained?.problem ?? messageOf(cause));
+    const note = lead + (explained?.details.plain?.text ?? explained?.problem ?? messageOf(cause));
     if (!this.notes.includes(note)) this.notes.push(note);
-    this.#remedy ??= explained?.details.remedy;
+    if (explained?.details.remedy) this.#remedied ??= explained;
   }
 
   nothingLeft(source?: InstallSource, kept?: LlamaServer): HomeswarmError {
     const none = this.notes.length === 0;
     const reasons = none ? [`No program that installs from ${source} was found on PATH.`] : [...this.notes];
     if (kept) reasons.push(`${kept.path} stays in use.`);
+    const { remedy: best, plain: given } = this.#remedied?.details ?? {};
     const remedy =
-      this.#remedy ??
-      (source ? 'Try again without --source.' : 'Set HOMESWARM_LLAMA_SERVER to a llama-server of your own.');
-    const lines = ['llama.cpp could not be installed.', ...reasons.map((text) => `- ${text}`), remedy];
-    return new HomeswarmError('unavailable', lines.join('\n'));
+      best ?? (source ? 'Try again without --source.' : 'Set HOMESWARM_LLAMA_SERVER to a llama-server of your own.');
+    const lines = ['llama.cpp could not be installed.', ...reasons.map((text) => `- ${text}`)];
+    const plain: Plain = {
+      text: ['llama-server could not be installed.', ...reasons, ...(best && !given ? [best] : [])].join(' '),
+      mend: best ? given?.mend : 'network_settings',
+    };
+    return new HomeswarmError('unavailable', [...lines, remedy].join('\n'), { plain });
   }
 }
 

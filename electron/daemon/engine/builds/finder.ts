@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, join } from 'node:path';
-import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
+import { HomeswarmError, messageOf, plainOf } from '../../../contract/errors.ts';
 import type { LlamaServer } from '../../../contract/runtime.ts';
 import { expandTilde } from '../../../platform/home.ts';
 import { findProgram } from '../../../platform/processes/search-path.ts';
@@ -22,13 +22,13 @@ export class Servers {
   ) {}
 
   /** HOMESWARM_LLAMA_SERVER, else our build, else our last good one, else the user's. A slow one comes after all others. */
-  async find(): Promise<{ server?: LlamaServer; problem?: string }> {
+  async find(): Promise<{ server?: LlamaServer; failure?: unknown }> {
     const named = this.environment.variables.HOMESWARM_LLAMA_SERVER;
     if (named) return { server: await this.#named(named) };
-    let problem: string | undefined;
+    let failure: unknown;
     let slow: LlamaServer | undefined;
     const attempt = (server: Promise<LlamaServer>): Promise<LlamaServer | undefined> =>
-      server.catch((error: unknown) => void (problem ??= messageOf(error)));
+      server.catch((error: unknown) => void (failure ??= error));
     const onPath = async (name: string): Promise<LlamaServer | undefined> => {
       const path = await findProgram(name, this.environment.programFolders);
       if (!path) return undefined;
@@ -41,10 +41,10 @@ export class Servers {
     ];
     for (const look of places) {
       const server = await look();
-      if (server && !isSlow(server)) return { server, problem };
+      if (server && !isSlow(server)) return { server, failure };
       slow ??= server;
     }
-    return { server: slow, problem };
+    return { server: slow, failure };
   }
 
   async ofBuild({ path, version }: Build, signal?: AbortSignal): Promise<LlamaServer> {
@@ -80,7 +80,8 @@ export class Servers {
       return await this.at(place.replace(/^"(.*)"$/, '$1'), 'variable');
     } catch (error) {
       const message = `HOMESWARM_LLAMA_SERVER cannot be used. ${messageOf(error)} Correct it, or unset it and run "homeswarm stop".`;
-      throw new HomeswarmError('unavailable', message, { cause: error });
+      const text = `Homeswarm was started with a llama-server of your own, which cannot be used. ${plainOf(error).text}`;
+      throw new HomeswarmError('unavailable', message, { cause: error, plain: { text, detail: message } });
     }
   }
 }

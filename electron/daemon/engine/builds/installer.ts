@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { mkdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { describeError, HomeswarmError, messageOf } from '../../../contract/errors.ts';
+import { describeError, HomeswarmError } from '../../../contract/errors.ts';
 import type { Installed, InstallOffer, InstallSource, LlamaServer, Progress } from '../../../contract/runtime.ts';
 import type { StoreDeps } from '../../store/deps.ts';
 import type { Environment } from '../downloads/environment.ts';
@@ -50,7 +50,7 @@ interface Running {
 export class Installer {
   #running?: Running;
   /** Why the last install failed. */
-  failure?: string;
+  failure?: unknown;
 
   constructor(private readonly deps: Deps) {}
 
@@ -86,7 +86,7 @@ export class Installer {
     const changed = (): void => this.deps.events.emit({ type: 'changed', topic: 'runtime' });
     const followers = new Followed<Installed>('Looking for llama.cpp', changed);
     const controller = new AbortController();
-    const end = (failure: string | undefined): void => {
+    const end = (failure: unknown): void => {
       [this.#running, this.failure] = [undefined, failure];
       changed();
     };
@@ -96,7 +96,7 @@ export class Installer {
         followers.resolve(installed);
       },
       (error: unknown) => {
-        end(controller.signal.aborted ? undefined : messageOf(error));
+        end(controller.signal.aborted ? undefined : error);
         followers.reject(controller.signal.reason ?? error);
       },
     );
@@ -154,10 +154,15 @@ export class Installer {
     await builds.keep(lastGood ? [build, lastGood] : [build]);
     logger.info({ build: build.id, notes }, 'llama.cpp installed');
     if (notes.length > 0 && !choice.cpu && server.devices.length === 0 && (await hardware.systemGpus())?.length)
-      notes.push('Models will run on the CPU. Update the GPU driver, then run "homeswarm runtime install --update".');
+      notes.push(
+        'Models will run on the CPU. Update the GPU driver, then llama-server (in the window, or with "homeswarm runtime install --update").',
+      );
     const { server: inUse = server } = await servers.find();
     if (inUse.path !== server.path) {
-      const cause = inUse.origin === 'variable' ? 'HOMESWARM_LLAMA_SERVER is set' : 'This build is far slower';
+      const cause =
+        inUse.origin === 'variable'
+          ? 'Homeswarm was started with a llama-server of your own'
+          : 'This build is far slower';
       notes.push(`${cause}, so ${inUse.path} stays in use.`);
     }
     return { server, notes, changed: server.path !== before?.path || server.version !== before.version };

@@ -22,7 +22,12 @@ export async function findQuantizer(
       ? [`there is none beside ${server.path}`, ' --update']
       : ['llama.cpp is not installed', ''];
     const message = `Converting a model needs llama-quantize, and ${cause}. Run \`homeswarm runtime install${flag}\` first.`;
-    throw new HomeswarmError('unavailable', message);
+    throw new HomeswarmError('unavailable', message, {
+      plain: {
+        text: `This model must be converted, which needs ${server ? 'a newer ' : ''}llama-server.`,
+        mend: server ? 'update_runtime' : 'install_runtime',
+      },
+    });
   }
   // The files are named from their folder, whose path some builds cannot decode.
   return async (cwd, input, output, type) => {
@@ -30,6 +35,6 @@ export async function findQuantizer(
     const ran = await runUtility(program, args, { seconds: TIMEOUT_SECONDS, signal, cwd });
     if (ran.passed) return;
     const cause = `llama-quantize failed: ${describeFailure(ran)}`;
-    throw new HomeswarmError('failed', `${cause}. Pull a GGUF copy of the model instead.`);
+    throw new HomeswarmError('failed', `${cause}. Download a GGUF copy of the model instead.`);
   };
 }

@@ -17,9 +17,9 @@ export async function requireRoom(folder: string, what: string, bytes: number, p
   // Some network drives report no size at all.
   if (bytes === 0 || blocks === 0 || bytes + promised + RESERVE_BYTES <= free) return;
   const others = promised > 0 ? `, of which other downloads need ${formatBytes(promised)}` : '';
-  throw new HomeswarmError(
-    'disk_full',
+  const text =
     `${what} needs ${formatBytes(bytes)} of disk space, and ${folder} has ${formatBytes(free)} free${others}. ` +
-      `Free at least ${formatBytes(bytes + promised + RESERVE_BYTES - free)}, or set HOMESWARM_HOME to a folder on a larger disk.`,
-  );
+    `Free at least ${formatBytes(bytes + promised + RESERVE_BYTES - free)}`;
+  const message = `${text}, or set HOMESWARM_HOME to a folder on a larger disk.`;
+  throw new HomeswarmError('disk_full', message, { plain: { text: `${text}.` } });
 }

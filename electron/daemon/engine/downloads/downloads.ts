@@ -1,5 +1,5 @@
 import type { Download, PulledModel, RemoteModel } from '../../../contract/download.ts';
-import { describeError, HomeswarmError, messageOf } from '../../../contract/errors.ts';
+import { describeError, HomeswarmError, messageOf, plainOf, type ErrorData } from '../../../contract/errors.ts';
 import { sum } from '../../../contract/sum.ts';
 import { formatBytes, quoteArgument } from '../../../contract/text.ts';
 import type { StoreDeps } from '../../store/deps.ts';
@@ -23,7 +23,7 @@ interface Job {
   staging: Staging;
   followers: Followed<PulledModel>;
   state: Download['state'];
-  error?: string;
+  error?: Pick<ErrorData, 'message' | 'plain'>;
   isNoModel?: boolean;
   /** Set while it waits for its turn. */
   queuedOn?: Network;
@@ -163,7 +163,8 @@ export class Downloads {
 
   async #run(job: Job, network: Network, signal: AbortSignal, promisedBytes: number): Promise<void> {
     try {
-      const report: Fetching['report'] = (...progress) => this.#show(job, ...progress);
+      const report: Fetching['report'] = (state, bytes, message) =>
+        this.#show(job, state, bytes, message ? { message } : undefined);
       const way = job.staging.model.converted ? (await import('./converting.ts')).fetchAndConvert : fetchReady;
       const pulled = await job.staging.fetch(way, { network, tools: this.tools, signal, promisedBytes, report });
       this.#remove(job);
@@ -177,17 +178,18 @@ export class Downloads {
 
   #fail(job: Job, error: unknown): void {
     const { code, message } = describeError(error);
+    const plain = plainOf(error);
     const { arrivedBytes, model } = job.staging;
     const kept = ` The ${formatBytes(arrivedBytes)} that arrived are kept: pull again to carry on, or run "homeswarm downloads cancel ${quoteArgument(model.name)}".`;
     const cause = message + (arrivedBytes > 0 ? kept : '');
     job.isNoModel = code === 'invalid';
-    this.deps.logger.warn({ model: model.name, error: message }, 'download failed');
+    this.deps.logger.warn({ model: model.name, error: plain.text }, 'download failed');
     // With nothing to carry on from, it stays on the list only when nobody has heard why it failed.
     const heard = job.followers.followed;
-    job.followers.reject(new HomeswarmError(code, cause, { cause: error }));
+    job.followers.reject(new HomeswarmError(code, cause, { cause: error, plain }));
     this.#remember(job, arrivedBytes > 0 ? false : undefined);
     if (arrivedBytes === 0 && heard) this.#remove(job);
-    else this.#show(job, 'failed', arrivedBytes, cause);
+    else this.#show(job, 'failed', arrivedBytes, { message: cause, plain });
   }
 
   /** Undefined forgets it. A full disk must not stop a pause or hide the real failure, and a start finds out by itself. */
@@ -200,10 +202,10 @@ export class Downloads {
     }
   }
 
-  #show(job: Job, state: Download['state'], doneBytes: number, error?: string): void {
+  #show(job: Job, state: Download['state'], doneBytes: number, error?: Job['error']): void {
     const { name, bytes } = job.staging.model;
     Object.assign(job, { state, error });
-    const label = `${VERBS[state]} ${name}${state === 'retrying' ? `. ${error}` : ''}`;
+    const label = `${VERBS[state]} ${name}${state === 'retrying' ? `. ${error?.message}` : ''}`;
     job.followers.report({ label, doneBytes, totalBytes: bytes });
   }
 
@@ -214,5 +216,13 @@ export class Downloads {
 
 function describe({ staging, followers, state, error }: Job): Download {
   const { doneBytes = 0, ...progress } = followers.progress;
-  return { ...progress, id: staging.model.name, state, doneBytes, totalBytes: staging.model.bytes, error };
+  return {
+    ...progress,
+    id: staging.model.name,
+    state,
+    doneBytes,
+    totalBytes: staging.model.bytes,
+    error: error?.message,
+    failure: error && (error.plain ?? { text: error.message }),
+  };
 }

@@ -9,6 +9,10 @@ import { usualFolders } from '../builds/locations.ts';
 import { Network, type Route } from './network.ts';
 import type { SystemProxy } from './system-proxy.ts';
 
+/** A bad header would be refused with a message that repeats it. */
+const TOKEN = /^[!-~]+$/;
+const NO_TOKEN = "is not a token. Copy one from the hub's Access Tokens page.";
+
 /** Decides between the daemon's own variables, those of the shell that called last, and the stored settings. */
 export class Environment {
   readonly #own = shellEnvironment(process.env);
@@ -52,7 +56,7 @@ export class Environment {
       stallMs: settings.downloadStallSeconds * 1000,
       retryMs: settings.downloadRetrySeconds * 1000,
     };
-    if (route.token) checkToken(route.token, 'HF_TOKEN');
+    if (route.token && !TOKEN.test(route.token)) throw badVariable('Hugging Face token', `HF_TOKEN ${NO_TOKEN}`);
     const key = JSON.stringify(route);
     if (this.#network?.key !== key) this.#network = { key, network: new Network(route, this.systemProxy) };
     return this.#network.network;
@@ -64,22 +68,22 @@ export class Environment {
 
   storeToken(token: string | null): void {
     if (token === null) return rmSync(this.#tokenFile, { force: true });
-    checkToken(token.trim(), 'That');
+    if (!TOKEN.test(token.trim())) throw new HomeswarmError('invalid', `That ${NO_TOKEN}`);
     writeWhole(this.#tokenFile, this.deps.vault.seal(token.trim()), { mode: 0o600 });
   }
 }
 
-/** A bad header would be refused with a message that repeats it. */
-function checkToken(token: string, subject: string): void {
-  if (/^[!-~]+$/.test(token)) return;
-  throw new HomeswarmError('invalid', `${subject} is not a token. Copy one from the hub's Access Tokens page.`);
+/** No setting overrides a variable, so only whoever set it can mend it, and the detail tells them which. */
+function badVariable(what: string, message: string): HomeswarmError {
+  const text = `The ${what} that Homeswarm was given when it started cannot be used. Correct it, and start Homeswarm again.`;
+  return new HomeswarmError('invalid', message, { plain: { text, detail: message } });
 }
 
 function baseAddress(variable: string, text: string | undefined): string | undefined {
   if (text === undefined) return undefined;
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return url.href.replace(/\/+$/, '');
-  throw new HomeswarmError('invalid', `${variable} must start with https:// or http:// and hold no password.`);
+  throw badVariable('mirror', `${variable} must start with https:// or http:// and hold no password.`);
 }
 
 /** Like curl, it takes `host:port` for an HTTP proxy. */
@@ -89,5 +93,5 @@ function proxyAddress(text: string | undefined): string | undefined {
   if (/^(https?|socks5):/i.test(address) && URL.canParse(address)) return address;
   const message =
     'The proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not an address such as http://proxy.example:3128.';
-  throw new HomeswarmError('invalid', message);
+  throw badVariable('proxy', message);
 }

@@ -112,7 +112,12 @@ async function listFiles(network: Network, repo: string, signal?: AbortSignal): 
 
 function gatedRefusal({ route }: Network, repo: string): HomeswarmError {
   const then = route.token ? 'with the account that your token belongs to' : `and ${GIVE_TOKEN}`;
-  return new HomeswarmError('refused', `${repo} is gated. Accept its licence at ${route.hub}/${repo} ${then}.`);
+  return new HomeswarmError('refused', `${repo} is gated. Accept its licence at ${route.hub}/${repo} ${then}.`, {
+    plain: {
+      text: `${repo} is only for those who have accepted its licence, at ${route.hub}/${repo}.`,
+      mend: 'hub_token',
+    },
+  });
 }
 
 export function hubRefusal(network: Network, repo: string, { status, headers, url }: Response): HomeswarmError {
@@ -122,6 +127,7 @@ export function hubRefusal(network: Network, repo: string, { status, headers, ur
     return new HomeswarmError(
       'refused',
       `${host} did not accept the token for ${repo}. Check the name, and for another token ${GIVE_TOKEN}.`,
+      { plain: { text: `${host} did not accept your token for ${repo}.`, mend: 'hub_token' } },
     );
   }
   // The hub answers 401 to a stranger whether a repository is private or missing.
@@ -129,10 +135,11 @@ export function hubRefusal(network: Network, repo: string, { status, headers, ur
     return new HomeswarmError(
       'not_found',
       `${repo} was not found on ${host}. Check the name; if it is private, ${GIVE_TOKEN}.`,
+      { plain: { text: `${repo} was not found on ${host}, or is private.`, mend: 'hub_token' } },
     );
   }
-  return new HomeswarmError(
-    'refused',
-    `${host} refused ${repo} (status ${status}). Set HF_ENDPOINT to a mirror that this network allows.`,
-  );
+  return new HomeswarmError('refused', `${host} refused ${repo} (status ${status}).`, {
+    remedy: 'Set HF_ENDPOINT to a mirror that this network allows.',
+    plain: { mend: 'network_settings' },
+  });
 }

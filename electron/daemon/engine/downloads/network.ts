@@ -1,9 +1,11 @@
 import type * as Undici from 'undici';
 import { HomeswarmError, systemCodeOf } from '../../../contract/errors.ts';
 import { parseJson } from '../../../contract/json.ts';
+import type { Plain } from '../../../contract/plain.ts';
 import { formatDuration } from '../../../contract/text.ts';
 import { VERSION } from '../../../contract/version.ts';
 import { readBodyStart } from '../../../platform/http/read-body.ts';
+import { whatBroke } from '../../hosts/unreachable.ts';
 import { trustedCertificates } from './certificates.ts';
 import type { SystemProxy } from './system-proxy.ts';
 
@@ -30,8 +32,9 @@ export class NetworkError extends HomeswarmError {
     problem: string,
     remedy: string,
     readonly retryAfterMs = 0,
+    plain?: Partial<Plain>,
   ) {
-    super('unavailable', problem, { remedy });
+    super('unavailable', problem, { remedy, plain });
   }
 }
 
@@ -103,19 +106,25 @@ export class Network {
     const check = this.#proxy
       ? `Check the connection and the proxy ${new URL(this.#proxy).host}.`
       : 'Check the connection; behind a proxy, set HTTPS_PROXY.';
+    const by = this.#proxy ? ` The proxy is ${new URL(this.#proxy).host}.` : '';
+    const onTheWay = (problem: string, text = problem): NetworkError =>
+      new NetworkError(problem, check, 0, { text: text + by, mend: 'network_settings' });
     if (/(HEADERS|BODY)_TIMEOUT/.test(code))
-      return new NetworkError(`${host} stalled: nothing came for ${formatDuration(this.route.stallMs / 1000)}.`, check);
-    if (/UND_ERR_SOCKET|CONTENT_LENGTH|ECONNRESET/.test(code))
-      return new NetworkError(`The connection to ${host} was cut.`, check);
+      return onTheWay(`${host} stalled: nothing came for ${formatDuration(this.route.stallMs / 1000)}.`);
+    if (/UND_ERR_SOCKET|CONTENT_LENGTH|ECONNRESET/.test(code)) return onTheWay(`The connection to ${host} was cut.`);
     // A network's sign-in page shows a good certificate for the wrong name.
     if (code.includes('ALTNAME'))
       return new NetworkError(`Another server answered for ${host}.`, 'Sign in to this network, and try again.');
     if (/CERT|SIGNATURE/.test(code)) {
       const remedy =
         'If your network inspects TLS, set NODE_EXTRA_CA_CERTS to its certificate and run "homeswarm stop".';
-      return new NetworkError(`The certificate of ${host} is not trusted (${code}).`, remedy, Infinity);
+      const text = `The certificate of ${host} is not trusted. If your network inspects traffic, add its certificate to this system's trusted ones, and restart Homeswarm.`;
+      return new NetworkError(`The certificate of ${host} is not trusted (${code}).`, remedy, Infinity, { text });
     }
-    return new NetworkError(`${host} cannot be reached (${/^E[A-Z_]+$/.test(code) ? code : cause.message}).`, check);
+    return onTheWay(
+      `${host} cannot be reached (${/^E[A-Z_]+$/.test(code) ? code : cause.message}).`,
+      `${host} ${whatBroke(error) ?? 'cannot be reached'}.`,
+    );
   }
 
   /** The same route, for a package manager that will ask for `url`. */
@@ -149,7 +158,8 @@ export function serverTrouble({ status, url, headers }: Response): NetworkError 
       later,
       waitMs || RATE_LIMIT_PAUSE_MS,
     );
-  if (status >= 400) return new NetworkError(`${host} answered with status ${status}.`, later, waitMs);
+  const plain: Partial<Plain> | undefined = status < 500 ? { mend: 'network_settings' } : undefined;
+  if (status >= 400) return new NetworkError(`${host} answered with status ${status}.`, later, waitMs, plain);
   return new NetworkError(
     `${host} did not give the answer that was expected.`,
     'Check its address, and whether this network asks you to sign in.',

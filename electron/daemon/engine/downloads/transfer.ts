@@ -103,7 +103,7 @@ async function fill(partial: PartialFile, file: RemoteFile, options: Transfer): 
         const pause = Math.max(PAUSES_MS[failures++] ?? PAUSES_MS.at(-1)!, error.retryAfterMs);
         if (Date.now() + pause - stuckSince > patience) throw error;
         partial.spliced = partial.bytes > 0;
-        report('retrying', partial.bytes, error.problem);
+        report('retrying', partial.bytes, error.details.plain?.text ?? error.problem);
         await sleep(pause, undefined, { signal });
       });
     }
@@ -165,7 +165,7 @@ async function request(file: RemoteFile, from: number, { network, signal }: Tran
     if (published?.length === digestOf(file).length && published !== digestOf(file)) {
       throw new HomeswarmError(
         'failed',
-        `${file.path} was replaced on the hub meanwhile. Pull it again to get the new one.`,
+        `${file.path} was replaced on the hub meanwhile. Download it again to get the new one.`,
       );
     }
     url = new URL(location, url).href;

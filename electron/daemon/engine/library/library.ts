@@ -101,7 +101,7 @@ export class ModelLibrary {
       : models.length > 0
         ? `Choose from: ${list(models)}.`
         : 'There are none yet; `homeswarm models catalogue` suggests some.';
-    throw new HomeswarmError('not_found', `There is no model "${given}". ${remedy}`);
+    throw new HomeswarmError('not_found', `There is no model "${given}".`, { remedy, plain: { mend: 'open_models' } });
   }
 
   async learn({ shape }: Model, measured: Measured): Promise<void> {

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
+import { HomeswarmError, messageOf, plainOf, reworded } from '../../../contract/errors.ts';
 import type { LlamaServer, Progress } from '../../../contract/runtime.ts';
 import { formatBytes } from '../../../contract/text.ts';
 import type { Orphans } from '../../../platform/processes/orphans.ts';
@@ -22,11 +22,15 @@ import { bestFootprint, smallerFootprint, type Overrides } from '../planning/pla
 import { cacheRatio } from '../planning/real-cache.ts';
 import { tuningOf } from '../planning/tuning.ts';
 import type { Provisioning } from '../provisioning.ts';
-import { budgetWith, describeSpread, NO_RPC, ownPart, type Loan, type Loans } from './loans.ts';
+import { budgetWith, describeSpread, noRpc, ownPart, type Loan, type Loans } from './loans.ts';
 import type { ModelInstance, StartOptions } from './model-instance.ts';
 import { freePort, LoadFailed, Server } from './server.ts';
 
-export const NO_LLAMA_SERVER = 'llama-server is not installed. The user can run `homeswarm runtime install`.';
+export const noLlamaServer = (): HomeswarmError =>
+  new HomeswarmError('unavailable', 'llama-server is not installed.', {
+    remedy: 'The user can run `homeswarm runtime install`.',
+    plain: { text: 'Models need llama-server to run, and it is not installed.', mend: 'install_runtime' },
+  });
 
 export const START_SECONDS = 600;
 const MOST_TRIES = 5;
@@ -133,7 +137,7 @@ export async function load(deps: LoaderDeps, instance: ModelInstance, neighbours
 export async function programFor(provisioning: Provisioning, { programPath }: StartOptions): Promise<LlamaServer> {
   const program = await (programPath ? provisioning.servers.at(programPath, 'variable') : provisioning.llamaServer());
   if (program) return program;
-  throw new HomeswarmError('unavailable', NO_LLAMA_SERVER);
+  throw noLlamaServer();
 }
 
 const backendOf = ({ devices }: LlamaServer): Backend | undefined =>
@@ -167,14 +171,16 @@ async function borrow(
 ): Promise<Loan> {
   const { model, options, loading } = instance;
   try {
-    if (!program.flags.includes('--rpc')) throw new Error(NO_RPC);
+    if (!program.flags.includes('--rpc')) throw noRpc();
     // A lender serves one server at a time, and the one that leaves here may be that server.
     await makeRoom();
     instance.report(`Borrowing memory from ${options.borrow!.join(', ')}`);
     return await loans.borrow(options.borrow!, loading.signal);
   } catch (error) {
     loading.signal.throwIfAborted();
-    throw new LoadFailed(`${model.name} did not load. ${messageOf(error)}`, 'other');
+    throw new LoadFailed(`${model.name} did not load. ${messageOf(error)}`, 'other', {
+      plain: plainOf(reworded(error, (said) => `${model.name} did not load. ${said}`)),
+    });
   }
 }
 

@@ -1,9 +1,13 @@
+import { HomeswarmError } from '../../../contract/errors.ts';
 import type { LaunchPlan } from '../../../contract/model.ts';
 import { plural } from '../../../contract/text.ts';
 import type { Budget, Footprint, GpuBudget } from '../planning/memory.ts';
 
-export const NO_RPC =
-  'This llama.cpp was built without RPC. `homeswarm runtime install --update --source github` gets a build that has it.';
+export const noRpc = (): HomeswarmError =>
+  new HomeswarmError('unavailable', 'This llama.cpp was built without RPC.', {
+    remedy: '`homeswarm runtime install --update --source github` gets a build that has it.',
+    plain: { text: 'This llama-server cannot share a model between machines.', mend: 'update_runtime' },
+  });
 
 /** Memory of paired machines, held for one llama-server. */
 export interface Loan {

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { HomeswarmError } from '../../../contract/errors.ts';
 import type { ModelInfo } from '../../../contract/host.ts';
 import type { LaunchPlan } from '../../../contract/model.ts';
+import { formatBytes } from '../../../contract/text.ts';
 import type { Backends } from '../../hosts/backends.ts';
 import {
   Fault,
@@ -16,6 +17,7 @@ import {
 import type { LlamaDriver } from '../../hosts/drivers/llama-driver.ts';
 import { LOCAL_HOST, type Hosts } from '../../hosts/hosts.ts';
 import { abilityByName } from '../../hosts/model-names.ts';
+import { obstacle, type Obstacle } from '../../hosts/obstacles.ts';
 import type { SettingsStore } from '../../store/settings.ts';
 import type { ModelLibrary } from '../library/library.ts';
 import type { Model } from '../library/model.ts';
@@ -23,7 +25,7 @@ import { budgetWithout, footprintOf, type Footprint } from '../planning/memory.t
 import type { Planner } from '../planning/planner.ts';
 import { resumesAtMessages } from '../planning/tuning.ts';
 import type { Provisioning } from '../provisioning.ts';
-import { NO_LLAMA_SERVER } from './loader.ts';
+import { noLlamaServer } from './loader.ts';
 import type { Supervisor } from './supervisor.ts';
 
 export interface LocalDriverDeps {
@@ -73,7 +75,10 @@ export class LocalDriver implements Driver {
       ...loaded.filter(({ name }) => !library.models.some((model) => model.name === name)),
     ];
     if (models.length === 0) return [];
-    if (loaded.length === 0 && !(await provisioning.llamaServer())) throw new Fault('unreachable', NO_LLAMA_SERVER);
+    if (loaded.length === 0 && !(await provisioning.llamaServer())) {
+      const { problem, details } = noLlamaServer();
+      throw new Fault('unreachable', problem, undefined, details);
+    }
     await planner.measure(Infinity);
     // The program that held the memory may have ended since.
     if (!models.some((model) => isChatModel(model) && !this.#sizeProblem(model))) await planner.measure();
@@ -86,10 +91,10 @@ export class LocalDriver implements Driver {
       !supervisor.setbackOf(model.name);
     // With nothing else to use, one that failed may as well be tried again.
     const isChoice = offered.some(works) || this.#othersCanWork();
-    return offered.map((model) => ({
-      ...this.#describe(model),
-      problem: this.#sizeProblem(model) ?? (isChoice ? supervisor.setbackOf(model.name) : undefined),
-    }));
+    return offered.map((model) => {
+      const problem = this.#sizeProblem(model) ?? (isChoice ? supervisor.setbackOf(model.name) : undefined);
+      return { ...this.#describe(model), problem: problem?.message, failure: problem?.plain };
+    });
   }
 
   async chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
@@ -151,7 +156,12 @@ export class LocalDriver implements Driver {
         if (!(error instanceof Fault) || !['unreachable', 'broken'].includes(error.kind)) throw error;
         await Promise.race([server.exited.then(() => sleep(0)), sleep(EXIT_NOTICE_MS)]);
         // Never `unreachable`, which would take every model of this host out of use.
-        throw instance.crash ?? new Fault('broken', error.message);
+        throw (
+          instance.crash ??
+          new Fault('broken', error.message, undefined, {
+            plain: { text: `${model.name} stopped answering.`, mend: 'open_models', detail: error.message },
+          })
+        );
       }
     });
   }
@@ -178,15 +188,20 @@ export class LocalDriver implements Driver {
     return Object.hasOwn(borrowing, name) ? borrowing[name] : undefined;
   }
 
-  #sizeProblem(model: Model): string | undefined {
-    const { supervisor, planner } = this.deps;
+  #sizeProblem(model: Model): Obstacle | undefined {
+    const { supervisor, planner, settings } = this.deps;
     if (this.#borrowingOf(model)) return undefined;
     if (supervisor.instanceOf(model.name) || planner.budget.gpuUnknown || planner.footprint(model).fits)
       return undefined;
     const { summary, advice } = planner.fit(model);
     const isPaired = this.deps.hosts.all().some(({ record }) => record.fingerprint);
     const across = isPaired ? ['`homeswarm models start --borrow` can spread it over paired machines.'] : [];
-    return [`${model.name} does not fit in memory.`, summary, ...advice, ...across].join(' ');
+    const { ramLimitMib } = settings.current;
+    const limit = ramLimitMib && `the ${formatBytes(ramLimitMib * 2 ** 20)} of RAM that Settings allows models`;
+    return obstacle([`${model.name} does not fit in memory.`, summary, ...advice, ...across].join(' '), {
+      text: `${model.name} does not fit in ${limit || 'the memory that is free'}.`,
+      mend: limit ? 'memory_settings' : 'get_model',
+    });
   }
 
   #othersCanWork(): boolean {
@@ -225,6 +240,10 @@ export class LocalDriver implements Driver {
   #modelNamed(name: string): Model {
     const model = this.#find(name);
     if (model) return model;
-    throw new HomeswarmError('not_found', `The file of ${name} is gone. \`homeswarm models list\` shows what is left.`);
+    throw new HomeswarmError(
+      'not_found',
+      `The file of ${name} is gone. \`homeswarm models list\` shows what is left.`,
+      { plain: { text: `The file of ${name} is gone.`, mend: 'open_models' } },
+    );
   }
 }

@@ -3,8 +3,9 @@ import { once } from 'node:events';
 import { createServer, type AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { HomeswarmError } from '../../../contract/errors.ts';
+import { HomeswarmError, type ErrorDetails } from '../../../contract/errors.ts';
 import type { ModelInfo } from '../../../contract/host.ts';
+import type { Plain } from '../../../contract/plain.ts';
 import { clip, formatDuration } from '../../../contract/text.ts';
 import { RotatingFile } from '../../../platform/files/rotating-file.ts';
 import type { Orphans } from '../../../platform/processes/orphans.ts';
@@ -41,9 +42,9 @@ export class LoadFailed extends HomeswarmError {
   constructor(
     message: string,
     readonly kind: keyof typeof REMEDIES,
-    log?: string,
+    details?: ErrorDetails,
   ) {
-    super('failed', message, { log });
+    super('failed', message, details);
   }
 }
 
@@ -105,7 +106,10 @@ export class Server {
       if (signal.aborted || Date.now() > deadline) {
         await this.stop();
         signal.throwIfAborted();
-        throw new LoadFailed(`${name} was not ready after ${formatDuration(timeoutSeconds)}.`, 'other', this.logEnd());
+        throw new LoadFailed(`${name} was not ready after ${formatDuration(timeoutSeconds)}.`, 'other', {
+          log: this.logEnd(),
+          plain: { mend: 'load_again', subject: name },
+        });
       }
       // Again, because a wrapper script has by now become the real program.
       if (await this.answers()) return this.orphans.remember(this.pid);
@@ -113,10 +117,14 @@ export class Server {
     // The system's own answer to a lack of memory is to kill.
     const [reason = 'other'] =
       this.#exit.signal === 'SIGKILL' ? SIGNS[0]! : (SIGNS.find(([, sign]) => sign.test(this.#log)) ?? []);
+    const plain: Plain =
+      reason === 'outdated'
+        ? { text: `This llama-server is too old to load ${name}.`, mend: 'update_runtime' }
+        : { text: `${name} did not load. ${REMEDIES[reason]}`, mend: 'load_again', subject: name };
     throw new LoadFailed(
       `${name} did not load: llama-server ${describeExit(this.#exit)}. ${REMEDIES[reason]}`,
       reason,
-      this.logEnd(),
+      { log: this.logEnd(), plain },
     );
   }
 

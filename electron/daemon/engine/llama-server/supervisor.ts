@@ -1,12 +1,14 @@
 import { mkdirSync } from 'node:fs';
 import { dirname } from 'node:path';
 import pLimit from 'p-limit';
-import { HomeswarmError, messageOf, withoutLog } from '../../../contract/errors.ts';
+import { HomeswarmError, messageOf, plainOf, withoutLog } from '../../../contract/errors.ts';
+import type { Plain } from '../../../contract/plain.ts';
 import { quoteArgument } from '../../../contract/text.ts';
 import { writeWhole } from '../../../platform/files/write-whole.ts';
 import { describeExit } from '../../../platform/processes/watchdog.ts';
 import { Fault } from '../../hosts/driver.ts';
 import { LOCAL_HOST } from '../../hosts/hosts.ts';
+import { obstacle, type Obstacle } from '../../hosts/obstacles.ts';
 import type { Model } from '../library/model.ts';
 import { load, type LoaderDeps } from './loader.ts';
 import { ModelInstance, type StartOptions } from './model-instance.ts';
@@ -54,8 +56,8 @@ export class Supervisor {
     return [...this.#instances].some(({ footprint }) => footprint);
   }
 
-  failureOf(name: string): string | undefined {
-    return this.#failures.get(name)?.error.message;
+  failureOf(name: string): HomeswarmError | undefined {
+    return this.#failures.get(name)?.error;
   }
 
   needsNewerRuntime(name: string): boolean {
@@ -64,11 +66,12 @@ export class Supervisor {
   }
 
   /** Why a model that failed a moment ago should be passed over, in one line. */
-  setbackOf(name: string): string | undefined {
+  setbackOf(name: string): Obstacle | undefined {
     const failure = this.#failures.get(name);
     if (!failure || Date.now() > failure.at + SETBACK_LASTS_MS) return undefined;
     const reason = withoutLog(failure.error);
-    return failure.error instanceof LoadFailed ? `${reason} ${howToRetry(name)}` : reason;
+    const message = failure.error instanceof LoadFailed ? `${reason} ${howToRetry(name)}` : reason;
+    return { message, plain: { ...plainOf(failure.error), detail: undefined } };
   }
 
   get defaultIdleSeconds(): number {
@@ -132,20 +135,27 @@ export class Supervisor {
     await Promise.all([this.stopAll('stopped with Homeswarm'), ...servers.map((server) => server.stop())]);
   }
 
-  #barred(name: string): string | undefined {
+  #barred(name: string): Obstacle | undefined {
     const { paused, backendSwitches } = this.deps.settings.current;
     const backend = `${LOCAL_HOST}/${name}`;
-    if (this.#closed) return 'Homeswarm is stopping.';
+    if (this.#closed) return obstacle('Homeswarm is stopping.');
     if (paused)
-      return 'The user paused Homeswarm, so no model is loaded. They can resume it from the tray or the window.';
+      return obstacle(
+        'The user paused Homeswarm, so no model is loaded. They can resume it from the tray or the window.',
+        { text: 'Homeswarm is paused, so no model is loaded.', mend: 'resume' },
+      );
     if (backendSwitches[backend] === 'off')
-      return `The user switched ${backend} off. They can switch it on from the tray or the window.`;
+      return obstacle(`The user switched ${backend} off. They can switch it on from the tray or the window.`, {
+        text: `${name} is switched off.`,
+        mend: 'switch_on',
+        subject: backend,
+      });
     return undefined;
   }
 
   #refuseIfBarred(name: string): void {
     const reason = this.#barred(name);
-    if (reason) throw new HomeswarmError('unavailable', reason);
+    if (reason) throw new HomeswarmError('unavailable', reason.message, { plain: reason.plain });
   }
 
   /** A model that was started across machines loads the same way again. */
@@ -229,7 +239,9 @@ export class Supervisor {
     this.#crashTimes.set(model.name, times);
     if (times.length >= MOST_CRASHES) {
       const message = `${what} It has crashed ${times.length} times, so it is not restarted; ${howToRetry(model.name)}`;
-      this.#recordFailure(model.name, new HomeswarmError('failed', message, { log }), CRASHES_COUNT_FOR_MS);
+      const text = `${model.name} has crashed ${times.length} times, so it is not loaded again by itself.`;
+      const plain: Plain = { text, mend: 'load_again', subject: model.name };
+      this.#recordFailure(model.name, new HomeswarmError('failed', message, { log, plain }), CRASHES_COUNT_FOR_MS);
     }
     void this.stop(instance, 'crashed');
     if (times.length < MOST_CRASHES && !this.#barred(model.name))

@@ -144,7 +144,7 @@ function adviceFor(
   const cacheSaving =
     sum(cacheBytesByLayer(shape, plan)) - sum(cacheBytesByLayer(shape, { ...plan, cacheType: 'q8_0' }));
   if (verdict === 'unknown')
-    advice.push('Give it with --vram, or run `homeswarm runtime install`, which lets llama-server say.');
+    advice.push('Once llama-server is installed (under Models, or with `homeswarm runtime install`), it can say.');
   if (verdict === 'too big') {
     const weights = together([footprint.ram, ...footprint.gpus]).weightsBytes;
     advice.push(
@@ -155,7 +155,7 @@ function adviceFor(
       maxContext === 0 &&
         footprint.fitsGpus &&
         `Its weights alone take ${formatBytes(weights)}. Close other programs, or choose a smaller model or ` +
-          'quantisation; `homeswarm models catalogue` shows what fits.',
+          'quantisation; the catalogue shows what fits.',
     );
   }
   if (verdict === 'split') {

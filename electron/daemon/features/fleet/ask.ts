@@ -3,6 +3,7 @@ import type { ClientRequest, IncomingMessage } from 'node:http';
 import { request } from 'node:https';
 import type * as z from 'zod';
 import { HomeswarmError } from '../../../contract/errors.ts';
+import type { Plain } from '../../../contract/plain.ts';
 import { clip } from '../../../contract/text.ts';
 import { ConnectionLost, readFrames } from '../../../contract/wire.ts';
 import type { PinnedAgent } from './pinned-tls.ts';
@@ -51,9 +52,14 @@ export async function ask<Name extends Route>(
   } catch (error) {
     signal.throwIfAborted();
     if (error instanceof HomeswarmError && !(error instanceof ConnectionLost))
-      throw new Declined(error.code, clip(error.message, 1000));
+      throw new Declined(error.code, clip(error.message, 1000), { plain: wordsOf(error) });
     throw new Error("Its answer broke off, or is not a Homeswarm's.", { cause: error });
   }
+}
+
+/** Its words alone, since no other machine may put a button in this one's window. */
+function wordsOf({ details: { plain } }: HomeswarmError): Plain | undefined {
+  return typeof plain?.text === 'string' ? { text: clip(plain.text, 1000) } : undefined;
 }
 
 async function* upTo(characters: number, response: IncomingMessage): AsyncIterable<string> {

@@ -1,5 +1,6 @@
-import { messageOf, systemCodeOf } from '../../../contract/errors.ts';
+import { messageOf, plainOf, systemCodeOf } from '../../../contract/errors.ts';
 import type { ModelInfo } from '../../../contract/host.ts';
+import type { Plain } from '../../../contract/plain.ts';
 import {
   Fault,
   Overflow,
@@ -11,7 +12,7 @@ import {
   type Endpoint,
   type Reply,
 } from '../../hosts/driver.ts';
-import { whyUnreachable } from '../../hosts/unreachable.ts';
+import { whatBroke, whyUnreachable } from '../../hosts/unreachable.ts';
 import { ask, Declined, type Remote } from './ask.ts';
 import { PinnedAgent } from './pinned-tls.ts';
 import type { UpdateOf } from './protocol.ts';
@@ -68,12 +69,17 @@ export function peerFault(error: unknown, url: string): Fault | Overflow {
   if (error instanceof Fault) return error;
   if (error instanceof Declined) {
     if (error.code === 'too_large') return new Overflow();
-    if (error.code === 'invalid') return new Fault('rejected', error.message);
+    const plain = plainOf(error);
+    if (error.code === 'invalid') return new Fault('rejected', error.message, undefined, { plain });
     // It is paused, has revoked us or has lost the model. The probe that follows `unreachable` learns which.
     const isGone = ['refused', 'unavailable', 'not_found'].includes(error.code);
-    return new Fault(isGone ? 'unreachable' : 'broken', error.message);
+    return new Fault(isGone ? 'unreachable' : 'broken', error.message, undefined, { plain });
   }
   const cause = whyUnreachable(systemCodeOf(error), url);
-  if (!cause) return new Fault('broken', `${url} failed: ${messageOf(error)}`);
+  const plain: Plain = {
+    text: `${url} ${whatBroke(error) ?? 'does not answer as a Homeswarm does'}.`,
+    mend: 'open_hosts',
+  };
+  if (!cause) return new Fault('broken', `${url} failed: ${messageOf(error)}`, undefined, { plain });
   return new Fault('unreachable', `Nothing answers at ${url}. ${cause} Check that Homeswarm runs there and shares.`);
 }

@@ -37,8 +37,12 @@ export class PinnedAgent extends Agent {
     if (seen && seen === (this.fingerprint ??= seen)) return;
     throw new Fault(
       'unreachable',
-      `The machine at ${address} has another certificate than the one that was paired, so nothing was sent to it. ` +
-        'If Homeswarm was set up anew there, pair again with `homeswarm hosts pair`.',
+      `The machine at ${address} has another certificate than the one that was paired, so nothing was sent to it.`,
+      undefined,
+      {
+        remedy: 'If Homeswarm was set up anew there, pair again with `homeswarm hosts pair`.',
+        plain: { mend: 'pair_again', subject: `https://${address}` },
+      },
     );
   }
 }

@@ -75,7 +75,7 @@ export const hostCommands = {
       const name = known.includes(given) ? given : known.find((other) => spellings.includes(other.toLowerCase()));
       if (name === undefined) {
         const message = `No backend, model or host is named ${quoteArgument(given)}. \`homeswarm pool\` shows them.`;
-        throw new HomeswarmError('not_found', message);
+        throw new HomeswarmError('not_found', message, { plain: { text: `${given} is gone.` } });
       }
       const others = Object.entries(choices).filter(([other]) => other !== name);
       settings.set({ pool: Object.fromEntries(to === 'auto' ? others : [...others, [name, to]]) });

@@ -10,7 +10,9 @@ export async function switchBackend(
 ): Promise<void> {
   const backend = backends.all().find((known) => known.name === name);
   if (!backend)
-    throw new HomeswarmError('not_found', `unknown backend "${name}". \`homeswarm hosts list\` shows them.`);
+    throw new HomeswarmError('not_found', `unknown backend "${name}". \`homeswarm hosts list\` shows them.`, {
+      plain: { text: `${name} cannot be used yet, or is gone.`, mend: 'open_hosts' },
+    });
   const { host, model } = backend;
   const store = (choice?: 'on' | 'off'): void => {
     const others = Object.entries(settings.current.backendSwitches).filter(([other]) => other !== name);

@@ -1,8 +1,9 @@
 import { existsSync } from 'node:fs';
 import { rm, statfs, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { messageOf } from '../../../contract/errors.ts';
+import { messageOf, plainOf } from '../../../contract/errors.ts';
 import type { Check } from '../../../contract/model.ts';
+import type { Plain } from '../../../contract/plain.ts';
 import type { Gpu } from '../../../contract/runtime.ts';
 import { describeSlowBuild, slowBuildRemedy } from '../../../contract/speed.ts';
 import { formatBytes, formatDuration, plural, quoteArgument } from '../../../contract/text.ts';
@@ -19,7 +20,12 @@ const FIRST_RUN = 'Run `homeswarm ask "Say hello"`, which offers to fetch what i
 type Finding = Omit<Check, 'name'>;
 
 const ok = (detail: string): Finding => ({ status: 'ok', detail });
-const warning = (detail: string, remedy: string): Finding => ({ status: 'warning', detail, remedy });
+/** `plain` takes the place of a remedy that is for a terminal. */
+const warning = (detail: string, remedy: string, plain?: Partial<Plain>): Finding => ({
+  ...{ status: 'warning', detail, remedy },
+  plain: plain && { text: detail, ...plain },
+});
+const failed = (error: unknown): Finding => ({ status: 'failed', detail: messageOf(error), plain: plainOf(error) });
 
 /** Checks each link from the disk to a model's reply. Only a link that stops all work counts as failed. */
 export async function examine(deps: ModelsDeps, signal: AbortSignal): Promise<Check[]> {
@@ -39,7 +45,7 @@ export async function examine(deps: ModelsDeps, signal: AbortSignal): Promise<Ch
     try {
       checks.push(...(await check()).map((finding) => ({ name, ...finding })));
     } catch (error) {
-      checks.push({ name, status: 'failed', detail: messageOf(error) });
+      checks.push({ name, ...failed(error) });
     }
   }
   return checks;
@@ -57,10 +63,18 @@ function daemon({ settings }: ModelsDeps): Finding[] {
   const idle = process.env.HOMESWARM_IDLE_SECONDS;
   const findings = [ok(`Homeswarm ${VERSION} on Node ${process.versions.node}`)];
   if (idle && !(Number(idle) >= 0)) {
-    findings.push(warning(`HOMESWARM_IDLE_SECONDS is "${idle}", and is ignored.`, 'Set it to a number of seconds.'));
+    findings.push(
+      warning(`HOMESWARM_IDLE_SECONDS is "${idle}", and is ignored.`, 'Set it to a number of seconds.', {
+        text: `The idle time that Homeswarm was given when it started, "${idle}", is no number of seconds and is ignored.`,
+      }),
+    );
   }
   if (settings.current.paused) {
-    findings.push(warning('It is paused.', 'Resume it from the tray, or run `homeswarm settings set paused false`.'));
+    findings.push(
+      warning('It is paused.', 'Resume it from the tray, or run `homeswarm settings set paused false`.', {
+        mend: 'resume',
+      }),
+    );
   }
   return findings;
 }
@@ -72,7 +86,9 @@ async function disk(home: string): Promise<Finding[]> {
   const detail = `${formatBytes(bavail * bsize)} free in ${home}`;
   return [
     bavail * bsize < LOW_DISK_BYTES
-      ? warning(detail, 'Free some space, or set HOMESWARM_HOME to a larger disk.')
+      ? warning(detail, 'Free some space, or set HOMESWARM_HOME to a larger disk.', {
+          text: `Only ${detail}. Free some space.`,
+        })
       : ok(detail),
   ];
 }
@@ -91,6 +107,7 @@ async function hardware({ provisioning }: ModelsDeps): Promise<Finding[]> {
       warning(
         `This llama-server cannot use ${name}.`,
         'Update its driver, then run `homeswarm runtime install --update`.',
+        { text: `This llama-server cannot use ${name}. Update its driver first.`, mend: 'update_runtime' },
       ),
     ),
   ];
@@ -99,9 +116,16 @@ async function hardware({ provisioning }: ModelsDeps): Promise<Finding[]> {
 async function program({ provisioning }: ModelsDeps): Promise<Finding[]> {
   const server = await provisioning.llamaServer();
   if (!server)
-    return [warning('It is not installed, so Homeswarm runs no model itself.', 'Run `homeswarm runtime install`.')];
+    return [
+      warning('It is not installed, so Homeswarm runs no model itself.', 'Run `homeswarm runtime install`.', {
+        mend: 'install_runtime',
+      }),
+    ];
   const slow = describeSlowBuild(server.unusedFeatures, server.devices.length > 0);
-  return [ok(`${server.version} at ${server.path}`), ...(slow ? [warning(slow, slowBuildRemedy(server.origin))] : [])];
+  return [
+    ok(`${server.version} at ${server.path}`),
+    ...(slow ? [warning(slow, slowBuildRemedy(server.origin), { mend: 'update_runtime' })] : []),
+  ];
 }
 
 async function models({ library, planner, supervisor }: ModelsDeps): Promise<Finding[]> {
@@ -110,17 +134,21 @@ async function models({ library, planner, supervisor }: ModelsDeps): Promise<Fin
   const fitting = chat.filter((model) => planner.fit(model).verdict !== 'too big');
   const detail = `${plural(chat.length, 'chat model')} on this disk, of which ${fitting.length} can run here`;
   return [
-    fitting.length > 0 ? ok(detail) : warning(detail, '`homeswarm models pull` fetches the best one for this machine.'),
+    fitting.length > 0
+      ? ok(detail)
+      : warning(detail, '`homeswarm models pull` fetches the best one for this machine.', { mend: 'get_model' }),
     ...library
       .chosenFolders()
       .filter((folder) => !existsSync(folder))
       .map((folder) =>
-        warning(`There is no folder ${folder}.`, 'Correct HOMESWARM_MODELS or the modelFolders setting.'),
+        warning(`There is no folder ${folder}.`, 'Correct HOMESWARM_MODELS or the modelFolders setting.', {
+          mend: 'open_settings',
+        }),
       ),
     ...library.skipped.map(({ path, error }) => warning(`${path} is skipped.`, error)),
     ...chat.flatMap(({ name }) => {
       const failure = supervisor.failureOf(name);
-      return failure ? warning(failure, howToRetry(name)) : [];
+      return failure ? warning(failure.message, howToRetry(name), plainOf(failure)) : [];
     }),
   ];
 }
@@ -128,26 +156,25 @@ async function models({ library, planner, supervisor }: ModelsDeps): Promise<Fin
 async function otherHosts({ hosts }: ModelsDeps): Promise<Finding[]> {
   await hosts.refresh();
   const others = hosts.all().filter(({ record }) => record.source !== 'builtin');
-  return others.map(({ name, record, up, models: listed, lastError }) => {
+  return others.map(({ name, record, up, models: listed, lastError, failure }) => {
     if (!record.accepted)
-      return warning(`${name} is not accepted.`, `Run \`homeswarm hosts accept ${quoteArgument(name)}\`.`);
+      return warning(`${name} is not accepted.`, `Run \`homeswarm hosts accept ${quoteArgument(name)}\`.`, {
+        mend: 'open_hosts',
+      });
     if (up) return ok(`${name} at ${record.url} has ${plural(listed!.length, 'model')}`);
     return warning(
       `${name} is down. ${lastError}`,
       `If it is gone, run \`homeswarm hosts remove ${quoteArgument(name)}\`.`,
+      { mend: 'open_hosts', ...failure, text: `${name} is down. ${failure?.text}` },
     );
   });
 }
 
 /** One real token from the model that a call would get, loading it if need be. */
 async function reply({ backends, relay }: ModelsDeps, callerSignal: AbortSignal): Promise<Finding[]> {
-  const backend = await backends.choose({}).catch(messageOf);
-  if (typeof backend === 'string') {
-    return [
-      backends.all().length > 0
-        ? { status: 'failed', detail: backend }
-        : { status: 'failed', detail: 'No model can answer.', remedy: FIRST_RUN },
-    ];
+  const backend = await backends.choose({}).catch(failed);
+  if ('status' in backend) {
+    return [backends.all().length > 0 ? backend : { ...backend, detail: 'No model can answer.', remedy: FIRST_RUN }];
   }
   const start = performance.now();
   const request = { backend: backend.name, messages: [{ role: 'user' as const, content: 'Say hello.' }], maxTokens: 4 };
@@ -162,13 +189,22 @@ async function clients({ clients: load }: ModelsDeps): Promise<Finding[]> {
   const all = await load();
   const registered = all.list().filter((client) => client.registered);
   if (registered.length === 0)
-    return [warning('No MCP client has Homeswarm registered.', 'Run `homeswarm clients add`.')];
+    return [
+      warning('No MCP client has Homeswarm registered.', 'Run `homeswarm clients add`.', {
+        text: 'No client is connected.',
+        mend: 'open_clients',
+      }),
+    ];
   return Promise.all(
     registered.map(({ id, name, todo }) =>
       all.verify({ id }).then(
         (tools) => ok(`${name}'s entry starts and lists ${plural(tools.length, 'tool')}. ${todo ?? ''}`.trim()),
         (error: unknown) =>
-          warning(`${name}: ${messageOf(error)}`, `Run \`homeswarm clients add ${id}\` to repair it.`),
+          warning(`${name}: ${messageOf(error)}`, `Run \`homeswarm clients add ${id}\` to repair it.`, {
+            ...plainOf(error),
+            text: `${name}: ${plainOf(error).text}`,
+            mend: 'open_clients',
+          }),
       ),
     ),
   );

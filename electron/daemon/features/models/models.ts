@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { HomeswarmError } from '../../../contract/errors.ts';
+import { HomeswarmError, plainOf } from '../../../contract/errors.ts';
 import type { Estimate, Library, LibraryModel, RunningServer, Servers } from '../../../contract/model.ts';
 import type { Settings } from '../../../contract/settings.ts';
 import { isInside } from '../../../platform/paths.ts';
@@ -91,7 +91,7 @@ export function serversOf({ supervisor, library }: ModelsDeps): Servers {
   return {
     servers: instances.filter(({ loaded }) => loaded).map((instance) => instance.status()),
     loading: instances.filter(({ loaded }) => !loaded).map(({ model }) => model.name),
-    failures: library.models.flatMap(({ name }) => supervisor.failureOf(name) ?? []),
+    failures: library.models.flatMap(({ name }) => supervisor.failureOf(name)?.message ?? []),
   };
 }
 
@@ -127,9 +127,11 @@ export function entryOf({ planner, supervisor }: ModelsDeps, model: Model): Libr
   const { name, path, source, shape, projector } = model;
   const { architecture, quantization, parameters, trainedContext } = shape;
   const instance = supervisor.instanceOf(name);
-  const error = supervisor.failureOf(name);
+  const failure = supervisor.failureOf(name);
+  const error = failure?.message;
   const running = instance?.loaded ? instance : undefined;
   return {
+    failure: failure && plainOf(failure),
     ...{ name, path, source, removable: source === 'homeswarm', sizeBytes: sizeOf(model) },
     ...{ architecture, quantization, parameters, layers: shape.layers.length, trainedContext },
     multimodal: projector !== undefined,

@@ -1,5 +1,5 @@
 import type { RemoteModel } from '../../../contract/download.ts';
-import { describeError, HomeswarmError, messageOf } from '../../../contract/errors.ts';
+import { describeError, HomeswarmError, messageOf, plainOf } from '../../../contract/errors.ts';
 import type { CatalogueEntry, Fit } from '../../../contract/model.ts';
 import type { Proposal, SetupModel } from '../../../contract/setup.ts';
 import { requireRoom } from '../../engine/downloads/disk.ts';
@@ -53,14 +53,17 @@ export async function propose(deps: ModelsDeps, budget: Budget, signal: AbortSig
       return { refused, model: { ...describe(remote, title), plan: fit?.plan, summary, speed, weak, started } };
     } catch (error) {
       signal.throwIfAborted();
-      if (!concernsOnlyThisModel(error)) return { refused, problem: messageOf(error) };
-      refused.push({ title, reason: messageOf(error) });
+      if (!concernsOnlyThisModel(error)) return { refused, problem: messageOf(error), failure: plainOf(error) };
+      refused.push({ title, reason: messageOf(error), failure: plainOf(error) });
     }
   }
-  const problem = refused.at(-1)
-    ? `No model of the catalogue can be downloaded. ${refused.at(-1)!.reason}`
+  const last = refused.at(-1);
+  const problem = last
+    ? 'No model of the catalogue can be downloaded.'
     : 'No model of the catalogue fits in the memory that is free. Close other programs, and try again.';
-  return { refused, problem };
+  if (!last) return { refused, problem, failure: { text: problem } };
+  const failure = { ...last.failure, text: `${problem} ${last.failure.text}` };
+  return { refused, problem: `${problem} ${last.reason}`, failure };
 }
 
 const describe = ({ name, repo, bytes, converted }: RemoteModel, title: string): SetupModel => ({

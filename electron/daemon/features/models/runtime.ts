@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf } from '../../../contract/errors.ts';
+import { messageOf, plainOf } from '../../../contract/errors.ts';
 import { INSTALL_SOURCES, type Progress } from '../../../contract/runtime.ts';
 import { operationsUsing } from '../../operations/operation.ts';
 import type { ModelsDeps } from './deps.ts';
@@ -12,12 +12,13 @@ const source = z.enum(INSTALL_SOURCES).optional();
 export const runtimeCommands = {
   'hardware.get': commandInShell({}, (_, { provisioning }) => provisioning.hardware({ fresh: true })),
   'runtime.status': commandInShell({}, async (_, { provisioning }) => {
-    const found = await provisioning.servers
+    const { server, failure = provisioning.installer.failure } = await provisioning.servers
       .find()
-      .catch((error: unknown) => ({ server: undefined, problem: messageOf(error) }));
+      .catch((error: unknown) => ({ server: undefined, failure: error }));
     return {
-      ...found,
-      problem: found.problem ?? provisioning.installer.failure,
+      server,
+      problem: failure ? messageOf(failure) : undefined,
+      failure: failure ? plainOf(failure) : undefined,
       installing: provisioning.installer.progress,
     };
   }),

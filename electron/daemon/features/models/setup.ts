@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { describeError, HomeswarmError, messageOf } from '../../../contract/errors.ts';
+import { describeError, errorFrom, HomeswarmError, messageOf, plainOf } from '../../../contract/errors.ts';
 import { INSTALL_SOURCES, type InstallOffer, type LlamaServer } from '../../../contract/runtime.ts';
 import type { SetupPlan, SetupUpdate } from '../../../contract/setup.ts';
 import { describeSlowBuild } from '../../../contract/speed.ts';
@@ -37,7 +37,7 @@ export const setupCommands = {
     try {
       offer = await buildToInstall(provisioning, program);
     } catch (error) {
-      return { needed: true, refused: [], problem: messageOf(error) };
+      return { needed: true, refused: [], problem: messageOf(error), failure: plainOf(error) };
     }
     const measured = await planner.measure();
     const budget = offer ? planner.budgetWith(offer) : measured;
@@ -67,7 +67,7 @@ export const setupCommands = {
     async ({ model: agreed, runtime, promisedSpeed, promisedPlan }, call) => {
       const { planner, provisioning, signal, update } = call;
       const asRefusal = (error: unknown): never => {
-        throw concernsOnlyThisModel(error) ? new HomeswarmError('refused', describeError(error).message) : error;
+        throw concernsOnlyThisModel(error) ? errorFrom({ ...describeError(error), code: 'refused' }) : error;
       };
       const remote = agreed ? await provisioning.resolve(agreed, signal).catch(asRefusal) : undefined;
       let model = remote ? undefined : await usableModel(call);

@@ -1,5 +1,5 @@
 import { CLIENT_IDS, CLIENT_MARKER, CLIENT_NAMES } from '../../../contract/client.ts';
-import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
+import { HomeswarmError, messageOf, plainOf } from '../../../contract/errors.ts';
 import { formatCount } from '../../../contract/text.ts';
 import { SERVER_LIMITS, targetOf, type FoundServer } from '../../../contract/tool-server.ts';
 import { checkSpec } from '../../../platform/client-configs/check-spec.ts';
@@ -36,7 +36,7 @@ export async function importServers(toolServers: ToolServers, request: Request):
       if (!dryRun) await toolServers.save(spec, 'user');
       taken.set(spec.name, 'Another of these has the same name.');
     } catch (error) {
-      server.problem = messageOf(error);
+      Object.assign(server, { problem: messageOf(error), failure: plainOf(error) });
     }
   }
   return [...found, ...unreadable];

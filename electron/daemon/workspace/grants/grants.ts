@@ -136,7 +136,9 @@ export class Grants {
     if (forTask && this.audit.was('allowed once', asked)) return;
 
     const doing = KINDS[kind].doing(value);
-    const denial = new HomeswarmError('refused', `${doing} was denied by the user. Do without it.`);
+    const denial = new HomeswarmError('refused', `${doing} was denied by the user. Do without it.`, {
+      plain: { text: `${doing} was denied.` },
+    });
     // A model that tries again must not wear the user down.
     if (this.audit.was('denied', asked)) throw denial;
     const answer = await this.#ask({ ...asked, forTask, detail: asker.detail ?? (why || undefined) }, asker);
@@ -200,9 +202,14 @@ export class Grants {
       unlessThrown(() => gives(grant, { ...wanted, client: client ?? grant.client })),
     );
     if (!other)
-      return new HomeswarmError('not_found', `${value} is not allowed now. \`homeswarm allow list\` shows what is.`);
+      return new HomeswarmError('not_found', `${value} is not allowed now. \`homeswarm allow list\` shows what is.`, {
+        plain: { text: `${value} is no longer allowed.` },
+      });
     const remedy = `To end that, run: homeswarm allow revoke ${other.kind} ${quoteArgument(other.value)}`;
-    return new HomeswarmError('not_found', `Nothing was revoked: ${value} is allowed by another grant.`, { remedy });
+    return new HomeswarmError('not_found', `Nothing was revoked: ${value} is allowed by another grant.`, {
+      remedy,
+      plain: { text: `${value} is still allowed, as a part of ${other.value}. Revoke that.` },
+    });
   }
 
   #withdrawn({ kind, value }: Grant, outcome: 'revoked' | 'expired', by?: string): void {

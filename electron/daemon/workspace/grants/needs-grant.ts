@@ -18,7 +18,9 @@ export class NeedsGrant extends HomeswarmError {
   ) {
     const lines = [...new Set(needs.map(lineFor))];
     const more = lines.length > NAMED_LINES ? [`and ${lines.length - NAMED_LINES} more`] : [];
-    super('refused', `${reason} The user can allow it with: ${[...lines.slice(0, NAMED_LINES), ...more].join('\n')}`);
+    super('refused', `${reason} The user can allow it with: ${[...lines.slice(0, NAMED_LINES), ...more].join('\n')}`, {
+      plain: { text: reason, mend: 'allow' },
+    });
     this.needs = needs;
   }
 

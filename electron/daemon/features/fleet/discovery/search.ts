@@ -65,7 +65,11 @@ export async function discover(hosts: Hosts, { signal, ownFingerprint, ...search
   ]);
   await probes.settled();
   const empty = { discoveryIsOn: discoveryIsOn(), onNetwork: subnets.length > 0, present };
-  return { found, causes: found.length > 0 ? [] : whyNothingFound(empty, process.platform) };
+  return {
+    found,
+    causes: found.length > 0 ? [] : whyNothingFound(empty, process.platform),
+    isOff: !discoveryIsOn() || undefined,
+  };
 }
 
 export async function findHomeswarms(

@@ -10,6 +10,6 @@ export function readCode(typed: string): string {
   if (/^\d{8}$/.test(digits)) return `${digits.slice(0, 4)}-${digits.slice(4)}`;
   throw new HomeswarmError(
     'invalid',
-    'A code is eight digits, such as 1234-5678. `homeswarm share` shows one on the other machine.',
+    'A code is eight digits, such as 1234-5678. The other machine shows one under Hosts, or with `homeswarm share`.',
   );
 }

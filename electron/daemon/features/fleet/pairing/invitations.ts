@@ -3,7 +3,7 @@ import { CODE_MINUTES, CODE_TRIES, type Invitation } from '../../../../contract/
 import { newCode } from './code.ts';
 import type { Attempt, Verifier } from './pake.ts';
 
-const NEW_CODE = 'Get a new one there with `homeswarm share`.';
+const NEW_CODE = 'Get a new one there, under Hosts or with `homeswarm share`.';
 
 interface Open {
   verifier: Verifier;

@@ -1,11 +1,11 @@
 import { isIP } from 'node:net';
-import { HomeswarmError, messageOf, systemCodeOf } from '../../../../contract/errors.ts';
+import { HomeswarmError, systemCodeOf } from '../../../../contract/errors.ts';
 import { SHARING_PORT } from '../../../../contract/fleet.ts';
 import { quoteArgument } from '../../../../contract/text.ts';
 import { freeName } from '../../../hosts/host-names.ts';
 import type { Host } from '../../../hosts/host.ts';
 import type { Hosts } from '../../../hosts/hosts.ts';
-import { whyUnreachable } from '../../../hosts/unreachable.ts';
+import { whatBroke, whyUnreachable } from '../../../hosts/unreachable.ts';
 import { ask } from '../ask.ts';
 import { findHomeswarms, greet, type FoundServer } from '../discovery/search.ts';
 import { PinnedAgent } from '../pinned-tls.ts';
@@ -24,13 +24,15 @@ export async function pair(
   const signal = AbortSignal.timeout(PATIENCE_MS);
   const url = await locate(hosts, machine, signal);
   const { fingerprint, name: announced } = await greet(url, signal).catch((error: unknown) => {
-    const cause = whyUnreachable(systemCodeOf(error), url) ?? messageOf(error);
+    const cause =
+      whyUnreachable(systemCodeOf(error), url) ?? `It ${whatBroke(error) ?? 'is some other kind of server'}.`;
     const message = `No Homeswarm answers as ${machine} (${url}). Run \`homeswarm share\` there, and use an address that it shows.`;
-    throw new HomeswarmError('unavailable', `${message} ${cause}`);
+    const text = `No Homeswarm answers at ${machine}. ${cause} Turn sharing on there, under Hosts, and use an address that it shows.`;
+    throw new HomeswarmError('unavailable', `${message} ${cause}`, { plain: { text } });
   });
 
   if (fingerprint === own.fingerprint)
-    throw new HomeswarmError('invalid', `${machine} is this machine. Run this on the one that is to use its models.`);
+    throw new HomeswarmError('invalid', `${machine} is this machine. Pair from the one that is to use its models.`);
 
   const paired = hosts.all().filter(({ record }) => record.fingerprint);
   const same = paired.find(({ record }) => record.fingerprint === fingerprint);
@@ -39,20 +41,27 @@ export async function pair(
   const isTaken = (name: string): boolean => name !== before?.name && hosts.find(name) !== undefined;
   if (wanted && isTaken(wanted)) {
     const remedy = `Choose another name, or run \`homeswarm hosts remove ${quoteArgument(wanted)}\` first.`;
-    throw new HomeswarmError('invalid', `There is already a host named ${wanted}. ${remedy}`);
+    throw new HomeswarmError('invalid', `There is already a host named ${wanted}.`, {
+      remedy,
+      plain: { mend: 'open_hosts' },
+    });
   }
 
   // An earlier token goes along, so that the other machine replaces it and keeps no second entry for this one.
   const remote = { url, agent: new PinnedAgent(fingerprint), apiKey: same?.record.apiKey };
   const { request, prove } = proverOf(code, fingerprint);
-  const { attempt, response } = await ask(remote, 'start-pairing', { request }, { signal });
+  const brokeOff = (error: unknown): never => {
+    if (error instanceof HomeswarmError) throw error;
+    throw new HomeswarmError('unavailable', `${machine} ${whatBroke(error) ?? 'broke off'} while pairing. Try again.`);
+  };
+  const { attempt, response } = await ask(remote, 'start-pairing', { request }, { signal }).catch(brokeOff);
   const proof = prove(response);
   if (!proof) {
     const causes = `The code is wrong, or ${url} is not the machine that shows it.`;
     throw new HomeswarmError('refused', `${causes} Nothing was paired. Check the code and try again.`);
   }
   const finish = { attempt, proof, name: own.name };
-  const { token } = await ask(remote, 'finish-pairing', finish, { signal });
+  const { token } = await ask(remote, 'finish-pairing', finish, { signal }).catch(brokeOff);
 
   const name = wanted ?? before?.name ?? freeName(announced, isTaken);
   if (before && before.name !== name) hosts.remove(before.name);
@@ -68,7 +77,7 @@ async function locate(hosts: Hosts, machine: string, signal: AbortSignal): Promi
     if (namesakes.length === 1) return namesakes[0]!.url;
     if (namesakes.length > 1) {
       const addresses = namesakes.map(({ url }) => new URL(url).host).join(', ');
-      const remedy = 'Give the address that `homeswarm share` shows on the one that you mean.';
+      const remedy = 'Give the address of the one that you mean.';
       throw new HomeswarmError('invalid', `Several machines call themselves ${machine}: ${addresses}. ${remedy}`);
     }
   }

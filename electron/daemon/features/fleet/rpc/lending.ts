@@ -50,7 +50,7 @@ export class Lending {
     onLent: (terms: UpdateOf<'borrow'>) => void,
   ): Promise<ResultOf<'borrow'>> {
     if (!peer.mayBorrowGpu) {
-      const remedy = `Its owner can allow it there with \`homeswarm share lend ${quoteArgument(peer.name)}\`.`;
+      const remedy = `Its owner can allow it there, under Hosts or with \`homeswarm share lend ${quoteArgument(peer.name)}\`.`;
       throw new HomeswarmError('refused', `It shares its models, but not its GPU. ${remedy}`);
     }
     if (this.borrower === peer.name) await this.end(REPLACED);

@@ -8,8 +8,8 @@ import type { Orphans } from '../../../../platform/processes/orphans.ts';
 import { findProgram } from '../../../../platform/processes/search-path.ts';
 import { describeExit, startWatched } from '../../../../platform/processes/watchdog.ts';
 import { RPC_VARIABLES } from '../../../engine/llama-server/launch.ts';
-import { NO_LLAMA_SERVER } from '../../../engine/llama-server/loader.ts';
-import { NO_RPC } from '../../../engine/llama-server/loans.ts';
+import { noLlamaServer } from '../../../engine/llama-server/loader.ts';
+import { noRpc } from '../../../engine/llama-server/loans.ts';
 import { freePort } from '../../../engine/llama-server/server.ts';
 import type { Provisioning } from '../../../engine/provisioning.ts';
 
@@ -20,11 +20,11 @@ const START_MS = 90_000;
 /** The one that came with our llama-server, since it must know the same devices. */
 export async function findRpcServer(provisioning: Provisioning): Promise<string> {
   const llamaServer = await provisioning.llamaServer();
-  if (!llamaServer) throw new HomeswarmError('unavailable', NO_LLAMA_SERVER);
+  if (!llamaServer) throw noLlamaServer();
   const folder = dirname(await realpath(llamaServer.path));
   const path = await findProgram(NAMES, [folder]);
   if (path) return path;
-  throw new HomeswarmError('unavailable', NO_RPC);
+  throw noRpc();
 }
 
 export interface RpcServer {

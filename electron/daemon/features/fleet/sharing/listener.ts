@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { createServer } from 'node:https';
 import type { Socket } from 'node:net';
-import { HomeswarmError, messageOf } from '../../../../contract/errors.ts';
+import { HomeswarmError, messageOf, systemCodeOf } from '../../../../contract/errors.ts';
 import { MOST_CALLS_PER_PEER } from '../../../../contract/fleet.ts';
 import { getOrCreate } from '../../../../contract/maps.ts';
 import { validate } from '../../../../contract/validate.ts';
@@ -29,7 +29,7 @@ import { EVERY_ADDRESS, type Identity } from './stored.ts';
 const MOST_CONNECTIONS = 1024;
 const MOST_STRANGER_BYTES = 4096;
 const GREETING_MS = 10_000;
-const NOT_PAIRED = 'That machine has revoked this one. Pair again with `homeswarm hosts pair`.';
+const NOT_PAIRED = 'That machine has revoked this one. Pair again, under Hosts or with `homeswarm hosts pair`.';
 
 export interface ListenerDeps {
   peers: Peers;
@@ -101,9 +101,14 @@ export class Listener {
       this.#sockets.add(socket.once('close', () => this.#sockets.delete(socket)));
     });
     await once(this.#server.listen(port, host), 'listening').catch((error: unknown) => {
+      const text =
+        systemCodeOf(error) === 'EADDRNOTAVAIL'
+          ? `Sharing cannot start, since this machine does not have the address ${host} now. Connect it to that network.`
+          : `Sharing cannot start, since port ${port} is taken. Close the program that uses it, or choose another port.`;
       throw new HomeswarmError(
         'unavailable',
         `Cannot share: ${messageOf(error)}. Give \`homeswarm share\` another --port or --host.`,
+        { plain: { text } },
       );
     });
   }

@@ -1,4 +1,4 @@
-import { describeError, HomeswarmError, withoutLog } from '../../../../contract/errors.ts';
+import { describeError, HomeswarmError, plainOf, withoutLog } from '../../../../contract/errors.ts';
 import { MOST_CALLS_PER_PEER } from '../../../../contract/fleet.ts';
 import type { ModelInfo } from '../../../../contract/host.ts';
 import type { Backends } from '../../../hosts/backends.ts';
@@ -85,6 +85,8 @@ export class Offer {
 function forPeer(error: unknown): never {
   const { code } = describeError(error);
   const said = `The machine that shares it says: ${withoutLog(error)}`;
-  if (error instanceof Fault) throw new HomeswarmError(error.kind === 'rejected' ? 'invalid' : 'failed', said);
-  throw new HomeswarmError(code === 'too_large' && !(error instanceof TooLong) ? 'invalid' : code, said);
+  const plain = { text: `The machine that shares it says: ${plainOf(error).text}` };
+  if (error instanceof Fault)
+    throw new HomeswarmError(error.kind === 'rejected' ? 'invalid' : 'failed', said, { plain });
+  throw new HomeswarmError(code === 'too_large' && !(error instanceof TooLong) ? 'invalid' : code, said, { plain });
 }

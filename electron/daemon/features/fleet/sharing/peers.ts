@@ -54,6 +54,7 @@ export class Peers {
     throw new HomeswarmError(
       'not_found',
       `No machine named ${quoteArgument(name)} is paired. \`homeswarm share status\` shows them.`,
+      { plain: { text: `${name} is no longer paired.` } },
     );
   }
 }

@@ -1,5 +1,5 @@
 import pLimit from 'p-limit';
-import { HomeswarmError, messageOf } from '../../../../contract/errors.ts';
+import { describeError, errorFrom, HomeswarmError, plainOf, type ErrorData } from '../../../../contract/errors.ts';
 import type { Invitation, SharingStatus } from '../../../../contract/fleet.ts';
 import type { Backends } from '../../../hosts/backends.ts';
 import type { Hosts } from '../../../hosts/hosts.ts';
@@ -36,7 +36,7 @@ export class Sharing {
   readonly #offer: Offer;
   readonly #oneAtATime = pLimit(1);
   #serving?: Serving;
-  #problem?: string;
+  #problem?: ErrorData;
   #retry?: NodeJS.Timeout;
 
   constructor(
@@ -63,7 +63,8 @@ export class Sharing {
     const { on, name, host, port } = this.#stored.choices;
     const addresses = host === EVERY_ADDRESS ? localSubnets().map(({ address }) => address) : [host];
     return {
-      ...{ on, name, problem: this.#problem, codeExpiresAt: this.#serving?.invitations.expiresAt },
+      ...{ on, name, problem: this.#problem?.message, codeExpiresAt: this.#serving?.invitations.expiresAt },
+      failure: this.#problem && plainOf(errorFrom(this.#problem)),
       addresses: addresses.map((address) => `${address}:${port}`),
       models: models.map((model) => model.name),
       peers: this.#peers.all().map((peer) => ({
@@ -97,7 +98,8 @@ export class Sharing {
   invite(): Promise<Invitation> {
     return this.#oneAtATime(() => {
       if (this.#serving) return this.#serving.invitations.invite();
-      throw new HomeswarmError('unavailable', this.#problem ?? 'Sharing is off. `homeswarm share` turns it on.');
+      if (this.#problem) throw errorFrom(this.#problem);
+      throw new HomeswarmError('unavailable', 'Sharing is off. Turn it on under Hosts, or with `homeswarm share`.');
     });
   }
 
@@ -122,19 +124,19 @@ export class Sharing {
   async #resume(): Promise<void> {
     const { choices } = this.#stored;
     if (!choices.on || this.#serving) return;
-    const before = this.#problem;
+    const before = this.#problem?.message;
     try {
       await this.#start(choices);
     } catch (error) {
-      this.#problem = messageOf(error);
-      if (!before) this.deps.logger.error({ error: this.#problem }, 'not sharing');
+      this.#problem = describeError(error);
+      if (!before) this.deps.logger.error({ error: this.#problem.message }, 'not sharing');
       const retry = setTimeout(
         () => void this.#oneAtATime(() => (this.#retry === retry ? this.#resume() : undefined)),
         RETRY_MS,
       );
       this.#retry = retry;
     }
-    if (this.#problem !== before) this.#changed();
+    if (this.#problem?.message !== before) this.#changed();
   }
 
   async #start({ host, port }: Choices): Promise<void> {

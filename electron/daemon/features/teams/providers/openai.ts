@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasReason, HomeswarmError } from '../../../../contract/errors.ts';
+import { hasReason, HomeswarmError, plainOf } from '../../../../contract/errors.ts';
 import type { ModelInfo } from '../../../../contract/host.ts';
 import { placeOf } from '../../../../platform/address.ts';
 import type { AgentListener, AgentModel } from '../../../agent/model.ts';
@@ -52,11 +52,14 @@ export function openAiModel(instance: MemberInstance, settings: NonNullable<Memb
           throw new HomeswarmError(
             error.code,
             hasReason(error, 'bad_key') ? `${error.problem} Set ${keyVariable} to it.` : error.message,
+            { plain: { text: plainOf(error).text } },
           );
         faults.push(error);
         const delay = retryDelay(faults);
         if (delay === undefined)
-          throw new HomeswarmError(error.code, `${name} gave up after ${faults.length} tries. ${error.message}`);
+          throw new HomeswarmError(error.code, `${name} gave up after ${faults.length} tries. ${error.message}`, {
+            plain: { text: `${name} gave up after ${faults.length} tries. ${plainOf(error).text}` },
+          });
         await sleep(delay, undefined, { signal });
       }
     }
