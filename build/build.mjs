@@ -35,6 +35,7 @@ await build({
   entryPoints: {
     program: 'electron/cli/program.ts',
     main: 'electron/main.ts',
+    extension: 'electron/cli/extension/main.ts',
     worker: 'electron/daemon/main/worker.ts',
     // tinypool starts its threads from this path, relative to its own chunk.
     'entry/worker': 'node_modules/tinypool/dist/entry/worker.js',
@@ -76,4 +77,8 @@ for (const file of [
   await chmod(`dist/vendor/${file}`, 0o755);
 }
 await cp('node_modules/@anthropic-ai/sandbox-runtime/LICENSE', 'dist/vendor/LICENSE');
+// What calls Windows' own functions.
+for (const arch of ['x64', 'arm64'])
+  await cp(`node_modules/koffi/build/koffi/win32_${arch}/koffi.node`, `dist/vendor/koffi/${arch}.node`);
+await cp('node_modules/koffi/LICENSE.txt', 'dist/vendor/koffi/LICENSE');
 await chmod('dist/homeswarm.cjs', 0o755);

@@ -27,5 +27,5 @@ test('a rename on Windows waits for a file that is held, but not for ever', asyn
   await renameWhenFree('a', 'b', 'win32');
   expect(rename).toHaveBeenCalledTimes(3);
   vi.mocked(rename).mockRejectedValue(failure('EPERM'));
-  await expect(renameWhenFree('a', 'b', 'win32')).rejects.toThrow('EPERM');
+  await expect(renameWhenFree('a', 'b', 'win32')).rejects.toThrow('Close it there and try again');
 });

@@ -10,6 +10,16 @@ export function readProc(path) {
   }
 }
 
+/** On any system. One that has ended and not yet been waited for does not count. */
+export function isRunning(pid) {
+  if (process.platform === 'linux') return /\) [^Z]/.test(readProc(`${pid}/stat`));
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
 export const allProcesses = () => readdirSync('/proc').map(Number).filter(Number.isInteger);
 
 /** The command lines of those that run in a folder. A confined program's own pids mean nothing out here. */

@@ -42,7 +42,7 @@ export class StdioTransport implements Transport {
       this.watcher.lost(describeExit(exit));
       this.onclose?.();
     });
-    this.pid = await child.pid;
+    this.pid = child.pid;
     if (this.pid) this.watcher.started(this.pid);
   }
 

@@ -8,7 +8,7 @@ import { runUtility } from './run-program.ts';
 /** When a process started and what it runs, which no later holder of its pid shares. Undefined when it is gone. */
 export async function identityOf(pid: number): Promise<string | undefined> {
   try {
-    // Windows ends a server with its watchdog's job object, so there is nothing to find later.
+    // Windows ends a server with its job object, so there is nothing to find later.
     if (process.platform === 'win32') return undefined;
     if (process.platform !== 'linux') return (await ps(pid, 'lstart=,comm=')) || undefined;
     const [boot, fields, program] = await Promise.all([
@@ -36,7 +36,7 @@ async function ps(pid: number, columns: string): Promise<string> {
   return (await runUtility('/bin/ps', ['-o', columns, '-p', String(pid)], options)).stdout.trim();
 }
 
-/** A record of our servers, for when the daemon and their watchdogs are all killed at once. */
+/** A record of our servers, for when the daemon and its watchdog are both killed at once. */
 export class Orphans {
   readonly #identities = new Map<number, string>();
   /** Settles when what the last daemon left has been ended. */
@@ -73,7 +73,7 @@ export class Orphans {
     for (const [key, identity] of Object.entries(recorded)) {
       const pid = Number(key);
       if (!(pid > 1) || (await identityOf(pid)) !== identity) continue;
-      // Its watchdog's group, which holds all that the server started.
+      // Its group holds all that the server started.
       const group = await groupOf(pid);
       process.kill(group > 1 ? -group : pid, 'SIGKILL');
       this.logger.warn({ pid }, 'ended a server that an earlier daemon left');

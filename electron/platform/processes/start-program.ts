@@ -3,6 +3,7 @@ import { delimiter, dirname, isAbsolute, join, resolve } from 'node:path';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { isDirectory } from '../paths.ts';
 import { firstProgram, usualProgramFolders } from './search-path.ts';
+import { onDrive, refuseShare } from './shares.ts';
 import { startWatched, type Command, type Watched } from './watchdog.ts';
 
 export interface Program {
@@ -14,7 +15,7 @@ export interface Program {
   env?: NodeJS.ProcessEnv;
 }
 
-/** cross-spawn's own quoting for batch files, without its spawn, which the watchdog does. */
+/** cross-spawn's own quoting for batch files, without its spawn. */
 interface CrossSpawn {
   _parse(command: string, args: string[], options: object): Command & { options: Partial<Command> };
 }
@@ -54,17 +55,14 @@ export async function commandOf(
 
 /** Starts a command as it is given. On Windows that may be a batch file or a script. */
 export async function startCommand(given: Command): Promise<Watched> {
+  if (process.platform !== 'win32') return startWatched(given);
+  const cwd = given.cwd && (await onDrive(given.cwd));
+  refuseShare({ ...given, cwd });
   // cross-spawn cannot examine an app alias, and would hand it to cmd.exe.
-  if (process.platform !== 'win32' || /\.exe$/i.test(given.command)) return startWatched(given);
+  if (/\.exe$/i.test(given.command)) return startWatched({ ...given, cwd });
   const crossSpawn = (await import('cross-spawn')).default as unknown as CrossSpawn;
-  const { command, args, options } = crossSpawn._parse(given.command, given.args, { cwd: given.cwd, env: given.env });
+  const { command, args, options } = crossSpawn._parse(given.command, given.args, { cwd, env: given.env });
   return startWatched({ ...given, ...options, command, args });
-}
-
-/** cmd.exe, which runs batch files too, cannot start in a share and would go on in C:\Windows. */
-export function refuseShare({ command, cwd }: Pick<Command, 'command' | 'cwd'>): void {
-  if (!cwd?.startsWith('\\\\') || !/(\.cmd|\.bat|\\cmd\.exe)$/i.test(command)) return;
-  throw new HomeswarmError('refused', `${command} cannot run in ${cwd}. Give that share a drive letter, and use it.`);
 }
 
 /** A batch file, which npm and npx are on Windows, reads its arguments as shell text again, and no quoting survives that. */

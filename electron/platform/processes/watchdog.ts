@@ -1,7 +1,10 @@
-import { spawn } from 'node:child_process';
-import type { Readable, Writable } from 'node:stream';
+import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
+import { once } from 'node:events';
+import { PassThrough, Readable, type Writable } from 'node:stream';
+import { systemCodeOf } from '../../contract/errors.ts';
+import { newJobObject } from './job-object.ts';
+import { GRACE_MS, newProcessGroup, type ProcessTree } from './process-group.ts';
 
-const GRACE_MS = 2500;
 const PIPES_CLOSE_MS = 1000;
 
 export interface Command {
@@ -23,7 +26,7 @@ export interface Exit {
 
 export interface Watched {
   /** Undefined when it could not be started. */
-  pid: Promise<number | undefined>;
+  pid: number | undefined;
   stdin: Writable;
   /** Both must be read, or the program blocks. */
   stdout: Readable;
@@ -34,72 +37,47 @@ export interface Watched {
   stop(graceMs?: number): void;
 }
 
-// No exit hook runs in a process that is killed outright, but the system does close its end of a channel. So the
-// program's parent is this script, which ends it when the channel closes. It leads a process group of its own and
-// signals only that group or its own child, so it cannot hit a pid that another program has taken over.
-const WATCHDOG = `
-const { spawn } = require('node:child_process');
-const onWindows = process.platform === 'win32';
-process.once('message', ({ command, args, ...options }) => {
-  const end = (exit) => process.send({ exit }, () => (onWindows ? process.exit() : process.kill(-process.pid, 'SIGKILL')));
-  const fail = (error) => end({ error: error.message, errorCode: error.code });
-  let child;
-  try {
-    child = spawn(command, args, { ...options, stdio: 'inherit', windowsHide: true });
-  } catch (error) {
-    return fail(error);
-  }
-  let stopping;
-  const stop = (message) => {
-    if (stopping) return;
-    stopping = setTimeout(() => child.kill('SIGKILL'), onWindows ? ${GRACE_MS} : (message?.graceMs ?? ${GRACE_MS}));
-    if (!onWindows) return process.kill(-process.pid, 'SIGTERM');
-    const taskkill = process.env.SystemRoot + '/System32/taskkill.exe';
-    spawn(taskkill, ['/pid', String(child.pid), '/t', '/f'], { detached: true, stdio: 'ignore' }).on('error', () => {});
-  };
-  child.on('error', fail).on('exit', (code, signal) => end({ code, signal }));
-  for (const event of ['message', 'disconnect', 'SIGTERM', 'SIGHUP']) process.on(event, stop);
-  process.send({ pid: child.pid }, (error) => error && stop());
-});`;
-
 /** Starts a program that cannot outlive this process, and whose own children cannot outlive it. */
-export function startWatched(command: Command): Watched {
-  const watchdog = spawn(process.execPath, ['-e', WATCHDOG], {
-    env: { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '' },
-    stdio: ['pipe', 'pipe', 'pipe', 'ipc'],
-    // On Windows too: our job object would end the watchdog with us, and leave the program's children running.
-    detached: true,
-    windowsHide: true,
-  });
-  const [stdin, stdout, stderr] = [watchdog.stdin!, watchdog.stdout!, watchdog.stderr!];
-  // A watchdog or a program that cannot be told anything has ended, and `exited` says so.
-  stdin.on('error', () => undefined);
-  const tell = (message: object): void => void watchdog.send?.(message, () => undefined);
-  tell(command);
+export function startWatched({ command, args, ...options }: Command): Watched {
+  let tree: ProcessTree | undefined;
+  try {
+    tree = process.platform === 'win32' ? newJobObject() : newProcessGroup();
+    // On Windows a detached program has no console, so each of its children would open a window.
+    const child = spawn(command, args, { ...options, detached: process.platform !== 'win32', windowsHide: true });
+    if (child.pid !== undefined) return watch(child, child.pid, tree);
+    tree.kill();
+    return notStarted(once(child, 'error').then(([error]) => error as Error));
+  } catch (error) {
+    tree?.kill();
+    return notStarted(Promise.resolve(error as Error));
+  }
+}
 
-  let reported: Exit | undefined;
-  const exited = new Promise<Exit>((resolve) => {
-    watchdog.on('error', ({ message }) => resolve({ error: message }));
-    watchdog.on('close', (code, signal) => resolve(reported ?? { code, signal }));
-  });
-  watchdog.on('exit', () => {
-    try {
-      // When the watchdog itself was killed. The number of a group is not reused while the group has a member.
-      if (!reported && process.platform !== 'win32') process.kill(-watchdog.pid!, 'SIGKILL');
-    } catch {
-      // The group is empty.
-    }
-    // Something that left the group may still hold the pipes open.
+function watch(child: ChildProcessWithoutNullStreams, pid: number, tree: ProcessTree): Watched {
+  tree.add(pid);
+  const { stdin, stdout, stderr } = child;
+  // A program that cannot be told anything has ended, and `exited` says so.
+  stdin.on('error', () => undefined);
+  let stopping: NodeJS.Timeout | undefined;
+  child.on('exit', () => {
+    clearTimeout(stopping);
+    tree.kill();
+    // Something that left the tree may still hold the pipes open.
     setTimeout(() => [stdout, stderr].forEach((stream) => stream.destroy()), PIPES_CLOSE_MS).unref();
   });
-  const pid = new Promise<number | undefined>((resolve) => {
-    watchdog.on('message', (message: { pid?: number; exit?: Exit }) => {
-      reported ??= message.exit;
-      resolve(message.pid);
-    });
-    void exited.then(() => resolve(undefined));
-  });
-  return { pid, stdin, stdout, stderr, exited, stop: (graceMs) => tell({ graceMs }) };
+  const stop = (graceMs = GRACE_MS): void => {
+    if (stopping || child.exitCode !== null || child.signalCode !== null) return;
+    tree.askToEnd();
+    stopping = setTimeout(() => child.kill('SIGKILL'), graceMs);
+  };
+  const exited = new Promise<Exit>((resolve) => child.on('close', (code, signal) => resolve({ code, signal })));
+  return { pid, stdin, stdout, stderr, exited, stop };
+}
+
+function notStarted(cause: Promise<Error>): Watched {
+  const exited = cause.then((error) => ({ error: error.message, errorCode: systemCodeOf(error) }));
+  const [stdout, stderr] = [Readable.from([]), Readable.from([])];
+  return { pid: undefined, stdin: new PassThrough().resume(), stdout, stderr, exited, stop: () => undefined };
 }
 
 export const describeExit = ({ error, signal, code }: Exit): string =>

@@ -1,5 +1,5 @@
 // Runs one program in the system's sandbox. The library keeps one policy, one proxy and its own signal handlers for a
-// whole process, so each run has a process of its own, which the watchdog ends like any program.
+// whole process, so each run has a process of its own, which is ended like any program.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';

@@ -100,7 +100,7 @@ export class Server {
   /** Ready means that it answers to our key, which no other program on that port would. Ends the server otherwise. */
   async untilReady(timeoutSeconds: number, signal: AbortSignal): Promise<void> {
     const { name } = this.request;
-    this.pid = (await this.#process.pid) ?? 0;
+    this.pid = this.#process.pid ?? 0;
     await this.orphans.remember(this.pid);
     for (const deadline = Date.now() + timeoutSeconds * 1000; !this.#exit; await sleep(POLL_MS)) {
       if (signal.aborted || Date.now() > deadline) {

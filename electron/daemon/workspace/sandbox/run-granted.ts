@@ -5,14 +5,7 @@ import { HomeswarmError } from '../../../contract/errors.ts';
 import type { Grant, GrantKind } from '../../../contract/grant.ts';
 import { expandTilde } from '../../../platform/home.ts';
 import { isInside, realPath } from '../../../platform/paths.ts';
-import {
-  runProgram,
-  type Program,
-  type ProgramResult,
-  type Runnable,
-} from '../../../platform/processes/run-program.ts';
-import { commandOf, refuseShare, startCommand } from '../../../platform/processes/start-program.ts';
-import type { Watched } from '../../../platform/processes/watchdog.ts';
+import { runProgram, type ProgramResult, type Runnable } from '../../../platform/processes/run-program.ts';
 import { runConfined, whyNoSandbox, type Confine } from '../../../platform/sandbox/run-confined.ts';
 import type { Asker, Grants } from '../grants/grants.ts';
 import { looksSecret } from '../grants/rules.ts';
@@ -58,7 +51,7 @@ export async function runGranted(deps: RunDeps, run: GrantedRun, asker: Asker): 
   const isConfined = !lifted && !lack;
   const relied = grantsBehind(grants, run, asker, isConfined);
   return untilWithdrawn(grants, relied, asker, async (signal) => {
-    if (!isConfined) return { ...(await runProgram(program, seconds, signal, startUnconfined)), notes: [] };
+    if (!isConfined) return { ...(await runProgram(program, seconds, signal)), notes: [] };
     const reach = reachOf(run, relied);
     let confined: Confined | undefined;
     const confine: Confine = async (command, temporary) =>
@@ -71,12 +64,6 @@ export async function runGranted(deps: RunDeps, run: GrantedRun, asker: Asker): 
     if (mayBeDenial(result)) notes.push(adviceOn(commands[0], secrets));
     return { ...result, notes };
   });
-}
-
-async function startUnconfined(program: Program): Promise<Watched> {
-  const command = await commandOf(program);
-  refuseShare(command);
-  return startCommand(command);
 }
 
 async function requireLeave({ grants, journal }: RunDeps, run: GrantedRun, asker: Asker, lack: string): Promise<void> {

@@ -8,9 +8,13 @@ import { describe as describeShape } from '../../../support/model-shapes.mjs';
 import { lacks, rig } from '../../../support/rig.ts';
 import { CLI } from '../../../support/swarm.ts';
 import { tempFolder } from '../../../support/temp.ts';
-import { isRunning, machine, sparseModel, tinyBytes, wrappedServer } from './support.ts';
+import { isRunning } from '../../../support/processes.mjs';
+import { machine, sparseModel, tinyBytes, wrappedServer } from './support.ts';
 
-const parentOf = async (pid: number) => Number((await execa('ps', ['-o', 'ppid=', '-p', String(pid)])).stdout);
+async function watchdogOf(home: string) {
+  const { stdout } = await execa('pgrep', ['-P', String(readAddress(home)!.pid), '-f', 'homeswarm-watchdog']);
+  return Number(stdout);
+}
 
 /** Starts a request that the tiny model would not finish for minutes, and waits until it is writing. */
 async function endlessCall({ run }: ReturnType<typeof machine>, name: string) {
@@ -105,9 +109,9 @@ describe.skipIf(lacks('llamaServer'))('the supervisor', () => {
   });
 
   test('no server is left within 5 s of a kill -9 of the daemon, even one that ignores SIGTERM', async () => {
-    const { run, killDaemon } = machine();
+    const { run, home, killDaemon } = machine();
     const { pid } = await run('models.start', { model: 'alpha' });
-    const watchdog = await parentOf(pid);
+    const watchdog = await watchdogOf(home);
     process.kill(pid, 'SIGSTOP');
     await killDaemon();
     await expect.poll(() => [pid, watchdog].filter(isRunning), { timeout: 5000 }).toEqual([]);
@@ -126,7 +130,7 @@ describe.skipIf(lacks('llamaServer'))('the supervisor', () => {
   test('the next daemon ends a server whose watchdog was killed too, and never a reused pid', async () => {
     const { run, home, killDaemon } = machine();
     const { pid } = await run('models.start', { model: 'alpha' });
-    const watchdog = await parentOf(pid);
+    const watchdog = await watchdogOf(home);
     process.kill(watchdog, 'SIGSTOP');
     await killDaemon();
     process.kill(watchdog, 'SIGKILL');

@@ -83,13 +83,3 @@ export function machine(names = ['alpha'], server = wrappedServer(), variables: 
   }
   return { ...swarm, models, launches: server.launches, ask, loaded, roomFor };
 }
-
-/** A process that has ended and that nobody has collected does not count. */
-export function isRunning(pid: number) {
-  try {
-    if (process.platform === 'linux') return !/\) Z /.test(readFileSync(`/proc/${pid}/stat`, 'utf8'));
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}

@@ -6,7 +6,8 @@ import { freePort } from '../../../support/real-servers.ts';
 import { lacks } from '../../../support/rig.ts';
 import { newSwarm } from '../../../support/swarm.ts';
 import { tempFolder } from '../../../support/temp.ts';
-import { isRunning, machine, sparseModel, tinyBytes, wrappedServer } from './support.ts';
+import { isRunning } from '../../../support/processes.mjs';
+import { machine, sparseModel, tinyBytes, wrappedServer } from './support.ts';
 
 const NINE =
   'ping runtime_info list_models estimate_vram suggest_gpu_layers start_server stop_server server_status chat';

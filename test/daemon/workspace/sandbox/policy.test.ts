@@ -5,7 +5,6 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { useCacheFolder } from '../../../../electron/daemon/workspace/sandbox/caches.ts';
 import { runGranted, type GrantedRun } from '../../../../electron/daemon/workspace/sandbox/run-granted.ts';
 import { toolchainsOf } from '../../../../electron/daemon/workspace/sandbox/toolchains.ts';
-import { refuseShare } from '../../../../electron/platform/processes/start-program.ts';
 import { closingPorts, localServersAmong } from '../../../../electron/platform/sandbox/loopback.ts';
 import { lacks } from '../../../support/rig.ts';
 import { tempFolder } from '../../../support/temp.ts';
@@ -107,13 +106,6 @@ test.skipIf(process.platform === 'win32')("macOS's profile closes the ports that
   expect(outbound('localhost:5432', 'example.com')).toEqual(['allow *', 'deny 11434', 'deny 50000', 'allow 50000']);
   expect(outbound('localhost')).toEqual(['allow *', 'allow 50000']);
   expect(() => closingPorts('another profile', [], [])).toThrow('no rule for loopback');
-});
-
-test('a batch file is refused in a Windows share, where it would run in another folder', () => {
-  const cwd = String.raw`\\server\shop`;
-  expect(() => refuseShare({ command: 'C:\\node\\npm.CMD', cwd })).toThrow('drive letter');
-  expect(() => refuseShare({ command: 'C:\\node\\node.exe', cwd })).not.toThrow();
-  expect(() => refuseShare({ command: 'C:\\node\\npm.cmd', cwd: 'Z:\\shop' })).not.toThrow();
 });
 
 test('caches that have not been used for two weeks are removed', async () => {

@@ -47,7 +47,7 @@ export async function runRpcServer({ command, devices, orphans, signal, onReady 
   for (const stream of [server.stdout, server.stderr])
     stream.setEncoding('utf8').on('data', (text) => (log = (log + text).slice(-300)));
   signal.addEventListener('abort', () => server.stop());
-  const pid = (await server.pid) ?? 0;
+  const pid = server.pid ?? 0;
   await orphans.remember(pid);
 
   let running = true;

@@ -82,7 +82,7 @@ export class ClaudeProvider implements Provider {
       // Not awaited first, since output that nobody reads yet is dropped when the program ends.
       const reading = this.#read(child, meter, ending);
       reading.catch(stop);
-      if ((pid = await child.pid)) folder.write(join('pids', String(pid)), instance.name);
+      if ((pid = child.pid)) folder.write(join('pids', String(pid)), instance.name);
       await reading;
       ending.exit = await child.exited;
       return ending;

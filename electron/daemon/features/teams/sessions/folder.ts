@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { HomeswarmError } from '../../../../contract/errors.ts';
+import { HomeswarmError, unlessThrown } from '../../../../contract/errors.ts';
 import { parseJson } from '../../../../contract/json.ts';
 import type { MemberOutline, MemberStatus, Spending, TeamOptions } from '../../../../contract/team.ts';
 import { writeWhole } from '../../../../platform/files/write-whole.ts';
@@ -116,10 +116,13 @@ export class SessionFolder {
     rmSync(join(this.path, name), { recursive: true, force: true });
   }
 
-  /** A junction, because Windows lets anyone make one. Elsewhere it is an ordinary link. */
+  /**
+   * A junction, because Windows lets anyone make one. Elsewhere it is an ordinary link. Only claude-swarm's own tools
+   * read it, so a disk that has no links does without.
+   */
   linkAs(link: string): void {
     mkdirSync(dirname(link), { recursive: true });
     rmSync(link, { force: true });
-    symlinkSync(this.path, link, 'junction');
+    unlessThrown(() => symlinkSync(this.path, link, 'junction'));
   }
 }
