@@ -60,5 +60,17 @@ linux:
   synopsis: Local models for Claude, Cursor and other MCP clients
   target: [AppImage, deb]
 deb:
-  # The first is electron-builder's own, which this list replaces. The sandbox needs the others.
-  recommends: [libappindicator3-1, bubblewrap, socat]
+  packageCategory: devel
+  # Each list replaces electron-builder's own, which lacks two libraries that Electron cannot start without.
+  depends:
+    - libgtk-3-0
+    - libnss3
+    - libgbm1
+    # On Ubuntu 24.04 the older name alone can bring in a substitute that lacks functions.
+    - libasound2t64 | libasound2
+    - libatspi2.0-0
+    - libnotify4
+    - libsecret-1-0
+    - xdg-utils
+  # For the sandbox.
+  recommends: [bubblewrap, socat]

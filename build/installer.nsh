@@ -8,7 +8,14 @@
     ExecWait '"$INSTDIR\${APP_EXECUTABLE_FILENAME}" "$INSTDIR\resources\app\dist\homeswarm.cjs" stop'
     ; The daemon answers just before its process ends, and until then it holds the executable.
     Sleep 1000
-    Delete "$LOCALAPPDATA\Microsoft\WindowsApps\homeswarm.cmd"
+    ; The install script writes a command of the same name, with another second line.
+    FileOpen $0 "$LOCALAPPDATA\Microsoft\WindowsApps\homeswarm.cmd" r
+    FileRead $0 $1
+    FileRead $0 $1
+    FileClose $0
+    ${if} $1 == "rem Written by the Homeswarm app.$\r$\n"
+      Delete "$LOCALAPPDATA\Microsoft\WindowsApps\homeswarm.cmd"
+    ${endIf}
     DeleteRegValue HKCU "Software\Microsoft\Windows\CurrentVersion\Run" "${APP_ID}"
   ${endIf}
 !macroend

@@ -1,6 +1,6 @@
 // Changes to modules in the bundle. The first three shorten the start of every bridge.
 import { readFile, rm } from 'node:fs/promises';
-import { resolve } from 'node:path';
+import { basename, resolve } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 
 /** Bundled CommonJS packages expect `require`. */
@@ -39,8 +39,9 @@ export const precomputedListings = {
   },
 };
 
-async function exportsOf(path, esbuild) {
-  const outfile = resolve('dist/listings.mjs');
+/** What a TypeScript module of ours exports. */
+export async function exportsOf(path, esbuild) {
+  const outfile = resolve(`dist/${basename(path, '.ts')}-${process.pid}.mjs`);
   // Defining the tools runs nothing that is loaded on demand.
   const onlyStatic = {
     name: 'only-static',

@@ -1,5 +1,6 @@
-// Completes a release in a folder that may already hold the installers: `node build/release.mjs FOLDER [TARGET…]`.
-// It adds the npm tarball, the archives with a Node of their own, install.sh and SHA256SUMS. It publishes nothing.
+// Completes a release in a folder that may already hold the installers: `node build/release.mjs FOLDER [PART…]`.
+// It adds the packages for npm and for clients, the archives with a Node of their own, their install scripts, the
+// notes for the release's page and SHA256SUMS. It publishes nothing.
 import { createHash } from 'node:crypto';
 import {
   cpSync,
@@ -18,27 +19,35 @@ import { join, resolve } from 'node:path';
 import { execa } from 'execa';
 import * as tar from 'tar';
 import { parse as parseYaml } from 'yaml';
+import { installNotes, packBundle, packMarketplace } from './client-packages.mjs';
+import { addNode } from './node-release.mjs';
+import { manifest, stage, zipFolder } from './stage.mjs';
 
-const TARGETS = ['linux-x64', 'linux-arm64', 'darwin-arm64', 'darwin-x64'];
-// From 24 on Node has SQLite, so an archive needs no native module.
-const NODE_RELEASE = `${process.env.NODEJS_ORG_MIRROR ?? 'https://nodejs.org/dist'}/latest-v24.x`;
+const TARGETS = ['linux-x64', 'linux-arm64', 'darwin-arm64', 'darwin-x64', 'win-x64', 'win-arm64'];
 
-const manifest = JSON.parse(readFileSync('package.json', 'utf8'));
 const { version } = manifest;
 const { GITHUB_REPOSITORY: repository, GITHUB_REF_NAME: tag = `v${version}` } = process.env;
-const [named = 'release', ...targets] = process.argv.slice(2);
+const [named = 'release', ...parts] = process.argv.slice(2);
 const folder = resolve(named);
 const work = mkdtempSync(join(tmpdir(), 'homeswarm-release-'));
 
 try {
-  if (!repository) throw new Error('Set GITHUB_REPOSITORY to the owner/name that install.sh will download from.');
+  if (!repository)
+    throw new Error('Set GITHUB_REPOSITORY to the owner/name that the install scripts will download from.');
   if (tag !== `v${version}`) throw new Error(`The tag is ${tag}, but package.json says ${version}. Make them agree.`);
   mkdirSync(folder, { recursive: true });
   await checkUpdateFeeds();
-  await packForNpm();
-  for (const target of targets.length > 0 ? targets : TARGETS) await packWithNode(target);
-  const address = `https://github.com/${repository}/releases/download/${tag}`;
-  writeFileSync(join(folder, 'install.sh'), readFileSync('build/install.sh', 'utf8').replace('@RELEASE_URL@', address));
+  const releases = `https://github.com/${repository}/releases`;
+  const address = `${releases}/download/${tag}`;
+  for (const part of parts.length > 0 ? parts : ['npm', 'mcpb', 'plugins', ...TARGETS]) {
+    if (part === 'npm') await packForNpm();
+    else if (part === 'mcpb') packBundle(folder);
+    else if (part === 'plugins') await packMarketplace(folder, address);
+    else await packWithNode(part);
+  }
+  for (const script of ['install.sh', 'install.ps1'])
+    writeFileSync(join(folder, script), readFileSync(join('build', script), 'utf8').replace('@RELEASE_URL@', address));
+  writeFileSync(join(folder, 'INSTALL.md'), installNotes(address, `${releases}/latest/download`));
   await writeChecksums();
 } catch (error) {
   console.error(error.message);
@@ -67,35 +76,21 @@ async function checkUpdateFeeds() {
 }
 
 async function packForNpm() {
-  if (!existsSync('dist/renderer/index.html')) throw new Error('There is no build. Run `npm run build` first.');
-  // npm before 11 runs `prepare` whatever it is told, so it packs a copy that has no scripts.
-  const copy = join(work, 'homeswarm');
-  for (const name of [...manifest.files, 'LICENSE', 'README.md']) cpSync(name, join(copy, name), { recursive: true });
-  writeFileSync(join(copy, 'package.json'), JSON.stringify({ ...manifest, scripts: {}, devDependencies: {} }, null, 2));
-  await execa('npm', ['pack', '--pack-destination', folder, '--loglevel', 'error'], { cwd: copy });
+  await execa('npm', ['pack', '--pack-destination', folder, '--loglevel', 'error'], { cwd: stage(join(work, 'npm')) });
   // With no version in a name, a link to the latest release stays good.
   renameSync(join(folder, `homeswarm-${version}.tgz`), join(folder, 'homeswarm.tgz'));
 }
 
-async function download(name) {
-  const response = await fetch(`${NODE_RELEASE}/${name}`);
-  if (!response.ok) throw new Error(`${response.url} answered with status ${response.status}.`);
-  writeFileSync(join(work, name), Buffer.from(await response.arrayBuffer()));
-  return join(work, name);
-}
-
 async function packWithNode(target) {
-  const listed = readFileSync(await download('SHASUMS256.txt'), 'utf8').split('\n');
-  const [sha256, name] = listed.find((line) => line.endsWith(`-${target}.tar.gz`))?.split(/ +/) ?? [];
-  if (!name) throw new Error(`${NODE_RELEASE} has no build for ${target}.`);
-  const file = await download(name);
-  if ((await hashOf(file, 'sha256', 'hex')) !== sha256) throw new Error(`${name} does not match its checksum.`);
-  const top = name.replace('.tar.gz', '');
-  await tar.extract({ file, cwd: work }, [`${top}/bin/node`, `${top}/LICENSE`]);
-  renameSync(join(work, top, 'bin', 'node'), join(work, 'homeswarm', 'node'));
-  renameSync(join(work, top, 'LICENSE'), join(work, 'homeswarm', 'LICENSE.node'));
-  const archive = join(folder, `homeswarm-headless-${target}.tar.gz`);
-  await tar.create({ file: archive, cwd: work, gzip: true, portable: true }, ['homeswarm']);
+  const copy = stage(join(work, target, 'homeswarm'));
+  await addNode(copy, target);
+  const archive = join(folder, `homeswarm-headless-${target}`);
+  if (!target.startsWith('win-'))
+    return tar.create({ file: `${archive}.tar.gz`, cwd: join(work, target), gzip: true, portable: true }, [
+      'homeswarm',
+    ]);
+  cpSync('build/install-windows.mjs', join(copy, 'install.mjs'));
+  zipFolder(copy, `${archive}.zip`);
 }
 
 async function writeChecksums() {

@@ -1,5 +1,6 @@
 // Starts an installed app as a new user would, on any system: `node build/smoke.mjs PROGRAM [ITS FLAGS]`.
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, parse, resolve } from 'node:path';
@@ -56,6 +57,14 @@ try {
     passed('the entry that the app wrote reaches that daemon');
   } finally {
     await client.close();
+  }
+
+  if (process.platform === 'win32') {
+    const resources = join(resolve(program), '..', 'resources');
+    const words = [join(resources, 'app', 'dist', 'homeswarm.cjs'), 'status', '--json'];
+    const status = execFileSync(join(resources, 'node.exe'), words, { env: { ...process.env, ...user } });
+    assert.equal(JSON.parse(status).startedBy, 'app');
+    passed("the command's own Node reaches it too");
   }
 } finally {
   await app.close();

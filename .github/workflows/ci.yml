@@ -70,9 +70,23 @@ jobs:
           path: |
             release/Homeswarm-*
             release/latest*.yml
-      - name: Tests that need none of the real programs
-        if: runner.os != 'Linux'
-        run: npx vitest run
+
+  # The tests that need none of the real programs. No release waits for them until they have passed here once.
+  other-systems:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 120
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 24
+          cache: npm
+      - run: npm ci
+      - run: npx vitest run --retry 1
 
   # The npm tarball and a git URL, installed outside the checkout.
   headless:
@@ -110,7 +124,7 @@ jobs:
         with:
           path: release
           merge-multiple: true
-      - name: Add the npm tarball, the headless archives, install.sh and the checksums
+      - name: Add the other packages, the install scripts and the checksums
         run: node build/release.mjs release
       - name: Install from these files, with the Node that they carry
         run: |
@@ -118,6 +132,6 @@ jobs:
           HOMESWARM_RELEASE_URL=file://$PWD/release sh release/install.sh
           ~/.local/bin/homeswarm settings list
           ~/.local/bin/homeswarm stop
-      - run: gh release create "$GITHUB_REF_NAME" release/* --repo "$GITHUB_REPOSITORY" --draft --verify-tag --generate-notes
+      - run: gh release create "$GITHUB_REF_NAME" release/* --repo "$GITHUB_REPOSITORY" --draft --verify-tag --generate-notes --notes-file release/INSTALL.md
         env:
           GH_TOKEN: ${{ github.token }}

@@ -8,7 +8,7 @@ import { readAddress, type DaemonAddress } from '../platform/home.ts';
 import type { Run } from './commands.ts';
 import { runOverHttp } from './http-client.ts';
 import { quitHold } from './installed-app.ts';
-import { launchApp, launchDaemon, type Launch } from './launch.ts';
+import { launchApp, launchDaemon, type Launch, type StartDaemon } from './launch.ts';
 import { isOlderThanThis } from './older.ts';
 
 const HELLO_TIMEOUT_MS = 5000;
@@ -51,7 +51,10 @@ export async function stopDaemon({ address }: RunningDaemon, replace = false): P
 export class Connection {
   #address?: Promise<DaemonAddress>;
 
-  constructor(private readonly home: string) {}
+  constructor(
+    private readonly home: string,
+    private readonly startDaemon: StartDaemon = launchDaemon,
+  ) {}
 
   /** With `once`, a call that has sent an update is not sent again, because no stored task stands behind it. */
   runAs(caller: Caller, { once = false } = {}): Run {
@@ -66,7 +69,7 @@ export class Connection {
       // Once for each command, so that one that was running at a Quit does not undo it.
       if (caller.client === TERMINAL_CLIENT && !this.#address) quitHold.end(this.home);
       for (let reconnects = 0; ; reconnects++) {
-        const connecting = (this.#address ??= connect(this.home));
+        const connecting = (this.#address ??= connect(this.home, this.startDaemon));
         let address: DaemonAddress | undefined;
         try {
           address = await connecting;
@@ -86,7 +89,7 @@ function afterWaiting(caller: Caller, waitedMs: number): Caller {
   return { ...caller, patienceSeconds: Math.max(0, caller.patienceSeconds - waitedMs / 1000) };
 }
 
-async function connect(home: string): Promise<DaemonAddress> {
+async function connect(home: string, startDaemon: StartDaemon): Promise<DaemonAddress> {
   const deadline = Date.now() + START_TIMEOUT_MS;
   let launch: Launch | undefined;
   let relaunchAt = 0;
@@ -101,7 +104,7 @@ async function connect(home: string): Promise<DaemonAddress> {
     const appIsComing = app.launch && app.launch.outcome === undefined && Date.now() < app.giveUpAt;
     // Losing the race means that another daemon is coming up, or an old one has not let go yet.
     if (!appIsComing && (!launch || (launch.outcome === null && Date.now() > relaunchAt))) {
-      launch = launchDaemon(home);
+      launch = await startDaemon(home);
       relaunchAt = Date.now() + 1000;
     }
     await sleep(POLL_MS);

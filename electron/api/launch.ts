@@ -14,6 +14,8 @@ export interface Launch {
   outcome?: string | null;
 }
 
+export type StartDaemon = (home: string) => Launch | Promise<Launch>;
+
 /** Starts the installed app, if there is one that can start. Its `outcome` is never a reason: a daemon can stand in. */
 export function launchApp(home: string): Launch | undefined {
   const app = readInstalledApp(home);
@@ -36,7 +38,7 @@ export function launchApp(home: string): Launch | undefined {
 }
 
 /** Starts a daemon that outlives this process. */
-export function launchDaemon(home: string): Launch {
+export function launchDaemon(home: string, node = process.execPath): Launch {
   const logFile = join(home, 'logs', 'launch.log');
   mkdirSync(join(home, 'logs'), { recursive: true, mode: 0o700 });
   const log = openSync(logFile, 'w', 0o600);
@@ -44,7 +46,7 @@ export function launchDaemon(home: string): Launch {
   const shim = join(home, 'clients', 'appimage.mjs');
   const appImage = existsSync(shim) ? ownAppImage() : undefined;
   const script = appImage ? [shim, '--no-sandbox'] : [createRequire(import.meta.url).resolve('#cli')];
-  const child = spawn(appImage ?? process.execPath, [...script, 'serve', '--on-demand'], {
+  const child = spawn(appImage ?? node, [...script, 'serve', '--on-demand'], {
     cwd: home,
     env: { ...process.env, HOMESWARM_HOME: home },
     detached: true,

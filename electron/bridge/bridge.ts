@@ -2,6 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import type { CommandName } from '../api/commands.ts';
 import type { Connection } from '../api/connection.ts';
+import type { StartDaemon } from '../api/launch.ts';
 import type { Caller } from '../contract/caller.ts';
 import { CLIENT_MARKER, isClientId } from '../contract/client.ts';
 import { LIMITS } from '../contract/limits.ts';
@@ -25,12 +26,16 @@ export interface BridgeOptions {
   patience?: number;
   /** Calls then block to their end, as those of the replaced tool do. */
   dropIn?: Caller['dropIn'];
+  launch?: StartDaemon;
+  /** Adds what one kind of installation needs. */
+  extend?: (front: McpFront) => McpFront;
 }
 
 /** Serves MCP on stdio. Starting has no side effects: the daemon is first needed by a tool call. */
-export function startBridge({ toolNames, workspace, patience, dropIn }: BridgeOptions): void {
+export function startBridge({ toolNames, workspace, patience, dropIn, launch, extend }: BridgeOptions): void {
   let connection: Promise<Connection> | undefined;
-  const connect = async (): Promise<Connection> => new (await import('../api/connection.ts')).Connection(homeFolder());
+  const connect = async (): Promise<Connection> =>
+    new (await import('../api/connection.ts')).Connection(homeFolder(), launch);
   let hook: Promise<ReadHook> | undefined;
   const loadHook = async (): Promise<ReadHook> => new (await import('./large-reads/hook.ts')).ReadHook(homeFolder());
   const project = new Project(workspace);
@@ -67,7 +72,7 @@ export function startBridge({ toolNames, workspace, patience, dropIn }: BridgeOp
   const transport = new StdioServerTransport(process.stdin, process.stdout, { maxBufferSize: 4 * LIMITS.requestBytes });
   serveStdio(
     () => {
-      const server = createMcpServer(front);
+      const server = createMcpServer(extend?.(front) ?? front);
       server.setNotificationHandler('notifications/roots/list_changed', () => project.rootsChanged());
       return server;
     },

@@ -5,3 +5,6 @@ import type { ClientId } from '../contract/client.ts';
 export const connectedFolder = (home: string): string => join(home, 'clients', 'connected');
 
 export const connectedFile = (home: string, id: ClientId): string => join(connectedFolder(home), id);
+
+/** Holds the path of the script that Claude Desktop last ran from our bundle, which has no entry in its config. */
+export const extensionFile = (home: string): string => join(connectedFolder(home), 'claude-desktop-extension');

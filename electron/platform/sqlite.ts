@@ -3,11 +3,22 @@ import type { DatabaseSync } from '@photostructure/sqlite';
 
 export type Sqlite = InstanceType<typeof DatabaseSync>;
 
-/** Node 20 has no node:sqlite, and Node 22 warns about it on stderr. The package has the same API. */
+/** Node's own SQLite is complete from 22.16. The package has the same API, but macOS lets no other app load it. */
 export function openSqlite(path: string, options: { readOnly?: boolean } = {}): Sqlite {
-  const name = parseInt(process.versions.node, 10) >= 24 ? 'node:sqlite' : '@photostructure/sqlite';
-  const sqlite = createRequire(import.meta.url)(name) as { DatabaseSync: typeof DatabaseSync };
-  return new sqlite.DatabaseSync(path, options);
+  const isBuiltIn = process.versions.node.localeCompare('22.16', 'en', { numeric: true }) >= 0;
+  const sqlite = loadQuietly(isBuiltIn ? 'node:sqlite' : '@photostructure/sqlite');
+  return new (sqlite as { DatabaseSync: typeof DatabaseSync }).DatabaseSync(path, options);
+}
+
+/** Node would tell the user, on stderr, that the module is experimental. */
+function loadQuietly(name: string): unknown {
+  const emitWarning = process.emitWarning.bind(process);
+  process.emitWarning = () => undefined;
+  try {
+    return createRequire(import.meta.url)(name);
+  } finally {
+    process.emitWarning = emitWarning;
+  }
 }
 
 /** The primary result code of an SQLite error. */

@@ -1,3 +1,4 @@
+import { win32 } from 'node:path';
 import { app, dialog, type BrowserWindow } from 'electron';
 import { appFile, DESKTOP_VARIABLES, type InstalledApp } from '../api/installed-app.ts';
 import { VERSION } from '../contract/version.ts';
@@ -21,7 +22,12 @@ export function recordInstall(home: string): void {
 export function commandWords(home: string): string[] {
   const launcher = launcherOf(thisInstallation(), home);
   writeShim(launcher);
-  return [launcher.command, ...launcher.args.slice(0, -1)];
+  // The app's own program is a windowed one, which Windows gives no input from a console.
+  const hasConsoleNode = process.platform === 'win32' && app.isPackaged;
+  return [
+    hasConsoleNode ? win32.join(process.resourcesPath, 'node.exe') : launcher.command,
+    ...launcher.args.slice(0, -1),
+  ];
 }
 
 /** macOS runs a downloaded app from a path that changes each time, which no client could start. Moving restarts it. */

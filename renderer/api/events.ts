@@ -30,9 +30,9 @@ export function connect(): void {
 }
 
 async function spendLink(): Promise<boolean> {
-  const code = /^#\/sign-in\/(.*)$/.exec(location.hash)?.[1];
+  const [, code, view = ''] = /^#\/sign-in\/([^/]*)\/?(.*)$/.exec(location.hash) ?? [];
   if (code === undefined) return false;
-  location.replace('#/');
+  location.replace(`#/${view}`);
   signInProblem.value = await signIn(code).then(() => undefined, messageOf);
   return true;
 }

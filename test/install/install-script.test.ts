@@ -1,35 +1,21 @@
 import { createHash } from 'node:crypto';
-import { once } from 'node:events';
-import { chmodSync, cpSync, existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import type { AddressInfo } from 'node:net';
-import { basename, join } from 'node:path';
+import { chmodSync, cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { execa } from 'execa';
 import * as tar from 'tar';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { findDaemon } from '../../electron/api/connection.ts';
 import { VERSION } from '../../electron/contract/version.ts';
 import { lacks, rig } from '../support/rig.ts';
 import { scriptedBackend } from '../support/scripted-backend.ts';
 import { newSwarm } from '../support/swarm.ts';
 import { tempFolder } from '../support/temp.ts';
-import { systemdStandIns } from './support.ts';
+import { release, serveFolder, systemdStandIns } from './support.ts';
 
 const TARGET = `${process.platform}-${process.arch}`;
 const ARCHIVE = `homeswarm-headless-${TARGET}.tar.gz`;
 const hashOf = (data: string | Buffer, algorithm = 'sha256', encoding: 'hex' | 'base64' = 'hex') =>
   createHash(algorithm).update(data).digest(encoding);
-
-async function serveFolder(folder: string) {
-  const server = createServer((request, response) => {
-    const path = join(folder, basename(request.url!));
-    if (existsSync(path)) response.end(readFileSync(path));
-    else response.writeHead(404).end();
-  });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void server.close().closeAllConnections());
-  return `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-}
 
 /** nodejs.org's layout. Its `node` hands over to the rig's Node 24, which saves packing 120 MB. */
 async function nodeMirror() {
@@ -42,34 +28,23 @@ async function nodeMirror() {
   return serveFolder(folder);
 }
 
-const release = (folder: string, env: Record<string, string>) =>
-  execa(process.execPath, ['build/release.mjs', folder, TARGET], {
-    env: {
-      GITHUB_REPOSITORY: 'owner/repo',
-      GITHUB_REF_NAME: `v${VERSION}`,
-      NODEJS_ORG_MIRROR: 'http://127.0.0.1:2',
-      ...env,
-    },
-    reject: false,
-  });
-
 const installers = (content: string) => ({
   'Homeswarm-Setup.exe': content,
   'latest.yml': `version: ${VERSION}\nfiles:\n  - url: Homeswarm-Setup.exe\n    sha512: ${hashOf('exe', 'sha512', 'base64')}\n`,
 });
 
 test('a release is refused when its tag or its update feed disagrees with its files', async () => {
-  expect((await release(tempFolder(), { GITHUB_REF_NAME: 'v9.9.9' })).stderr).toContain('Make them agree');
-  expect((await release(tempFolder(installers('other')), {})).stderr).toContain('is missing or has changed');
+  expect((await release(tempFolder(), [TARGET], { GITHUB_REF_NAME: 'v9.9.9' })).stderr).toContain('Make them agree');
+  expect((await release(tempFolder(installers('other')), [TARGET])).stderr).toContain('is missing or has changed');
 });
 
 describe.skipIf(lacks('node24'))('the install script', () => {
   test('installs, updates and is removed as the manual says, and a bad download changes nothing', async () => {
     const folder = tempFolder(installers('exe'));
-    const made = await release(folder, { NODEJS_ORG_MIRROR: await nodeMirror() });
+    const made = await release(folder, ['npm', TARGET], { NODEJS_ORG_MIRROR: await nodeMirror() });
     expect(made.stderr).toBe('');
     const checked = await execa('sha256sum', ['--check', 'SHA256SUMS'], { cwd: folder, lines: true });
-    const names = [...Object.keys(installers('')), ARCHIVE, 'homeswarm.tgz', 'install.sh'];
+    const names = [...Object.keys(installers('')), ARCHIVE, 'homeswarm.tgz', 'install.sh', 'install.ps1', 'INSTALL.md'];
     expect(checked.stdout.sort()).toEqual(names.map((name) => `${name}: OK`).sort());
     expect(readFileSync(join(folder, 'install.sh'), 'utf8')).toContain(`/owner/repo/releases/download/v${VERSION}`);
 

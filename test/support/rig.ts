@@ -30,6 +30,8 @@ export const rig = {
   goCache: join(root, 'go-cache'),
   cargo: onPath('cargo'),
   pytest: onPath('pytest'),
+  git: onPath('git'),
+  powershell: process.platform === 'win32' ? onPath('powershell') : join(root, 'powershell/bin/pwsh'),
 };
 
 type Part = keyof typeof rig;

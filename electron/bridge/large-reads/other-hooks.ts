@@ -2,7 +2,7 @@ import { readdirSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { unlessThrown } from '../../contract/errors.ts';
-import { PLUGIN_NAME } from '../../contract/large-reads.ts';
+import { HOOK_TOOL } from '../../contract/large-reads.ts';
 import { isTable, tableAt, valueAt } from '../../platform/client-configs/format.ts';
 import { readJsonFile } from '../../platform/files/small-files.ts';
 
@@ -29,7 +29,7 @@ export function otherReadHook(project: string): string | undefined {
   const plugins = [
     ...installedPlugins(user, settings),
     ...[user, local].flatMap((folder) => inside(join(folder, 'skills'))),
-  ].filter((folder) => !folder.endsWith(PLUGIN_NAME));
+  ];
   return [...settings, ...plugins.flatMap(hookFilesOf)].find((path) => hooksRead(readJsonFile(path)));
 }
 
@@ -59,10 +59,12 @@ function hooksRead(config: unknown): boolean {
       hooksRead(hooks) ||
       listOf(valueAt(hooks, ['PostToolUse']))
         .filter(isTable)
-        // One that runs in the background cannot change a result.
-        .some((group) => matchesRead(group.matcher) && listOf(group.hooks).some((hook) => !valueAt(hook, ['async']))),
+        .some((group) => matchesRead(group.matcher) && listOf(group.hooks).some(isRival)),
   );
 }
+
+/** One that runs in the background cannot change a result. */
+const isRival = (hook: unknown): boolean => !valueAt(hook, ['async']) && valueAt(hook, ['tool']) !== HOOK_TOOL;
 
 function matchesRead(matcher: unknown): boolean {
   if (typeof matcher !== 'string' || /\bRead\b/.test(matcher)) return true;

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { dirname, isAbsolute, posix } from 'node:path';
 import { HomeswarmError } from '../../contract/errors.ts';
 import { writeWhole } from '../files/write-whole.ts';
+import { hasOwnNode } from '../processes/own-node.ts';
 
 /** A program to start, as an entry describes it. */
 export interface Launch {
@@ -28,14 +29,22 @@ export interface Launcher extends Launch {
   shim?: { path: string; text: string };
 }
 
-export const thisInstallation = (): Installation => ({
-  platform: process.platform,
-  execPath: process.execPath,
-  script: createRequire(import.meta.url).resolve('#cli'),
-  electron: 'electron' in process.versions,
-  appImage: process.env.APPIMAGE,
-  appDir: process.env.APPDIR,
-});
+export function thisInstallation(): Installation {
+  if (!hasOwnNode) {
+    const remedy = 'Install the Homeswarm app, which takes over with all your models and settings.';
+    throw new HomeswarmError('refused', 'Homeswarm runs inside Claude Desktop, where no other program can start it.', {
+      remedy,
+    });
+  }
+  return {
+    platform: process.platform,
+    execPath: process.execPath,
+    script: createRequire(import.meta.url).resolve('#cli'),
+    electron: 'electron' in process.versions,
+    appImage: process.env.APPIMAGE,
+    appDir: process.env.APPDIR,
+  };
+}
 
 /** How to start the bridge with no PATH, by paths that will still be there tomorrow. */
 export function launcherOf(

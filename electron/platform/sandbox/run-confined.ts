@@ -12,6 +12,7 @@ import {
   type ProgramResult,
   type Runnable,
 } from '../processes/run-program.ts';
+import { hasOwnNode } from '../processes/own-node.ts';
 import { findProgram } from '../processes/search-path.ts';
 import { commandOf } from '../processes/start-program.ts';
 import { startWatched, type Command, type Watched } from '../processes/watchdog.ts';
@@ -99,6 +100,7 @@ export async function whyNoSandbox(folder = '/'): Promise<string | undefined> {
 
 async function trySandbox(): Promise<string | undefined> {
   if (process.platform !== 'linux' && process.platform !== 'darwin') return 'This system has no sandbox.';
+  if (!hasOwnNode) return 'There is no sandbox inside Claude Desktop until the Homeswarm app or Node.js is installed.';
   if (!Object.values(await linuxPrograms()).every(Boolean))
     return "There is no sandbox until the system's packages bubblewrap and socat are installed.";
   const nothing: Confine = () =>

@@ -1,4 +1,5 @@
 import { readSmallFile } from '../../../platform/files/small-files.ts';
+import { hasOwnNode } from '../../../platform/processes/own-node.ts';
 import { runUtility } from '../../../platform/processes/run-program.ts';
 
 /** Those that decide llama.cpp's speed, by its names for them. Newer ones, such as AVX-512, gain little. */
@@ -15,6 +16,7 @@ async function readFeatures(): Promise<string[]> {
     const has = process.platform !== 'linux' || /\basimddp\b/.test(readSmallFile('/proc/cpuinfo') ?? '');
     return has ? ['DOTPROD'] : [];
   }
+  if (!hasOwnNode) return [];
   // V8 asks the CPU itself, which Windows offers no file or program for.
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1', NODE_OPTIONS: '' };
   const { stdout } = await runUtility(process.execPath, ['--v8-options'], { seconds: 20, env });

@@ -19,32 +19,35 @@ const WHY_NOT: Partial<Record<ClientId, string>> = {
 
 // A hook that calls the running bridge starts no process, and needs no port or token.
 const input = Object.fromEntries(Object.entries(HOOK_FIELDS).map(([name, path]) => [name, `\${${path}}`]));
-const on = (matcher?: string): object[] => [
-  { matcher, hooks: [{ type: 'mcp_tool', server: ENTRY_NAME, tool: HOOK_TOOL, input, timeout: TIMEOUT_SECONDS }] },
-];
-
 const HOOKS = join('hooks', 'hooks.json');
-const FILES = {
-  [HOOKS]: {
-    hooks: {
-      UserPromptSubmit: on(),
-      SessionStart: on('compact'),
-      PreToolUse: on('Write'),
-      PostToolUse: on('Read|Grep|Bash|PowerShell'),
+
+/** By their paths in the plugin. `server` is Claude Code's name for our bridge. */
+export function pluginFiles(server = ENTRY_NAME): Record<string, object> {
+  const on = (matcher?: string): object[] => [
+    { matcher, hooks: [{ type: 'mcp_tool', server, tool: HOOK_TOOL, input, timeout: TIMEOUT_SECONDS }] },
+  ];
+  return {
+    [HOOKS]: {
+      hooks: {
+        UserPromptSubmit: on(),
+        SessionStart: on('compact'),
+        PreToolUse: on('Write'),
+        PostToolUse: on('Read|Grep|Bash|PowerShell'),
+      },
     },
-  },
-  [join('.claude-plugin', 'plugin.json')]: {
-    name: PLUGIN_NAME,
-    description: 'Answers the first whole read of a large file with its outline and best excerpts.',
-    author: { name: 'Homeswarm' },
-  },
-};
+    [join('.claude-plugin', 'plugin.json')]: {
+      name: PLUGIN_NAME,
+      description: 'Answers the first whole read of a large file with its outline and best excerpts.',
+      author: { name: 'Homeswarm' },
+    },
+  };
+}
 
 export const hasPlugin = (folder: string): boolean => existsSync(join(folder, HOOKS));
 
 /** Installs or deletes Claude Code's plugin for large reads. A file that the user has edited is backed up. */
 export function pluginEdits(folder: string, isWanted: boolean): Edit[] {
-  return Object.entries(FILES).flatMap(([name, content]): Edit[] => {
+  return Object.entries(pluginFiles()).flatMap(([name, content]): Edit[] => {
     const [path, text] = [join(folder, name), `${JSON.stringify(content, null, 2)}\n`];
     const [before, after] = [readConfig(path, MAX_FILE_BYTES), isWanted ? text : undefined];
     if (before === after) return [];

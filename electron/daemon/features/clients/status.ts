@@ -5,7 +5,8 @@ import { messageOf } from '../../../contract/errors.ts';
 import { missingPart, type Launch } from '../../../platform/client-configs/launcher.ts';
 import type { Location } from '../../../platform/client-configs/locations.ts';
 import { SHAPES } from '../../../platform/client-configs/shapes.ts';
-import { connectedFile } from '../../../platform/connected-clients.ts';
+import { connectedFile, extensionFile } from '../../../platform/connected-clients.ts';
+import { readSmallFile } from '../../../platform/files/small-files.ts';
 import { expandTilde } from '../../../platform/home.ts';
 import { Config } from './config.ts';
 import { hasPlugin } from './plugin.ts';
@@ -35,7 +36,9 @@ export function statusOf(
   let verdict: Verdict = { state: found ? 'found' : 'absent' };
   if (unreadable) verdict = { state: 'unreadable', todo: unreadable };
   else if (registered) verdict = judge(id, configs, home);
-  else if (found && files.some((path) => registry.configs[path])) {
+  else if (id === 'claude-desktop' && existsSync(readSmallFile(extensionFile(home)) ?? '')) {
+    verdict = { state: 'connected', connectedAt: statSync(extensionFile(home)).mtime.toISOString() };
+  } else if (found && files.some((path) => registry.configs[path])) {
     verdict.todo = `The entry is gone; ${name} may have dropped it when it saved its settings. To get it back, quit ${name} and add it again.`;
   }
   return {

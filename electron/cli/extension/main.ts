@@ -1,0 +1,11 @@
+// What Claude Desktop runs from the bundle. Its arguments are the folders that the user picked there.
+import { startBridge } from '../../bridge/bridge.ts';
+import { toolsOf } from '../../contract/tool-listing.ts';
+import { catalogue } from '../../daemon/main/listings.ts';
+import { launchFromExtension } from './launch.ts';
+import { withWindow } from './window.ts';
+
+// A setting that is empty arrives as its own placeholder.
+const workspace = process.argv.slice(2).filter((word) => word && !word.startsWith('${'));
+
+startBridge({ toolNames: toolsOf(catalogue, 'core'), workspace, launch: launchFromExtension, extend: withWindow });
