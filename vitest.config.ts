@@ -1,12 +1,13 @@
 import { defineConfig } from 'vitest/config';
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
-    include: ['test/**/*.test.ts'],
+    include: [mode === 'deb' ? 'test/shell/deb.check.ts' : 'test/**/*.test.ts'],
     globalSetup: 'test/support/global-setup.ts',
+    setupFiles: mode === 'wine' ? ['test/support/wine.ts'] : [],
     testTimeout: 90_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 25 } },
     maxWorkers: 2,
   },
-});
+}));

@@ -86,13 +86,19 @@ export function newSwarm(files: Files = {}, variables: Record<string, string> = 
     return backend;
   }
 
+  /** Windows has no sandbox, so there a program needs leave to run what a model has changed. */
+  async function allowProgram(value: string) {
+    await run('grants.add', { kind: 'run', value });
+    if (process.platform === 'win32') await run('grants.add', { kind: 'unconfined', value });
+  }
+
   async function killDaemon() {
     const { pid } = readAddress(home)!;
     process.kill(pid, 'SIGKILL');
     await expect.poll(async () => (await findDaemon(home))?.pid).not.toBe(pid);
   }
 
-  return { userHome, home, project, env, cli, run, connect, addBackend, killDaemon };
+  return { userHome, home, project, env, cli, run, connect, addBackend, allowProgram, killDaemon };
 }
 
 interface ConnectOptions {

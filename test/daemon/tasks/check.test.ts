@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { dirname, join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { codeIn, replacing } from '../../support/edit-model.mjs';
-import { processesIn } from '../../support/processes.mjs';
+import { isRunning, processesIn } from '../../support/processes.mjs';
 import type { Received } from '../../support/scripted-backend.ts';
 import { newSwarm, swarmWithBackend } from '../../support/swarm.ts';
 
@@ -81,11 +81,16 @@ describe('check', () => {
   /** Passes before the edits. After them it starts a child, says so and hangs, until there is a file named go. */
   const hanging = `const fs = require('fs');
     if (fs.readFileSync('src/a.js', 'utf8').includes('oldLog') || fs.existsSync('go')) process.exit();
-    require('child_process').spawn(process.execPath, ['-e', 'setTimeout(() => {}, 20000)']);
+    const { pid } = require('child_process').spawn(process.execPath, ['-e', 'setTimeout(() => {}, 60000)']);
+    fs.writeFileSync('pids', JSON.stringify([process.pid, pid]));
     fs.writeFileSync('hangs', '');`;
   const untilItHangs = (folder: string) => expect.poll(() => existsSync(join(folder, 'hangs'))).toBe(true);
-  const untilItIsGone = (folder: string) =>
-    expect.poll(() => processesIn(folder).filter((line) => /check\.cjs|setTimeout/.test(line))).toEqual([]);
+  // A confined program's own pids mean nothing out here.
+  const leftIn = (folder: string) =>
+    process.platform === 'linux'
+      ? processesIn(folder).filter((line) => /check\.cjs|setTimeout/.test(line))
+      : JSON.parse(readFileSync(join(folder, 'pids'), 'utf8')).filter(isRunning);
+  const untilItIsGone = (folder: string) => expect.poll(() => leftIn(folder)).toEqual([]);
 
   test('a check that hangs is ended with all it started, and counts as a failure', async () => {
     const { error, run, read, project: folder } = await allowed({ 'check.cjs': hanging });
@@ -254,7 +259,8 @@ describe('check', () => {
       { PATH: '', npm_config_update_notifier: 'false' },
     );
     mkdirSync(join(swarm.userHome, '.nvm/versions/node'), { recursive: true });
-    symlinkSync(dirname(dirname(process.execPath)), join(swarm.userHome, '.nvm/versions/node/v20.0.0'), 'junction');
+    if (process.platform !== 'win32')
+      symlinkSync(dirname(dirname(process.execPath)), join(swarm.userHome, '.nvm/versions/node/v20.0.0'));
     await swarm.addBackend({ script: renaming });
     await swarm.cli(['allow', 'run', 'npm test'], { reject: true });
     expect(await (await swarm.connect()).text('edit_files', { ...input, check: 'npm test' })).toContain(

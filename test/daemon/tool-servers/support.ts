@@ -11,7 +11,7 @@ import { ToolServers } from '../../../electron/daemon/tool-servers/tool-servers.
 import { Grants } from '../../../electron/daemon/workspace/grants/grants.ts';
 import { Events } from '../../../electron/platform/events.ts';
 import type { Logger } from '../../../electron/platform/log.ts';
-import { readProc } from '../../support/processes.mjs';
+import { isRunning } from '../../support/processes.mjs';
 import type { Script } from '../../support/scripted-backend.ts';
 import { CLI, type newSwarm, type swarmWithBackend } from '../../support/swarm.ts';
 import { tempFolder } from '../../support/temp.ts';
@@ -38,7 +38,7 @@ export function newParts() {
 export function processLog() {
   const file = join(tempFolder(), 'pids');
   const all = () => (existsSync(file) ? readFileSync(file, 'utf8').trim().split('\n').map(Number) : []);
-  return { file, all, running: () => all().filter((pid) => /\) [^Z]/.test(readProc(`${pid}/stat`))) };
+  return { file, all, running: () => all().filter(isRunning) };
 }
 
 export async function listen(listener: RequestListener) {

@@ -143,7 +143,7 @@ test('edits keep line endings, must parse, and can be undone though the task the
 });
 
 test('a failing program and a write that never landed are reported, whatever the answer claims', async () => {
-  const { finish, run } = await startAgent(
+  const { finish, allowProgram } = await startAgent(
     [
       call('edit_file', { path: 'src/a.ts', find: 'absent', replace: '1' }),
       call('edit_file', { path: './one.txt', find: 'a', replace: 'b' }),
@@ -157,7 +157,7 @@ test('a failing program and a write that never landed are reported, whatever the
     {},
     { 'fail.cjs': 'process.exit(3)' },
   );
-  await run('grants.add', { kind: 'run', value: 'node fail.cjs' });
+  await allowProgram('node fail.cjs');
   expect((await finish()).notes).toEqual([
     expect.stringContaining('changed one.txt'),
     expect.stringMatching(/^edit_file failed.*"absent" is not in the file/),
@@ -186,7 +186,7 @@ test('read_only offers nothing with effects, and secrets and other folders stay 
 
 test('after kill -9 it goes on from its last step, and a program that was cut off is not run again', async () => {
   const slow = "require('fs').appendFileSync('runs.txt', 'x'); setInterval(() => {}, 1000);";
-  const { spawn, finish, read, run, killDaemon, project, backend } = await startAgent(
+  const { spawn, finish, read, allowProgram, killDaemon, project, backend } = await startAgent(
     [
       call('write_file', { path: 'one.txt', content: 'one' }),
       call('run_program', { command: 'node slow.cjs' }),
@@ -195,7 +195,7 @@ test('after kill -9 it goes on from its last step, and a program that was cut of
     {},
     { 'slow.cjs': slow },
   );
-  await run('grants.add', { kind: 'run', value: 'node slow.cjs' });
+  await allowProgram('node slow.cjs');
   const id = await spawn();
   await expect.poll(() => existsSync(join(project, 'runs.txt'))).toBe(true);
   await killDaemon();

@@ -1,9 +1,9 @@
-import { chmodSync, cpSync, readdirSync, writeFileSync } from 'node:fs';
+import { cpSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { lacks } from '../../../support/rig.ts';
 import { never } from '../../../support/scripted-backend.ts';
-import { tempFolder } from '../../../support/temp.ts';
+import { nodePrograms, tempFolder } from '../../../support/temp.ts';
 import { anthropic, type Answer, type Asked } from './anthropic.ts';
 import { calls, everyFileIn, following, GO, newTeam, teamFile } from './support.ts';
 
@@ -176,7 +176,7 @@ describe.skipIf(lacks('claude'))('the real Claude Code', () => {
 });
 
 /** A `claude` that does what its task says, for what the real one cannot be made to do. */
-const FAKE = `#!${process.execPath}
+const FAKE = `
 const { readFileSync, writeFileSync } = require('node:fs');
 const say = (result) => console.log(JSON.stringify({ type: 'result', subtype: 'success', result }));
 const args = process.argv.slice(2);
@@ -185,11 +185,7 @@ else if (args.includes('forgotten')) (console.error('No conversation found'), (p
 else eval(readFileSync(0, 'utf8'));
 `;
 
-function withFake(file: string) {
-  const programs = tempFolder({ claude: FAKE });
-  chmodSync(join(programs, 'claude'), 0o755);
-  return newTeam(file, {}, { PATH: `${programs}:/usr/bin:/bin` });
-}
+const withFake = (file: string) => newTeam(file, {}, { PATH: nodePrograms({ claude: FAKE }) });
 
 test('a claude that exits badly, says nothing or says too much has failed', async () => {
   const user = withFake(teamFile({ lead: { provider: 'local', connections: ['a'] }, a: {} }));
@@ -219,7 +215,7 @@ test('mcp-serve hands its lists, directories, servers and conversation to claude
   const tools = await user.connect(args, { command: ['team', 'mcp-serve'], env });
   expect(await tools.text('task', { prompt: 'say(args.join(" "))' })).toContain(
     '--model haiku --resume known --allowedTools Read,Bash(a,b),mcp__b,mcp__c ' +
-      `--mcp-config ${user.folderOf('s')}/a.mcp.json --add-dir ${config}`,
+      `--mcp-config ${join(user.folderOf('s'), 'a.mcp.json')} --add-dir ${config}`,
   );
   expect(user.json('s', 'a.mcp.json').mcpServers).toEqual({ b: { type: 'stdio', command: 'b', args: [] } });
 });

@@ -33,6 +33,9 @@ import {
   toolsIn,
 } from './support.ts';
 
+/** For commands in the words of sh, signals, /proc and a terminal from `script`. */
+const onLinux = test.runIf(process.platform === 'linux');
+
 const asks = (name: string, prompt = 'Help', more = {}) => calls(`mcp__${name}__task`, { prompt, ...more });
 
 test('a task goes down a team that --local has moved, and the session is on disk as claude-swarm keeps it', async () => {
@@ -101,7 +104,7 @@ test('a task goes down a team that --local has moved, and the session is on disk
     ),
   );
   expect(show!.stdout).toMatch(/Swarm: +Crew[^]*│ {2}└─ shared +local +\$0.00 +2 calls/);
-  expect(list!.stdout).toMatch(/\/s\n.*Created.*\n.*Main: lead\n.*Instances: 4\n.*Swarm: Crew\n.*claude-swarm.yml$/);
+  expect(list!.stdout).toMatch(/[/\\]s\n.*Created.*\n.*Main: lead\n.*Instances: 4\n.*Swarm: Crew\n.*claude-swarm.yml$/);
   expect(ps!.stdout).toBe('No active sessions');
   expect(watch!.stdout).toMatch(/^\[.*\] lead answer: lead says.*\n\[.*\] Ended$/);
   expect(again!.stderr).toContain('There is a session s already');
@@ -133,101 +136,122 @@ test('init, validate, version and wrong options', async () => {
   expect((await user.team(['version'])).stdout).toMatch(/^Claude Swarm 1.0.6/);
 });
 
-test('nothing runs before it is trusted, trust follows the content, and before and after keep their order', async () => {
-  const before = ['mkdir -p made; echo "one $PWD" >> log', 'sh ../serve.sh'];
-  const after = ['echo after >> ../log; exit 3', 'echo last >> ../log'];
-  const mcps = [{ name: 'db', type: '${NONE:=stdio}', command: 'touch', args: ['started'] }];
-  const file = localTeam({ a: { directory: 'made', mcps } }, { before, after });
-  const user = newTeam(file, { 'serve.sh': 'sleep 300 >/dev/null &' });
-  let during: string[] = [];
-  await user.addBackend({ tools: true, script: () => ((during = user.processes()), 'Done') });
+onLinux(
+  'nothing runs before it is trusted, trust follows the content, and before and after keep their order',
+  async () => {
+    const before = ['mkdir -p made; echo "one $PWD" >> log', 'sh ../serve.sh'];
+    const after = ['echo after >> ../log; exit 3', 'echo last >> ../log'];
+    const mcps = [{ name: 'db', type: '${NONE:=stdio}', command: 'touch', args: ['started'] }];
+    const file = localTeam({ a: { directory: 'made', mcps } }, { before, after });
+    const user = newTeam(file, { 'serve.sh': 'sleep 300 >/dev/null &' });
+    let during: string[] = [];
+    await user.addBackend({ tools: true, script: () => ((during = user.processes()), 'Done') });
 
-  const refused = await user.team(['-p', 'Go']);
-  expect(refused).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('run it again with --trust') });
-  expect(refused.stderr).toMatch(/before: mkdir -p made[^]*after: echo last[^]*a: starts touch started/);
-  expect(user.read('log')).toBeUndefined();
+    const refused = await user.team(['-p', 'Go']);
+    expect(refused).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('run it again with --trust') });
+    expect(refused.stderr).toMatch(/before: mkdir -p made[^]*after: echo last[^]*a: starts touch started/);
+    expect(user.read('log')).toBeUndefined();
 
-  const trusted = await user.team([...GO, '--stream-logs']);
-  expect(trusted.stdout).toMatch(/\] before: mkdir[^]*\] user -> a: Go[^]*\nDone$/);
-  expect(trusted).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('exited with code 3') });
-  expect(user.read('log')).toBe(`one ${user.project}\nafter\nlast\n`);
-  expect(during).toContain('sleep 300');
-  expect(user.processes()).toEqual([]);
+    const trusted = await user.team([...GO, '--stream-logs']);
+    expect(trusted.stdout).toMatch(/\] before: mkdir[^]*\] user -> a: Go[^]*\nDone$/);
+    expect(trusted).toMatchObject({ exitCode: 0, stderr: expect.stringContaining('exited with code 3') });
+    expect(user.read('log')).toBe(`one ${user.project}\nafter\nlast\n`);
+    expect(during).toContain('sleep 300');
+    expect(user.processes()).toEqual([]);
 
-  writeFileSync(join(user.project, 'claude-swarm.yml'), `# Only a comment\r\n${file}`);
-  expect((await user.team(['validate'])).stdout).toContain('It has your trust');
-  const failing = { before: ['echo broken; false', 'touch never'], after: ['touch tidied'] };
-  writeFileSync(join(user.project, 'claude-swarm.yml'), localTeam({ a: {} }, failing));
-  expect((await user.team(['-p', 'Go'])).stderr).toContain('is not trusted yet');
-  const failed = await user.team(['-p', 'Go', '--trust']);
-  expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('exited with code 1.\nbroken') });
-  expect([user.read('never'), user.read('tidied')]).toEqual([undefined, '']);
-});
+    writeFileSync(join(user.project, 'claude-swarm.yml'), `# Only a comment\r\n${file}`);
+    expect((await user.team(['validate'])).stdout).toContain('It has your trust');
+    const failing = { before: ['echo broken; false', 'touch never'], after: ['touch tidied'] };
+    writeFileSync(join(user.project, 'claude-swarm.yml'), localTeam({ a: {} }, failing));
+    expect((await user.team(['-p', 'Go'])).stderr).toContain('is not trusted yet');
+    const failed = await user.team(['-p', 'Go', '--trust']);
+    expect(failed).toMatchObject({ exitCode: 1, stderr: expect.stringContaining('exited with code 1.\nbroken') });
+    expect([user.read('never'), user.read('tidied')]).toEqual([undefined, '']);
+  },
+);
 
-test('tool lists, hooks and MCP servers bind a local member, and secrets stay out of files and command lines', async () => {
-  const hook = (command: string, matcher?: string) => [{ matcher, hooks: [{ type: 'command', command }] }];
-  const server = resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
-  const a = {
-    vibe: true,
-    directory: ['.', 'locked'],
-    prompt: 'I am a. The key is ${SERVICE_KEY}.',
-    connections: ['b'],
-    disallowed_tools: ['Bash(rm:*)', 'Read(private/**)', 'WebFetch', 'mcp__b', 'mcp__fs__write_file'],
-    mcps: [{ name: 'fs', type: 'stdio', command: process.execPath, args: [server, '.'], env: { K: '${SERVICE_KEY}' } }],
-    hooks: {
-      PreToolUse: hook('grep -q \'"file_path":"/.*locked\' && echo "Not that one" >&2 && exit 2; true', 'Write|Edit'),
-      PostToolUse: hook('echo "$CLAUDE_SWARM_INSTANCE_NAME ${SERVICE_KEY}" > "$CLAUDE_PROJECT_DIR/hooked"', 'Write'),
-      UserPromptSubmit: hook('echo From a hook'),
-      Stop: hook('grep -q \'"stop_hook_active":true\' || { echo Once more >&2; exit 2; }'),
-    },
-  };
-  const secret = 'sk-very-secret-value';
-  const before = ['cat /proc/$$/cmdline > cmdline # ${SERVICE_KEY}'];
-  const user = newTeam(
-    localTeam({ a, b: {} }, { before }),
-    { 'private/a': 'needle', 'locked/inner.txt': 'a', kept: 'needle' },
-    { SERVICE_KEY: secret },
-  );
-  const steps = [
-    calls('run_command', { command: 'rm kept' }),
-    calls('run_command', { command: 'echo $SERVICE_KEY' }),
-    calls('read_file', { path: 'private/a' }),
-    calls('search', { pattern: 'needle' }),
-    calls('write_file', { path: 'locked.txt', content: 'x' }),
-    calls('write_file', { path: 'inner.txt', content: 'x' }),
-    calls('write_file', { path: 'new.txt', content: 'x' }),
-    calls('mcp__fs__list_allowed_directories', {}),
-  ];
-  const backend = await user.addBackend({
-    tools: true,
-    context: 32_000,
-    script: (request) => (request.prompt === 'Once more' ? 'Done' : following({ a: steps })(request)),
-  });
-  // In the sandbox a command gets no keys.
-  await user.run('grants.add', { kind: 'unconfined', value: 'sh' });
-  expect((await user.team(GO)).stdout).toBe('Done');
+test.runIf(process.platform === 'win32')(
+  "a team's commands, and a member's, run in cmd with their quotes whole",
+  async () => {
+    const commands = { before: ['mkdir made && echo "one two">made\\log'], after: ['echo after>>made\\log'] };
+    const user = newTeam(localTeam({ a: { allowed_tools: ['Bash'] } }, commands));
+    const command = 'node -p "[1, 2].join(\'&\')"';
+    await user.addBackend({ tools: true, script: following({ a: [calls('run_command', { command })] }) });
+    const { stdout, stderr } = await user.team(GO);
+    expect(stdout, stderr).toContain('a says [1&2');
+    expect(user.read('made/log')).toBe('"one two"\r\nafter\r\n');
+  },
+);
 
-  const [first] = backend.requests;
-  expect(first!.prompt).toBe('From a hook\n\nGo');
-  expect(first!.body.messages[0]!.content).toContain(secret);
-  expect(toolsIn(first!).filter((name) => /fetch|__b__|__write_file/.test(name))).toEqual([]);
-  expect(resultsIn(backend.requests[steps.length]!)).toEqual([
-    expect.stringContaining('do not allow Bash(rm kept)'),
-    `${secret}\n`,
-    expect.stringContaining('do not allow Read('),
-    'kept:1: needle',
-    'A hook refused this call: Not that one',
-    'A hook refused this call: Not that one',
-    expect.stringContaining('Wrote new.txt'),
-    expect.stringContaining(user.project),
-  ]);
-  expect(['kept', 'locked.txt', 'hooked'].map(user.read)).toEqual(['needle', undefined, `a ${secret}\n`]);
-  expect(user.read('cmdline') + everyFileIn(user.swarmHome) + everyFileIn(user.home)).not.toContain(secret);
+onLinux(
+  'tool lists, hooks and MCP servers bind a local member, and secrets stay out of files and command lines',
+  async () => {
+    const hook = (command: string, matcher?: string) => [{ matcher, hooks: [{ type: 'command', command }] }];
+    const server = resolve('node_modules/@modelcontextprotocol/server-filesystem/dist/index.js');
+    const a = {
+      vibe: true,
+      directory: ['.', 'locked'],
+      prompt: 'I am a. The key is ${SERVICE_KEY}.',
+      connections: ['b'],
+      disallowed_tools: ['Bash(rm:*)', 'Read(private/**)', 'WebFetch', 'mcp__b', 'mcp__fs__write_file'],
+      mcps: [
+        { name: 'fs', type: 'stdio', command: process.execPath, args: [server, '.'], env: { K: '${SERVICE_KEY}' } },
+      ],
+      hooks: {
+        PreToolUse: hook('grep -q \'"file_path":"/.*locked\' && echo "Not that one" >&2 && exit 2; true', 'Write|Edit'),
+        PostToolUse: hook('echo "$CLAUDE_SWARM_INSTANCE_NAME ${SERVICE_KEY}" > "$CLAUDE_PROJECT_DIR/hooked"', 'Write'),
+        UserPromptSubmit: hook('echo From a hook'),
+        Stop: hook('grep -q \'"stop_hook_active":true\' || { echo Once more >&2; exit 2; }'),
+      },
+    };
+    const secret = 'sk-very-secret-value';
+    const before = ['cat /proc/$$/cmdline > cmdline # ${SERVICE_KEY}'];
+    const user = newTeam(
+      localTeam({ a, b: {} }, { before }),
+      { 'private/a': 'needle', 'locked/inner.txt': 'a', kept: 'needle' },
+      { SERVICE_KEY: secret },
+    );
+    const steps = [
+      calls('run_command', { command: 'rm kept' }),
+      calls('run_command', { command: 'echo $SERVICE_KEY' }),
+      calls('read_file', { path: 'private/a' }),
+      calls('search', { pattern: 'needle' }),
+      calls('write_file', { path: 'locked.txt', content: 'x' }),
+      calls('write_file', { path: 'inner.txt', content: 'x' }),
+      calls('write_file', { path: 'new.txt', content: 'x' }),
+      calls('mcp__fs__list_allowed_directories', {}),
+    ];
+    const backend = await user.addBackend({
+      tools: true,
+      context: 32_000,
+      script: (request) => (request.prompt === 'Once more' ? 'Done' : following({ a: steps })(request)),
+    });
+    // In the sandbox a command gets no keys.
+    await user.run('grants.add', { kind: 'unconfined', value: 'sh' });
+    expect((await user.team(GO)).stdout).toBe('Done');
 
-  const { tasks } = await user.run('tasks.list', {});
-  await user.run('undo_task', { task_id: tasks[0]!.id });
-  expect(user.read('new.txt')).toBeUndefined();
-});
+    const [first] = backend.requests;
+    expect(first!.prompt).toBe('From a hook\n\nGo');
+    expect(first!.body.messages[0]!.content).toContain(secret);
+    expect(toolsIn(first!).filter((name) => /fetch|__b__|__write_file/.test(name))).toEqual([]);
+    expect(resultsIn(backend.requests[steps.length]!)).toEqual([
+      expect.stringContaining('do not allow Bash(rm kept)'),
+      `${secret}\n`,
+      expect.stringContaining('do not allow Read('),
+      'kept:1: needle',
+      'A hook refused this call: Not that one',
+      'A hook refused this call: Not that one',
+      expect.stringContaining('Wrote new.txt'),
+      expect.stringContaining(user.project),
+    ]);
+    expect(['kept', 'locked.txt', 'hooked'].map(user.read)).toEqual(['needle', undefined, `a ${secret}\n`]);
+    expect(user.read('cmdline') + everyFileIn(user.swarmHome) + everyFileIn(user.home)).not.toContain(secret);
+
+    const { tasks } = await user.run('tasks.list', {});
+    await user.run('undo_task', { task_id: tasks[0]!.id });
+    expect(user.read('new.txt')).toBeUndefined();
+  },
+);
 
 test('a member that passes a limit or fails says so, and waiting for others does not use up time', async () => {
   const user = newTeam(
@@ -274,10 +298,11 @@ test('failures that later steps cover up, and the changes of a failed task, reac
   const others = following({
     lead: [asks('middle'), { text: 'All is well.' }],
     middle: [asks('worker', 'First'), asks('worker', 'Second'), { text: 'Both are done.' }],
-    worker: [run('true'), run('exit 3'), run('ls'), { text: 'The tests pass.' }],
+    worker: [run('exit 0'), run('exit 3'), run('echo a'), { text: 'The tests pass.' }],
   });
   const taskOf = ({ body }: Received) => body.messages.findLast(({ role }) => role === 'user')!.content;
   await user.addBackend({ tools: true, script: (request) => (taskOf(request) === 'First' ? first : others)(request) });
+  if (process.platform === 'win32') await user.allowProgram('cmd');
   const { stdout, stderr } = await user.team(GO);
   expect(stdout).toBe('All is well.');
   expect(stderr.split('\n').slice(0, 3)).toEqual([
@@ -288,7 +313,7 @@ test('failures that later steps cover up, and the changes of a failed task, reac
 });
 
 test('a worktree that cannot be made leaves the checkout alone, and only a stale holder of its branch is dropped', async () => {
-  const user = newTeam(localTeam({ a: {} }, { after: ['touch vendor/notes.log'] }), {
+  const user = newTeam(localTeam({ a: {} }, { after: ['echo a> vendor/notes.log'] }), {
     'vendor/x': '',
     '.gitignore': '*.log',
   });
@@ -352,7 +377,7 @@ test('worktrees: one for each repository and name, removed only when they hold n
   );
 });
 
-test.for(['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL', 'daemon'] as const)(
+onLinux.for(['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL', 'daemon'] as const)(
   'after %s no process is left, and restore goes on',
   async (blow) => {
     const members = { lead: { connections: ['worker'] }, worker: { allowed_tools: ['Bash', 'Write'] } };
@@ -409,7 +434,7 @@ test('without a prompt, each line of input is a task in one conversation', async
   expect((await user.team(['restore', 's', '-i', 'instead'], { input: '' })).stdout).toMatch(/^instead \d$/);
 });
 
-test('on a terminal it asks for trust, takes tasks, and ends at Ctrl-C', async () => {
+onLinux('on a terminal it asks for trust, takes tasks, and ends at Ctrl-C', async () => {
   const user = newTeam(localTeam({ a: {} }, { after: ['touch ended # \u001b[2Khidden'] }));
   await user.addBackend({
     tools: true,
@@ -428,8 +453,14 @@ test('on a terminal it asks for trust, takes tasks, and ends at Ctrl-C', async (
 
 test('a command that hangs is stopped, with or without background jobs', async () => {
   const jobs: Watched[] = [];
-  for (const command of ['sleep 300', 'sleep 300 & wait']) {
-    const shell = { command, folder: tempFolder(), environment: {}, seconds: 0.2 };
+  const sleeping = `"${process.execPath}" -e "setTimeout(Date, 300000)"`;
+  for (const command of [sleeping, `${sleeping} & wait`]) {
+    const shell = {
+      command,
+      folder: tempFolder(),
+      environment: { SystemRoot: process.env.SystemRoot ?? '' },
+      seconds: 0.2,
+    };
     const result = await runKeepingJobs(shell, new AbortController().signal, (job) => jobs.push(job));
     expect(result).toMatchObject({ passed: false, timedOut: true });
   }

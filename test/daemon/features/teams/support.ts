@@ -1,9 +1,10 @@
 import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { execa } from 'execa';
 import { onTestFinished } from 'vitest';
 import { stringify } from 'yaml';
 import { allProcesses, readProc } from '../../../support/processes.mjs';
+import { rig } from '../../../support/rig.ts';
 import type { Received, Scripted } from '../../../support/scripted-backend.ts';
 import { CLI, newSwarm } from '../../../support/swarm.ts';
 
@@ -46,9 +47,10 @@ export const following = (plans: Record<string, Scripted[]>) => (request: Receiv
 
 /** A user with a team file. No folder on its PATH holds a `claude`, unless `variables` brings one. */
 export function newTeam(file: string, files: Record<string, string> = {}, variables: Record<string, string> = {}) {
-  const swarm = newSwarm({ 'claude-swarm.yml': file, ...files }, { PATH: '/usr/bin:/bin', ...variables });
+  const PATH = process.platform === 'win32' ? dirname(rig.git) : '/usr/bin:/bin';
+  const swarm = newSwarm({ 'claude-swarm.yml': file, ...files }, { PATH, ...variables });
   const swarmHome = join(swarm.userHome, '.claude-swarm');
-  const folderOf = (id: string) => join(swarmHome, 'sessions', swarm.project.slice(1).replaceAll('/', '+'), id);
+  const folderOf = (id: string) => join(swarmHome, 'sessions', swarm.project.match(/[^/\\:]+/g)!.join('+'), id);
   const text = (id: string, name: string) => readFileSync(join(folderOf(id), name), 'utf8');
   const git = async (...args: string[]) =>
     (await execa('git', ['-c', 'user.name=t', '-c', 'user.email=t@example.com', ...args], { cwd: swarm.project }))
