@@ -2,6 +2,7 @@ import { readFileSync, statSync } from 'node:fs';
 import { HomeswarmError } from '../contract/errors.ts';
 import { formatBytes } from '../contract/text.ts';
 
+/** @limit {bytes} The config file of local-swarm-mcp, or the `.env` of `stream` */
 export const MAX_SETTINGS_BYTES = 2 ** 20;
 
 /** The text of a file of settings that the user wrote, with plain line ends. */

@@ -22,9 +22,13 @@ export const CLIENT_MARKER = 'HOMESWARM_CLIENT';
 
 /** A daemon that a client starts has no shell to inherit these from, so the entry holds those that are set. */
 export const CARRIED_VARIABLES = [
+  /** `off` stops looking for servers, here and on the network, and stops announcing this machine. */
   'HOMESWARM_DISCOVERY',
+  /** More folders of GGUF files, separated like `PATH`. */
   'HOMESWARM_MODELS',
+  /** The full path of the llama-server to use, or of its folder. */
   'HOMESWARM_LLAMA_SERVER',
+  /** An idle model is unloaded after this long; 0 is never. */
   'HOMESWARM_IDLE_SECONDS',
 ] as const;
 

@@ -58,8 +58,11 @@ export interface Invitation {
 }
 
 export const SHARING_PORT = 8790;
+/** @limit Calls at once from one paired machine */
 export const MOST_CALLS_PER_PEER = 256;
+/** @limit {minutes} A pairing code */
 export const CODE_MINUTES = 10;
+/** @limit {tries} A pairing code */
 export const CODE_TRIES = 5;
 
 export const LENDING_RISK =

@@ -13,8 +13,11 @@ export const holdsPath = (kind: GrantKind): boolean => ['read', 'write', 'folder
 /** The kinds whose value is a command line. */
 export const holdsCommand = (kind: GrantKind): boolean => ['run', 'unconfined', 'server'].includes(kind);
 
+/** @limit {characters} A command or a grant */
 export const GRANT_LENGTH = 8000;
+/** @limit Entries in the audit list */
 export const KEPT_AUDIT_ENTRIES = 5000;
+/** @limit {seconds} The longest `--for` */
 export const LONGEST_GRANT_SECONDS = 366 * 86_400;
 
 export interface Grant {

@@ -1,47 +1,70 @@
 const MIB = 2 ** 20;
 
-/** Every stated limit on input. docs/limits.md explains each one. */
+/** The limits that several parts share. docs/limits.md is generated from the tags here and on other constants. */
 export const LIMITS = {
+  /** @limit {bytes} One request, with its inline text */
   requestBytes: 32 * MIB,
+  /** @limit JSON values in one request */
   requestValues: 500_000,
+  /** @limit {levels} Nesting in one request */
   requestDepth: 200,
-  /** A document, one line, or text that is held whole. */
+  /** @limit {bytes} A document, one line, or all the files of one prompt or one edit */
   fileBytes: 64 * MIB,
-  /** A list of more would take one allocation so large that V8 ends the whole process, even from a worker. */
+  /**
+   * A list of more would take one allocation so large that V8 ends the whole process, even from a worker.
+   * @limit {lines} A document, or a file that goes into one prompt
+   */
   fileLines: 4_000_000,
-  /** What an Office file's text, or one page of a PDF, takes once it is unpacked. */
+  /** @limit {bytes} The text of an Office file, or one page of a PDF, once unpacked */
   unpackedBytes: 256 * MIB,
-  /** In one part of an Office file. Paragraphs and rows count one at a time, as they stream past. */
+  /** @limit XML elements in one paragraph, row or slide of an Office file */
   heldXmlElements: 500_000,
+  /** @limit Cells of a workbook, counting empty ones within a row */
   workbookCells: 5_000_000,
-  /** A text file, which is read as a stream. Counted after unpacking. */
+  /** @limit {bytes} A text file, once unpacked */
   streamedBytes: 2048 * MIB,
+  /** @limit {lines} A text file */
   streamedLines: 50_000_000,
-  /** A diff, a command's output or standard input, which is stored with its task. */
+  /** @limit {bytes} A diff, standard input, or the end of a command's output that is read */
   printedBytes: 16 * MIB,
+  /** @limit {bytes} An image */
   imageBytes: 20 * MIB,
-  /** What one task reads whole. */
+  /** @limit {bytes} What one task reads whole, as under a `schema` */
   inputBytes: 256 * MIB,
-  /** What `ask_files` searches for the best-matching parts. */
+  /** @limit {bytes} What one `ask_files` call searches */
   searchedBytes: 2048 * MIB,
-  /** The groups or distinct values of one count. */
+  /** @limit Groups or different values in one count */
   countedValues: 500_000,
-  /** Their text, or that of the records of one list. */
+  /** @limit {characters} Their text, or that of one list */
   countedCharacters: 32_000_000,
+  /** @limit Values for a median */
   medianValues: 10_000_000,
+  /** @limit Records in one list */
   listedRecords: 100_000,
+  /** @limit Files in one `ask_files` call */
   inputFiles: 200_000,
-  /** A larger file is searched as a stream, and outlined only this far. */
+  /** @limit {bytes} How much of a file is outlined. A larger file is searched without the index */
   indexedFileBytes: 2 * MIB,
+  /** @limit {bytes} The search index on disk */
   searchIndexBytes: 256 * MIB,
+  /** @limit Files in one `delegate_task` or `compact_context` call */
+  promptFiles: 10_000,
+  /** @limit Files in one `edit_files` call */
   editedFiles: 1000,
+  /** @limit {bytes} A file to edit */
   editedFileBytes: 2 * MIB,
+  /** @limit Entries of `files` */
   references: 1000,
+  /** @limit {characters} A path or glob */
   pathLength: 1024,
+  /** @limit {bytes} A `schema` */
   schemaBytes: 64 * 1024,
+  /** @limit {characters} A scratch key */
   scratchKeyLength: 256,
+  /** @limit Hosts */
   hosts: 1000,
+  /** @limit Unfinished tasks */
   unfinishedTasks: 20_000,
-  /** What one tool result may put into the caller's context. */
+  /** @limit {characters} One tool result. The rest is saved */
   resultCharacters: 8000,
 } as const;

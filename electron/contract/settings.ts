@@ -13,7 +13,10 @@ const address = (example: string, schemes: string): z.ZodOptional<z.ZodString> =
 /** A backend, a host or a model. Without one, a role gets the best that is usable. */
 const roleModel = z.string().min(1).optional();
 
-/** What the user can store. `null` in `settings.set` brings a default back. */
+/**
+ * What the user can store. `null` in `settings.set` brings a default back.
+ * The comments go into docs/settings-reference.md.
+ */
 export const settingsSchema = z.strictObject({
   /** Preferred when a call names no backend. */
   defaultBackend: z.string().optional(),
@@ -31,36 +34,39 @@ export const settingsSchema = z.strictObject({
   mcpTokenSalt: z.string().default(''),
   /** The same for the token of /v1 and /metrics. */
   v1TokenSalt: z.string().default(''),
-  /** The time limit for one run of an edit's `check`. */
+  /** The time limit for one run of a `check`, a `run:` reference or an agent's program. */
   checkSeconds: z.number().positive().max(86_400).default(600),
+  /** How long finished tasks, their undo data, saved results and unused sessions are kept. */
   keepTaskDays: z.number().positive().max(3650).default(30),
   /** The most that the database and saved results may take. Undo data stays for its time, whatever it takes. */
   storageLimitMib: z.number().positive().default(2048),
 
   // The built-in runtime.
-  /** More folders of GGUF files. */
+  /** More folders of GGUF files, separated like `PATH` or as a JSON list. */
   modelFolders: z.array(z.string()).default([]),
-  /** An idle model is unloaded after this long; 0 is never. HOMESWARM_IDLE_SECONDS comes first. */
+  /** An idle model is unloaded after this long; 0 is never. `HOMESWARM_IDLE_SECONDS` comes first. */
   idleSeconds: z.number().nonnegative().default(600),
-  /** The most that models may take of the RAM, and of each GPU. */
+  /** The most that models may take of the RAM. */
   ramLimitMib: z.number().positive().optional(),
+  /** The most that models may take of each GPU. */
   vramLimitMib: z.number().nonnegative().optional(),
-  /** For models that load on demand. Left out, they are chosen to fit. */
+  /** The context of one request, for models that load on demand. Left out, it is chosen to fit. */
   modelContext: z.int().min(256).optional(),
+  /** How many requests such a model runs at once. Left out, it is chosen to fit. */
   modelSlots: z.int().min(1).max(256).optional(),
   /** By model: the paired machines that it was last started across, and the size that it got. It loads so again. */
   borrowing: z
     .record(z.string(), z.strictObject({ hosts: z.array(z.string()), context: z.int().min(1), slots: z.int().min(1) }))
     .default({}),
 
-  // Downloads. The variable that is named beside a setting goes before it.
-  /** HTTPS_PROXY, HTTP_PROXY, ALL_PROXY */
+  // Downloads.
+  /** The proxy for downloads, with no password. `HTTPS_PROXY`, `HTTP_PROXY` and `ALL_PROXY` come first. */
   proxy: address('http://proxy.example:3128', 'https?|socks5'),
-  /** NO_PROXY */
+  /** Hosts to reach without the proxy. `NO_PROXY` comes first. */
   noProxy: z.string().max(4000).optional(),
-  /** HF_ENDPOINT */
+  /** Replaces `https://huggingface.co`. `HF_ENDPOINT` comes first. */
   hfEndpoint: address('https://hub.example', 'https?'),
-  /** HOMESWARM_LLAMA_MIRROR */
+  /** Replaces `https://api.github.com` and `https://github.com`. `HOMESWARM_LLAMA_MIRROR` comes first. */
   llamaMirror: address('https://mirror.example', 'https?'),
   /** A llama.cpp release to install in place of the pinned one. */
   llamaRelease: z
@@ -73,11 +79,17 @@ export const settingsSchema = z.strictObject({
   downloadRetrySeconds: z.number().nonnegative().default(1800),
 
   // Colonies.
+  /** For scouts and `recon_swarm`. */
   scoutModel: roleModel,
+  /** For workers, and the parts of documents and code. */
   workerModel: roleModel,
+  /** For memory members and `kmkb_swarm`. */
   memoryModel: roleModel,
+  /** For guardians. */
   guardianModel: roleModel,
+  /** For learners, plans, reviews and analyses. */
   learnerModel: roleModel,
+  /** For every `synthesis`. */
   synthesizerModel: roleModel,
   /** A knowledge base for `kmkb_swarm`. Without one, it searches the workspace's documents. */
   kmkbUrl: z

@@ -3,16 +3,23 @@ import { lineOf } from './command-line.ts';
 import type { Plain } from './plain.ts';
 
 export const SERVER_LIMITS = {
+  /** @limit Stored servers */
   servers: 100,
+  /** @limit Arguments of one server */
   arguments: 1000,
-  /** Its command, variables, headers and the rest, as JSON. */
+  /** @limit {bytes} A server's command, variables, headers and other settings, as JSON */
   specBytes: 2 ** 20,
+  /** @limit Tools of one server */
   toolsOfOneServer: 1000,
+  /** @limit {bytes} One message from a server */
   messageBytes: 8 * 2 ** 20,
+  /** @limit Items in one result */
   messageItems: 100_000,
+  /** @limit Servers in one import */
   importedAtOnce: 1000,
   callSeconds: 120,
   startSeconds: 60,
+  /** @limit {seconds} The longest time limit that you can set */
   mostSeconds: 86_400,
 } as const;
 

@@ -7,6 +7,7 @@ import { HttpError, readJsonBody, sendJson } from '../../platform/http/guard.ts'
 import { followLog } from './following.ts';
 import { LOCAL_SWARM } from './settings.ts';
 
+/** @limit {bytes} A request to an admin route */
 const MAX_BODY_BYTES = 2 ** 20;
 const MAX_UNSENT_BYTES = 4 * 2 ** 20;
 

@@ -11,19 +11,28 @@ import { printable } from '../../platform/terminal/output.ts';
 import type { StreamSettings } from './settings.ts';
 import { conversationId } from './setup.ts';
 
-/** Room for the longest prompt with every character escaped. */
+/**
+ * Room for the longest prompt with every character escaped.
+ * @limit {bytes} A frame or a request body. Past it: close code 1009, or status 413
+ */
 export const MAX_MESSAGE_BYTES = 8 * 2 ** 20;
 
+/** @limit {characters} A prompt */
 const MAX_PROMPT_CHARACTERS = 1_000_000;
 const ABANDONED = new HomeswarmError('cancelled', 'The answer was cancelled.');
 const TIMED_OUT = new HomeswarmError('unavailable', 'The answer took too long.');
 
 const messageId = z.union([z.string().max(200), z.number()]);
 const requestSchema = z.object({
+  /** The text, and the only field that is required. */
   prompt: z.string().max(MAX_PROMPT_CHARACTERS, `may be ${formatCount(MAX_PROMPT_CHARACTERS)} characters at most`),
+  /** `agent`, the default, offers tools. `simple` is the model alone. */
   mode: z.unknown().optional(),
+  /** Comes back on each event of the answer. Without it, one is made. */
   message_id: messageId.optional(),
+  /** Continues that conversation in place of this connection's own. */
   conversation_id: conversationId.optional(),
+  /** Another model of the same server, or without `OLLAMA_BASE_URL` another backend. Never a cloud model. */
   model: z.string().max(300).optional(),
   ...samplingParameters,
 });

@@ -9,28 +9,40 @@ import { MAX_SETTINGS_BYTES, readSettingsFile } from '../settings-file.ts';
 import type { StreamSetup } from './setup.ts';
 import { serverAt, serversIn } from './tool-servers.ts';
 
-const NAMES = [
-  'MCP_SERVER_URL',
-  'OLLAMA_MODEL',
-  'OLLAMA_BASE_URL',
-  'MAX_STEPS',
-  'SERVER_HOST',
-  'SERVER_PORT',
-  'CORS_ORIGINS',
-  'SERVER_TOKEN',
-  'MCP_CONFIG',
-  'MCP_ALLOWED_TOOLS',
-  'SYSTEM_PROMPT',
-  'MAX_TOKENS',
-  'MAX_SECONDS',
-  'MAX_CONNECTIONS',
-] as const;
+/** Each variable with its default. The comments go into docs/settings-reference.md. */
+const VARIABLES = {
+  /** A model at `OLLAMA_BASE_URL`, or without that any backend. Left out, the default backend. */
+  OLLAMA_MODEL: undefined,
+  /** Ollama, llama-server or any OpenAI-style server, which is added to your hosts. Left out, all of your hosts. */
+  OLLAMA_BASE_URL: undefined,
+  /** A tool server, over SSE or Streamable HTTP. The default is used only if it answers. Empty for none. */
+  MCP_SERVER_URL: 'http://localhost:8006/sse',
+  /** A file with `mcpServers`, or any MCP client's config. Programs run in the file's folder. */
+  MCP_CONFIG: undefined,
+  /** The only tools that can be called, with commas between them. */
+  MCP_ALLOWED_TOOLS: undefined,
+  /** Sent ahead of every conversation. */
+  SYSTEM_PROMPT: '',
+  /** Rounds of the agent for one prompt. */
+  MAX_STEPS: 30,
+  /** The longest reply. A prompt can only lower it. */
+  MAX_TOKENS: 4096,
+  /** For one answer, with any wait for a slot. */
+  MAX_SECONDS: 600,
+  /** Sockets and open `POST /chat` calls together. Past it: close code 1013, or status 503. */
+  MAX_CONNECTIONS: 256,
+  /** The address to listen on. Left out, loopback. */
+  SERVER_HOST: undefined,
+  /** 0 picks a free port. */
+  SERVER_PORT: 8000,
+  /** Guards `/ws`, `POST /chat`, `/history` and `/info`. */
+  SERVER_TOKEN: undefined,
+  /** The sites whose pages may connect. `*` lets in every page that a browser opens. */
+  CORS_ORIGINS: 'http://localhost:3000,http://localhost:5173',
+} as const;
 
-type Name = (typeof NAMES)[number];
+type Name = keyof typeof VARIABLES;
 type Variables = Record<string, string | undefined>;
-
-const USUAL_TOOL_SERVER = 'http://localhost:8006/sse';
-const USUAL_ORIGINS = 'http://localhost:3000,http://localhost:5173';
 
 export interface StreamSettings {
   setup: StreamSetup;
@@ -66,7 +78,7 @@ export function readVariables(chosenFile: string | undefined, environment: Varia
 
 /** dotenv skips a line that it cannot read and ends a value at any #, which could leave the server open. */
 function refuseLostValues(source: string, path: string, written: Variables): void {
-  const ours = new RegExp(`^\\s*(?:export |set |\\$env:)?(${NAMES.join('|')})\\b(.*)`, 'i');
+  const ours = new RegExp(`^\\s*(?:export |set |\\$env:)?(${Object.keys(VARIABLES).join('|')})\\b(.*)`, 'i');
   for (const [index, line] of source.split('\n').entries()) {
     const [, name, rest = ''] = ours.exec(line) ?? [];
     if (!name) continue;
@@ -109,7 +121,7 @@ export function settingsFrom(variables: Variables): StreamSettings {
     variables.MCP_SERVER_URL === undefined &&
     !text('MCP_CONFIG') &&
     !/^off$/i.test(variables.HOMESWARM_DISCOVERY ?? '');
-  const servers = triesUsual ? [serverAt(USUAL_TOOL_SERVER)] : named;
+  const servers = triesUsual ? [serverAt(VARIABLES.MCP_SERVER_URL)] : named;
   return {
     setup: {
       model: text('OLLAMA_MODEL'),
@@ -117,16 +129,17 @@ export function settingsFrom(variables: Variables): StreamSettings {
       servers,
       serversOptional: triesUsual,
       allowedTools: read('MCP_ALLOWED_TOOLS', listOf),
-      systemPrompt: text('SYSTEM_PROMPT') ?? '',
-      maxSteps: count('MAX_STEPS', 1, 1000) ?? 30,
+      systemPrompt: text('SYSTEM_PROMPT') ?? VARIABLES.SYSTEM_PROMPT,
+      maxSteps: count('MAX_STEPS', 1, 1000) ?? VARIABLES.MAX_STEPS,
     },
     serverUrl: servers.find(({ url }) => url)?.url ?? '',
-    address: { host: text('SERVER_HOST') ?? LOOPBACK, port: count('SERVER_PORT', 0, 65_535) ?? 8000 },
-    origins: variables.CORS_ORIGINS === undefined ? listOf(USUAL_ORIGINS) : (read('CORS_ORIGINS', originsOf) ?? []),
+    address: { host: text('SERVER_HOST') ?? LOOPBACK, port: count('SERVER_PORT', 0, 65_535) ?? VARIABLES.SERVER_PORT },
+    origins:
+      variables.CORS_ORIGINS === undefined ? listOf(VARIABLES.CORS_ORIGINS) : (read('CORS_ORIGINS', originsOf) ?? []),
     token: text('SERVER_TOKEN'),
-    maxTokens: count('MAX_TOKENS', 1, 1_000_000) ?? 4096,
-    maxSeconds: count('MAX_SECONDS', 1, 86_400) ?? 600,
-    maxConnections: count('MAX_CONNECTIONS', 1, 10_000) ?? 256,
+    maxTokens: count('MAX_TOKENS', 1, 1_000_000) ?? VARIABLES.MAX_TOKENS,
+    maxSeconds: count('MAX_SECONDS', 1, 86_400) ?? VARIABLES.MAX_SECONDS,
+    maxConnections: count('MAX_CONNECTIONS', 1, 10_000) ?? VARIABLES.MAX_CONNECTIONS,
   };
 }
 

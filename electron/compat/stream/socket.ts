@@ -6,10 +6,13 @@ import { POLICY_VIOLATION, type SentEvent } from '../../contract/stream.ts';
 import { Exchange } from './exchange.ts';
 import type { StreamSettings } from './settings.ts';
 
+/** @limit Prompts that wait on one connection */
 const WAITING_PROMPTS = 16;
 // Even a refusal waits for its turn, so that each `done` ends the right answer. A flood of them ends the connection.
 const WAITING_REFUSALS = 1000;
+/** @limit {bytes} Events that a client has not read. Past it, the client is dropped */
 const MAX_UNSENT_BYTES = 16 * 2 ** 20;
+/** @limit {milliseconds} How long a client may take to answer a ping */
 const PING_MS = 30_000;
 
 /** Answers the prompts of one connection in the order they came, with a history of its own. */

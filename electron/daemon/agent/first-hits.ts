@@ -8,7 +8,12 @@ import { NOTHING_STORED } from './tools/reading-tools.ts';
 import { bestExcerpts, EXCERPT_CHARACTERS } from './tools/search.ts';
 
 /** Nobody asked for this search, so it must not take long. */
-const MOST = { files: 20_000, bytes: 200 * 2 ** 20 };
+const MOST = {
+  /** @limit {files} A workspace that is searched before the first round */
+  files: 20_000,
+  /** @limit {bytes} A workspace that is searched before the first round */
+  bytes: 200 * 2 ** 20,
+};
 /** About a seventh of the model's room. */
 const CHARACTERS_PER_TOKEN_OF_ROOM = 0.5;
 

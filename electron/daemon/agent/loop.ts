@@ -8,6 +8,7 @@ import { MASKED_NOTE } from './secrets.ts';
 import { openCalls } from './state.ts';
 import { Steps } from './steps.ts';
 
+/** @limit Tool calls in one round. Further ones are dropped */
 const MOST_CALLS_A_ROUND = 16;
 // After this many unusable calls, a model with tool support is held to a schema too.
 const FUMBLES = 2;

@@ -17,8 +17,10 @@ import { withoutLargeBounds } from './replies/schema.ts';
 import { scheduledChat, type Chat, type ReplyListener } from './scheduled-chat.ts';
 import { TooLong, type Sizing } from './sizing.ts';
 
+/** @limit {tokens} A reply without `max_tokens` */
 const DEFAULT_MAX_TOKENS = 16_384;
 const REMEMBERED_CONVERSATIONS = 1000;
+/** @limit Open requests */
 const MOST_OPEN_REQUESTS = 512;
 
 /** A relayed request has no task to report to, and never waits for a host. */

@@ -4,7 +4,10 @@ import type { Call } from './operation.ts';
 
 // Leaves room for the notes that go with a result.
 export const RESULT_ROOM = LIMITS.resultCharacters - 500;
-// The tools that `homeswarm as …` replaces have no pages, so their callers meet one only when a list is huge.
+/**
+ * The tools that `homeswarm as …` replaces have no pages, so their callers meet one only when a list is huge.
+ * @limit {characters} One page of a list under `homeswarm as …`
+ */
 const WHOLE_ROOM = 200_000;
 
 type Reader = Pick<Call, 'policy'>;

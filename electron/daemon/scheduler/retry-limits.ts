@@ -3,6 +3,7 @@ import type { Fault } from '../hosts/driver.ts';
 /** For a reply that is whole, but flawed. */
 export const MAX_TRIES = 3;
 export const MAX_BROKEN_TRIES = 3;
+/** @limit Tries of a call that a host answers with 429 or 503 */
 export const MAX_BUSY_TRIES = 10;
 
 export const pauseAfter = ({ retryAfterMs }: Fault, tries: number): number =>

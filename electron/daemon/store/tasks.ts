@@ -14,6 +14,7 @@ import { WITHOUT_FILES } from './cap.ts';
 import type { Database } from './database.ts';
 import type { Vault } from './vault.ts';
 
+/** @limit Finished tasks that are kept, besides those with undo data */
 const KEPT_TASKS = 50_000;
 /** Within this time, the same work is taken to be for the same conversation. */
 const REDONE_WITHIN_MS = 30 * 60_000;

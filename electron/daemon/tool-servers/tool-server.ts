@@ -9,6 +9,7 @@ import type { AgentTool, ToolContext } from '../agent/tools/tool.ts';
 import { HIDDEN, shownTarget, withoutKeys } from '../workspace/grants/redact.ts';
 import type { Connection, RemoteTool } from './connection.ts';
 
+/** @limit {milliseconds} How long an idle server keeps running */
 const IDLE_MS = 30 * 60_000;
 // A server that hangs at its start must not hold up every task, so it rests for some multiple of what it cost.
 const REST_FACTOR = 5;

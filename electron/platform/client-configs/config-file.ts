@@ -16,6 +16,7 @@ import { formatBytes } from '../../contract/text.ts';
 import { writeWhole } from '../files/write-whole.ts';
 import { isInside } from '../paths.ts';
 
+/** @limit Backups of a client's config. The first is always among them */
 const BACKUPS_KEPT = 20;
 
 /** A config that we will not touch, and why. */

@@ -12,6 +12,7 @@ export interface Dialect {
 export const jsonFormat = (dialect: Dialect): Format => ({
   language: 'json',
   // Claude Code keeps its history in the same file.
+  /** @limit {bytes} A config in JSON */
   maxBytes: 32 * 1024 ** 2,
   parse: (text) => parse(text, dialect),
   set,

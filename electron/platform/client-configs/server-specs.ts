@@ -11,6 +11,7 @@ import { readConfig } from './config-file.ts';
 import { isTable, type Table } from './format.ts';
 import type { Entry } from './server-entries.ts';
 
+/** @limit {bytes} The `envFile` of a server that is imported */
 const ENV_FILE_BYTES = 2 ** 20;
 const PLACEHOLDER = /\$\{([^}]+)\}|\{((?:env|file):[^}]+)\}/g;
 

@@ -11,7 +11,14 @@ import {
   type Table,
 } from './format.ts';
 
-export const tomlFormat: Format = { language: 'toml', maxBytes: 1024 ** 2, parse, set, remove };
+export const tomlFormat: Format = {
+  language: 'toml',
+  /** @limit {bytes} A config in TOML */
+  maxBytes: 1024 ** 2,
+  parse,
+  set,
+  remove,
+};
 
 /** A header's table or a `key = value`, with its whole path from the root. */
 interface Placed<Node> {

@@ -1,6 +1,9 @@
 import { closeSync, fstatSync, mkdirSync, openSync, renameSync, writeSync } from 'node:fs';
 import { dirname } from 'node:path';
 
+/** @limit {bytes} A log. One earlier file is kept beside it */
+const LOG_BYTES = 10 * 2 ** 20;
+
 /** A log file that moves to `<name>.1` when it is full. */
 export class RotatingFile {
   #descriptor?: number;
@@ -8,7 +11,7 @@ export class RotatingFile {
 
   constructor(
     readonly path: string,
-    private readonly maxBytes = 10 * 2 ** 20,
+    private readonly maxBytes = LOG_BYTES,
   ) {}
 
   write(text: string): void {

@@ -6,6 +6,7 @@ import { describeExit, type Command, type Exit, type Watched } from './watchdog.
 
 export type { Program };
 
+/** @limit {characters} The end of a program's output that is kept */
 const KEPT_CHARACTERS = 200_000;
 /** Code parses what a utility prints, and needs all of it. */
 const UTILITY_CHARACTERS = 100_000_000;

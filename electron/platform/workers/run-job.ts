@@ -4,6 +4,7 @@ import type { Tinypool } from 'tinypool';
 import { HomeswarmError, systemCodeOf, type ErrorData } from '../../contract/errors.ts';
 
 const MAX_WORKERS = 3;
+/** @limit {MB} Memory for reading, searching or checking one input */
 const HEAP_LIMIT_MB = 512;
 // Ending a worker is the only sure way to give back what a large job took.
 const KEPT_HEAP_BYTES = 48 * 2 ** 20;

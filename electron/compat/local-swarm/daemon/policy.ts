@@ -22,6 +22,7 @@ import { importStores, type OldStoresDeps } from './old-stores.ts';
 type Deps = OldStoresDeps & TaskDeps & { taskStore: TaskStore; scheduler: Scheduler };
 
 const TAKE_A_BACKEND = ['delegate_task', 'spawn_task', 'compact_context', 'spawn_agent_task', 'create_session'];
+/** @limit Tasks in one list. A second text item gives the `offset` of the rest */
 const LISTED_TASKS = 200;
 
 /** The input of the tools that are answered here. */

@@ -14,6 +14,7 @@ import { search } from './search.ts';
 import { agentTool, type AgentTool, type ToolContext } from './tool.ts';
 
 const SUGGESTED_FILES = 15;
+/** @limit {lines} One `read_file` */
 const LINES_AT_ONCE = 2000;
 
 export interface FileAccess {

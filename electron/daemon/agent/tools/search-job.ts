@@ -2,6 +2,7 @@ import { clip, literalPattern } from '../../../contract/text.ts';
 import { scanRecords, type ScannedFile } from '../../workspace/reading/scan.ts';
 import type { Source } from '../../workspace/reading/source.ts';
 
+/** @limit {matches} One `search` */
 const MOST_MATCHES = 200;
 
 /** Lines that match a model's regular expression, as `path:line: text`. */

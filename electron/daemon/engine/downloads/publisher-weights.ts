@@ -7,6 +7,7 @@ import type { ModelName } from './hub-names.ts';
 const WEIGHTS = /^model(?:-\d+-of-(\d+))?\.safetensors$/;
 const NEEDED = ['config.json', 'tokenizer.json', 'tokenizer_config.json'];
 const OPTIONAL = ['chat_template.jinja'];
+/** @limit {bytes} The tokenizer of a model to convert */
 const MOST_SETTINGS_BYTES = 40 * 2 ** 20;
 
 export const isWeights = ({ path }: RemoteFile): boolean => WEIGHTS.test(path);

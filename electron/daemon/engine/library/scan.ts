@@ -7,6 +7,7 @@ import { withSlashes } from '../../../platform/paths.ts';
 import type { ModelFolder } from './folders.ts';
 import type { LocalFile } from './headers.ts';
 
+/** @limit {levels} How deep a folder is searched for models */
 const MOST_DEPTH = 6;
 const MOST_FOLDERS = 5000;
 const MOST_MANIFEST_BYTES = 2 ** 20;

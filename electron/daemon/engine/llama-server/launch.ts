@@ -8,6 +8,7 @@ import { CHECKPOINTS, MIB, padded, type Budget } from '../planning/memory.ts';
 import type { Tuning } from '../planning/tuning.ts';
 
 const MOST_PROMPT_CACHE_MIB = 8192;
+/** @limit {tokens} A text that Homeswarm's own llama-server embeds */
 const LONGEST_EMBEDDED_TOKENS = 2048;
 const TUNING_FLAG = /^(-u?b$|--u?batch-size$|--spec-)/;
 /** From here on, buffer sizes are logged only at level 4. Older builds always log them, and their level 4 logs prompts. */

@@ -22,7 +22,12 @@ import { searchedFolders, type Workspace } from '../../workspace/workspace.ts';
 
 export type AgentTaskDeps = AgentDeps & { toolServers: ToolServers };
 
-const LIMITS = { seconds: 3600, tokens: 2_000_000 };
+const LIMITS = {
+  /** @limit {seconds} One agent's task */
+  seconds: 3600,
+  /** @limit {tokens} One agent's task */
+  tokens: 2_000_000,
+};
 
 interface Given extends Sampling {
   prompt: string;

@@ -13,9 +13,17 @@ import { itemsOf, listParameter, objectOrText, recipe } from './recipe.ts';
 import { asText, shortfall, type ReportItem } from './report.ts';
 import { opened, type Swarm } from './swarm.ts';
 
+/** @limit {seconds} One command of `exec_swarm` or request of `api_swarm` */
 const SECONDS = 30;
 const AT_ONCE = { commands: 8, requests: 10 };
-const SHOWN_CHARACTERS = { stdout: 2000, stderr: 500, body: 2000 };
+const SHOWN_CHARACTERS = {
+  /** @limit {characters} What is returned of a command's stdout */
+  stdout: 2000,
+  /** @limit {characters} What is returned of its stderr */
+  stderr: 500,
+  /** @limit {characters} What is returned of a response's body */
+  body: 2000,
+};
 const METHODS = ['GET', 'HEAD', 'POST', 'PUT', 'PATCH', 'DELETE'];
 
 async function runCommand(command: string, folder: string, swarm: Swarm): Promise<ReportItem> {

@@ -12,7 +12,9 @@ import { HomeswarmError } from '../../../contract/errors.ts';
 import type { Events } from '../../../platform/events.ts';
 import type { Database } from '../../store/database.ts';
 
+/** @limit Colonies from `spawn_colony` */
 const MOST_SPAWNED = 200;
+/** @limit Colonies that swarms made and that are kept */
 const KEPT_ONE_SHOTS = 20;
 const KEPT_SPEEDUPS = 10;
 const NO_TOTALS: FarmTotals = { spawned: 0, tasks: 0, runs: 0, discoveries: 0, speedups: [] };

@@ -15,7 +15,12 @@ import { itemsOf, listParameter, recipe } from './recipe.ts';
 import { shortfall, type ReportItem } from './report.ts';
 import type { Swarm } from './swarm.ts';
 
-const READ_BYTES = { each: 100_000, all: 2_000_000 };
+const READ_BYTES = {
+  /** @limit {bytes} What `file_swarm` reads of one file */
+  each: 100_000,
+  /** @limit {bytes} What `file_swarm` reads in one call */
+  all: 2_000_000,
+};
 
 const operation = z.object({ action: z.string(), path: filledText, content: z.string().nullish() });
 type Operation = z.output<typeof operation>;

@@ -22,6 +22,7 @@ import type { RecipeContext } from './recipe.ts';
 import { allowanceFor, bestParts, describeSelection, type Sought } from './selection.ts';
 import type { Assignee, Swarm } from './swarm.ts';
 
+/** @limit Findings for each part and angle of a review */
 const FINDINGS_PER_PART = 4;
 const SHOWN_PLACES = 3;
 const OPINION = "The quotes are checked. What is said of them is the model's opinion, and may be wrong.";

@@ -18,6 +18,7 @@ import type { Assignee, Swarm } from './swarm.ts';
 import { synthesisOf } from './synthesis.ts';
 
 const DOCUMENTS = '**/*.{md,mdx,markdown,rst,adoc,txt,pdf,docx,pptx}';
+/** @limit {bytes} A reply from a KMKB server */
 const KMKB_REPLY_BYTES = 100_000;
 const AT_ONCE = 4;
 

@@ -10,6 +10,7 @@ import type { Workspace } from '../../workspace/workspace.ts';
 import type { SwarmReport } from './report.ts';
 import type { Swarm, SwarmRunDeps } from './swarm.ts';
 
+/** @limit Items in a list */
 const MOST_ITEMS = 500;
 
 /** Who does the work: a stored colony, a new one that stays, or members who are there for this task alone. */

@@ -21,7 +21,9 @@ import { deepAnalysisSwarm, reconSwarm } from './survey.ts';
 import { opened, Swarm, type SwarmRunDeps, type Terms } from './swarm.ts';
 import { synthesize } from './synthesis.ts';
 
+/** @limit {minutes} A swarm without `max_minutes` */
 const DEFAULT_MINUTES = 60;
+/** @limit {minutes} The longest `max_minutes` */
 const MOST_MINUTES = 7 * 24 * 60;
 /** After its time is up, a swarm has this long to report what it has. */
 const WIND_UP_MS = 5000;

@@ -1,6 +1,7 @@
 import { lstatSync, readdirSync, type Dirent, type Stats } from 'node:fs';
 import { join } from 'node:path';
 
+/** @limit Entries in each list of a folder's largest items */
 const KEPT_PER_LIST = 20;
 const MIB = 2 ** 20;
 const STALE_MS = 30 * 24 * 60 * 60_000;

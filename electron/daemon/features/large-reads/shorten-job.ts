@@ -14,6 +14,7 @@ import { readTexts } from '../../workspace/search/text.ts';
 
 /** Of what the client would have shown. */
 const SHARE = 0.31;
+/** @limit {characters} A read that the hook has shortened */
 const MOST_CHARACTERS = 16_000;
 /** Of the room, at most. */
 const OUTLINE_SHARE = 0.35;

@@ -18,7 +18,12 @@ import { describeSession } from './sessions/reports.ts';
 import { describeEnd, runKeepingJobs, runShell, type ShellCommand } from './shell.ts';
 import { Worktrees } from './worktrees.ts';
 
-const COMMAND_SECONDS = { before: 1800, after: 300 };
+const COMMAND_SECONDS = {
+  /** @limit {seconds} A `before` command */
+  before: 1800,
+  /** @limit {seconds} An `after` command */
+  after: 300,
+};
 const CARRY_ON = 'You were interrupted. Carry on with this task, and do not redo what is done:\n\n';
 
 /** One run of a session, from its worktrees and `before` to `after` and the tidying up. */

@@ -8,6 +8,7 @@ import type { RelayedChat, RelayedEmbedding } from '../../inference/relay.ts';
 /** The model name that leaves the choice to the scheduler. */
 export const ANY_MODEL = 'auto';
 
+/** @limit Texts in one request for embeddings */
 const MOST_INPUTS = 2048;
 
 const jsonSchema = z.record(z.string(), z.unknown());
@@ -44,7 +45,7 @@ const tool = z.object({
 // They concern OpenAI's own accounts and storage, and change no reply.
 const IGNORED_FIELDS = ['user', 'store', 'metadata', 'service_tier', 'safety_identifier', 'prompt_cache_key'];
 
-const chatSchema = z.strictObject({
+export const chatSchema = z.strictObject({
   model: modelName,
   messages: z.array(message).min(1).max(10_000),
   stream: z.boolean().nullish(),

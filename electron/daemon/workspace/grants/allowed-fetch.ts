@@ -4,9 +4,14 @@ import { VERSION } from '../../../contract/version.ts';
 import { readBodyStart } from '../../../platform/http/read-body.ts';
 import type { Asker, Grants } from './grants.ts';
 
+/** @limit Redirects of one fetch */
 const MOST_REDIRECTS = 5;
+/** @limit {characters} An address to fetch */
 const URL_LENGTH = 8000;
+/** @limit {bytes} What is read of a fetched page */
 export const FETCHED_BYTES = 2 * 2 ** 20;
+/** @limit {seconds} One fetch */
+const FETCH_SECONDS = 30;
 const REDIRECTS = [301, 302, 303, 307, 308];
 
 export interface FetchRequest {
@@ -38,7 +43,7 @@ export async function allowedFetch(
   request: FetchRequest,
   asker: Asker,
 ): Promise<Fetched> {
-  const { seconds = 30, maxBytes = FETCHED_BYTES, followsRedirects = true } = request;
+  const { seconds = FETCH_SECONDS, maxBytes = FETCHED_BYTES, followsRedirects = true } = request;
   let { headers, body } = request;
   let method = request.method?.toUpperCase() ?? 'GET';
   let url = addressOf(request.url);

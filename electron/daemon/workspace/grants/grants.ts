@@ -25,6 +25,7 @@ import { StoredGrants } from './stored-grants.ts';
 import { Uses } from './uses.ts';
 import { liveWorkspace, projectFoldersOf } from './workspaces.ts';
 
+/** @limit {seconds} How long work waits for your answer */
 const WAIT_SECONDS = 300;
 const OUTCOMES = { allowed: 'used', 'allowed once': 'allowed once', denied: 'denied', unanswered: 'refused' } as const;
 

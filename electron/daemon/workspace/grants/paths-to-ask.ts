@@ -5,7 +5,10 @@ import { NeedsGrant, type Need } from './needs-grant.ts';
 import { sameAs } from './requests.ts';
 import { looksSecret } from './rules.ts';
 
-/** As many as a person reads in a dialog. */
+/**
+ * As many as a person reads in a dialog.
+ * @limit Paths in one dialog of a client
+ */
 const MOST_PATHS = 5;
 
 /** What a client may ask its user for after this error. Anything weightier is left to the window and the terminal. */

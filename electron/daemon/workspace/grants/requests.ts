@@ -5,6 +5,7 @@ import { isWide } from './kinds.ts';
 import type { Need } from './needs-grant.ts';
 import { withoutKeys } from './redact.ts';
 
+/** @limit Requests that nothing waits for, kept until a restart */
 export const KEPT_REQUESTS = 20;
 // Long enough for a page to reload.
 const WINDOW_RETURN_MS = 3000;

@@ -33,7 +33,7 @@ export async function gather(
 ): Promise<Gathered> {
   const listing = await listSources(references, workspace, stored);
   checkSize?.(bytesOf(listing.sources.filter((source) => !('lines' in source) && isPlainText(source))));
-  refuseOverLimits(listing.sources, LIMITS.fileBytes, 10_000);
+  refuseOverLimits(listing.sources, LIMITS.fileBytes, LIMITS.promptFiles);
   const documents: Document[] = [];
   let characters = 0;
   for (const source of listing.sources) {

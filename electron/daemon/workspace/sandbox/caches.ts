@@ -2,6 +2,7 @@ import { mkdir, readdir, rm, stat, utimes } from 'node:fs/promises';
 import { join } from 'node:path';
 import { sha256 } from '../../../platform/ids.ts';
 
+/** @limit {milliseconds} How long the sandbox's unused build caches are kept */
 const KEPT_MS = 14 * 86_400_000;
 
 /** What tools write outside a project, and the variable that moves each. */

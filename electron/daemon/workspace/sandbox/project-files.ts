@@ -6,6 +6,7 @@ import { runUtility } from '../../../platform/processes/run-program.ts';
 import { findProgram } from '../../../platform/processes/search-path.ts';
 import { looksSecret, whyNeverWritten } from '../grants/rules.ts';
 
+/** @limit Entries of a folder among which the sandbox looks for secret files to hide */
 const MOST_ENTRIES = 200_000;
 const GIT_SECONDS = 30;
 const DEPENDENCIES = new Set(['node_modules', 'site-packages', '__pycache__', 'target']);

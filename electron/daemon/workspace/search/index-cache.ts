@@ -11,6 +11,7 @@ import { readIndex, writeIndex, type Entry, type Stamped } from './index-file.ts
 /** The coarsest clock of a file system is FAT's. A file that changed this lately could change again and look the same. */
 const TICK_MS = 2000;
 const ENTRY_BYTES = 300;
+/** @limit Folders in the search index */
 const MOST_FOLDERS = 200;
 
 const isWholeFile = (source: Source): source is FileSource => 'path' in source && !source.lines && !source.asWritten;

@@ -19,7 +19,9 @@ export const SERVICE_TYPES = [
   ...['saturn', 'nvpair-node', 'http'],
 ];
 
+/** @limit {milliseconds} How long a search waits for a server */
 const ANSWER_MS = 4000;
+/** @limit Servers in one search */
 const MOST_SERVERS = 256;
 const MOST_MODELS = 500;
 

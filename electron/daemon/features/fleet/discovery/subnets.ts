@@ -4,6 +4,7 @@ import { placeOf } from '../../../../platform/address.ts';
 
 // Containers and virtual machines of this machine. Windows is left out: there its real network can be on such a switch.
 const VIRTUAL = /^(docker|br-[\da-f]{12}|veth|virbr|podman|cni|vmnet|vboxnet)/;
+/** @limit Private IPv4 subnets in one search */
 const MOST_SUBNETS = 8;
 const WIDEST_SCAN_PREFIX = 24;
 

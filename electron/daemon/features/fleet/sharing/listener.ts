@@ -26,7 +26,9 @@ import type { Offer } from './offer.ts';
 import type { PeerRecord, Peers } from './peers.ts';
 import { EVERY_ADDRESS, type Identity } from './stored.ts';
 
+/** @limit Connections to the shared port */
 const MOST_CONNECTIONS = 1024;
+/** @limit {bytes} A request from a machine that is not paired */
 const MOST_STRANGER_BYTES = 4096;
 const GREETING_MS = 10_000;
 const NOT_PAIRED = 'That machine has revoked this one. Pair again, under Hosts or with `homeswarm hosts pair`.';

@@ -1,5 +1,6 @@
 import { isRecord } from '../../../../contract/record.ts';
 
+/** @limit {seconds} A hook without `timeout` */
 const HOOK_SECONDS = 60;
 
 /** The events that our agent loop has too. */

@@ -14,7 +14,9 @@ import { Findings, suggestion } from './findings.ts';
 import { readMember, type Member } from './member.ts';
 import { interpolate, withoutNulls, type VariableUse } from './values.ts';
 
+/** @limit {bytes} A team file or a prompt file */
 const MOST_BYTES = 2 ** 20;
+/** @limit Members of a team */
 const MOST_MEMBERS = 200;
 
 interface Team {

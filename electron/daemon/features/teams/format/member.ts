@@ -10,7 +10,14 @@ import { hooksOf, LOOP_EVENTS } from './hooks.ts';
 import { readToolList } from './tool-lists.ts';
 import { variableOf, type Path } from './values.ts';
 
-const DEFAULT_LIMITS = { timeoutSeconds: 1800, maxTurns: 100, maxCostUsd: 25 };
+const DEFAULT_LIMITS = {
+  /** @limit {seconds} A task without `timeout_seconds` */
+  timeoutSeconds: 1800,
+  /** @limit {model calls} A task without `max_turns` */
+  maxTurns: 100,
+  /** @limit {US dollars} A member without `max_cost_usd` */
+  maxCostUsd: 25,
+};
 const REASONING_MODEL = /^(o\d+( [Pp]review)?(-(pro|mini|deep-research|mini-deep-research))?|gpt-5(-mini|-nano)?)$/;
 const OPENAI_KEYS = ['api_version', 'openai_token_env', 'base_url', 'reasoning_effort', 'price'] as const;
 

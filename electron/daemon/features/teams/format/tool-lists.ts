@@ -5,7 +5,9 @@ import { isInside, realPath, relativeTo } from '../../../../platform/paths.ts';
 import type { Findings } from './findings.ts';
 import type { Path } from './values.ts';
 
+/** @limit {characters} An entry of a tool list */
 const LONGEST_ENTRY = 4096;
+/** @limit Wildcards in one rule */
 const MOST_WILDCARDS = 10;
 const RULE = /([^\s,()]+)(?:\(((?:[^()]|\([^()]*\))*|.*?)\)(?=[\s,]|$))?/gs;
 

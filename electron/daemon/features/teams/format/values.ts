@@ -1,7 +1,7 @@
 import { HomeswarmError } from '../../../../contract/errors.ts';
 import { isRecord } from '../../../../contract/record.ts';
 
-/** For what aliases expand to, and again for what variables fill in. */
+/** @limit {characters} What aliases expand to, and again what variables fill in */
 export const MOST_CHARACTERS = 8 * 2 ** 20;
 
 export type Path = (string | number)[];

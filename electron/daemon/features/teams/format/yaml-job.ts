@@ -2,6 +2,7 @@ import { isAlias, isMap, isScalar, isSeq, LineCounter, parseDocument, type Node 
 import type { Finding } from '../../../../contract/team.ts';
 import { MOST_CHARACTERS } from './values.ts';
 
+/** @limit Values in a file, with its aliases expanded */
 const MOST_VALUES = 100_000;
 const NO_BREAK = 'The line has a no-break space, as text from a web page may. Replace it with a plain one.';
 

@@ -11,6 +11,7 @@ import type { TeamEvent } from '../sessions/log.ts';
 import { Meter } from './claude-cost.ts';
 import { claudeLaunch } from './claude-launch.ts';
 
+/** @limit {bytes} One message from Claude Code */
 const LONGEST_MESSAGE = 16 * 2 ** 20;
 const KEPT_ERROR_CHARACTERS = 2000;
 /** How Claude Code tells the model to go on. Nothing else in its output shows that a reply was cut. */

@@ -15,6 +15,7 @@ import { connectionTools } from './connections.ts';
 import { runHooks } from './hooks.ts';
 import { ToolRules } from './rules.ts';
 
+/** @limit {seconds} A member's `run_command` */
 const COMMAND_SECONDS = 600;
 /** OpenAI's limit. */
 const LONGEST_NAME = 64;
