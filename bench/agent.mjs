@@ -1,5 +1,6 @@
 // What Homeswarm adds to an agent's step, and how much of the history a real server finds in its cache.
 // The second part needs a GGUF chat model as the argument, and llama-server.
+// No step here runs a program. One that does also starts a watchdog process, and takes far longer.
 import { once } from 'node:events';
 import { writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';

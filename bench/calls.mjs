@@ -1,4 +1,6 @@
 // What Homeswarm costs a client, beside a direct call and two other delegation servers from npm.
+// It makes 1,000 calls in turn through each server to a backend that answers at once, and subtracts a direct call.
+// Homeswarm's time includes storing the task. Memory is resident, after the first call and after the last.
 import { execFileSync, spawnSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { request } from 'node:http';

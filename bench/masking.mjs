@@ -1,5 +1,7 @@
 // node bench/masking.mjs [--list] REPOSITORY…
 // Reads every file of each repository with and without masking, and says what that costs and which lines it changes.
+// Times are CPU time, as medians of five searches and nine bare readings, which only list the files and cut them into
+// lines. --list prints the changed lines.
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';

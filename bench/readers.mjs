@@ -1,6 +1,9 @@
 // node bench/readers.mjs FOLDER
 // Holds each reader of documents against an independent one: of the words that the other finds in the folder's files,
 // how many do we give? It needs pdftotext, pandoc, w3m, and Python with openpyxl, python-pptx and nbconvert.
+// A word counts as often as it occurs, and files in which the other finds nothing are left out. The share says nothing
+// of order, or of text that only we find. The published figures are for a sample of the test files of PDF.js, Apache POI,
+// mammoth, python-pptx, nbconvert and Readability: the half that the readers were not developed with, and 15 larger PDFs.
 import { readdirSync, readFileSync } from 'node:fs';
 import { extname, join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';

@@ -1,6 +1,8 @@
 // HOMESWARM_LLAMA_SERVER=PROGRAM node bench/runtime.mjs MODEL.gguf [--rounds 3] [--first 0] [--hand-set "FLAGS"]
 // Homeswarm's own runtime against llama-server's defaults, a hand-set llama-server and Ollama's defaults, on the same
 // file. Each of the others does the tool calls as a host of Homeswarm's, and gets plain prompts directly.
+// Each round has fresh input. The published figures are from two rounds, after Homeswarm had measured the machine once,
+// against `-np 1 -c 8192 -fa on` and conda-forge's Ollama with a template that turns reasoning off (--ollama-template).
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join, resolve } from 'node:path';

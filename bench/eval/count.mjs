@@ -1,5 +1,6 @@
 // Asks ask_files counting questions about real logs and tables, and holds each first line to a plain scan.
 // The data is LogPAI's loghub, Michael Waskom's seaborn-data and the Vega project's vega-datasets.
+//   node bench/eval/count.mjs --url URL --part unseen --loghub LOGHUB --seaborn SEABORN --vega VEGA
 import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { connect, daemonIn, homeswarmOn, median } from '../support/harness.mjs';

@@ -1,4 +1,6 @@
 // The share of a failed CI job's critical signals that `find` shows with no model, beside the tail, grep and BM25.
+//   node bench/eval/find-logs.mjs LOGDX --split stress
+// LOGDX is a checkout of that data set. Each case is asked in English, German and Chinese.
 import { readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';

@@ -4,6 +4,7 @@
 // have a suffix, as in TASK.with.2. Its first call explains the rest:
 //   curl --unix-socket PATH http://paired/RUN/start
 // Commands of the agent run unconfined, in a copy of the checkout. Express needs its `npm install` beforehand.
+// Tokens are counted with gpt-tokenizer, each once and without the model's reasoning. A program judges each outcome.
 import { appendFileSync, cpSync, existsSync, mkdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join, resolve } from 'node:path';

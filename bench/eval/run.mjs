@@ -1,4 +1,6 @@
 // Scores a backend on seeded jobs, through Homeswarm and with one plain prompt that is cut to the context.
+// Each input is one and a half contexts long. The published scores are for seed 100 and a context of 1,024 tokens, or
+// 4,096 with `--kinds agents`. The agent's instructions were tuned once on those jobs.
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';

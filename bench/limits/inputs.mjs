@@ -1,4 +1,4 @@
-// The table of docs/limits.md. These rows are slow.
+// The first table of docs/limits.md. These rows are slow.
 import { appendFileSync, linkSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
