@@ -31,6 +31,14 @@ const LOOPBACK_ONLY = {
   HOMESWARM_LLAMA_MIRROR: 'http://127.0.0.1:2',
 };
 
+/** The MCP SDK would hand on the real user's AppData. `.ci/windows` sets NODE_OPTIONS. */
+function onWindows(USERPROFILE: string) {
+  if (process.platform !== 'win32') return {};
+  const { SystemRoot = '', NODE_OPTIONS = '' } = process.env;
+  const [APPDATA, LOCALAPPDATA] = [join(USERPROFILE, 'AppData', 'Roaming'), join(USERPROFILE, 'AppData', 'Local')];
+  return { SystemRoot, NODE_OPTIONS, USERPROFILE, APPDATA, LOCALAPPDATA };
+}
+
 type Files = Record<string, string | Uint8Array>;
 
 /** One user's machine: an empty home folder, a project holding `files`, and the built command. */
@@ -38,8 +46,7 @@ export function newSwarm(files: Files = {}, variables: Record<string, string> = 
   const userHome = tempFolder();
   const project = tempFolder(files);
   const home = variables.HOMESWARM_HOME ?? join(userHome, '.homeswarm');
-  const { PATH = '', SystemRoot = '' } = process.env;
-  const env = { PATH, SystemRoot, HOME: userHome, USERPROFILE: userHome, ...LOOPBACK_ONLY, ...variables };
+  const env = { PATH: process.env.PATH ?? '', HOME: userHome, ...onWindows(userHome), ...LOOPBACK_ONLY, ...variables };
   onTestFinished(async () => {
     const daemon = await findDaemon(home);
     if (daemon) await stopDaemon(daemon);

@@ -1,21 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import {
-  cpSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  writeFileSync,
-} from 'node:fs';
+import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createServer, request, type OutgoingHttpHeaders } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { json as readJson, text as readText } from 'node:stream/consumers';
 import { execa } from 'execa';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { addSqlite } from '../../../build/stage.mjs';
 import { findDaemon } from '../../../electron/api/connection.ts';
 import type { DaemonEvent } from '../../../electron/contract/events.ts';
 import { VERSION } from '../../../electron/contract/version.ts';
@@ -304,7 +295,8 @@ test('a daemon whose files were replaced under it says how to restart it', async
   const { env, cli } = newSwarm();
   const installed = tempFolder({ 'package.json': readFileSync('package.json') });
   cpSync('dist', join(installed, 'dist'), { recursive: true });
-  for (const name of ['node_modules', 'resources']) symlinkSync(resolve(name), join(installed, name), 'junction');
+  cpSync('resources', join(installed, 'resources'), { recursive: true });
+  addSqlite(installed);
   await execa(process.execPath, [join(installed, 'dist/homeswarm.cjs'), 'hosts', 'list'], { env, extendEnv: false });
   rmSync(join(installed, 'dist'), { recursive: true });
 

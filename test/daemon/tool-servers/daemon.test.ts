@@ -71,7 +71,9 @@ test('the official filesystem server works, mcp_servers is enforced at the call,
 test('a client can register a server only with a grant for that very command, and while the grant lasts', async () => {
   const swarm = newSwarm();
   const { text, json, error } = await swarm.connect();
-  const server = { name: 'notes', command: 'node', args: [FAULTY_SERVER, `it's "one" word`] };
+  // No one line gives both of Windows' shells a double quote.
+  const word = process.platform === 'win32' ? "it's one word" : `it's "one" word`;
+  const server = { name: 'notes', command: 'node', args: [FAULTY_SERVER, word] };
   const refusal = await error('register_downstream_mcp_server', server);
   expect(await json('list_downstream_mcp_servers')).toEqual([]);
   await followAdvice(swarm, refusal);

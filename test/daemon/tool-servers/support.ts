@@ -71,5 +71,5 @@ export async function agent(swarm: Swarm, calls: Call[], input: object = {}) {
 /** Pastes the `homeswarm allow` line of a refusal into a shell, as the user would. */
 export async function followAdvice({ env }: ReturnType<typeof newSwarm>, refusal: string) {
   const [line] = /(?<=homeswarm )allow .*$/.exec(refusal)!;
-  await execa('sh', ['-c', `"$0" "$1" ${line}`, process.execPath, CLI], { env, extendEnv: false });
+  await execa(`"${process.execPath}" "${CLI}" ${line}`, { shell: true, env, extendEnv: false });
 }

@@ -163,8 +163,9 @@ export function refuseOverLimits(
 /** A full path is spelt as the real paths that it is held against. */
 function exclusionOf(given: string): string {
   const pattern = expandTilde(pathOf(given));
-  // Merely resolving a Windows share sends the user's credentials to its server.
-  return withSlashes(isAbsolute(pattern) && !/^[\\/]{2}/.test(pattern) ? realPath(pattern) : pattern);
+  // On Windows, `/src` is no full path, and merely resolving a share sends the user's credentials to its server.
+  const isFull = process.platform === 'win32' ? /^[a-z]:/i.test(pattern) : isAbsolute(pattern);
+  return withSlashes(isFull ? realPath(pattern) : pattern);
 }
 
 /** In a `file:` address, `?` is a wildcard and `#` starts a range. */

@@ -2,6 +2,7 @@ import { chmodSync, cpSync, linkSync, readdirSync, renameSync, rmSync, statSync,
 import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { describe, expect, test } from 'vitest';
+import { addSqlite } from '../../../../build/stage.mjs';
 import { lacks, rig } from '../../../support/rig.ts';
 import { CLI } from '../../../support/swarm.ts';
 import { tempFolder } from '../../../support/temp.ts';
@@ -12,7 +13,7 @@ function installInto(folder: string) {
   const filter = (path: string) => !path.endsWith('renderer');
   for (const name of ['dist', 'resources/skill', 'package.json'])
     cpSync(name, join(folder, name), { recursive: true, filter });
-  symlinkSync(resolve('node_modules'), join(folder, 'node_modules'), 'junction');
+  addSqlite(folder);
   return join(folder, 'dist', 'homeswarm.cjs');
 }
 

@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 
 import { join, parse } from 'node:path';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { expect, onTestFinished, test } from 'vitest';
+import { quoteArgument } from '../../../../electron/contract/text.ts';
 import { usualTerms } from '../../../../electron/contract/grant.ts';
 import { Database } from '../../../../electron/daemon/store/database.ts';
 import { migrations } from '../../../../electron/daemon/store/migrations.ts';
@@ -21,7 +22,7 @@ test('a question about ~/todo.txt asks to read that file, for that client and fo
   for (const name of ['todo.txt', 'diary.txt']) writeFileSync(join(userHome, name), `In ${name}\n`);
   const question = { prompt: 'What is left?', files: ['~/todo.txt:1-1'] };
   const todo = join(userHome, 'todo.txt');
-  expect(await error('delegate_task', question)).toContain(`homeswarm allow read ${todo} --client test`);
+  expect(await error('delegate_task', question)).toContain(`homeswarm allow read ${quoteArgument(todo)} --client test`);
   const [request, ...others] = await run('grants.requests', {});
   expect([request, others]).toMatchObject([{ kind: 'read', value: todo, client: 'test', isWide: false }, []]);
 
@@ -32,7 +33,9 @@ test('a question about ~/todo.txt asks to read that file, for that client and fo
   for (const path of ['~/diary.txt', '~/*.txt', '~'])
     expect(await error('delegate_task', { prompt: 'Q', files: [path] })).toContain('outside the workspace');
   expect(await error('delegate_task', { prompt: 'Q', output_path: todo })).toContain('allowed only for reading');
-  expect(await error('edit_files', { instruction: 'Sort it', files: [todo] })).toContain(`allow write ${todo}`);
+  expect(await error('edit_files', { instruction: 'Sort it', files: [todo] })).toContain(
+    `allow write ${quoteArgument(todo)}`,
+  );
   const other = await swarm.connect([], { client: new Client({ name: 'other', version: '1' }) });
   expect(await other.error('delegate_task', question)).toContain('--client other');
   expect(await run('grants.requests', {})).toContainEqual(expect.objectContaining({ value: userHome, isWide: true }));
@@ -45,7 +48,7 @@ test('the lines of a refusal allow each file that the call named, and one file t
   const input = { prompt: 'Q', files: [a, b], output_path: out };
   await followAdvice(swarm, await swarm.error('delegate_task', input));
   const lines = (await swarm.error('delegate_task', input)).match(/homeswarm allow .*/g)!;
-  expect(lines).toEqual([a, b].map((path) => `homeswarm allow read ${path} --client test`));
+  expect(lines).toEqual([a, b].map((path) => `homeswarm allow read ${quoteArgument(path)} --client test`));
   for (const value of [a, b]) await swarm.run('grants.add', { kind: 'read', value });
   await swarm.text('delegate_task', input);
   expect(readFileSync(out, 'utf8')).toBe('Done\n');
@@ -75,7 +78,9 @@ test("revoking what another grant opens names that grant, and none is given for 
   await run('grants.add', { kind: 'read', value: lent });
   await run('grants.add', { kind: 'run', value: 'npm' });
   for (const value of [lent, join(lent, 'inner')])
-    await expect(run('grants.revoke', { kind: 'folder', value })).rejects.toThrow(`allow revoke read ${lent}`);
+    await expect(run('grants.revoke', { kind: 'folder', value })).rejects.toThrow(
+      `allow revoke read ${quoteArgument(lent)}`,
+    );
   await expect(run('grants.revoke', { kind: 'run', value: 'npm test' })).rejects.toThrow('allow revoke run npm');
   await expect(run('grants.revoke', { kind: 'run', value: 'make' })).rejects.toThrow('is not allowed now');
   await expect(run('grants.add', { kind: 'read', value: home })).rejects.toThrow('no grant opens');
@@ -156,8 +161,8 @@ test('apply and undo are refused in a revoked folder, also after a restart, unle
   await run('grants.add', { kind: 'read', value: lent });
   await run('grants.revoke', { kind: 'folder', value: lent });
   await swarm.cli(['stop'], { reject: true });
-  expect(await error('undo_task', written)).toContain(`homeswarm allow write ${a}`);
-  expect(await error('apply_task', proposed)).toContain(`homeswarm allow write ${b}`);
+  expect(await error('undo_task', written)).toContain(`homeswarm allow write ${quoteArgument(a)}`);
+  expect(await error('apply_task', proposed)).toContain(`homeswarm allow write ${quoteArgument(b)}`);
   expect(contents()).toEqual(before);
 
   await run('grants.add', { kind: 'write', value: b });
