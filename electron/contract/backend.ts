@@ -27,6 +27,8 @@ export interface BackendStatus {
   problem?: string;
   failure?: Plain;
   isDefault: boolean;
+  /** Of the default: a much larger backend that would be it, were this one not loaded. */
+  passesOver?: string;
   onThisMachine: boolean;
   /** What the user chose. Without a choice it is loaded on demand. */
   switched?: 'on' | 'off';

@@ -77,6 +77,8 @@ export interface ClientStatus {
   registered: boolean;
   /** What the user must still do, in whole sentences. */
   todo?: string;
+  /** Where adding it again is all that is to do: why. */
+  fault?: string;
   /** The config files that hold our entry, or would. */
   files: string[];
   /** The skill that teaches the agent when to delegate. Missing when the client reads none. */

@@ -1,3 +1,4 @@
+import type { Plain } from './plain.ts';
 import { sum } from './sum.ts';
 
 export const ROLES = ['scout', 'worker', 'memory', 'guardian', 'learner', 'synthesizer'] as const;
@@ -11,11 +12,16 @@ export const COLONY_TYPES = {
 } satisfies Record<string, Role[]>;
 export type ColonyType = keyof typeof COLONY_TYPES;
 
+/** The swarms that the window can start. */
+export const SWARM_KINDS = ['review', 'question', 'survey', 'document', 'prompts'] as const;
+export type SwarmKind = (typeof SWARM_KINDS)[number];
+
 export interface Member {
   id: string;
   role: Role;
   /** How its last task ended. */
-  status: 'idle' | 'completed' | 'failed';
+  status: 'idle' | 'completed' | 'failed' | 'cancelled';
+  failure?: Plain;
   lastTask?: string;
   /** Its tool calls that succeeded, and its findings whose quotes were checked. */
   discoveries: number;

@@ -22,8 +22,8 @@ export interface Discovery {
   found: FoundHost[];
   /** When nothing was found: the likely causes, each with its remedy. */
   causes: string[];
-  /** Homeswarm was started with searching switched off. */
-  isOff?: boolean;
+  /** The same for the window. */
+  plainCauses: string[];
 }
 
 /** A machine that may use this one's models. */
@@ -45,6 +45,7 @@ export interface SharingStatus {
   name: string;
   /** `address:port`, for machines that cannot find this one by name. */
   addresses: string[];
+  port: number;
   models: string[];
   /** When the open code ends. Absent once it is used, void or expired. */
   codeExpiresAt?: number;

@@ -34,6 +34,8 @@ export interface HostStatus {
   /** Where the drop-in's dashboard wants it to be. Accepting the host moves it there, with its key and limits. */
   proposedUrl?: string;
   hasKey: boolean;
+  /** What the user has set in place of the host's own figures. */
+  limits: { slots?: number; context?: number };
   onThisMachine: boolean;
   up: boolean;
   lastSeen?: number;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { HomeswarmError, type ErrorData } from './errors.ts';
+import type { Plain } from './plain.ts';
 import type { Usage } from './task.ts';
 
 export const PROVIDERS = ['claude', 'openai', 'local'] as const;
@@ -63,12 +64,13 @@ export interface Spending extends Usage {
   unpriced?: boolean;
 }
 
-export type MemberStatus = 'idle' | 'working' | 'waiting' | 'failed';
+export type MemberStatus = 'idle' | 'working' | 'waiting' | 'failed' | 'stopped';
 
 export interface MemberReport extends MemberOutline, Spending {
   status: MemberStatus;
   /** What it is doing, or why its last task failed. */
   activity?: string;
+  failure?: Plain;
   calls: number;
 }
 
@@ -85,6 +87,23 @@ export interface TeamSession extends Spending {
   /** The time for which it has run, over all restores. */
   seconds: number;
   members: MemberReport[];
+  /** Absent while it runs, and when it had no task of its own to answer. */
+  ending?: Ending;
+  /** The task that a restore would carry on with. */
+  unanswered?: string;
+  /** By local and openai members, in its latest run. */
+  changed?: ChangedFiles[];
+}
+
+export interface Ending {
+  outcome: 'answered' | 'failed' | 'stopped';
+  cause?: Plain;
+}
+
+export interface ChangedFiles {
+  paths: string[];
+  /** Where they are, when that is not the user's own checkout. */
+  worktree?: string;
 }
 
 export interface TranscriptEntry {
@@ -93,6 +112,8 @@ export interface TranscriptEntry {
   /** Who gave the task, or the tool that was called. */
   name?: string;
   text: string;
+  /** Of a member's task that failed. */
+  failure?: Plain;
 }
 
 /** A member's answer, and what code saw of its work. */

@@ -23,6 +23,9 @@ export const SERVER_LIMITS = {
   mostSeconds: 86_400,
 } as const;
 
+/** Stands for a key wherever one would be shown. */
+export const HIDDEN = '[hidden]';
+
 /** Its tools are called `<server>__<tool>`, so the name itself has no double underscore. */
 export const serverName = z
   .string()

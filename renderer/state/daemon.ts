@@ -12,7 +12,9 @@ export const useBackends = createGlobalState(() =>
   useLive(() => run('backends.list', {}), ['hosts', 'settings', 'models']),
 );
 
-export const useLibrary = createGlobalState(() => useLive(() => run('models.list', {}), ['models', 'runtime']));
+export const useLibrary = createGlobalState(() =>
+  useLive(() => run('models.list', {}), ['models', 'runtime', 'settings']),
+);
 
 export const useClients = createGlobalState(() => useLive(() => run('clients.list', {}), ['clients', 'focus']));
 

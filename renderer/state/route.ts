@@ -1,4 +1,5 @@
 import { computed, ref } from 'vue';
+import { unlessThrown } from '../../electron/contract/errors.ts';
 
 const hash = ref(location.hash);
 addEventListener('hashchange', () => (hash.value = location.hash));
@@ -12,3 +13,9 @@ export const route = computed(() => {
 export function go(path: string): void {
   location.hash = `#/${path}`;
 }
+
+/** What `#/hosts/edit:NAME` asks to have edited. */
+export const askedToEdit = computed(() => {
+  const named = route.value.part?.split('edit:')[1];
+  return named && unlessThrown(() => decodeURIComponent(named));
+});

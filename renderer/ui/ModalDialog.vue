@@ -13,6 +13,7 @@ import { LoaderCircle } from '@lucide/vue';
 import type { Plain } from '../../electron/contract/plain.ts';
 import { failureOf } from '../api/failure.ts';
 import { complain, openDialogs } from '../state/toasts.ts';
+import { STAY_OPEN } from './dialog.ts';
 import FailureNotice from './FailureNotice.vue';
 import ToastList from './ToastList.vue';
 
@@ -37,10 +38,10 @@ async function submit(): Promise<void> {
   if (!confirm || busy.value) return;
   busy.value = true;
   problem.value = undefined;
-  problem.value = await confirm.action().then(() => undefined, failureOf);
+  const outcome = await confirm.action().catch((error: unknown) => (problem.value = failureOf(error)));
   busy.value = false;
-  if (!problem.value) emit('close');
-  else if (closed) complain(problem.value);
+  if (!problem.value && outcome !== STAY_OPEN) emit('close');
+  else if (problem.value && closed) complain(problem.value);
 }
 </script>
 
@@ -59,6 +60,7 @@ async function submit(): Promise<void> {
             <DialogDescription class="text-soft mt-1">{{ description }}</DialogDescription>
           </div>
           <div v-if="$slots.default" class="-m-1 min-h-0 space-y-3 overflow-y-auto p-1"><slot /></div>
+          <slot name="outcome" />
           <FailureNotice v-if="problem" :failure="problem" />
           <ToastList in-dialog />
           <div class="mt-1 flex flex-wrap items-center justify-end gap-2">

@@ -89,7 +89,10 @@ test.skipIf(lacksChromium)('Tool servers adds, imports, restarts and removes ser
   await dialog.getByLabel('Variables').fill('# From the docs\nexport NOTES_KEY="a-private-key"\n');
   await inspect(page, 'servers-add');
   await button('Add', dialog).click();
-  await shows(region('broken'), /Failed[^]*with NOTES_KEY[^]*the key \[hidden\] is wrong/);
+  await dialog.getByText('Details').click();
+  await shows(dialog.getByRole('alert'), /exited with code 3[^]*the key \[hidden\] is wrong/);
+  await button('Add anyway').click();
+  await shows(region('broken'), /Failed[^]*with NOTES_KEY[^]*exited with code 3/);
 
   await button('Import').click();
   await shows(dialog, 'Only its client knows that');

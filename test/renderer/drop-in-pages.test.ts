@@ -96,8 +96,12 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
     await shows(page.locator('details'), /weather\s*Done[^]*Sunny in/);
 
     backend.script = (request) => (request.prompt === 'slow' ? { text: 'The start', hold: never } : obedient(request));
-    await say('slow');
+    await page.reload();
+    await shows(page.getByRole('log'), `Heard: Sunny in ${MARKUP}`);
+    await page.getByLabel('Prompt').fill('slow');
+    await button('Send').dblclick();
     await shows(page.getByRole('log'), 'The start');
+    expect(backend.requests.at(-1)!.body.messages[0]!.content).toContain(`weather ${MARKUP}`);
     await button('Stop').click();
     await shows(page.getByRole('log'), 'Stopped.');
     await inspect(page, 'chat');
@@ -139,8 +143,17 @@ describe.skipIf(lacksChromium)('in Chromium', () => {
     await servers!.getByLabel('Arguments').fill(args.join('\n'));
     await enter('Command', command);
     await shows(servers!, 'homeswarm allow server');
-    await swarm.run('grants.add', { kind: 'server', value: lineOf([command, ...args]) });
+    // While a window is open, it waits for the user's answer there.
+    const window = new AbortController();
+    onTestFinished(() => window.abort());
+    await new Promise(
+      (onUpdate) =>
+        void swarm.run('events.follow', { window: true }, { onUpdate, signal: window.signal }).catch(() => undefined),
+    );
     await button('Add server').click();
+    await shows(servers!.getByRole('status'), 'only once you have allowed it');
+    await expect.poll(() => swarm.run('grants.requests', {})).toMatchObject([{ waiting: true }]);
+    await swarm.run('grants.add', { kind: 'server', value: lineOf([command, ...args]) });
     await shows(servers!, 'Connected');
     await inspect(page, 'dashboard');
 

@@ -6,6 +6,7 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 
 import { realOllama } from '../support/real-servers.ts';
 import { lacks } from '../support/rig.ts';
+import { speaksPlainly } from './plain-words.ts';
 import {
   catalogueOfTinyModels,
   FRONTS,
@@ -96,6 +97,7 @@ describe.skipIf(lacksChromium || lacks('llamaServer'))('a first download', () =>
     swarm.hub.faults.push({ status: 403, inDownload: true });
     await button(SET_UP).click();
     await shows(region('Model').getByRole('alert'), 'status 403');
+    await speaksPlainly(page);
     await button('Try again').click();
     await shows(page.locator('h1'), 'Homeswarm is ready');
     expect(await installed(swarm)).toEqual([model!.name.split('/').at(-1)]);
@@ -105,6 +107,7 @@ describe.skipIf(lacksChromium || lacks('llamaServer'))('a first download', () =>
     const swarm = await newUser();
     const { page, button, region } = await openWindow(swarm, 'browser');
     await shows(region('Model').getByRole('alert'), 'No model of the catalogue can be downloaded');
+    await speaksPlainly(page);
     const weak = 'HuggingFaceTB/SmolLM2-360M-Instruct-GGUF';
     swarm.hub.repos[weak] = catalogueOfTinyModels()[weak]!;
     await button('Try again').click();

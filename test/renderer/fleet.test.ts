@@ -12,14 +12,14 @@ test.skipIf(lacksChromium)('the first run and Hosts search, pair, share and revo
   const { page, visit, button, region, dialog } = await openWindow(laptop, 'browser');
 
   await button('Scan the network', region('Other machines')).click();
-  await shows(region('Other machines'), 'HOMESWARM_DISCOVERY is off');
+  await shows(region('Other machines'), 'searching switched off');
 
   // Tests are kept off the network, so what a search finds is put in here. network.test.ts covers the search itself.
   const found = [
     { name: 'desk', url: desk.url, kind: 'homeswarm', models: [] },
     { name: 'ollama-5', url: `http://127.0.0.1:${await freePort()}`, kind: 'ollama', models: [MARKUP, 'qwen3:8b'] },
   ];
-  const frames = [...found.map((update) => ({ update })), { result: { found, causes: [] } }];
+  const frames = [...found.map((update) => ({ update })), { result: { found, causes: [], plainCauses: [] } }];
   await page.route('**/api/hosts.discover', (route) =>
     route.fulfill({ body: frames.map((frame) => `${JSON.stringify(frame)}\n`).join('') }),
   );

@@ -16,13 +16,25 @@ import { lacks } from '../support/rig.ts';
 import { isAlive } from '../support/swarm.ts';
 import { tempFolder } from '../support/temp.ts';
 import { writeGguf } from '../support/tiny-gguf.mjs';
-import { FRONTS, inspect, lacksChromium, MARKUP, newUser, openWindow, shows } from './support.ts';
+import {
+  catalogueOfTinyModels,
+  FRONTS,
+  inspect,
+  lacksChromium,
+  MARKUP,
+  newUser,
+  openWindow,
+  shows,
+} from './support.ts';
 
 describe.for(FRONTS)('$front', ({ front, missing }) => {
   test.skipIf(missing || lacks('llamaServer'))('Models fits, loads, searches, downloads and deletes', async () => {
     const folder = tempFolder({ [`${MARKUP}.gguf`]: 'Not a model.' });
     const bytes = readFileSync(tinyModel(join(folder, 'tiny.gguf')));
-    const repos = { 'acme/Pico-GGUF': { 'pico-Q4_K_M.gguf': bytes, 'pico-Q8_0.gguf': bytes } };
+    const repos = {
+      ...catalogueOfTinyModels(),
+      'acme/Pico-GGUF': { 'pico-Q4_K_M.gguf': bytes, 'pico-Q8_0.gguf': bytes },
+    };
     const swarm = await newUser(repos, { HOMESWARM_MODELS: folder });
     const { page, visit, button, region, dialog } = await openWindow(swarm, front);
     const row = (name: string | RegExp) => page.getByRole('listitem', { name });
@@ -49,6 +61,19 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await page.getByRole('radio', { name: 'Catalogue' }).click();
     await shows(page.getByRole('main'), 'Recommended');
     await inspect(page, `${front}-catalogue`);
+    await button(/^Qwen3.5 4B/).click();
+    await shows(row('Qwen3.5 4B'), /Context\s+([\d,]+) tokens[^]* with \1 tokens/);
+
+    await swarm.run('settings.set', { changes: { ramLimitMib: 16 } });
+    await shows(row('Qwen3.5 4B'), 'Too big');
+    await button(/^Download/, row('Qwen3.5 4B')).click();
+    await shows(dialog, 'It is too big to run on this machine.');
+    expect(await swarm.run('downloads.list', {})).toEqual([]);
+    await button('Cancel', dialog).click();
+    await page.getByRole('radio', { name: 'Library' }).click();
+    await shows(row('tiny'), 'Too big');
+    await swarm.run('settings.set', { changes: { ramLimitMib: null } });
+    await shows(row('tiny'), 'Runs on the CPU');
 
     await page.getByRole('radio', { name: 'Hugging Face' }).click();
     await page.getByRole('searchbox').fill('nothing');
@@ -57,7 +82,7 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await page.getByRole('searchbox').fill('pico');
     await button('Search').click();
     await button(/^acme\/Pico-GGUF/).click();
-    swarm.hub.faults.push({ stallAfter: 200 * 1024 });
+    swarm.hub.faults.push({ stallAfter: 200 * 1024, inDownload: true });
     await button(/^Download .*Q4_K_M/).click();
     await shows(region('Downloads'), /200 KB of \d+ KB/);
     await inspect(page, `${front}-download`);
@@ -93,12 +118,12 @@ describe.skipIf(lacksChromium || process.platform !== 'linux')('with a scripted 
     const { page, visit, button, dialog } = await openWindow(swarm, 'browser');
     await shows(page.getByRole('main'), `It runs on llama.cpp ${TAG}`);
     await visit('models');
-    await button('Install…').click();
+    await page.getByRole('link', { name: 'Install…' }).click();
     await shows(dialog, `llama.cpp ${TAG}`);
     expect(mirror.downloaded).toEqual([]);
     await button('Install', dialog).click();
     await shows(page.locator('body'), `llama-server ${TAG} is installed.`);
-    await button('Install…').waitFor({ state: 'detached' });
+    await page.getByRole('link', { name: 'Install…' }).waitFor({ state: 'detached' });
   });
 
   test('a llama-server that is too old for a model is a failure with an Update button', async () => {
@@ -116,7 +141,7 @@ describe.skipIf(lacksChromium || process.platform !== 'linux')('with a scripted 
     await shows(page.getByRole('complementary'), 'Model failed');
     await shows(page.getByRole('alert'), 'This llama-server is too old to load gemma-3-12b.');
     await inspect(page, 'library-too-old');
-    await button('Update…').click();
+    await page.getByRole('link', { name: 'Update…' }).click();
     await button('Update', dialog).click();
     await shows(page.locator('body'), `llama-server ${TAG} is installed.`);
     await shows(page.getByRole('complementary'), 'Ready');

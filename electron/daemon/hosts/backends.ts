@@ -145,6 +145,14 @@ export class Backends {
     );
   }
 
+  /** A much larger model that the default goes before only because it is in memory already. */
+  passedOver(): Backend | undefined {
+    const [best, ...others] = this.#ranked({});
+    if (!best?.model.loaded || this.isFavourite(best)) return undefined;
+    const unloaded = this.#score({ ...best, model: { ...best.model, loaded: false } }, {});
+    return others.find((other) => isMuchSmaller(best, other) && this.#score(other, {}) > unloaded);
+  }
+
   #ranked(requirements: Requirements): Backend[] {
     const usable = this.matching(requirements.name, requirements.only).filter(
       (backend) => !this.problemWith(backend, requirements.anyAbility) && !lackOf(backend, requirements),

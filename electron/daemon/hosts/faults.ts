@@ -44,10 +44,14 @@ export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmErr
     return new TemplateRefusal(`The chat template at ${url} refused the messages (${said}). Use another model.`);
   if (NO_CONNECTION.has(systemCode) || (/timed out/.test(said) && !status && !body)) {
     const why = systemCode || 'no connection';
-    const cause = placeOf(url) === 'lan' ? whyUnreachable(systemCode, url) : undefined;
-    const remedy = ['Start the server, or correct its address.', cause].filter(Boolean).join(' ');
-    const plain = toEdit(url, `Nothing answers at ${url}. ${remedy}`);
-    return new Fault('unreachable', `Nothing answers at ${url} (${why}). ${remedy}`, undefined, { plain });
+    const remedyFor = (reader: 'terminal' | 'window'): string => {
+      const cause = placeOf(url) === 'lan' ? whyUnreachable(systemCode, url, process.platform, reader) : undefined;
+      return ['Start the server, or correct its address.', cause].filter(Boolean).join(' ');
+    };
+    const plain = toEdit(url, `Nothing answers at ${url}. ${remedyFor('window')}`);
+    return new Fault('unreachable', `Nothing answers at ${url} (${why}). ${remedyFor('terminal')}`, undefined, {
+      plain,
+    });
   }
   if (/Context size has been exceeded/.test(said)) return new Fault('pool_full', said);
   if (TOO_LONG.test(said) || body?.code === 'context_length_exceeded') {

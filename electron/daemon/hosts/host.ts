@@ -81,7 +81,7 @@ export class Host {
   }
 
   status(running: number): HostStatus {
-    const { name, url, source, accepted, apiKey } = this.record;
+    const { name, url, source, accepted, apiKey, slots, context } = this.record;
     const { up, lastSeen, lastError, failure, models } = this;
     const facts = { kind: this.#driver?.kind, hasKey: Boolean(apiKey), onThisMachine: this.place === 'this machine' };
     return {
@@ -91,6 +91,7 @@ export class Host {
       accepted,
       proposedUrl: this.proposal?.url,
       ...facts,
+      limits: { slots, context },
       up,
       lastSeen,
       lastError,

@@ -102,17 +102,13 @@ export class Hosts {
 
   /** Adds a host or replaces the one of that name, and probes it once. A host that is down is still stored. */
   async save(given: HostRecord): Promise<Host> {
-    const record = { ...given, url: serverRoot(given.url), apiKey: given.apiKey?.trim() || undefined };
+    const record = tidied(given);
     const { name, url, apiKey, slots, context, source, accepted, fingerprint } = record;
-    refuseBuiltin(name);
     // The database, because hosts that are still being probed count too.
     const sql = 'SELECT count(*) AS count FROM hosts WHERE name != ?';
     const others = this.deps.database.get<{ count: number }>(sql, name)!;
     if (others.count >= LIMITS.hosts) {
       throw new HomeswarmError('too_large', `There may be ${formatCount(LIMITS.hosts)} hosts. Remove one first.`);
-    }
-    if (apiKey && !/^[\x20-\x7e]+$/.test(apiKey)) {
-      throw new HomeswarmError('invalid', 'The API key holds a line break or a non-ASCII character. Copy it again.');
     }
     this.deps.database.run(
       `INSERT INTO hosts VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT (name)
@@ -123,6 +119,13 @@ export class Hosts {
     await host.probe();
     this.#known.set(name, host);
     this.#announce();
+    return host;
+  }
+
+  /** Asks a host what it has, and stores nothing. */
+  async test(given: HostRecord): Promise<Host> {
+    const host = new Host(tidied(given), () => undefined, this.identify);
+    await host.probe();
     return host;
   }
 
@@ -233,6 +236,13 @@ export const unknownHost = (name: string): HomeswarmError =>
     `There is no host named ${quoteArgument(name)}. \`homeswarm hosts list\` shows them.`,
     { plain: { text: `There is no host named ${name} any more.` } },
   );
+
+function tidied(given: HostRecord): HostRecord {
+  const record = { ...given, url: serverRoot(given.url), apiKey: given.apiKey?.trim() || undefined };
+  refuseBuiltin(record.name);
+  if (!record.apiKey || /^[\x20-\x7e]+$/.test(record.apiKey)) return record;
+  throw new HomeswarmError('invalid', 'The API key holds a line break or a non-ASCII character. Copy it again.');
+}
 
 export const addressOf = (url: string): string => serverRoot(url).replace('//localhost', '//127.0.0.1');
 

@@ -125,6 +125,7 @@ export class Scheduler {
         switched: settings.current.backendSwitches[name],
         problem: backends.problemWith(backend),
         failure: backends.obstacleTo(backend)?.plain,
+        passesOver: name === defaultName ? backends.passedOver()?.name : undefined,
         isDefault: name === defaultName,
         speed: speeds.speedOf(backend),
         calibration: calibrationOf(settings, backend),

@@ -9,6 +9,7 @@ import { HomeswarmError, messageOf, systemCodeOf } from '../../contract/errors.t
 import { clip, formatCount, formatDuration } from '../../contract/text.ts';
 import { SERVER_LIMITS, type ServerSpec, type ServerStatus } from '../../contract/tool-server.ts';
 import { VERSION } from '../../contract/version.ts';
+import { whatBroke } from '../hosts/unreachable.ts';
 import { StdioTransport } from './stdio-transport.ts';
 import type { Watcher } from './watcher.ts';
 
@@ -63,6 +64,8 @@ export class Connection {
   tools: RemoteTool[] = [];
   /** Why it ended. */
   cause?: string;
+  /** The same without the words of a library or the system. */
+  plainCause?: string;
   readonly #client = new Client({ name: 'homeswarm', version: VERSION });
   readonly #ended = new AbortController();
   #transport?: Transport;
@@ -90,7 +93,7 @@ export class Connection {
     try {
       await this.#unlessEnded(this.#shakeHands().then(() => (this.#listing = this.#listTools())));
     } catch (error) {
-      this.#lose(causeOf(error));
+      this.#lose(causeOf(error), plainCauseOf(error));
     } finally {
       clearTimeout(timer);
     }
@@ -121,7 +124,7 @@ export class Connection {
         throw new HomeswarmError('unavailable', `${name} gave no answer within ${formatDuration(timeoutSeconds)}.`);
       }
       if (!this.cause && error instanceof McpError) throw new HomeswarmError('failed', clip(error.message, 2000));
-      this.#lose(causeOf(error));
+      this.#lose(causeOf(error), plainCauseOf(error));
       throw new HomeswarmError('unavailable', `The tool server ${server} ${this.cause}.`);
     });
     if (result.isError) throw new HomeswarmError('failed', textOf(result));
@@ -179,9 +182,10 @@ export class Connection {
     if (!answers) this.#lose('stopped answering');
   }
 
-  #lose(cause: string): void {
+  #lose(cause: string, plainCause = cause): void {
     if (this.cause) return;
     this.cause = cause;
+    this.plainCause = plainCause;
     void this.close();
     this.watcher.lost(cause);
   }
@@ -210,6 +214,11 @@ export class Connection {
 
 const isTimeout = (error: unknown): boolean =>
   error instanceof McpError && error.code === Number(ErrorCode.RequestTimeout);
+
+function plainCauseOf(error: unknown): string {
+  const isWorded = error instanceof HomeswarmError || error instanceof $ZodError || Number(systemCodeOf(error)) >= 400;
+  return isWorded ? causeOf(error) : (whatBroke(error) ?? 'did not answer as an MCP server does');
+}
 
 function causeOf(error: unknown): string {
   if (error instanceof HomeswarmError) return `could not be started: ${error.message.replace(/\.$/, '')}`;

@@ -33,7 +33,10 @@ export class ServerSet {
     if (server) return server;
     const known = this.names.length > 0 ? `There are: ${this.names.join(', ')}.` : 'There is none.';
     const remedy = 'The user can add one with `homeswarm servers add`.';
-    throw new HomeswarmError('not_found', `unknown MCP server "${name}". ${known} ${remedy}`);
+    throw new HomeswarmError('not_found', `unknown MCP server "${name}". ${known}`, {
+      remedy,
+      plain: { text: `There is no tool server named ${name}.`, mend: 'open_servers' },
+    });
   }
 
   /** The tools of the named servers, or of all. An unknown name is refused. It waits `seconds` at most. */

@@ -1,12 +1,19 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
-import { HomeswarmError, messageOf } from '../../contract/errors.ts';
+import { describeError, errorFrom, HomeswarmError, messageOf, plainOf } from '../../contract/errors.ts';
+import type { Plain } from '../../contract/plain.ts';
 import { clip } from '../../contract/text.ts';
-import { SERVER_LIMITS, type ServerSpec, type ServerStatus, type ServerTool } from '../../contract/tool-server.ts';
+import {
+  HIDDEN,
+  SERVER_LIMITS,
+  type ServerSpec,
+  type ServerStatus,
+  type ServerTool,
+} from '../../contract/tool-server.ts';
 import type { Logger } from '../../platform/log.ts';
 import type { Orphans } from '../../platform/processes/orphans.ts';
 import type { AgentTool, ToolContext } from '../agent/tools/tool.ts';
-import { HIDDEN, shownTarget, withoutKeys } from '../workspace/grants/redact.ts';
+import { shownTarget, withoutKeys } from '../workspace/grants/redact.ts';
 import type { Connection, RemoteTool } from './connection.ts';
 
 /** @limit {milliseconds} How long an idle server keeps running */
@@ -32,7 +39,7 @@ export class ToolServer {
   #connection?: Connection;
   #starting?: Promise<Connection>;
   #closing: Promise<unknown> = Promise.resolve();
-  #problem?: string;
+  #problem?: HomeswarmError;
   #retryAt = 0;
   #log = '';
   #calls = 0;
@@ -84,6 +91,7 @@ export class ToolServer {
   status(): ServerStatus {
     const { name, cwd, url, transport, env = {}, headers = {}, timeoutSeconds } = this.spec;
     const connection = this.#connection;
+    const problem = this.#problem ?? this.#mistypedTools();
     return {
       name,
       source: this.source,
@@ -95,7 +103,8 @@ export class ToolServer {
       timeoutSeconds: timeoutSeconds ?? SERVER_LIMITS.callSeconds,
       state: this.#starting ? 'starting' : this.isRunning ? 'connected' : this.#problem ? 'failed' : 'idle',
       pid: this.isRunning ? connection?.pid : undefined,
-      problem: this.#problem ?? this.#mistypedTools(),
+      problem: problem && messageOf(problem),
+      failure: problem ? plainOf(problem) : undefined,
       log: this.#shown(this.#log).trim() || undefined,
       tools: connection && this.#offered(connection.tools).map(briefly),
       withheld: connection?.tools.filter(({ name }) => !this.#offers(name)).map(briefly),
@@ -164,7 +173,7 @@ export class ToolServer {
   #connected(): Connection | Promise<Connection> {
     if (this.#starting) return this.#starting;
     if (this.isRunning) return this.#connection!;
-    if (Date.now() < this.#retryAt) throw new HomeswarmError('unavailable', this.#problem!);
+    if (Date.now() < this.#retryAt) throw this.#problem!;
     this.#starting = this.#start().finally(() => {
       this.#starting = undefined;
       this.deps.onChange();
@@ -182,7 +191,7 @@ export class ToolServer {
     try {
       this.deps.check?.();
     } catch (error) {
-      this.#problem = messageOf(error);
+      this.#problem = errorFrom(describeError(error));
       throw error;
     }
     this.#problem = undefined;
@@ -196,7 +205,7 @@ export class ToolServer {
     await connection.open();
     if (connection.cause) {
       if (this.#problem) this.#retryAt = Date.now() + (Date.now() - start) * REST_FACTOR;
-      throw new HomeswarmError('unavailable', this.#problem ?? `The tool server ${name} ${connection.cause}.`);
+      throw this.#problem ?? new HomeswarmError('unavailable', `The tool server ${name} ${connection.cause}.`);
     }
     // Again, because a wrapper script has by now become the real program.
     if (connection.pid) await orphans.remember(connection.pid);
@@ -210,8 +219,16 @@ export class ToolServer {
       .filter((line) => line.trim());
     const lastWords = lines.slice(-QUOTED_LOG_LINES).map((line) => clip(line.trimEnd(), 240));
     const sentence = this.#shown(`The tool server ${this.spec.name} ${cause}.`);
-    this.#problem = lastWords.length > 0 ? [`${sentence} It last wrote:`, ...lastWords].join('\n') : sentence;
-    this.deps.logger.warn({ server: this.spec.name, cause: this.#shown(cause) }, 'tool server lost');
+    const message = lastWords.length > 0 ? [`${sentence} It last wrote:`, ...lastWords].join('\n') : sentence;
+    const text = this.#shown(`The tool server ${this.spec.name} ${connection.plainCause}.`);
+    const plain: Plain = {
+      text,
+      mend: 'edit_server',
+      subject: this.spec.name,
+      detail: lastWords.join('\n') || undefined,
+    };
+    this.#problem = new HomeswarmError('unavailable', message, { plain });
+    this.deps.logger.warn({ server: this.spec.name, cause: text }, 'tool server lost');
     this.#release(connection);
     this.deps.onChange();
   }

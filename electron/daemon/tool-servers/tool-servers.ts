@@ -80,6 +80,17 @@ export class ToolServers {
     return server;
   }
 
+  /** Starts a server that is not stored, and ends it once it has listed its tools or failed. */
+  async test(spec: ServerSpec, signal: AbortSignal): Promise<ServerStatus> {
+    const set = this.open([spec]);
+    const end = (): Promise<void> => set.close();
+    signal.addEventListener('abort', () => void end());
+    await set.tools();
+    const [status] = set.status();
+    await end();
+    return status!;
+  }
+
   /** Stores a client's server. The tools that the user keeps from agents stay so. */
   register(spec: ServerSpec): Promise<ToolServer> {
     this.refuseUsersOwn(spec.name, spec);

@@ -1,4 +1,5 @@
 <script setup lang="ts">
+import MarkdownText from '../../ui/MarkdownText.vue';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import type { Part } from './chat.ts';
@@ -18,5 +19,6 @@ defineProps<{ part: Part; isOpen: boolean }>();
     <p v-if="part.result" class="code mt-2 mb-1">{{ part.result }}</p>
   </details>
   <NoticeBox v-else-if="part.kind === 'error'" failed :text="part.text" />
-  <p v-else :class="part.kind === 'text' ? 'leading-relaxed whitespace-pre-wrap' : 'hint'">{{ part.text }}</p>
+  <MarkdownText v-else-if="part.kind === 'text'" :text="part.text" />
+  <p v-else class="hint">{{ part.text }}</p>
 </template>

@@ -18,6 +18,11 @@ function send(): void {
   draft.value = '';
 }
 
+function stop({ detail: clicks }: MouseEvent): void {
+  // It takes the place of Send, where the second half of a double click lands.
+  if (clicks <= 1) cancel();
+}
+
 function onEnter(event: KeyboardEvent): void {
   // Enter also confirms a word in an input method.
   if (event.isComposing) return;
@@ -43,7 +48,7 @@ connect();
     <TokenForm
       v-if="link === 'locked'"
       label="Token"
-      hint="It is the server's SERVER_TOKEN."
+      hint="Whoever started this server chose it."
       :was-wrong="token !== ''"
       @enter="signIn"
     />
@@ -67,7 +72,11 @@ connect();
           </article>
         </div>
       </div>
-      <NoticeBox v-if="link === 'lost'" failed text="There is no connection. Is `homeswarm stream` running?">
+      <NoticeBox
+        v-if="link === 'lost'"
+        failed
+        text="There is no connection to the chat server. It may have been stopped."
+      >
         <button type="button" class="button" @click="connect">Connect again</button>
       </NoticeBox>
       <form class="card flex flex-col gap-2 p-2" @submit.prevent="send">
@@ -81,7 +90,7 @@ connect();
         />
         <div class="flex items-center justify-between">
           <ChoiceBar v-model="mode" label="Mode" :choices="{ agent: 'With tools', simple: 'Model only' }" />
-          <button v-if="isAnswering" type="button" class="button" @click="cancel">Stop</button>
+          <button v-if="isAnswering" type="button" class="button" @click="stop">Stop</button>
           <button v-else class="button button-primary" :disabled="!canSend">Send</button>
         </div>
       </form>

@@ -1,4 +1,6 @@
+import { useSessionStorage } from '@vueuse/core';
 import { computed, ref } from 'vue';
+import { unlessThrown } from '../../../electron/contract/errors.ts';
 import {
   CANCELLED,
   POLICY_VIOLATION,
@@ -17,14 +19,23 @@ export interface Exchange {
   isOpen: boolean;
 }
 
+const EXCHANGES_KEY = 'homeswarm.chat.exchanges';
+
 export const link = ref<'connecting' | 'open' | 'locked' | 'lost'>('connecting');
-export const token = ref('');
-export const exchanges = ref<Exchange[]>([]);
+// A tab keeps these over a reload, and forgets them when it is closed.
+export const token = useSessionStorage('homeswarm.chat.token', '');
+export const exchanges = ref(JSON.parse(sessionStorage.getItem(EXCHANGES_KEY) ?? '[]') as Exchange[]);
 export const isAnswering = computed(() => exchanges.value.at(-1)?.isOpen === true);
 
 let socket: WebSocket;
 /** Sent with each prompt, so that the history outlasts a lost connection. */
-let conversation: string | undefined;
+const conversation = useSessionStorage('homeswarm.chat.conversation', '');
+
+// Not at each word of an answer. A history too large to keep costs only what a reload shows of it.
+addEventListener('pagehide', () =>
+  unlessThrown(() => sessionStorage.setItem(EXCHANGES_KEY, JSON.stringify(exchanges.value))),
+);
+if (isAnswering.value) end({ kind: 'notice', text: 'Stopped, since the page was reloaded.' });
 
 export function connect(): void {
   const hex = [...new TextEncoder().encode(token.value)].map((byte) => byte.toString(16).padStart(2, '0')).join('');
@@ -40,7 +51,7 @@ export function connect(): void {
 
 export function ask(prompt: string, mode: 'agent' | 'simple'): void {
   exchanges.value.push({ prompt, parts: [], isOpen: true });
-  socket.send(JSON.stringify({ prompt, mode, conversation_id: conversation }));
+  socket.send(JSON.stringify({ prompt, mode, conversation_id: conversation.value || undefined }));
 }
 
 export const cancel = (): void => socket.send(JSON.stringify({ type: 'cancel' }));
@@ -49,7 +60,7 @@ export const cancel = (): void => socket.send(JSON.stringify({ type: 'cancel' })
 export function startOver(): void {
   socket.onclose = socket.onmessage = null;
   socket.close();
-  conversation = undefined;
+  conversation.value = '';
   exchanges.value = [];
   connect();
 }
@@ -57,7 +68,7 @@ export function startOver(): void {
 function receive(event: SentEvent): void {
   const { parts } = exchanges.value.at(-1)!;
   const last = parts.at(-1);
-  conversation = event.conversation_id;
+  conversation.value = event.conversation_id;
   if (event.type === 'ollama') {
     if (last?.kind === 'text') last.text += event.data;
     else parts.push({ kind: 'text', text: event.data.trimStart() });

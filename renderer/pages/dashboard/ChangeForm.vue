@@ -3,7 +3,11 @@ import { ref } from 'vue';
 import { messageOf } from '../../../electron/contract/errors.ts';
 import NoticeBox from '../../ui/NoticeBox.vue';
 
-const { submit } = defineProps<{ label: string; submit: () => Promise<void> }>();
+const { submit } = defineProps<{
+  label: string;
+  submit: () => Promise<void>;
+  /** Said while it is under way. */ waiting?: string;
+}>();
 const failure = ref('');
 const busy = ref(false);
 
@@ -20,6 +24,7 @@ async function send(): Promise<void> {
       <slot />
       <button class="button" :disabled="busy">{{ label }}</button>
     </div>
-    <NoticeBox v-if="failure" failed :text="failure" />
+    <NoticeBox v-if="busy && waiting" :text="waiting" />
+    <NoticeBox v-else-if="failure" failed :text="failure" />
   </form>
 </template>

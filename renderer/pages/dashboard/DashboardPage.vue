@@ -35,7 +35,7 @@ void followLog();
     <TokenForm
       v-if="isLocked"
       label="API key"
-      hint="It is the key of -api-key or LSM_API_KEY."
+      hint="Whoever started this server chose it."
       :was-wrong="apiKey !== ''"
       @enter="signIn"
     />

@@ -31,12 +31,12 @@ async function save(): Promise<void> {
           <MessageText
             v-if="proposed_url"
             class="mt-1"
-            :text="`It changes to ${proposed_url}, and keeps its key and limits, once you run \`homeswarm hosts accept ${quoteArgument(name)}\`.`"
+            :text="`It changes to ${proposed_url}, and keeps its key and limits, once you accept it under Hosts in Homeswarm, or run \`homeswarm hosts accept ${quoteArgument(name)}\`.`"
           />
           <MessageText
             v-else-if="!accepted"
             class="mt-1"
-            :text="`It gets no prompt until you run \`homeswarm hosts accept ${quoteArgument(name)}\`.`"
+            :text="`It gets no prompt until you accept it under Hosts in Homeswarm, or run \`homeswarm hosts accept ${quoteArgument(name)}\`.`"
           />
         </div>
         <ToneBadge :text="up ? 'Up' : 'Down'" :tone="up ? 'good' : 'bad'" />

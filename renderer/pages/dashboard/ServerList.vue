@@ -34,7 +34,11 @@ async function save(): Promise<void> {
           >Remove</ActionButton
         >
       </div>
-      <ChangeForm label="Add server" :submit="save">
+      <ChangeForm
+        label="Add server"
+        :submit="save"
+        waiting="A new command starts only once you have allowed it. Look under Permissions in Homeswarm."
+      >
         <input v-model.trim="draft.name" class="field w-32" aria-label="Name" placeholder="Name" required />
         <input v-model.trim="draft.command" class="field w-40" aria-label="Command" placeholder="Command" required />
         <textarea

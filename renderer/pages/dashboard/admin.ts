@@ -72,7 +72,7 @@ export async function followLog(): Promise<void> {
       if (entries.some(({ msg, tool }) => msg.startsWith('host ') || /register/.test(String(tool)))) void refreshSoon();
     }
   } catch {
-    problem.value = 'There is no connection. Is `homeswarm as local-swarm-mcp` running?';
+    problem.value = 'There is no connection to the server. This page tries again by itself.';
   }
   if (!isLocked.value) setTimeout(() => void followLog(), RECONNECT_MS);
 }

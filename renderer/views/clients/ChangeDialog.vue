@@ -9,6 +9,8 @@ import ToneBadge from '../../ui/ToneBadge.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 import { LARGE_READS_TEXT } from './client-text.ts';
 
+const CHANGES = { create: 'New file', change: 'The rest stays', delete: 'File is deleted' };
+
 const { client, action } = defineProps<{ client: ClientStatus; action: 'add' | 'remove' }>();
 const skill = ref(true);
 const largeReads = ref(client.largeReads);
@@ -26,7 +28,7 @@ const confirm = computed(() =>
 <template>
   <ModalDialog
     :title="`${confirm.text} ${client.name}`"
-    description="Only Homeswarm's own entry changes, and each file is backed up first."
+    description="Only Homeswarm's own entry changes, so only that is shown. Each file is backed up first."
     :confirm
   >
     <label v-if="action === 'add' && client.skill" class="flex items-center gap-2">
@@ -38,7 +40,7 @@ const confirm = computed(() =>
     <WhenLoaded v-slot="{ value }" :live="preview" :rows="1">
       <div tabindex="0" role="group" aria-label="Changes" class="space-y-3 rounded-lg">
         <DiffBlock v-for="{ path, diff, action: change } in value" :key="path" :path :diff
-          ><ToneBadge :text="change"
+          ><ToneBadge :text="CHANGES[change]"
         /></DiffBlock>
         <p v-if="value.length === 0" class="text-soft">No file needs to change.</p>
       </div>

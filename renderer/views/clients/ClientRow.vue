@@ -29,6 +29,12 @@ const dialog = ref<'add' | 'remove' | 'snippet'>();
 const trigger = useTemplateRef('trigger');
 watch(dialog, (open) => open || (trigger.value?.$el as HTMLElement | undefined)?.focus(), { flush: 'post' });
 
+const advice = computed(() => {
+  const { name, fault, registered, todo } = client;
+  if (!fault) return todo;
+  return `${fault} ${registered ? 'Repair writes it anew.' : `Quit ${name}, and then press Connect.`}`;
+});
+
 async function verify(): Promise<void> {
   const { tools } = await run('clients.verify', { id: client.id });
   announce(`The entry in ${client.name} starts, and lists ${plural(tools.length, 'tool')}.`);
@@ -56,18 +62,18 @@ const menu = computed(() => {
       <p class="flex items-center gap-2 font-medium">
         {{ client.name }}<ToneBadge v-if="client.state !== 'absent'" v-bind="clientLabel(client.state)" />
       </p>
-      <p v-if="client.todo" class="text-soft mt-1"><MessageText :text="client.todo" /></p>
+      <p v-if="advice" class="text-soft mt-1"><MessageText :text="advice" /></p>
       <p v-else-if="client.connectedAt" class="hint mt-0.5">
         Last connected {{ ago(Date.parse(client.connectedAt), now) }}
       </p>
       <LargeReads v-if="client.largeReads || (client.registered && client.largeReads === false)" :client />
     </div>
     <ActionButton
-      v-if="canConnect(client)"
+      v-if="canConnect(client) || client.fault"
       :class="{ 'button-primary': client.state !== 'absent' }"
-      :action="() => run('clients.add', { id: client.id, skill: client.state !== 'broken' })"
+      :action="() => run('clients.add', { id: client.id, skill: !client.registered })"
     >
-      {{ client.state === 'broken' ? 'Repair' : 'Connect' }}
+      {{ client.registered ? 'Repair' : 'Connect' }}
     </ActionButton>
     <DropdownMenuRoot :modal="false">
       <DropdownMenuTrigger ref="trigger" class="button button-quiet" :aria-label="`More for ${client.name}`"

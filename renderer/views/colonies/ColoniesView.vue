@@ -1,5 +1,6 @@
 <script setup lang="ts">
-import { Hexagon } from '@lucide/vue';
+import { Hexagon, Play } from '@lucide/vue';
+import { ref } from 'vue';
 import { meanOf, type Farm } from '../../../electron/contract/colony.ts';
 import { plural } from '../../../electron/contract/text.ts';
 import { useLive } from '../../api/live.ts';
@@ -14,8 +15,11 @@ import WhenLoaded from '../../ui/WhenLoaded.vue';
 import StoredField from '../settings/StoredField.vue';
 import ColonyCard from './ColonyCard.vue';
 import RoleModels from './RoleModels.vue';
+import SwarmDialog from './SwarmDialog.vue';
 
 const farm = useLive(() => run('colonies.list', {}), ['colonies', 'hosts', 'settings', 'models']);
+
+const starting = ref(false);
 
 const busiestFirst = ({ colonies }: Farm): Farm['colonies'] =>
   colonies.toSorted(
@@ -26,7 +30,7 @@ const totalsOf = ({ totals: { runs, tasks, speedups } }: Farm): string =>
   facts(
     `${plural(runs, 'swarm')} finished`,
     `${plural(tasks, 'step')} done`,
-    speedups.length > 0 && `${meanOf(speedups)} model calls at once of late`,
+    speedups.length > 0 && `${meanOf(speedups)} model calls at once, on average`,
   );
 
 async function cleanUp(): Promise<void> {
@@ -37,6 +41,10 @@ async function cleanUp(): Promise<void> {
 
 <template>
   <ViewPage title="Colonies" lead="Groups of models that share a review, a survey or a long document.">
+    <template #actions>
+      <button class="button button-primary" @click="starting = true"><Play />Start a swarm</button>
+    </template>
+    <SwarmDialog v-if="starting" @close="starting = false" />
     <WhenLoaded v-slot="{ value }" :live="farm">
       <PageSection title="Your colonies" :hint="totalsOf(value)">
         <template v-if="value.colonies.length > 0" #actions>
@@ -47,7 +55,7 @@ async function cleanUp(): Promise<void> {
           v-if="value.colonies.length === 0"
           :icon="Hexagon"
           title="No colonies"
-          text="One appears here when a client calls a swarm, such as `code_review_swarm` or `chunked_write`."
+          text="A swarm is a job that several models share, and they are its colony. One appears here when you or a client start a swarm."
         />
       </PageSection>
       <RoleModels :models="value.models" />

@@ -29,7 +29,7 @@ function choicesFor(role: Role): string[] {
 }
 
 const hintFor = (role: Role): string =>
-  `${DUTIES[role]} ${models[role] ? `Now: ${models[role]}` : 'No usable model now.'}`;
+  `${DUTIES[role]} ${models[role] ? `Now: ${models[role]}` : chosenFor(role) ? 'Its model cannot take work now. Choose another.' : 'No model can take work now.'}`;
 
 async function choose(role: Role, name: string): Promise<void> {
   await run('settings.set', { changes: { [`${role}Model`]: name || null } });

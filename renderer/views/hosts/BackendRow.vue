@@ -3,7 +3,6 @@ import type { BackendStatus } from '../../../electron/contract/backend.ts';
 import { describeCalibration } from '../../../electron/contract/calibration.ts';
 import { plural } from '../../../electron/contract/text.ts';
 import { compact, contextSize, facts } from '../../ui/format.ts';
-import MessageText from '../../ui/MessageText.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import BackendSwitch from './BackendSwitch.vue';
 import CalibrateButton from './CalibrateButton.vue';
@@ -17,14 +16,14 @@ const describe = ({ model }: BackendStatus): string =>
   facts(
     model.parameters && `${compact(model.parameters)} parameters`,
     `${contextSize(model.context)} context${model.contextAssumed ? ' (assumed)' : ''}`,
-    plural(model.slots, 'slot'),
+    `${plural(model.slots, 'request')} at once`,
     model.abilities.filter((ability) => ability !== 'chat').join(', '),
   );
 </script>
 
 <template>
-  <div class="row py-2.5">
-    <div class="min-w-0 flex-1">
+  <div class="row flex-wrap justify-end gap-y-2 py-2.5">
+    <div class="min-w-0 flex-1 basis-48">
       <p class="flex items-center gap-2">
         <span class="truncate font-medium" :title>{{ title }}</span>
         <ToneBadge v-if="backend.isDefault" text="Default" />
@@ -35,7 +34,9 @@ const describe = ({ model }: BackendStatus): string =>
       <p class="hint">{{ describe(backend) }}</p>
       <p v-if="activityOf(backend)" class="hint tabular-nums">{{ activityOf(backend) }}</p>
       <p v-if="backend.calibration" class="hint">{{ describeCalibration(backend.calibration) }}</p>
-      <p v-if="backend.model.problem" class="hint"><MessageText :text="backend.model.problem" /></p>
+      <p v-if="backend.model.problem" class="text-bad text-xs">
+        {{ backend.model.failure?.text ?? backend.model.problem }}
+      </p>
     </div>
     <template v-if="backend.model.abilities.includes('chat')">
       <CalibrateButton v-if="!backend.problem" :backend="backend.name" :label="`Calibrate ${title}`" />

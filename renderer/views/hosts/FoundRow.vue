@@ -4,8 +4,8 @@ import type { FoundHost } from '../../../electron/contract/fleet.ts';
 import { run } from '../../api/run.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import { facts } from '../../ui/format.ts';
-import AddHostDialog from './AddHostDialog.vue';
 import { kindName, someOf } from './host-text.ts';
+import HostDialog from './HostDialog.vue';
 import PairDialog from './PairDialog.vue';
 
 const { found } = defineProps<{ found: FoundHost }>();
@@ -32,7 +32,7 @@ const acceptAs = (name: string, limits?: FoundHost['limits']): Promise<unknown> 
     <ActionButton v-else-if="found.kind" :action="() => acceptAs(found.name)">Accept</ActionButton>
     <template v-else>
       <button class="button" @click="asking = true">Add</button>
-      <AddHostDialog v-if="asking" :name="found.name" :url="found.url" @close="asking = false" />
+      <HostDialog v-if="asking" :name="found.name" :url="found.url" @close="asking = false" />
     </template>
   </div>
 </template>

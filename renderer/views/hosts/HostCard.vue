@@ -8,13 +8,13 @@ import { run } from '../../api/run.ts';
 import { useBackends } from '../../state/daemon.ts';
 import { ago, useNow } from '../../state/time.ts';
 import ActionButton from '../../ui/ActionButton.vue';
+import FailureNotice from '../../ui/FailureNotice.vue';
 import { facts, type Label } from '../../ui/format.ts';
 import ModalDialog from '../../ui/ModalDialog.vue';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import BackendRow from './BackendRow.vue';
 import { kindName, someOf } from './host-text.ts';
-import PairDialog from './PairDialog.vue';
 
 const FOLDED_ROWS = 5;
 
@@ -23,7 +23,6 @@ const backends = useBackends();
 const now = useNow();
 const unfolded = ref(false);
 const removing = ref(false);
-const pairing = ref(false);
 
 const own = computed(() => backends.value?.filter((backend) => backend.host === host.name) ?? []);
 const shown = computed(() =>
@@ -33,10 +32,12 @@ const shown = computed(() =>
 );
 const state = computed<Label>(() => {
   if (!host.accepted) return { text: 'Not accepted', tone: 'busy' };
-  if (!host.up) return { text: 'Down', tone: 'bad' };
+  if (!host.up) return { text: host.source === 'builtin' ? 'Cannot run' : 'Down', tone: 'bad' };
   const running = sum(own.value.map(({ load }) => load.running));
   return running > 0 ? { text: `${formatCount(running)} running`, tone: 'busy' } : { text: 'Up', tone: 'good' };
 });
+const editing = computed(() => `#/hosts/edit:${encodeURIComponent(host.name)}`);
+const check = (): Promise<unknown> => run('hosts.list', { refresh: true });
 const remove = (): Promise<boolean> => run('hosts.remove', { name: host.name });
 </script>
 
@@ -64,8 +65,9 @@ const remove = (): Promise<boolean> => run('hosts.remove', { name: host.name });
         </p>
       </div>
       <a v-if="host.source === 'builtin'" href="#/models" class="button">Models</a>
+      <a v-else-if="host.source !== 'paired'" :href="editing" class="button" :aria-label="`Edit ${host.name}`">Edit</a>
       <button
-        v-else
+        v-if="host.source !== 'builtin'"
         class="button button-quiet"
         :aria-label="`Remove ${host.name}`"
         title="Remove"
@@ -95,9 +97,10 @@ const remove = (): Promise<boolean> => run('hosts.remove', { name: host.name });
       </NoticeBox>
     </div>
     <div v-else-if="!host.up" class="p-3">
-      <NoticeBox failed :text="host.lastError ?? 'It has not answered yet.'">
-        <button v-if="host.source === 'paired'" class="button" @click="pairing = true">Pair again</button>
-      </NoticeBox>
+      <FailureNotice :failure="host.failure ?? 'It has not answered yet.'" :mended-here="host.source !== 'builtin'">
+        <a v-if="host.source === 'paired'" :href="editing" class="button">Pair again</a>
+        <ActionButton v-if="host.source !== 'builtin'" :action="check">Try again</ActionButton>
+      </FailureNotice>
       <p v-if="own.length > 0" class="hint mt-2 px-1">It had {{ someOf(own.map(({ model }) => model.name)) }}.</p>
     </div>
     <template v-else>
@@ -109,11 +112,10 @@ const remove = (): Promise<boolean> => run('hosts.remove', { name: host.name });
         </button>
       </div>
     </template>
-    <PairDialog v-if="pairing" :url="host.url" :name="host.name" @close="pairing = false" />
     <ModalDialog
       v-if="removing"
       :title="`Remove ${host.name}?`"
-      description="Homeswarm forgets its address and key, and sends it no more work. Nothing changes on the host."
+      description="Homeswarm forgets its address and key, and sends it no more work. Whatever was set to use its models goes back to the best one available. Nothing changes on the host."
       :confirm="{ text: 'Remove', action: remove, danger: true }"
       @close="removing = false"
     />

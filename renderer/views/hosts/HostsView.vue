@@ -1,22 +1,29 @@
 <script setup lang="ts">
 import { Plus, RefreshCw, Server } from '@lucide/vue';
 import { useIntervalFn } from '@vueuse/core';
-import { ref } from 'vue';
+import { computed, ref } from 'vue';
 import { run } from '../../api/run.ts';
 import { useBackends, useStatus } from '../../state/daemon.ts';
+import { askedToEdit, go } from '../../state/route.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import EmptyState from '../../ui/EmptyState.vue';
 import PageSection from '../../ui/PageSection.vue';
 import ViewPage from '../../ui/ViewPage.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
-import AddHostDialog from './AddHostDialog.vue';
 import HostCard from './HostCard.vue';
+import HostDialog from './HostDialog.vue';
 import NetworkSearch from './NetworkSearch.vue';
+import PairDialog from './PairDialog.vue';
 import SharingSection from './SharingSection.vue';
 
 const status = useStatus();
 const backends = useBackends();
 const adding = ref(false);
+// A failure knows its host by name or by address.
+const edited = computed(() => {
+  const hosts = status.value?.hosts.filter(({ source }) => source !== 'builtin');
+  return hosts?.find(({ name }) => name === askedToEdit.value) ?? hosts?.find(({ url }) => url === askedToEdit.value);
+});
 
 // Load and speed change with every call, which is too often for events.
 useIntervalFn(() => document.hidden || backends.reload(), 2000, { immediateCallback: true });
@@ -50,6 +57,8 @@ check().catch(status.reload);
       <NetworkSearch listens-at-once />
     </PageSection>
     <SharingSection />
-    <AddHostDialog v-if="adding" @close="adding = false" />
+    <HostDialog v-if="adding" @close="adding = false" />
+    <PairDialog v-else-if="edited?.source === 'paired'" :url="edited.url" :name="edited.name" @close="go('hosts')" />
+    <HostDialog v-else-if="edited" :key="edited.name" :host="edited" @close="go('hosts')" />
   </ViewPage>
 </template>

@@ -33,7 +33,7 @@ async function search(scan: boolean): Promise<void> {
       if (scan && !signal.aborted) throw error;
     },
   );
-  if (scan) causes.value = discovery?.causes;
+  if (scan) causes.value = discovery?.plainCauses;
 }
 
 if (listensAtOnce) void search(false);

@@ -1,13 +1,15 @@
 <script setup lang="ts">
-import { ref, watch } from 'vue';
+import { ref, shallowRef, watch } from 'vue';
 import type { Invitation, SharingStatus } from '../../../electron/contract/fleet.ts';
 import { useLive } from '../../api/live.ts';
 import { run } from '../../api/run.ts';
 import { go, route } from '../../state/route.ts';
 import { complain } from '../../state/toasts.ts';
 import ActionButton from '../../ui/ActionButton.vue';
+import FailureNotice from '../../ui/FailureNotice.vue';
 import { facts } from '../../ui/format.ts';
-import NoticeBox from '../../ui/NoticeBox.vue';
+import FormField from '../../ui/FormField.vue';
+import ModalDialog from '../../ui/ModalDialog.vue';
 import PageSection from '../../ui/PageSection.vue';
 import ToggleSwitch from '../../ui/ToggleSwitch.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
@@ -19,6 +21,10 @@ const LABEL = 'Share with my other machines';
 
 const sharing = useLive(() => run('sharing.status', {}), ['fleet', 'hosts', 'settings']);
 const invitation = ref<Invitation>();
+/** Why it could not be switched on. */
+const refusal = shallowRef<unknown>();
+/** Set while its dialog is open. */
+const port = ref<string>();
 
 async function invite(): Promise<void> {
   const made = await run('sharing.invite', {});
@@ -27,8 +33,14 @@ async function invite(): Promise<void> {
 }
 
 async function share(on: boolean): Promise<void> {
-  const { peers } = await run('sharing.set', { on });
-  if (on && peers.length === 0) await invite();
+  refusal.value = undefined;
+  const status = await run('sharing.set', { on }).catch((error: unknown) => void (refusal.value = error));
+  if (on && status?.peers.length === 0) await invite();
+}
+
+async function shareOnPort(): Promise<void> {
+  await run('sharing.set', { on: true, port: Number(port.value) });
+  refusal.value = undefined;
 }
 
 const describe = ({ on, name, addresses, models }: SharingStatus): string =>
@@ -56,10 +68,23 @@ watch(
           <ActionButton v-if="value.on && !value.problem" :action="invite">Show a code</ActionButton>
           <ToggleSwitch :label="LABEL" :on="value.on" :set="share" />
         </div>
-        <div v-if="value.problem" class="p-3"><NoticeBox failed :text="value.problem" /></div>
+        <div v-if="value.failure ?? refusal" class="p-3">
+          <FailureNotice :failure="value.failure ?? refusal">
+            <button class="button" @click="port = String(value.port)">Choose a port…</button>
+          </FailureNotice>
+        </div>
         <PeerRow v-for="peer in value.peers" :key="peer.name" :peer />
       </div>
       <CodeDialog v-if="invitation" :invitation :sharing="value" @close="invitation = undefined" />
+      <ModalDialog
+        v-if="port !== undefined"
+        title="Share on another port"
+        description="Machines that are paired already may have to be paired again."
+        :confirm="{ text: 'Share', action: shareOnPort }"
+        @close="port = undefined"
+      >
+        <FormField label="Port"><input v-model="port" class="field" required inputmode="numeric" /></FormField>
+      </ModalDialog>
     </WhenLoaded>
   </PageSection>
 </template>

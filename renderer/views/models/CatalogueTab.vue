@@ -16,7 +16,7 @@ const SLOW: Label = { text: 'Slow here', tone: 'busy' };
 const place = ({ recommended, verdict }: CatalogueEntry): number => (recommended ? 0 : verdict === 'too big' ? 2 : 1);
 const catalogue = useLive(
   async () => (await run('models.catalogue', {})).toSorted((a, b) => place(a) - place(b)),
-  ['models', 'runtime'],
+  ['models', 'runtime', 'settings'],
 );
 </script>
 
@@ -39,6 +39,7 @@ const catalogue = useLive(
             :reference="entry.reference"
             :bytes="entry.sizeBytes"
             :installed="!!entry.installedAs"
+            :fit="entry"
         /></template>
         <FitPanel :model="entry.installedAs ?? entry.id" />
         <p class="hint font-mono">{{ entry.reference }}</p>

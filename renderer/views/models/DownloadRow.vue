@@ -4,6 +4,7 @@ import { computed, ref } from 'vue';
 import type { Download } from '../../../electron/contract/download.ts';
 import { run } from '../../api/run.ts';
 import ActionButton from '../../ui/ActionButton.vue';
+import FailureNotice from '../../ui/FailureNotice.vue';
 import ModalDialog from '../../ui/ModalDialog.vue';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import TransferProgress from '../../ui/TransferProgress.vue';
@@ -30,7 +31,10 @@ const isStopped = computed(() => download.state === 'paused' || download.state =
       />
       <ActionButton class="button-quiet" :icon="X" label="Discard the download" :action="() => (discarding = true)" />
     </div>
-    <NoticeBox v-if="download.error" :failed="download.state === 'failed'" :text="download.error" />
+    <FailureNotice v-if="download.failure && download.state === 'failed'" :failure="download.failure">
+      <ActionButton v-if="!title" :action="() => run('downloads.resume', { id: download.id })">Try again</ActionButton>
+    </FailureNotice>
+    <NoticeBox v-else-if="download.failure" :text="download.failure.text" />
     <ModalDialog
       v-if="discarding"
       title="Discard this download?"

@@ -20,11 +20,14 @@ defineSlots<{ default?(props: { fit: Fit }): unknown }>();
 const chosen = ref(initial?.context);
 const slots = ref(initial?.slots ?? 1);
 const slotChoices = [...new Set([1, 2, 4, 8, slots.value])].sort((a, b) => a - b);
-const estimate = useLive(() => run('models.fit', { model, context: chosen.value, slots: slots.value }), ['runtime']);
+const estimate = useLive(
+  () => run('models.fit', { model, context: chosen.value, slots: slots.value }),
+  ['runtime', 'settings'],
+);
 watch([chosen, slots], estimate.reload);
 
 const stops = computed(() => estimate.value?.contexts ?? []);
-const context = computed(() => chosen.value ?? estimate.value?.ctx_size ?? 0);
+const context = computed(() => chosen.value ?? estimate.value?.fit.plan.context ?? 0);
 const position = computed({
   get: () =>
     Math.max(

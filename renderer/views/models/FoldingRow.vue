@@ -26,6 +26,7 @@ const open = ref(false);
       </button>
       <slot name="actions" />
     </div>
+    <div v-if="$slots.notice" class="px-3 pb-3"><slot name="notice" /></div>
     <div v-if="open" class="space-y-4 pr-4 pb-4 pl-9"><slot /></div>
   </li>
 </template>

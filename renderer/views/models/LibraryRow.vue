@@ -4,7 +4,9 @@ import { computed, ref } from 'vue';
 import type { LaunchPlan, LibraryModel } from '../../../electron/contract/model.ts';
 import { formatBytes } from '../../../electron/contract/text.ts';
 import { desktop, run } from '../../api/run.ts';
+import { useStatus } from '../../state/daemon.ts';
 import ActionButton from '../../ui/ActionButton.vue';
+import FailureNotice from '../../ui/FailureNotice.vue';
 import { compact, contextSize, facts } from '../../ui/format.ts';
 import ModalDialog from '../../ui/ModalDialog.vue';
 import NoticeBox from '../../ui/NoticeBox.vue';
@@ -12,9 +14,11 @@ import ToneBadge from '../../ui/ToneBadge.vue';
 import BackendSwitch from '../hosts/BackendSwitch.vue';
 import FitPanel from './FitPanel.vue';
 import FoldingRow from './FoldingRow.vue';
-import { FIT_LABELS, LOAD_LABELS, SOURCE_NAMES, tooOldFor } from './model-text.ts';
+import { FIT_LABELS, LOAD_LABELS, SOURCE_NAMES } from './model-text.ts';
 
 const { model } = defineProps<{ model: LibraryModel }>();
+const status = useStatus();
+const isDefault = computed(() => status.value?.defaultBackend === `local/${model.name}`);
 const removing = ref(false);
 const about = computed(() =>
   facts(
@@ -43,9 +47,12 @@ async function load({ context, slots }: LaunchPlan): Promise<void> {
   <FoldingRow :title="model.name" :about>
     <template #badges>
       <ToneBadge v-bind="model.state === 'unloaded' ? FIT_LABELS[model.fit.verdict] : LOAD_LABELS[model.state]" />
+      <ToneBadge v-if="isDefault" text="Default" title="Work that names no model goes here." />
     </template>
     <template #actions><BackendSwitch v-if="model.chat" :name="`local/${model.name}`" /></template>
-    <NoticeBox v-if="model.error" failed :text="model.needsNewerRuntime ? tooOldFor(model) : model.error" />
+    <template v-if="model.failure && !model.needsNewerRuntime" #notice
+      ><FailureNotice :failure="model.failure"
+    /></template>
     <NoticeBox v-for="note in model.server?.notes" :key="note" :text="note" />
     <FitPanel v-slot="{ fit }" :model="model.name" :initial="(model.server ?? model.fit).plan">
       <div class="flex flex-wrap gap-2">

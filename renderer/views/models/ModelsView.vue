@@ -2,16 +2,18 @@
 import { RefreshCw } from '@lucide/vue';
 import { computed } from 'vue';
 import { run } from '../../api/run.ts';
-import { useDownloads, useLibrary, useRuntime } from '../../state/daemon.ts';
+import { useBackends, useDownloads, useLibrary, useRuntime } from '../../state/daemon.ts';
 import { go, route } from '../../state/route.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import ChoiceBar from '../../ui/ChoiceBar.vue';
+import NoticeBox from '../../ui/NoticeBox.vue';
 import PageSection from '../../ui/PageSection.vue';
 import ViewPage from '../../ui/ViewPage.vue';
 import CatalogueTab from './CatalogueTab.vue';
 import DownloadRow from './DownloadRow.vue';
 import EngineStatus from './EngineStatus.vue';
 import HubTab from './HubTab.vue';
+import InstallDialog from './InstallDialog.vue';
 import LibraryTab from './LibraryTab.vue';
 
 const TITLES = { library: 'Library', catalogue: 'Catalogue', search: 'Hugging Face' };
@@ -20,6 +22,8 @@ const TABS = { library: LibraryTab, catalogue: CatalogueTab, search: HubTab };
 const library = useLibrary();
 const downloads = useDownloads();
 const runtime = useRuntime();
+const backends = useBackends();
+const standIn = computed(() => backends.value?.find(({ passesOver }) => passesOver));
 const tab = computed(() =>
   route.value.part === 'catalogue' || route.value.part === 'search' ? route.value.part : 'library',
 );
@@ -37,12 +41,29 @@ const tab = computed(() =>
       />
       <ChoiceBar :model-value="tab" label="Source" :choices="TITLES" @update:model-value="go(`models/${$event}`)" />
     </template>
-    <EngineStatus v-if="library.value?.models.length || downloads.value?.length || runtime.value?.installing" />
+    <EngineStatus
+      v-if="
+        library.value?.models.length || downloads.value?.length || runtime.value?.installing || runtime.value?.failure
+      "
+    />
+    <NoticeBox
+      v-if="standIn"
+      :text="`Work goes to ${standIn.name} because it is loaded, although ${standIn.passesOver} is much larger.`"
+    >
+      <ActionButton :action="() => run('backends.switch', { name: standIn!.passesOver!, to: 'on' })"
+        >Use the larger one</ActionButton
+      >
+    </NoticeBox>
     <PageSection v-if="downloads.value?.length" title="Downloads">
       <ul class="rows">
         <li v-for="download in downloads.value" :key="download.id" class="px-4 py-3"><DownloadRow :download /></li>
       </ul>
     </PageSection>
     <component :is="TABS[tab]" />
+    <InstallDialog
+      v-if="route.part === 'runtime' && runtime.value"
+      :installed="runtime.value.server?.version"
+      @close="go('models')"
+    />
   </ViewPage>
 </template>

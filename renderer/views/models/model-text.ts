@@ -36,7 +36,4 @@ export const DOWNLOAD_STATES: Record<Download['state'], string> = {
   failed: 'Failed',
 };
 
-export const SLOW_BUILD_HINT =
-  "llama.cpp's own releases use them. Update it under Models once this machine can reach github.com.";
-
-export const tooOldFor = ({ name }: LibraryModel): string => `This llama-server is too old to load ${name}.`;
+export const SLOW_BUILD_HINT = "llama.cpp's own releases use them. Update it once this machine can reach github.com.";

@@ -17,7 +17,8 @@ async function importTicked(): Promise<void> {
   const chosen = ticked.value;
   for (const [index, { name, from }] of chosen.entries()) {
     const tried = await run('servers.import', { from, names: [name] });
-    if (tried.every(({ problem }) => problem)) throw new Error(`${name}: ${tried[0]?.problem}`);
+    if (tried.every(({ problem }) => problem))
+      throw new Error(`${name}: ${tried[0]?.failure?.text ?? tried[0]?.problem}`);
     ticked.value = chosen.slice(index + 1);
   }
   announce(`Imported ${plural(chosen.length, 'server')}.`);
@@ -27,7 +28,7 @@ async function importTicked(): Promise<void> {
 <template>
   <ModalDialog
     title="Import from your clients"
-    description="Their settings and keys are copied. Agents can then call each of their tools without asking."
+    description="Their settings and keys are copied. Agents ask you before they use a tool that changes things."
     :confirm="found.value?.some(({ problem }) => !problem) ? { text: 'Import', action: importTicked } : undefined"
   >
     <WhenLoaded v-slot="{ value: servers }" :live="found">
@@ -44,7 +45,9 @@ async function importTicked(): Promise<void> {
             <span class="font-medium">{{ server.name }}</span>
             <span class="font-mono text-xs">{{ server.target }}</span>
             <span class="hint">{{ server.file }}</span>
-            <span v-if="server.problem" class="text-accent text-xs"><MessageText :text="server.problem" /></span>
+            <span v-if="server.problem" class="text-accent text-xs"
+              ><MessageText :text="server.failure?.text ?? server.problem"
+            /></span>
           </span>
         </label>
         <p v-if="servers.length === 0" class="row text-soft">No client on this machine has another MCP server.</p>

@@ -4,9 +4,9 @@ import { ref } from 'vue';
 import { targetOf, type ServerStatus } from '../../../electron/contract/tool-server.ts';
 import { run } from '../../api/run.ts';
 import ActionButton from '../../ui/ActionButton.vue';
+import FailureNotice from '../../ui/FailureNotice.vue';
 import { facts, type Label } from '../../ui/format.ts';
 import ModalDialog from '../../ui/ModalDialog.vue';
-import NoticeBox from '../../ui/NoticeBox.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import ServerTools from './ServerTools.vue';
 
@@ -16,7 +16,7 @@ const STATES: Record<ServerStatus['state'], Label> = {
   connected: { text: 'Connected', tone: 'good' },
   failed: { text: 'Failed', tone: 'bad' },
 };
-const TRANSPORTS = { stdio: 'stdio', http: 'Streamable HTTP', sse: 'SSE' };
+const TRANSPORTS = { stdio: 'Runs on this machine', http: 'Streamable HTTP', sse: 'SSE' };
 
 const { server } = defineProps<{ server: ServerStatus }>();
 const removing = ref(false);
@@ -34,11 +34,11 @@ const detailsOf = ({ transport, source, cwd, variableNames, headerNames }: Serve
 
 <template>
   <section :aria-label="server.name" class="rows">
-    <div class="row">
+    <div class="row flex-wrap justify-end gap-2">
       <span class="bg-well text-soft grid size-9 shrink-0 place-items-center rounded-lg"
         ><component :is="server.url ? Globe : Terminal"
       /></span>
-      <div class="min-w-0 flex-1">
+      <div class="ml-1 min-w-0 flex-1 basis-40">
         <div class="flex items-center gap-2">
           <h2 class="truncate font-semibold">{{ server.name }}</h2>
           <ToneBadge v-bind="STATES[server.state]" />
@@ -49,13 +49,21 @@ const detailsOf = ({ transport, source, cwd, variableNames, headerNames }: Serve
       <ActionButton :action="() => run('servers.restart', { name: server.name })">{{
         server.state === 'idle' ? 'Connect' : 'Restart'
       }}</ActionButton>
+      <a :href="`#/servers/edit:${encodeURIComponent(server.name)}`" class="button" :aria-label="`Edit ${server.name}`"
+        >Edit</a
+      >
       <button class="button button-quiet" :aria-label="`Remove ${server.name}`" title="Remove" @click="removing = true">
         <Trash2 />
       </button>
     </div>
-    <div v-if="server.problem" class="p-3"><NoticeBox failed :text="server.problem" /></div>
+    <div v-if="server.failure" class="p-3">
+      <FailureNotice
+        :failure="{ ...server.failure, detail: server.log }"
+        :mended-here="server.failure.mend === 'edit_server'"
+      />
+    </div>
     <ServerTools :server />
-    <details v-if="server.log" class="space-y-2 px-4 py-2 text-xs">
+    <details v-if="server.log && !server.failure" class="space-y-2 px-4 py-2 text-xs">
       <summary>The end of its log</summary>
       <pre class="code">{{ server.log }}</pre>
     </details>

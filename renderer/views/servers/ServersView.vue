@@ -1,17 +1,19 @@
 <script setup lang="ts">
 import { Import, Plus, Wrench } from '@lucide/vue';
-import { ref } from 'vue';
+import { computed, ref } from 'vue';
 import { useLive } from '../../api/live.ts';
 import { run } from '../../api/run.ts';
+import { askedToEdit, go } from '../../state/route.ts';
 import EmptyState from '../../ui/EmptyState.vue';
 import ViewPage from '../../ui/ViewPage.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
-import AddServerDialog from './AddServerDialog.vue';
 import ImportDialog from './ImportDialog.vue';
 import ServerCard from './ServerCard.vue';
+import ServerDialog from './ServerDialog.vue';
 
 const servers = useLive(() => run('servers.list', {}), ['servers']);
 const dialog = ref<'add' | 'import'>();
+const edited = computed(() => servers.value?.find(({ name }) => name === askedToEdit.value));
 </script>
 
 <template>
@@ -31,11 +33,8 @@ const dialog = ref<'add' | 'import'>();
         />
       </div>
     </WhenLoaded>
-    <AddServerDialog
-      v-if="dialog === 'add'"
-      :taken="servers.value?.map(({ name }) => name) ?? []"
-      @close="dialog = undefined"
-    />
+    <ServerDialog v-if="edited" :key="edited.name" :server="edited" @close="go('servers')" />
+    <ServerDialog v-else-if="dialog === 'add'" @close="dialog = undefined" />
     <ImportDialog v-else-if="dialog === 'import'" @close="dialog = undefined" />
   </ViewPage>
 </template>

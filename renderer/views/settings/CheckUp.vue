@@ -1,9 +1,11 @@
 <script setup lang="ts">
 import { ref } from 'vue';
 import type { Check } from '../../../electron/contract/model.ts';
+import { failureText } from '../../api/failure.ts';
 import { run } from '../../api/run.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import type { Label } from '../../ui/format.ts';
+import MendButton from '../../ui/MendButton.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import SettingRow from './SettingRow.vue';
 
@@ -21,12 +23,13 @@ const checks = ref<Check[]>([]);
     <ActionButton :action="async () => (checks = await run('doctor.run', {}))">Run the checks</ActionButton>
   </SettingRow>
   <SettingRow
-    v-for="({ name, status, detail, remedy = '' }, index) in checks"
+    v-for="({ name, status, detail, remedy = '', plain }, index) in checks"
     :key="index"
     class="pl-8"
-    :label="name"
-    :hint="`${detail}\n${remedy}`.trim()"
+    :label="name === 'Daemon' ? 'Homeswarm' : name"
+    :hint="plain ? failureText(plain) : `${detail}\n${remedy}`.trim()"
   >
+    <MendButton v-if="plain?.mend" :mend="plain.mend" :subject="plain.subject" />
     <ToneBadge v-bind="LABELS[status]" />
   </SettingRow>
 </template>

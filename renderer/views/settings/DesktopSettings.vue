@@ -19,7 +19,8 @@ desktop.getState().then(show, complain);
 onScopeDispose(desktop.onState(show));
 
 function describe(update: UpdateState): string | undefined {
-  if ('reason' in update) return update.reason;
+  if (update.status === 'unavailable') return update.reason;
+  if (update.status === 'failed') return 'No update could be fetched. Check the connection, and try again.';
   if (update.status === 'downloading') return `Downloading ${update.version}: ${Math.round(update.percent)}%`;
   if (update.status === 'ready') return `${update.version} is ready to install.`;
   return { idle: undefined, checking: 'Looking for an update…', current: 'This is the newest version.' }[update.status];
@@ -27,7 +28,7 @@ function describe(update: UpdateState): string | undefined {
 
 const commandHint = computed(() => {
   const { installed, note, path } = state.value?.command ?? {};
-  return note ?? (installed ? `It is at ${path}.` : 'Puts `homeswarm` on your PATH.');
+  return note ?? (installed ? `It is at ${path}.` : 'Lets you type `homeswarm` in a terminal.');
 });
 </script>
 

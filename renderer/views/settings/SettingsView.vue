@@ -1,10 +1,13 @@
 <script setup lang="ts">
-import { computed } from 'vue';
+import { computed, onMounted, watch } from 'vue';
 import { desktop, run } from '../../api/run.ts';
 import { useBackends, useRuntime, useSettings, useStatus } from '../../state/daemon.ts';
 import { theme } from '../../state/preferences.ts';
+import { route } from '../../state/route.ts';
 import ActionButton from '../../ui/ActionButton.vue';
+import { COUNT, DAYS, GB, MINUTES, TOKENS } from '../../ui/amounts.ts';
 import ChoiceBar from '../../ui/ChoiceBar.vue';
+import MendButton from '../../ui/MendButton.vue';
 import PageSection from '../../ui/PageSection.vue';
 import StoredChoice from '../../ui/StoredChoice.vue';
 import ValueList from '../../ui/ValueList.vue';
@@ -37,10 +40,15 @@ async function setModelFolders(folders: string[]): Promise<void> {
 }
 
 async function addModelFolder(folder: string): Promise<void> {
-  if (!/^([a-z]:)?[/\\]/i.test(folder))
-    throw new Error(`${folder} is not a full path. Give one from the root or the drive.`);
-  await setModelFolders([...modelFolders.value, folder]);
+  settings.value = await run('settings.addModelFolder', { folder });
 }
+
+/** A failure leads to the section that mends it, as `#/settings/downloads`. */
+function showPart(part = ''): void {
+  document.querySelector(`[data-part="${CSS.escape(part)}"]`)?.scrollIntoView();
+}
+watch(() => settings.value && route.value.part, showPart, { flush: 'post' });
+onMounted(() => settings.value && showPart(route.value.part));
 </script>
 
 <template>
@@ -55,7 +63,7 @@ async function addModelFolder(folder: string): Promise<void> {
       </div>
     </PageSection>
     <WhenLoaded :live="settings" :rows="3">
-      <PageSection title="Work">
+      <PageSection data-part="work" title="Work">
         <div class="rows">
           <SettingRow label="Default model" hint="Used when a call names none.">
             <StoredChoice label="Default model" :value="defaultBackend" :set="setDefaultBackend" class="w-52">
@@ -67,45 +75,54 @@ async function addModelFolder(folder: string): Promise<void> {
             name="keepTaskDays"
             label="Keep tasks for"
             hint="After that their results are deleted, and their edits cannot be undone."
-            unit="days"
+            :unit="DAYS"
           />
           <StoredField
             name="storageLimitMib"
             label="Most space for tasks"
             hint="Past it the oldest go sooner. What undoes an edit stays."
-            unit="MiB"
+            :unit="GB"
           />
         </div>
       </PageSection>
-      <PageSection title="Models run by Homeswarm" hint="A change applies the next time that a model loads.">
+      <PageSection
+        data-part="memory"
+        title="Models run by Homeswarm"
+        hint="A change applies the next time that a model loads."
+      >
         <div class="rows">
-          <StoredField name="idleSeconds" label="Unload an idle model after" hint="0 keeps it loaded." unit="seconds" />
+          <StoredField
+            name="idleSeconds"
+            label="Unload an idle model after"
+            hint="0 keeps it loaded."
+            :unit="MINUTES"
+          />
           <StoredField
             name="modelContext"
             label="Context"
             hint="For models that load on demand."
-            unit="tokens"
+            :unit="TOKENS"
             placeholder="Auto"
           />
           <StoredField
             name="modelSlots"
             label="Requests at once"
             hint="Each has a context of its own."
-            unit="slots"
+            :unit="COUNT"
             placeholder="Auto"
           />
           <StoredField
             name="vramLimitMib"
             label="Most GPU memory"
             hint="Of each GPU. 0 runs models on the CPU."
-            unit="MiB"
+            :unit="GB"
             placeholder="Auto"
           />
           <StoredField
             name="ramLimitMib"
             label="Most RAM"
             hint="For all models together."
-            unit="MiB"
+            :unit="GB"
             placeholder="Auto"
           />
         </div>
@@ -120,14 +137,18 @@ async function addModelFolder(folder: string): Promise<void> {
           folders
         />
       </PageSection>
-      <PageSection title="Downloads" hint="HTTPS_PROXY, NO_PROXY and HF_ENDPOINT go before these when they are set.">
+      <PageSection
+        data-part="downloads"
+        title="Downloads"
+        hint="A proxy or a mirror that Homeswarm was given when it started goes before these."
+      >
         <div class="rows">
           <HubTokenRow />
           <StoredField
             name="proxy"
             label="Proxy"
             hint="Such as `http://proxy:3128`. For downloads only."
-            placeholder="None"
+            placeholder="The system's"
           />
           <StoredField
             name="noProxy"
@@ -141,6 +162,12 @@ async function addModelFolder(folder: string): Promise<void> {
             hint="Used in place of huggingface.co."
             placeholder="None"
           />
+          <StoredField
+            name="llamaMirror"
+            label="llama-server mirror"
+            hint="Used in place of github.com."
+            placeholder="None"
+          />
         </div>
       </PageSection>
     </WhenLoaded>
@@ -151,10 +178,12 @@ async function addModelFolder(folder: string): Promise<void> {
           <ActionButton v-if="desktop" :action="() => desktop?.showFile(status.value!.home)">Show</ActionButton>
         </SettingRow>
         <SettingRow
-          v-if="runtime.value?.server"
-          :label="`llama-server ${runtime.value.server.version}`"
-          :hint="runtime.value.server.path"
-        />
+          v-if="runtime.value"
+          :label="`llama-server ${runtime.value.server?.version ?? ''}`"
+          :hint="runtime.value.server?.path ?? 'It runs your models, and is not installed.'"
+        >
+          <MendButton :mend="runtime.value.server ? 'update_runtime' : 'install_runtime'" />
+        </SettingRow>
         <SettingRow label="First-run set-up" hint="Choose a model, connect clients and test them."
           ><a href="#/welcome" class="button">Run it again</a></SettingRow
         >

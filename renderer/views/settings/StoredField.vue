@@ -1,25 +1,30 @@
 <script setup lang="ts">
 import { onScopeDispose, ref, watch } from 'vue';
-import { messageOf } from '../../../electron/contract/errors.ts';
 import type { Settings } from '../../../electron/contract/settings.ts';
+import { failureText } from '../../api/failure.ts';
 import { run } from '../../api/run.ts';
 import { useSettings } from '../../state/daemon.ts';
 import { announce, complain } from '../../state/toasts.ts';
+import { readAmount, showAmount, type Unit } from '../../ui/amounts.ts';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import SettingRow from './SettingRow.vue';
 
-/** A setting that is typed, and saved when the field is left. With a `unit` it is a number. Empty is the default. */
+/** A setting that is typed, and saved when the field is left. With a `unit` it is an amount. Empty is the default. */
 const { name, label, unit } = defineProps<{
   name: keyof Settings;
   label: string;
   hint: string;
-  unit?: string;
+  unit?: Unit;
   placeholder?: string;
 }>();
 const settings = useSettings();
 const typed = ref('');
 const problem = ref<string>();
-const textOf = (stored?: Settings): string => String(stored?.[name] ?? '');
+
+function textOf(stored?: Settings): string {
+  const value = stored?.[name] as string | number | undefined;
+  return typeof value === 'number' ? showAmount(value, unit!) : (value ?? '');
+}
 watch(
   () => textOf(settings.value),
   (text) => (typed.value = text),
@@ -38,13 +43,14 @@ onScopeDispose(() => {
 
 async function save(): Promise<void> {
   const text = typed.value.trim();
-  const value = unit && Number.isFinite(Number(text)) ? Number(text) : text;
+  const value = unit ? readAmount(text, unit) : text;
   try {
+    if (text && Number.isNaN(value)) throw new Error(`It must be a number, such as ${unit!.example}.`);
     typed.value = textOf(await run('settings.set', { changes: { [name]: text === '' ? null : value } }));
     problem.value = undefined;
     announce(`Saved: ${label}.`);
   } catch (error) {
-    problem.value = messageOf(error).replace(`Invalid input to settings: ${name}:`, 'Not saved.');
+    problem.value = `Not saved. ${failureText(error)}`;
     reportIfLeft();
   }
 }
@@ -56,14 +62,14 @@ async function save(): Promise<void> {
       <input
         v-model="typed"
         class="field shrink-0"
-        :class="unit ? 'w-20 text-right tabular-nums' : 'w-52'"
+        :class="unit ? 'w-24 text-right tabular-nums' : 'w-52'"
         :aria-label="label"
         :aria-invalid="!!problem"
         :placeholder
         spellcheck="false"
         @change="save"
       />
-      <span v-if="unit" class="text-soft w-14 shrink-0">{{ unit }}</span>
+      <span v-if="unit" class="text-soft w-14 shrink-0">{{ unit.name }}</span>
     </SettingRow>
     <NoticeBox v-if="problem" class="mx-3 mb-3" failed :text="problem" />
   </div>

@@ -37,7 +37,8 @@ defineEmits<{ choose: [name: string] }>();
           </span>
           <template v-if="!repeated">
             <span class="hint tabular-nums">{{ facts(plural(member.calls, 'task'), spent(member)) }}</span>
-            <span v-if="member.activity" class="hint line-clamp-2">{{ member.activity }}</span>
+            <span v-if="member.failure" class="text-bad text-xs">{{ member.failure.text }}</span>
+            <span v-else-if="member.activity" class="hint line-clamp-2">{{ member.activity }}</span>
           </template>
         </span>
         <ToneBadge v-if="!repeated" v-bind="MEMBER_LABELS[member.status]" />

@@ -2,8 +2,9 @@
 import { computed, ref } from 'vue';
 import { formatDuration } from '../../../electron/contract/text.ts';
 import { useLive } from '../../api/live.ts';
-import { run } from '../../api/run.ts';
+import { desktop, run } from '../../api/run.ts';
 import ActionButton from '../../ui/ActionButton.vue';
+import FailureNotice from '../../ui/FailureNotice.vue';
 import { facts } from '../../ui/format.ts';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import PageSection from '../../ui/PageSection.vue';
@@ -11,17 +12,19 @@ import ViewPage from '../../ui/ViewPage.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 import MemberTranscript from './MemberTranscript.vue';
 import MemberTree from './MemberTree.vue';
-import { SESSION_LABELS, spent } from './team-text.ts';
+import RunDialog from './RunDialog.vue';
+import { sessionLabel, spent } from './team-text.ts';
 
 const { id } = defineProps<{ id: string }>();
 const session = useLive(() => run('teams.session', { id }), ['teams']);
 const chosen = ref<string>();
+const restoring = ref(false);
 const shown = computed(() => chosen.value ?? (session.value?.main || session.value?.members[0]?.name));
 const lead = computed(() => {
   const { value } = session;
   if (!value) return undefined;
   const time = value.status !== 'running' && formatDuration(value.seconds);
-  return facts(SESSION_LABELS[value.status].text, time, spent(value), value.root);
+  return facts(sessionLabel(value).text, time, spent(value), value.root);
 });
 </script>
 
@@ -34,16 +37,36 @@ const lead = computed(() => {
         :action="() => run('teams.stop', { id })"
         >Stop</ActionButton
       >
+      <button v-else-if="session.value" class="button" @click="restoring = true">Restore…</button>
       <a href="#/teams" class="button">All teams</a>
     </template>
     <WhenLoaded v-slot="{ value }" :live="session">
-      <NoticeBox v-if="value.status !== 'running'" :text="`\`homeswarm team restore ${id}\` continues this session.`" />
+      <FailureNotice
+        v-if="value.status === 'interrupted'"
+        failure="Homeswarm ended without warning while this ran. Restore it to go on."
+      />
+      <FailureNotice v-else-if="value.ending?.outcome === 'failed'" :failure="value.ending.cause" />
+      <NoticeBox v-else-if="value.ending?.cause" :text="value.ending.cause.text" />
+      <PageSection v-if="value.changed?.length" title="Changed files">
+        <div class="rows">
+          <div v-for="{ paths, worktree } in value.changed" :key="worktree ?? ''" class="row">
+            <div class="min-w-0 flex-1">
+              <p class="font-mono text-xs">{{ paths.join(', ') }}</p>
+              <p class="hint mt-0.5">
+                {{ worktree ? `Not in your own files, but in the worktree ${worktree}` : 'In your own files' }}
+              </p>
+            </div>
+            <ActionButton v-if="desktop && worktree" :action="() => desktop?.showFile(worktree)">Show</ActionButton>
+          </div>
+        </div>
+      </PageSection>
       <div class="grid grid-cols-1 items-start gap-6 @3xl:grid-cols-2">
         <PageSection title="Members">
           <MemberTree :session="value" :chosen="shown" @choose="chosen = $event" />
         </PageSection>
         <MemberTranscript v-if="shown" :id :key="shown" :member="shown" />
       </div>
+      <RunDialog v-if="restoring" :session="value" @close="restoring = false" />
     </WhenLoaded>
   </ViewPage>
 </template>

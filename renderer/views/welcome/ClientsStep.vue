@@ -3,8 +3,8 @@ import { Plug } from '@lucide/vue';
 import { computed } from 'vue';
 import type { ClientId } from '../../../electron/contract/client.ts';
 import { useClients } from '../../state/daemon.ts';
+import FailureNotice from '../../ui/FailureNotice.vue';
 import MessageText from '../../ui/MessageText.vue';
-import NoticeBox from '../../ui/NoticeBox.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 import { canConnect, clientLabel, LARGE_READS_TEXT } from '../clients/client-text.ts';
@@ -36,9 +36,9 @@ function toggle(id: ClientId): void {
       <p v-if="found.length === 0" class="text-soft">
         No Claude, Cursor, Codex or other client was found. You can connect one later, under Clients.
       </p>
-      <div v-for="{ id, name, state, todo } in settled" :key="id">
+      <div v-for="{ id, name, state, todo, fault } in settled" :key="id">
         <p class="flex items-center gap-2 font-medium">{{ name }}<ToneBadge v-bind="clientLabel(state)" /></p>
-        <p v-if="todo" class="text-soft"><MessageText :text="todo" /></p>
+        <p v-if="todo" class="text-soft"><MessageText :text="fault ?? todo" /></p>
       </div>
       <fieldset
         v-if="offered.some(({ id }) => !firstRun.answer || firstRun.clientProblems[id])"
@@ -57,10 +57,10 @@ function toggle(id: ClientId): void {
         </label>
       </fieldset>
       <template v-for="{ id, name } in found" :key="id">
-        <NoticeBox
+        <FailureNotice
           v-if="firstRun.clientProblems[id]"
-          failed
-          :text="`${name} was not connected. ${firstRun.clientProblems[id]}`"
+          :failure="firstRun.clientProblems[id]"
+          :lead="`${name} was not connected.`"
         />
       </template>
     </WhenLoaded>

@@ -5,6 +5,7 @@ import { detailsOf, type SetupDownload, type SetupPlan } from '../../../electron
 import { formatBytes } from '../../../electron/contract/text.ts';
 import type { Live } from '../../api/live.ts';
 import { useDownloads, useRuntime, useStatus } from '../../state/daemon.ts';
+import FailureNotice from '../../ui/FailureNotice.vue';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 import DownloadRow from '../models/DownloadRow.vue';
@@ -37,7 +38,7 @@ const origin = ({ sizeBytes, source }: SetupDownload): string =>
 
 <template>
   <SetupStep title="Model" :icon="Boxes" :done="plan.value?.needed === false && !!inUse">
-    <WhenLoaded v-slot="{ value: { needed, model, runtime, refused, slowBuild, problem } }" :live="plan" :rows="1">
+    <WhenLoaded v-slot="{ value: { needed, model, runtime, refused, slowBuild, failure } }" :live="plan" :rows="1">
       <div v-if="needed" class="space-y-1">
         <DownloadRow v-if="download" :download :title="model?.title" />
         <template v-else-if="model">
@@ -50,8 +51,8 @@ const origin = ({ sizeBytes, source }: SetupDownload): string =>
         </template>
         <InstallProgress v-if="engine.value?.installing" :progress="engine.value.installing" />
         <p v-else-if="runtime" class="text-soft">It runs on {{ runtime.title }}, {{ origin(runtime) }}.</p>
-        <p v-for="{ title, reason } in problem ? [] : refused" :key="title" class="hint mt-1">
-          {{ title }} was passed over. {{ reason }}
+        <p v-for="{ title, failure: why } in failure ? [] : refused" :key="title" class="hint mt-1">
+          {{ title }} was passed over. {{ why.text }}
         </p>
       </div>
       <div v-else-if="inUse">
@@ -68,13 +69,12 @@ const origin = ({ sizeBytes, source }: SetupDownload): string =>
         <button class="button" @click="plan.reload">Look again</button>
       </NoticeBox>
       <NoticeBox v-if="slowBuild" :text="`${slowBuild} ${SLOW_BUILD_HINT}`" />
-      <NoticeBox v-if="problem" failed :text="problem"><a href="#/hosts" class="button">Add a host</a></NoticeBox>
+      <FailureNotice v-if="failure" :failure><a href="#/hosts" class="button">Add a host</a></FailureNotice>
     </WhenLoaded>
     <p v-for="note in firstRun.notes" :key="note" class="hint">{{ note }}</p>
-    <NoticeBox
+    <FailureNotice
       v-if="firstRun.modelProblem && !download?.error && !plan.value?.problem"
-      failed
-      :text="firstRun.modelProblem"
+      :failure="firstRun.modelProblem"
     />
   </SetupStep>
 </template>

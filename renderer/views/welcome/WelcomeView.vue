@@ -12,8 +12,8 @@ import { welcomed } from '../../state/preferences.ts';
 import { go } from '../../state/route.ts';
 import { complain } from '../../state/toasts.ts';
 import AppLogo from '../../ui/AppLogo.vue';
+import FailureNotice from '../../ui/FailureNotice.vue';
 import { facts } from '../../ui/format.ts';
-import NoticeBox from '../../ui/NoticeBox.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 import { canConnect } from '../clients/client-text.ts';
 import CalibrateButton from '../hosts/CalibrateButton.vue';
@@ -163,7 +163,7 @@ watch(
             <p v-if="firstRun.testing" class="flex items-center gap-2">
               <LoaderCircle class="animate-spin" />{{ firstRun.testing }}
             </p>
-            <NoticeBox v-else-if="firstRun.testProblem" failed :text="firstRun.testProblem" />
+            <FailureNotice v-else-if="firstRun.testProblem" :failure="firstRun.testProblem" />
             <figure v-else-if="firstRun.answer" class="bg-good-wash rounded-lg px-3 py-2">
               <blockquote class="font-medium">{{ firstRun.answer.text }}</blockquote>
               <figcaption class="hint mt-0.5">

@@ -1,8 +1,10 @@
 import { onScopeDispose, reactive } from 'vue';
 import { CLIENT_NAMES, type ClientId } from '../../../electron/contract/client.ts';
-import { describeError, messageOf } from '../../../electron/contract/errors.ts';
+import { describeError } from '../../../electron/contract/errors.ts';
+import type { Plain } from '../../../electron/contract/plain.ts';
 import { agreeTo, type SetupPlan, type SetupUpdate } from '../../../electron/contract/setup.ts';
 import type { Task } from '../../../electron/contract/task.ts';
+import { failureOf } from '../../api/failure.ts';
 import { run } from '../../api/run.ts';
 import { complain } from '../../state/toasts.ts';
 
@@ -27,11 +29,11 @@ export interface Choices {
 export interface FirstRun {
   busy: boolean;
   notes: string[];
-  modelProblem?: string;
-  clientProblems: Partial<Record<ClientId, string>>;
+  modelProblem?: Plain;
+  clientProblems: Partial<Record<ClientId, Plain>>;
   /** What the test is doing now. */
   testing?: string;
-  testProblem?: string;
+  testProblem?: Plain;
   answer?: { text: string; task: Task };
   start(choices: Choices): Promise<void>;
 }
@@ -63,11 +65,11 @@ export function useFirstRun(): FirstRun {
   });
 
   /** What the user cancelled is no problem. Once the page has been left, only a toast can say it. */
-  function problemOf(error: unknown, lead: string): string | undefined {
-    const { code, message } = describeError(error);
-    if (code === 'cancelled') return undefined;
-    if (leaving.signal.aborted) complain(`${lead} ${message}`);
-    return message;
+  function problemOf(error: unknown, lead: string): Plain | undefined {
+    if (describeError(error).code === 'cancelled') return undefined;
+    const failure = failureOf(error);
+    if (leaving.signal.aborted) complain({ ...failure, text: `${lead} ${failure.text}` });
+    return failure;
   }
 
   async function connect({ clients, skill, hooked }: Omit<Choices, 'plan'>): Promise<void> {
@@ -95,10 +97,10 @@ export function useFirstRun(): FirstRun {
         { id },
         { signal, onUpdate: (update) => update.type === 'progress' && (state.testing = update.message) },
       );
-      if (task.result === undefined) state.testProblem = task.error?.message ?? 'The test was cancelled.';
+      if (task.result === undefined) state.testProblem = failureOf(task.error ?? 'The test was cancelled.');
       else state.answer = { task, text: (JSON.parse(task.result) as { answer: string }).answer };
     } catch (error) {
-      state.testProblem = messageOf(error);
+      state.testProblem = failureOf(error);
     }
     state.testing = undefined;
   }

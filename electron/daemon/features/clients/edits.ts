@@ -31,7 +31,7 @@ export interface AppliedEdit extends Edit {
 
 export function configEdits(before: Config, after: Config, text: string | undefined): Edit[] {
   if (before.text === text) return [];
-  const shown: Edit['shown'] = [shownEntry(before), shownEntry(after)];
+  const shown: Edit['shown'] = [shownEntry(before, before.text), shownEntry(after, text)];
   return [{ kind: 'config', path: before.path, before: before.text, after: text, shown, needsBackup: true }];
 }
 
@@ -74,9 +74,17 @@ export function applyEdits(edits: Edit[], backups: string, ourFolders: string[])
   }
 }
 
+/** What holds an entry stays when the entry comes or goes, so a preview must not show it as changed. */
+function emptyTables(keys: string[]): string {
+  const around = ([key, ...inner]: string[]): string[] =>
+    key === undefined ? [] : [`"${key}": {`, ...around(inner), '}'].map((line) => `  ${line}`);
+  return ['{', ...around(keys), '}', ''].join('\n');
+}
+
 /** Our entry alone, with the values of the user's own variables and headers hidden. */
-function shownEntry({ entry, shape }: Config): string {
-  if (entry === undefined) return '';
+function shownEntry({ entry, shape }: Config, text: string | undefined): string {
+  if (entry === undefined)
+    return text === undefined || shape.format.language === 'toml' ? '' : emptyTables(shape.servers);
   const hide = ([name, value]: [string, unknown]): [string, unknown] => [
     name,
     /^(HOMESWARM_|ELECTRON_RUN)/.test(name) ? value : '…',

@@ -36,7 +36,8 @@ export function listTools({ command, args, env }: Launch): Promise<string[]> {
     const fail = (cause: string): void => {
       const remedy = 'Correct the entry, or remove the client and add it again.';
       const message = `The entry does not start: ${command} ${cause}. ${said.trim()}${said && '\n'}${remedy}`;
-      reject(new HomeswarmError('failed', message));
+      const plain = { text: `The entry does not start: ${command} ${cause}.`, detail: said.trim() || undefined };
+      reject(new HomeswarmError('failed', message, { plain }));
     };
     timer = setTimeout(() => fail(`did not list its tools within ${TIMEOUT_SECONDS} s`), TIMEOUT_SECONDS * 1000);
     void child.exited.then(({ error, errorCode, code, signal }) => {

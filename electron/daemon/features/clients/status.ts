@@ -12,7 +12,7 @@ import { Config } from './config.ts';
 import { hasPlugin } from './plugin.ts';
 import type { Registry } from './registry.ts';
 
-type Verdict = Pick<ClientStatus, 'state' | 'todo' | 'connectedAt'>;
+type Verdict = Pick<ClientStatus, 'state' | 'todo' | 'fault' | 'connectedAt'>;
 
 /** Reads the client's files anew each time, since clients and users change them behind our back. */
 export function statusOf(
@@ -39,7 +39,8 @@ export function statusOf(
   else if (id === 'claude-desktop' && existsSync(readSmallFile(extensionFile(home)) ?? '')) {
     verdict = { state: 'connected', connectedAt: statSync(extensionFile(home)).mtime.toISOString() };
   } else if (found && files.some((path) => registry.configs[path])) {
-    verdict.todo = `The entry is gone; ${name} may have dropped it when it saved its settings. To get it back, quit ${name} and add it again.`;
+    verdict.fault = `The entry is gone; ${name} may have dropped it when it saved its settings.`;
+    verdict.todo = `${verdict.fault} To get it back, quit ${name} and add it again.`;
   }
   return {
     id,
@@ -59,13 +60,15 @@ export const usesHome = ({ env }: Launch, home: string): boolean =>
 function judge(id: ClientId, configs: Config[], home: string): Verdict {
   const firstOf = (find: (config: Config) => string | undefined): string | undefined => configs.map(find).find(Boolean);
   const fault = firstOf((config) => faultOf(config, home));
-  if (fault) return { state: 'broken', todo: `${fault} Add ${CLIENT_NAMES[id]} again to mend that.` };
+  if (fault) return { state: 'broken', fault, todo: `${fault} Add ${CLIENT_NAMES[id]} again to mend that.` };
   const blocker = firstOf((config) => config.blocker);
   if (blocker) return { state: 'blocked', todo: blocker };
   if (configs.some(({ launch }) => launch?.env[CLIENT_MARKER] !== id)) {
+    const byHand = 'The entry was written by hand, so Homeswarm cannot see it connect.';
     return {
       state: 'waiting',
-      todo: `The entry was written by hand, so Homeswarm cannot see it connect. Add ${CLIENT_NAMES[id]} again to change that.`,
+      fault: byHand,
+      todo: `${byHand} Add ${CLIENT_NAMES[id]} again to change that.`,
     };
   }
   const connectedAt = statSync(connectedFile(home, id), { throwIfNoEntry: false })?.mtime.toISOString();

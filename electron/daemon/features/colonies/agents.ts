@@ -96,7 +96,7 @@ async function workOn(item: PromptItem, index: number, deep: boolean, assignee: 
     error = await whyUndone(ending, { model, state, tools, signal: task.signal });
     if (!error) notes.push(...report.notes);
   }
-  if (error) assignee.status = 'failed';
+  if (error) assignee.failedWith(error);
   else task.aloneTokens += costOfTokens(state.readTokens);
   const status = !error ? 'completed' : done.length > 0 ? 'partial' : 'failed';
   const mode = stopped ? 'timeout' : deep ? 'structured+deep' : 'structured';

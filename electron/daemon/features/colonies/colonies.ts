@@ -95,13 +95,17 @@ export class Colonies {
     this.#changed();
   }
 
-  end(colonyId: string, assignment: Assignment, done: Pick<Member, 'status' | 'discoveries' | 'refusals'>): void {
+  end(
+    colonyId: string,
+    assignment: Assignment,
+    done: Pick<Member, 'status' | 'failure' | 'discoveries' | 'refusals'>,
+  ): void {
     this.#assignments.delete(assignment);
     const completed = Number(done.status === 'completed');
     const colony = this.#find(colonyId);
     const member = colony?.members.find(({ id }) => id === assignment.memberId);
     if (colony && member) {
-      Object.assign(member, { status: done.status, lastTask: assignment.label });
+      Object.assign(member, { status: done.status, failure: done.failure, lastTask: assignment.label });
       member.discoveries += done.discoveries;
       member.refusals += done.refusals;
       Object.assign(colony, { usedAt: Date.now(), tasksCompleted: colony.tasksCompleted + completed });

@@ -149,7 +149,7 @@ async function inspect(assignee: Assignee, parts: Part[], angle: Angle): Promise
   });
   const findings = mergeDuplicates(results.flat());
   assignee.discoveries += findings.length;
-  if (failures.size > 0) assignee.status = 'failed';
+  if (failures.size > 0) assignee.failedWith(`${plural(failures.size, 'part')} of ${parts.length} could not be read.`);
   return { angle, model: backend.name, findings, done, failures, ...seen };
 }
 

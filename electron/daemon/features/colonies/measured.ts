@@ -22,7 +22,7 @@ export function measureAll(swarm: Swarm, role: Role, checks: Check[]): Promise<A
     const item = await swarm.attempt(role, check.label, async (assignee) => {
       const answer = await check.answer(assignee);
       const mode = assignee.model === 'none' ? 'structured+autoformat' : 'structured';
-      const status = assignee.status === 'failed' ? 'partial' : 'completed';
+      const status = assignee.outcome.status === 'completed' ? 'completed' : 'partial';
       return { ...assignee.fields, answer, tool_calls: 1, iterations: 1, status, mode };
     });
     return { index, ...item };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { meanOf, ROLES, type Colony, type ColonyStatus, type Farm } from '../../../contract/colony.ts';
+import { meanOf, ROLES, SWARM_KINDS, type Colony, type ColonyStatus, type Farm } from '../../../contract/colony.ts';
 import { errorFrom } from '../../../contract/errors.ts';
 import { sum } from '../../../contract/sum.ts';
 import { isFinished, notesOf } from '../../../contract/task.ts';
@@ -19,6 +19,7 @@ import { farmIssues } from './health.ts';
 import type { Recipe } from './recipe.ts';
 import { failureReport, type SwarmReport } from './report.ts';
 import { prepareSwarm, RECIPES } from './run-swarm.ts';
+import { startSwarm } from './start.ts';
 import type { SwarmRunDeps } from './swarm.ts';
 
 const IDLE_MINUTES = 60;
@@ -70,7 +71,19 @@ async function farmOf(call: SwarmRunDeps): Promise<Farm> {
   return { ...farm, colonies: farm.colonies.filter(({ origin }) => origin !== 'temporary') };
 }
 
-export const colonyCommands = { 'colonies.list': command({}, (_, call) => describeFarm(call)) };
+export const colonyCommands = {
+  'colonies.list': command({}, (_, call) => describeFarm(call)),
+  /** Answers with its task. */
+  'colonies.start': command(
+    {
+      kind: z.enum(SWARM_KINDS),
+      path: z.string().default(''),
+      text: z.string().default(''),
+      colony: z.string().optional(),
+    },
+    startSwarm,
+  ),
+};
 
 export const colonyTools = {
   spawn_colony: colonyTool({

@@ -1,6 +1,7 @@
 import type { Caller } from '../../../contract/caller.ts';
 import type { Colony } from '../../../contract/colony.ts';
-import { describeError, HomeswarmError, type ErrorCode } from '../../../contract/errors.ts';
+import { describeError, HomeswarmError, plainOf, type ErrorCode } from '../../../contract/errors.ts';
+import type { Plain } from '../../../contract/plain.ts';
 import { plural } from '../../../contract/text.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
 import type { Outcome, Prepared } from '../../tasks/tasks.ts';
@@ -90,11 +91,15 @@ export async function runSwarm(deps: SwarmRunDeps, swarm: SwarmInput, task: Acti
   const atWork = new Swarm(deps, task, colonyFor(colonies, swarm, task.id), swarm, timeUp.signal);
   if (task.record.backend === NO_MODEL) task.started({ name: NO_MODEL });
   let code: ErrorCode = 'failed';
+  let plain: Plain | undefined;
   let timer: NodeJS.Timeout | undefined;
   const deadline = new Promise<never>((_, reject) => {
-    const message = `Stopped unfinished after ${plural(Math.ceil(minutes), 'minute')}. Raise max_minutes, or ask for less.`;
+    const problem = `Stopped unfinished after ${plural(Math.ceil(minutes), 'minute')}.`;
     timer = setTimeout(() => {
-      const error = new HomeswarmError('too_large', message);
+      const error = new HomeswarmError('too_large', problem, {
+        remedy: 'Raise max_minutes, or ask for less.',
+        plain: {},
+      });
       timeUp.abort(error);
       timer = setTimeout(() => reject(error), WIND_UP_MS);
     }, minutes * 60_000);
@@ -106,6 +111,7 @@ export async function runSwarm(deps: SwarmRunDeps, swarm: SwarmInput, task: Acti
     task.signal.throwIfAborted();
     if (!(error instanceof HomeswarmError)) deps.logger.error({ err: error, task: task.id }, 'swarm threw');
     code = describeError(error).code;
+    plain = plainOf(error);
     report = failureReport(tool, input, error);
   } finally {
     clearTimeout(timer);
@@ -119,7 +125,9 @@ export async function runSwarm(deps: SwarmRunDeps, swarm: SwarmInput, task: Acti
   const result = JSON.stringify({ error, incomplete, task_id: task.id, ...fields, elapsed_seconds });
   if (!error && !incomplete) return { result };
   task.record.partial = result;
-  throw new HomeswarmError(code, error ?? `INCOMPLETE. ${incomplete}`);
+  if (error) throw new HomeswarmError(code, error, { plain });
+  const text = [`It is not complete. ${incomplete}`, atWork.firstFailure?.text].filter(Boolean).join(' ');
+  throw new HomeswarmError(code, `INCOMPLETE. ${incomplete}`, { plain: { ...atWork.firstFailure, text } });
 }
 
 function colonyFor(colonies: Colonies, { tool, staffing }: SwarmInput, taskId: string): Colony {

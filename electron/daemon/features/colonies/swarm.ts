@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import type { Colony, Member, Role } from '../../../contract/colony.ts';
-import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
+import { HomeswarmError, messageOf, plainOf } from '../../../contract/errors.ts';
+import type { Plain } from '../../../contract/plain.ts';
 import { head } from '../../../contract/text.ts';
 import { BadReply } from '../../hosts/bad-reply.ts';
 import type { Backend } from '../../hosts/host.ts';
@@ -44,6 +45,7 @@ export class Swarm {
   readonly asker: Asker;
   /** Aborts when the task ends, or its time is up. Then the items that are left fail, and the finished ones stand. */
   readonly signal: AbortSignal;
+  firstFailure?: Plain;
   readonly #backend?: string;
   /** A member is here once for each thing that it is doing. */
   readonly #busy: Member[] = [];
@@ -114,13 +116,13 @@ export class Swarm {
       this.task.signal.throwIfAborted();
       return await work(assignee);
     } catch (error) {
-      assignee.status = 'failed';
+      assignee.failedWith(error);
       throw error;
     } finally {
       this.#busy.splice(this.#busy.indexOf(member), 1);
       for (const wake of this.#onFree.splice(0)) wake();
       this.task.report(`Finished ${++this.#ended} of ${this.#assigned} steps`);
-      this.tryToStore(() => this.deps.colonies.end(this.colony.id, assignment, assignee));
+      this.tryToStore(() => this.deps.colonies.end(this.colony.id, assignment, assignee.outcome));
     }
   }
 
@@ -191,7 +193,7 @@ export function opened(vault: Vault, sealed: string): unknown {
 /** One member on one assignment. */
 export class Assignee {
   readonly label: string;
-  status: Member['status'] = 'completed';
+  #failure?: Plain;
   discoveries = 0;
   refusals = 0;
   /** The backend that last answered it. */
@@ -212,9 +214,22 @@ export class Assignee {
     return { bug_id: this.member.id, role: this.member.role, model: this.model, task: this.label };
   }
 
+  get outcome(): Pick<Member, 'status' | 'failure' | 'discoveries' | 'refusals'> {
+    const { discoveries, refusals } = this;
+    if (!this.#failure) return { status: 'completed', discoveries, refusals };
+    // Whatever it failed with then was only the end of its task.
+    if (this.swarm.task.signal.aborted) return { status: 'cancelled', discoveries, refusals };
+    return { status: 'failed', failure: this.#failure, discoveries, refusals };
+  }
+
+  failedWith(error: unknown): void {
+    this.#failure = plainOf(error);
+    this.swarm.firstFailure ??= this.#failure;
+  }
+
   /** The item of an assignment that failed. */
   failure(error: unknown): Failure {
-    this.status = 'failed';
+    this.failedWith(error);
     return { ...this.fields, error: this.swarm.explain(error), status: 'failed' };
   }
 

@@ -1,9 +1,13 @@
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
+import { isAbsolute, resolve } from 'node:path';
 import * as z from 'zod';
 import { SIGN_IN_MINUTES, type DaemonIdentity, type StartedBy } from '../../../contract/daemon.ts';
+import { HomeswarmError } from '../../../contract/errors.ts';
 import type { DaemonEvent, LogEntry } from '../../../contract/events.ts';
 import { VERSION } from '../../../contract/version.ts';
+import { expandTilde } from '../../../platform/home.ts';
+import { isDirectory } from '../../../platform/paths.ts';
 import type { Backends } from '../../hosts/backends.ts';
 import type { Hosts } from '../../hosts/hosts.ts';
 import { operationsUsing } from '../../operations/operation.ts';
@@ -45,6 +49,15 @@ const identityOf = ({ startedBy }: DaemonControl): DaemonIdentity => ({
   pid: process.pid,
   startedBy,
 });
+
+/** Not in the schema, which must go on reading whatever is stored. */
+function refuseBadAddresses(changes: Record<string, unknown>): void {
+  for (const name of ['proxy', 'hfEndpoint', 'llamaMirror', 'kmkbUrl']) {
+    const address = changes[name];
+    if (typeof address === 'string' && address.includes('://') && !URL.canParse(address))
+      throw new HomeswarmError('invalid', 'That address has a wrong name or port. A port is at most 65535.');
+  }
+}
 
 export const daemonCommands = {
   'daemon.hello': command({}, (_, { control }) => identityOf(control)),
@@ -95,9 +108,16 @@ export const daemonCommands = {
   ),
   'logs.recent': command({}, (_, { control }) => control.recentLog()),
   'settings.get': command({}, (_, { settings }) => settings.current),
-  'settings.set': command({ changes: z.record(z.string(), z.unknown()) }, ({ changes }, { settings }) =>
-    settings.set(changes),
-  ),
+  'settings.set': command({ changes: z.record(z.string(), z.unknown()) }, ({ changes }, { settings }) => {
+    refuseBadAddresses(changes);
+    return settings.set(changes);
+  }),
+  'settings.addModelFolder': command({ folder: z.string().max(4096) }, ({ folder }, { settings }) => {
+    const path = expandTilde(folder);
+    if (!isAbsolute(path) || !isDirectory(path))
+      throw new HomeswarmError('invalid', `${folder} is not a folder. Give the full path of one that exists.`);
+    return settings.set({ modelFolders: [...new Set([...settings.current.modelFolders, resolve(path)])] });
+  }),
   /** Moves the daemon to a free port, unless the user chose its port. */
   'daemon.leavePort': command({}, (_, { control }) => control.leavePort()),
   /** The recent log, or what came `after` a time, and then every new line. */

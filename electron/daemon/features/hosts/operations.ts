@@ -2,23 +2,24 @@ import * as z from 'zod';
 import { HomeswarmError } from '../../../contract/errors.ts';
 import { hostName } from '../../../contract/host.ts';
 import { quoteArgument } from '../../../contract/text.ts';
-import { addressOf } from '../../hosts/hosts.ts';
+import { addressOf, unknownHost } from '../../hosts/hosts.ts';
 import { poolNamesOf } from '../../hosts/pool.ts';
 import { operationsUsing } from '../../operations/operation.ts';
 import type { HostsDeps } from './deps.ts';
-import { setPaused, switchBackend } from './switches.ts';
+import { removeHost, setPaused, switchBackend } from './switches.ts';
 
 const { command } = operationsUsing<HostsDeps>();
 
 const address = { name: hostName, url: z.string().max(2000), apiKey: z.string().max(8000).optional() };
+
+const limits = { slots: z.int().positive().max(4096).optional(), context: z.int().min(256).optional() };
 
 export const hostCommands = {
   /** The user's own choice, so the host is accepted. */
   'hosts.add': command(
     {
       ...address,
-      slots: z.int().positive().max(4096).optional(),
-      context: z.int().min(256).optional(),
+      ...limits,
       /** The limits of the host of that name stay, and at the same address its key does too. */
       amend: z.boolean().optional(),
     },
@@ -36,6 +37,18 @@ export const hostCommands = {
       return scheduler.statusOf(await hosts.save({ ...record, source: 'added', accepted: true }));
     },
   ),
+  /** The window's form. A key that is left out stays the stored one, and an empty one is forgotten. */
+  'hosts.put': command(
+    { ...address, ...limits, isNew: z.boolean(), onlyTest: z.boolean().default(false) },
+    async ({ isNew, onlyTest, ...given }, { hosts, scheduler }) => {
+      const before = hosts.find(given.name)?.record;
+      if (before && (isNew || before.fingerprint))
+        throw new HomeswarmError('invalid', `There is already a host named ${given.name}. Choose another name.`);
+      if (!before && !isNew) throw unknownHost(given.name);
+      const record = { ...given, apiKey: given.apiKey ?? before?.apiKey, source: 'added', accepted: true } as const;
+      return onlyTest ? (await hosts.test(record)).status(0) : scheduler.statusOf(await hosts.save(record));
+    },
+  ),
   'hosts.accept': command({ name: z.string() }, ({ name }, { hosts, scheduler }) =>
     hosts.accept(name).then(scheduler.statusOf),
   ),
@@ -46,7 +59,7 @@ export const hostCommands = {
   /** Drops a proposed change. */
   'hosts.decline': command({ name: z.string() }, ({ name }, { hosts }) => hosts.decline(name)),
   /** Answers whether there was such a host. */
-  'hosts.remove': command({ name: z.string() }, ({ name }, { hosts }) => hosts.remove(name)),
+  'hosts.remove': command({ name: z.string() }, ({ name }, call) => removeHost(call, name)),
   'hosts.list': command({ refresh: z.boolean().default(false) }, ({ refresh }, { hosts, scheduler }) =>
     hosts.probed(refresh).then((all) => all.map(scheduler.statusOf)),
   ),

@@ -1,9 +1,12 @@
 import { join } from 'node:path';
 import pLimit from 'p-limit';
-import { describeError, HomeswarmError, messageOf } from '../../../contract/errors.ts';
+import { HomeswarmError, messageOf, plainOf, reworded } from '../../../contract/errors.ts';
+import { getOrCreate } from '../../../contract/maps.ts';
+import type { Plain } from '../../../contract/plain.ts';
 import type { FileChange } from '../../../contract/task.ts';
 import type { MemberStatus, Reply, Spending } from '../../../contract/team.ts';
 import { clip, formatDuration } from '../../../contract/text.ts';
+import { isInside } from '../../../platform/paths.ts';
 import type { Member } from './format/member.ts';
 import type { Environment } from './format/values.ts';
 import { NOTHING_SPENT, total, type CostMarks } from './prices.ts';
@@ -42,6 +45,7 @@ export class MemberInstance {
   #calls = 0;
   #status: MemberStatus = 'idle';
   #activity?: string;
+  #failure?: Plain;
   #waits = 0;
   #task?: { controller: AbortController; seen: Seen; msLeft: number; since: number; timer?: NodeJS.Timeout };
   readonly #inTurn = pLimit(1);
@@ -72,14 +76,14 @@ export class MemberInstance {
 
   get state(): InstanceState {
     const { member, spending, costMarks } = this;
-    const activity = this.session.secrets.hide(this.#activity);
+    const shown = this.session.secrets.hide({ activity: this.#activity, failure: this.#failure });
     return {
       instance_name: member.name,
       instance_id: this.id,
       claude_session_id: this.conversationId ?? null,
       status: 'active',
       updated_at: new Date().toISOString(),
-      homeswarm: { provider: member.provider, calls: this.#calls, spending, costMarks, status: this.#status, activity },
+      homeswarm: { provider: member.provider, calls: this.#calls, spending, costMarks, status: this.#status, ...shown },
     };
   }
 
@@ -90,6 +94,11 @@ export class MemberInstance {
 
   get hasChangedFiles(): boolean {
     return Boolean(this.#task?.seen.changed.size);
+  }
+
+  get #worktree(): string | undefined {
+    const [directory] = this.member.directories;
+    return this.session.worktrees.find((path) => isInside(path, directory!)) && directory;
   }
 
   /** Settles when it has no task left. */
@@ -136,6 +145,7 @@ export class MemberInstance {
 
   recordChange(change: FileChange): void {
     this.#task?.seen.changed.add(change.path);
+    getOrCreate(this.session.changedFiles, this.#worktree, () => new Set<string>()).add(change.path);
     (this.session.task.record.changes ??= []).push(change);
   }
 
@@ -161,7 +171,8 @@ export class MemberInstance {
       cost: [`$${maxCostUsd}`, 'max_cost_usd'],
     }[which];
     const message = `${this.name} reached its ${which} limit (${limit}). Narrow the task, or raise ${key}.`;
-    return new HomeswarmError('failed', message);
+    const text = `${this.name} reached its ${which} limit (${limit}). Give it less to do, or raise that limit in the team's file.`;
+    return new HomeswarmError('failed', message, { plain: { text } });
   }
 
   report(activity?: string): void {
@@ -178,7 +189,7 @@ export class MemberInstance {
   async #work(prompt: string, newConversation: boolean, outer: AbortSignal): Promise<Reply> {
     outer.throwIfAborted();
     const controller = new AbortController();
-    const seen = new Seen();
+    const seen = new Seen(this.#worktree);
     const passOn = (): void => controller.abort(outer.reason);
     outer.addEventListener('abort', passOn);
     this.#task = { controller, seen, msLeft: this.member.limits.timeoutSeconds * 1000, since: 0 };
@@ -191,26 +202,26 @@ export class MemberInstance {
 
     const [start, costBefore] = [Date.now(), this.spending.costUsd];
     const summary: Partial<TeamEvent> = {};
-    const finish = (result: string, failed: boolean): void => {
+    const finish = (result: string, failure?: Plain): void => {
+      const failed = failure !== undefined;
       const subtype = failed ? 'error_during_execution' : 'success';
       const figures = { duration_ms: Date.now() - start, total_cost_usd: this.spending.costUsd - costBefore };
-      const outcome = { result, is_error: failed, session_id: this.conversationId };
+      const outcome = { result, is_error: failed, session_id: this.conversationId, failure };
       this.log({ type: 'result', subtype, ...summary, ...figures, ...outcome });
     };
     try {
       if (newConversation) this.remember(undefined);
       const { text, notes } = await this.#provider.answer(prompt, controller.signal, summary);
-      finish(text, false);
+      finish(text);
       this.#show('idle');
       return { text, notes: [...seen.notesFromBelow, ...notes, ...seen.changeNotes] };
     } catch (thrown) {
       const error: unknown = controller.signal.aborted ? controller.signal.reason : thrown;
-      finish(messageOf(error), true);
-      if (outer.aborted) this.#show('idle');
-      else this.#show('failed', messageOf(error));
+      finish(messageOf(error), plainOf(error));
+      if (outer.aborted) this.#show(this.session.signal.aborted ? 'stopped' : 'idle');
+      else this.#show('failed', messageOf(error), plainOf(error));
       if (seen.changed.size === 0) throw error;
-      const { code, message } = describeError(error);
-      throw new HomeswarmError(code, [message, ...seen.changeNotes].join(' '));
+      throw reworded(error, (said) => [said, ...seen.changeNotes].join(' '));
     } finally {
       this.#stopClock();
       this.#task = undefined;
@@ -234,8 +245,9 @@ export class MemberInstance {
     task.msLeft -= Date.now() - task.since;
   }
 
-  #show(status: MemberStatus, activity?: string): void {
+  #show(status: MemberStatus, activity?: string, failure?: Plain): void {
     this.#status = status;
+    this.#failure = failure;
     this.#activity = activity && clip(activity, 400);
     if (status === 'working') this.session.progress(`${this.name}: ${this.#activity ?? 'Working'}`);
     this.session.changed(this);

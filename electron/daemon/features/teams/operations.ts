@@ -1,27 +1,24 @@
 import { randomUUID } from 'node:crypto';
-import { join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, dirname, isAbsolute, join } from 'node:path';
 import * as z from 'zod';
 import { HomeswarmError } from '../../../contract/errors.ts';
 import { filledText } from '../../../contract/parameters.ts';
-import {
-  formatFindings,
-  teamSourceSchema,
-  type TeamEnd,
-  type TeamOutcome,
-  type TeamUpdate,
-} from '../../../contract/team.ts';
+import { TEAM_FILE, teamSourceSchema, type TeamUpdate } from '../../../contract/team.ts';
+import { expandTilde } from '../../../platform/home.ts';
+import { isDirectory, realPath } from '../../../platform/paths.ts';
 import { swarmHomeOf } from '../../../platform/swarm-home.ts';
-import { operationsUsing, type Call } from '../../operations/operation.ts';
+import { operationsUsing } from '../../operations/operation.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
-import { loadTeam, refuseProblems } from './format/load.ts';
-import { isWorktreeName } from './format/member.ts';
+import { loadTeam } from './format/load.ts';
 import type { MemberInstance } from './member-instance.ts';
+import { open, openAlone, planToRestore, trustAsShown } from './opening.ts';
 import { serveAlone, serveSchema } from './serve.ts';
-import type { SessionDeps, SessionPlan } from './session-context.ts';
+import type { SessionDeps } from './session-context.ts';
 import { clean } from './sessions/clean.ts';
 import { SessionFolder } from './sessions/folder.ts';
 import { readTranscript } from './sessions/log.ts';
-import { outcomeOf, type Teams } from './teams.ts';
+import type { Teams } from './teams.ts';
 
 interface Deps extends SessionDeps {
   teams: Teams;
@@ -52,10 +49,7 @@ export const teamCommands = {
     { ...source, fingerprint: z.string().optional() },
     async ({ fingerprint, ...source }, { teams }) => {
       const loaded = await loadTeam(source);
-      refuseProblems(loaded);
-      if (fingerprint !== undefined && fingerprint !== loaded.fingerprint)
-        throw new HomeswarmError('refused', `${source.file} changed meanwhile, so it was not trusted. Try again.`);
-      teams.trust.add(loaded, true);
+      trustAsShown(teams, loaded, fingerprint, true);
       return teams.trust.check(loaded);
     },
   ),
@@ -81,14 +75,49 @@ export const teamCommands = {
       interactive: z.boolean().default(false),
     },
     async ({ environment, options: changes, trust: agreed, interactive, ...given }, call) => {
-      const { teams } = call;
       const swarmHome = swarmHomeOf(environment.CLAUDE_SWARM_HOME ?? '');
-      const folder = teams.folderOf(given.id, swarmHome);
-      const earlier = folder.metadata!;
-      const options = { ...earlier.homeswarm?.options, ...changes };
-      const source = { file: join(folder.path, 'config.yml'), root: earlier.root_directory, environment, options };
-      const prompt = given.prompt ?? (interactive ? undefined : earlier.homeswarm?.unanswered);
-      return open({ ...given, folder, swarmHome, loaded: await loadTeam(source), prompt, earlier }, agreed, call);
+      const plan = await planToRestore(call.teams.folderOf(given.id, swarmHome), environment, changes);
+      const prompt = given.prompt ?? (interactive ? undefined : plan.prompt);
+      return open({ ...plan, ...given, swarmHome, prompt }, agreed, call);
+    },
+  ),
+  /** For the window, which has no shell. With the fingerprint that the user has `agreed` to, the file is trusted. */
+  'teams.review': command(
+    { file: z.string(), root: z.string().optional(), agreed: z.string().optional() },
+    async ({ file: given, root: known, agreed }, { teams }) => {
+      const path = expandTilde(given);
+      if (!isAbsolute(path)) throw new HomeswarmError('invalid', `${given} is not a full path.`);
+      const root = known ?? realPath(isDirectory(path) ? path : dirname(path));
+      const file = known ? path : join(root, isDirectory(path) ? TEAM_FILE : basename(path));
+      if (!existsSync(file)) throw new HomeswarmError('not_found', `There is no file ${file}.`);
+      const loaded = await loadTeam({ file, root, options: {}, environment: teams.environmentOf(file, root) });
+      if (agreed) trustAsShown(teams, loaded, agreed, false);
+      return { ...teams.trust.check(loaded), root };
+    },
+  ),
+  /** Gives a trusted team a task, and answers once its session is open. The session outlives the call. */
+  'teams.run': command(
+    { file: z.string(), root: z.string(), prompt: filledText, options: source.options },
+    async ({ prompt, ...team }, call) => {
+      const loaded = await call.teams.loadTrusted(team);
+      const [id, swarmHome] = [randomUUID(), swarmHomeOf(loaded.environment.CLAUDE_SWARM_HOME)];
+      return openAlone(
+        { id, folder: SessionFolder.of(swarmHome, team.root, id), swarmHome, loaded, prompt },
+        false,
+        call,
+      );
+    },
+  ),
+  /** Restores a session in the same way. Without a prompt, it carries on with the one that it had not answered. */
+  'teams.resume': command(
+    { id, prompt: opening.prompt, options: source.options, trust: opening.trust },
+    async ({ id, prompt: given, options, trust: agreed }, call) => {
+      const { teams } = call;
+      const { file, root } = teams.describe(id);
+      const plan = await planToRestore(teams.folderOf(id), teams.environmentOf(file, root), options);
+      const prompt = given ?? plan.prompt;
+      if (!prompt) throw new HomeswarmError('invalid', 'This session has no unfinished task. Give it a new one.');
+      return openAlone({ ...plan, prompt }, agreed, call);
     },
   ),
   /** Names the process of a main member that runs on a terminal, so that it ends with the session. None: it has ended. */
@@ -141,34 +170,14 @@ export const teamCommands = {
   ),
   'teams.session': command({ id, swarmHome }, ({ id, swarmHome }, { teams }) => teams.describe(id, swarmHome)),
   /** The latest entries. */
-  'teams.transcript': command({ id, member: z.string() }, ({ id, member }, { teams }) =>
-    readTranscript(teams.folderOf(id).path, member),
+  'teams.transcript': command(
+    { id, member: z.string(), limit: z.int().positive().optional() },
+    ({ id, member, limit }, { teams }) => readTranscript(teams.folderOf(id).path, member, limit),
   ),
   'teams.clean': command({ swarmHome, days: z.number().nonnegative().default(7) }, ({ swarmHome, days }, { teams }) =>
     clean(swarmHomeOf(swarmHome), days, teams.isRunning),
   ),
 };
-
-async function open(plan: SessionPlan, agreed: boolean | string, call: Deps & Call<TeamUpdate>): Promise<TeamOutcome> {
-  const { teams } = call;
-  const { trust } = teams;
-  const { id, loaded, earlier, prompt } = plan;
-  const { worktree } = loaded.options;
-  refuseProblems(loaded);
-  if (typeof worktree === 'string' && !isWorktreeName(worktree))
-    throw new HomeswarmError(
-      'invalid',
-      `"${worktree}" cannot name a branch. Use letters, digits, "-", "_", "." and "/".`,
-    );
-  const check = trust.check(loaded);
-  const agrees = agreed === true || agreed === check.fingerprint;
-  if (!agrees && !check.trusted && check.risks.length > 0) return { untrusted: check };
-  // A restored session runs its own copy, which may be older than what the user has trusted since.
-  if (agrees && !earlier) trust.add(loaded);
-  if (check.warnings.length > 0) call.update({ type: 'note', message: formatFindings(loaded.file, check.warnings) });
-  const run = (task: ActiveTask): Promise<TeamEnd> => teams.run({ ...plan, tell: call.update }, task);
-  return teams.attend(id, `Team ${check.name}`, call, run, (end) => outcomeOf(end, prompt !== undefined));
-}
 
 /** The instance that a call is for, and the instance that calls it. */
 function instancesOf(

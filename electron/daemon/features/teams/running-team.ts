@@ -23,7 +23,10 @@ export class RunningTeam implements Roster {
 
   get states(): InstanceState[] {
     const resting = [...this.#saved.values()].map((state): InstanceState => {
-      return { ...state, homeswarm: state.homeswarm && { ...state.homeswarm, status: 'idle', activity: undefined } };
+      return {
+        ...state,
+        homeswarm: state.homeswarm && { ...state.homeswarm, status: 'idle', activity: undefined, failure: undefined },
+      };
     });
     return [...resting, ...[...this.instances.values()].map(({ state }) => state)];
   }

@@ -1,5 +1,5 @@
 import { messageOf } from '../../../contract/errors.ts';
-import type { Reply } from '../../../contract/team.ts';
+import type { ChangedFiles, Reply } from '../../../contract/team.ts';
 import { clip, plural } from '../../../contract/text.ts';
 
 const MOST_NOTES_FROM_BELOW = 10;
@@ -9,12 +9,15 @@ export const FAILED_TASK = 'A task failed in ';
 
 export const failedTask = (member: string, error: unknown): string => `${FAILED_TASK}${member}: ${messageOf(error)}`;
 
-export const listPaths = (paths: Iterable<string>): string => clip([...new Set(paths)].join(', '), 1000);
+export const listChanged = ({ paths, worktree }: ChangedFiles): string =>
+  clip(paths.join(', '), 1000) + (worktree ? ` in the worktree ${worktree}` : '');
 
 /** What code saw during one task. It goes up beside the answer, which a model may have made to sound better. */
 export class Seen {
   readonly changed = new Set<string>();
   readonly #below: { notes: string[] }[] = [];
+
+  constructor(private readonly worktree?: string) {}
 
   /** Keeps what became of a task that was given to another member. */
   async follow(member: string, working: Promise<Reply>): Promise<Reply> {
@@ -32,7 +35,9 @@ export class Seen {
   }
 
   get changeNotes(): string[] {
-    return this.changed.size > 0 ? [`${CHANGED}${listPaths(this.changed)}.`] : [];
+    return this.changed.size > 0
+      ? [`${CHANGED}${listChanged({ paths: [...this.changed], worktree: this.worktree })}.`]
+      : [];
   }
 
   get notesFromBelow(): string[] {

@@ -50,6 +50,10 @@ export class SessionContext {
   readonly progressListeners = new Set<(message: string) => void>();
   /** The MCP servers of members that are not Claude Code, by member. */
   readonly servers = new Map<string, ServerSet>();
+  /** The Git worktrees that its members were moved to. */
+  readonly worktrees: string[] = [];
+  /** By the folder in a worktree that holds them, if one does. */
+  readonly changedFiles = new Map<string | undefined, Set<string>>();
   readonly #controller = new AbortController();
   readonly #unsaved = new Set<{ save(): void }>();
   #saveTimer?: NodeJS.Timeout;

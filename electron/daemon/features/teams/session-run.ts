@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { describeError, HomeswarmError, messageOf } from '../../../contract/errors.ts';
-import { CLAUDE_SWARM_VERSION, treeOf, type TeamEnd, type TeamSession } from '../../../contract/team.ts';
+import { describeError, errorFrom, HomeswarmError, messageOf, plainOf } from '../../../contract/errors.ts';
+import { CLAUDE_SWARM_VERSION, treeOf, type Ending, type TeamEnd, type TeamSession } from '../../../contract/team.ts';
 import { isDirectory } from '../../../platform/paths.ts';
 import type { Watched } from '../../../platform/processes/watchdog.ts';
 import { readText } from './format/load.ts';
@@ -11,7 +11,7 @@ import type { MemberInstance } from './member-instance.ts';
 import { writeClaudeFiles } from './providers/claude-launch.ts';
 import { TerminalMain } from './providers/terminal.ts';
 import type { RunningTeam } from './running-team.ts';
-import { listPaths } from './seen.ts';
+import { listChanged } from './seen.ts';
 import type { SessionContext } from './session-context.ts';
 import type { Metadata } from './sessions/folder.ts';
 import { describeSession } from './sessions/reports.ts';
@@ -88,9 +88,20 @@ export class SessionRun {
     } catch (error) {
       if (!session.signal.aborted) end.error = session.secrets.hide(describeError(error));
     }
+    this.#metadata.homeswarm!.ending = this.#endingOf(end);
     await this.#close().catch((error: unknown) => session.note(`The session was not tidied up. ${messageOf(error)}`));
     session.log.close();
     return { ...end, session: describeSession(session.folder, this.#metadata) };
+  }
+
+  #endingOf({ answer, error }: Omit<TeamEnd, 'session'>): Ending | undefined {
+    const { plan, task } = this.session;
+    if (error) return { outcome: 'failed', cause: plainOf(errorFrom(error)) };
+    if (answer !== undefined) return { outcome: 'answered' };
+    if (!plan.prompt) return undefined;
+    const isCancelled = task.record.status === 'cancelled';
+    const by = !task.signal.aborted ? 'You stopped it' : isCancelled ? 'Its task was cancelled' : 'Homeswarm was quit';
+    return { outcome: 'stopped', cause: { text: `${by} before it had answered.` } };
   }
 
   get #seconds(): number {
@@ -132,6 +143,7 @@ export class SessionRun {
     }
     const { paths, sharedName } = this.#worktrees;
     if (paths.size === 0) return;
+    this.session.worktrees.push(...paths.values());
     for (const path of paths.values()) log.say(`Working in the worktree ${path}`);
     const created = Object.fromEntries(paths);
     this.#metadata.worktree = {
@@ -188,8 +200,10 @@ export class SessionRun {
     session.stop();
     this.terminal?.close();
     await this.team.quiet();
-    const changed = listPaths(session.task.record.changes?.map(({ path }) => path) ?? []);
-    if (changed && session.members.size > 1) session.note(`Changed by local and openai members: ${changed}.`);
+    const changed = [...session.changedFiles].map(([worktree, paths]) => ({ worktree, paths: [...paths] }));
+    this.#metadata.homeswarm!.changed = changed;
+    if (changed.length > 0 && session.members.size > 1)
+      session.note(`Changed by local and openai members: ${changed.map(listChanged).join('; ')}.`);
     for (const command of this.#owedAfter) {
       const failure = await this.#command('after', command, new AbortController().signal).catch(messageOf);
       if (failure) session.note(failure);

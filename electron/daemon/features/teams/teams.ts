@@ -65,7 +65,9 @@ export class Teams {
   running(id: string): SessionRun {
     const run = this.#running.get(id);
     if (run) return run;
-    throw new HomeswarmError('not_found', `Session ${id} is not running. \`homeswarm team restore\` continues one.`);
+    throw new HomeswarmError('not_found', `Session ${id} is not running. \`homeswarm team restore\` continues one.`, {
+      plain: { text: 'This session has ended already.' },
+    });
   }
 
   /** Does `work` as a task, and stops it when the caller hangs up. `outcome` words its result for the task, or throws. */
@@ -100,7 +102,10 @@ export class Teams {
     // Members may be paid for, so nothing starts again unasked.
     const interrupted = (id?: string): HomeswarmError => {
       const remedy = id ? `\`homeswarm team restore ${id}\` continues it.` : 'Its client can start it again.';
-      return new HomeswarmError('failed', `The team no longer runs, and does not start again by itself. ${remedy}`);
+      return new HomeswarmError('failed', `The team no longer runs, and does not start again by itself.`, {
+        remedy,
+        plain: { mend: 'open_teams', subject: id },
+      });
     };
     if (!('file' in input)) throw interrupted(input.session);
     const loaded = await this.loadTrusted(input);
@@ -114,17 +119,20 @@ export class Teams {
     return outcomeOf(end, true);
   }
 
-  async loadTrusted({ file, root, options, searchPath }: Omit<TrustedRun, 'prompt'>): Promise<Loaded> {
+  /** For a run that no shell starts: the daemon's variables, and those that were kept when the team was trusted. */
+  environmentOf(file: string, root: string, searchPath?: string): Environment {
     const own = { ...process.env, ...(searchPath && { PATH: searchPath }) } as Environment;
-    const loaded = await loadTeam({
-      file,
-      root,
-      options,
-      environment: { ...own, ...this.trust.variablesOf(file, root) },
-    });
+    return { ...own, ...this.trust.variablesOf(file, root) };
+  }
+
+  async loadTrusted({ file, root, options, searchPath }: Omit<TrustedRun, 'prompt'>): Promise<Loaded> {
+    const loaded = await loadTeam({ file, root, options, environment: this.environmentOf(file, root, searchPath) });
     const remedy = `The user can run \`homeswarm team trust ${quoteArgument(file)}\` in ${root}.`;
     if (!this.trust.check(loaded).trusted)
-      throw new HomeswarmError('refused', `${file} has changed since the user trusted it. ${remedy}`);
+      throw new HomeswarmError('refused', `${file} has changed since the user trusted it.`, {
+        remedy,
+        plain: { text: `${file} has changed since you trusted it.`, mend: 'open_teams' },
+      });
     refuseProblems(loaded);
     return loaded;
   }
@@ -159,7 +167,9 @@ export class Teams {
     const running = this.#running.get(checkId(id))?.session.folder;
     const folder = running ?? this.#folders(swarmHome).find((each) => each.id === id && each.metadata);
     if (folder) return folder;
-    throw new HomeswarmError('not_found', `There is no session ${id}. \`homeswarm team list-sessions\` shows them.`);
+    throw new HomeswarmError('not_found', `There is no session ${id}. \`homeswarm team list-sessions\` shows them.`, {
+      plain: { text: 'This session is no longer kept.', mend: 'open_teams' },
+    });
   }
 
   describe(id: string, swarmHome?: string): TeamSession {

@@ -8,6 +8,7 @@ import { pageOf } from '../../operations/paging.ts';
 import type { ToolServer } from '../../tool-servers/tool-server.ts';
 import { grantValueOf, type ToolServers } from '../../tool-servers/tool-servers.ts';
 import type { Grants } from '../../workspace/grants/grants.ts';
+import { edited } from './edit.ts';
 
 const { command, tool } = operationsUsing<{ grants: Grants; toolServers: ToolServers }>();
 
@@ -26,6 +27,18 @@ export const toolServerCommands = {
     { ...serverFields, searchPath: z.string().optional() },
     async ({ searchPath, ...spec }, { caller, toolServers }) =>
       started(await toolServers.save({ ...spec, searchPath: searchPath ?? caller.searchPath }, 'user')),
+  ),
+  /** The window's form. Whatever is given as the status shows it keeps its stored key. */
+  'servers.put': command(
+    { ...serverFields, isNew: z.boolean(), onlyTest: z.boolean().default(false) },
+    async ({ isNew, onlyTest, ...given }, { signal, toolServers }) => {
+      const { registered } = toolServers;
+      if (isNew && registered.names.includes(given.name))
+        throw new HomeswarmError('invalid', `There is already a server named ${given.name}. Choose another name.`);
+      const spec = isNew ? given : edited(registered.get(given.name).spec, given);
+      // Its card shows how the start goes.
+      return onlyTest ? toolServers.test(spec, signal) : started(await toolServers.save(spec, 'user'), 0);
+    },
   ),
   /** Gives tools to agents, or keeps them back, by the server's own names for them. */
   'servers.offer': command(

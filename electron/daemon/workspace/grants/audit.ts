@@ -1,8 +1,9 @@
 import { holdsCommand, KEPT_AUDIT_ENTRIES, type AuditEntry, type AuditOutcome } from '../../../contract/grant.ts';
+import { HIDDEN } from '../../../contract/tool-server.ts';
 import type { Events } from '../../../platform/events.ts';
 import type { Database } from '../../store/database.ts';
 import type { Vault } from '../../store/vault.ts';
-import { HIDDEN, withoutBareKeys, withoutKeys } from './redact.ts';
+import { withoutBareKeys, withoutKeys } from './redact.ts';
 import { openedValue, storedValue } from './sealed-values.ts';
 
 type Asked = Pick<AuditEntry, 'kind' | 'value'>;

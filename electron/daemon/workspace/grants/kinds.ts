@@ -78,6 +78,11 @@ export const KINDS: Record<GrantKind, Rules> = {
       throw new HomeswarmError(
         'invalid',
         `"${given}" is not a tool. Give SERVER__TOOL, or SERVER for all of its tools.`,
+        {
+          plain: {
+            text: `"${given}" is not a tool. Give a tool server's name, or one of its tools as in notes__delete.`,
+          },
+        },
       );
     },
     covers: (granted, wanted) => granted === wanted || granted === wanted.split('__')[0],

@@ -1,4 +1,4 @@
-import type { ServerSpec } from '../../../contract/tool-server.ts';
+import { HIDDEN, type ServerSpec } from '../../../contract/tool-server.ts';
 
 const SECRET_NAME = '[\\w-]*(?:key|token|secret|password|passwd|credentials?|authorization)';
 const VALUE = `(?:Bearer\\s+|Basic\\s+)?(?:"[^"]*"|'[^']*'|[^\\s"'&]+)`;
@@ -8,8 +8,6 @@ const URL_PASSWORD = /(:\/\/[^\s/:@]*:)[^\s/]+@/g;
 const USER_PASSWORD = /(\s(?:-u|--user)[ =]?["']?[^\s:]{1,100}:)(?!\d+(?:\s|$))[^\s"']+/g;
 /** A whole argument, or a whole part of a URL, that is too long and too mixed to be a word. */
 const BARE_KEY = /(?<=^|[/=\s"'])(?=[\w-]*\d)[\w-]{32,}(?=$|[/?&\s"'])/g;
-
-export const HIDDEN = '[hidden]';
 
 /** Of a variable. */
 export const isSecretName = (name: string): boolean =>

@@ -30,7 +30,9 @@ export class Requests {
   #entries: Entry[] = [];
   #windows = 0;
 
-  constructor(private readonly events: Events) {}
+  constructor(private readonly events: Events) {
+    events.on((event) => event.type === 'task' && event.task.status === 'cancelled' && this.#forget(event.task.id));
+  }
 
   list(): GrantRequest[] {
     return this.#entries.map(({ request, waiters }) => ({
@@ -101,6 +103,14 @@ export class Requests {
       this.#windows--;
       setTimeout(stopWaiting, WINDOW_RETURN_MS).unref();
     };
+  }
+
+  /** What a task was refused, or waited for in vain, is not wanted once the task is cancelled. */
+  #forget(taskId: string): void {
+    const left = this.#entries.filter(({ request, waiters }) => request.taskId !== taskId || waiters.size > 0);
+    if (left.length === this.#entries.length) return;
+    this.#entries = left;
+    this.#changed();
   }
 
   #changed(): void {

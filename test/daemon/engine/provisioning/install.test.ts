@@ -184,7 +184,7 @@ describe.skipIf(process.platform !== 'linux')('from a release', () => {
     if (digest !== undefined) mirror.digests[assetName(TAG)] = digest;
     expect(await install('--cpu')).toMatchObject({ exitCode: 1, stderr: expect.stringMatching(message) });
     expect(filesIn(builds)).toEqual([]);
-    expect(await status()).toEqual({ problem: expect.stringMatching(message) });
+    expect(await status()).toEqual({ problem: expect.stringMatching(message), failure: expect.anything() });
   });
 
   test('Ctrl-C cancels, and the next install carries on', async () => {
@@ -274,6 +274,7 @@ describe.skipIf(process.platform !== 'linux')('one that is there already', () =>
     }
     expect(await statusWith(join(folder, 'other'))).toEqual({
       problem: expect.stringContaining('is not llama-server'),
+      failure: expect.objectContaining({ text: expect.not.stringContaining('HOMESWARM_') }),
     });
     const wrong = await cli(['runtime', 'install'], { env: { ...env, HOMESWARM_LLAMA_SERVER: join(folder, 'none') } });
     expect(wrong).toMatchObject({

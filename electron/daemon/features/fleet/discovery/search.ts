@@ -67,11 +67,9 @@ export async function discover(hosts: Hosts, { signal, ownFingerprint, ...search
   ]);
   await probes.settled();
   const empty = { discoveryIsOn: discoveryIsOn(), onNetwork: subnets.length > 0, present };
-  return {
-    found,
-    causes: found.length > 0 ? [] : whyNothingFound(empty, process.platform),
-    isOff: !discoveryIsOn() || undefined,
-  };
+  const causesFor = (reader: 'terminal' | 'window'): string[] =>
+    found.length > 0 ? [] : whyNothingFound(empty, process.platform, reader);
+  return { found, causes: causesFor('terminal'), plainCauses: causesFor('window') };
 }
 
 export async function findHomeswarms(

@@ -63,7 +63,7 @@ export class Sharing {
     const { on, name, host, port } = this.#stored.choices;
     const addresses = host === EVERY_ADDRESS ? localSubnets().map(({ address }) => address) : [host];
     return {
-      ...{ on, name, problem: this.#problem?.message, codeExpiresAt: this.#serving?.invitations.expiresAt },
+      ...{ on, name, port, problem: this.#problem?.message, codeExpiresAt: this.#serving?.invitations.expiresAt },
       failure: this.#problem && plainOf(errorFrom(this.#problem)),
       addresses: addresses.map((address) => `${address}:${port}`),
       models: models.map((model) => model.name),

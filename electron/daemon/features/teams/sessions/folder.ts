@@ -2,7 +2,15 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, symlinkSync }
 import { basename, dirname, join } from 'node:path';
 import { HomeswarmError, unlessThrown } from '../../../../contract/errors.ts';
 import { parseJson } from '../../../../contract/json.ts';
-import type { MemberOutline, MemberStatus, Spending, TeamOptions } from '../../../../contract/team.ts';
+import type { Plain } from '../../../../contract/plain.ts';
+import type {
+  ChangedFiles,
+  Ending,
+  MemberOutline,
+  MemberStatus,
+  Spending,
+  TeamOptions,
+} from '../../../../contract/team.ts';
 import { writeWhole } from '../../../../platform/files/write-whole.ts';
 import { sha256 } from '../../../../platform/ids.ts';
 import type { CostMarks } from '../prices.ts';
@@ -29,6 +37,8 @@ export interface Metadata {
     options: TeamOptions;
     /** The prompt of a run that has not answered it. */
     unanswered?: string;
+    ending?: Ending;
+    changed?: ChangedFiles[];
   };
 }
 
@@ -47,6 +57,7 @@ export interface InstanceState {
     costMarks: CostMarks;
     status: MemberStatus;
     activity?: string;
+    failure?: Plain;
   };
 }
 

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseJson } from '../../../../contract/json.ts';
+import type { Plain } from '../../../../contract/plain.ts';
 import type { TranscriptEntry } from '../../../../contract/team.ts';
 import { clip } from '../../../../contract/text.ts';
 import { readLines } from '../../../../platform/files/read-lines.ts';
@@ -32,6 +34,7 @@ export interface TeamEvent {
   result?: string;
   is_error?: boolean;
   errors?: string[];
+  failure?: Plain;
   mcp_servers?: { name: string; status: string }[];
   from_instance?: string;
   prompt?: string;
@@ -99,7 +102,10 @@ function entriesOf({ event, timestamp }: LogLine): TranscriptEntry[] {
     { at: Date.parse(timestamp), kind, name, text: clip(text, ENTRY_CHARACTERS) },
   ];
   if (event.type === 'request') return entry('task', event.prompt, event.from_instance);
-  if (event.type === 'result') return entry(event.is_error ? 'error' : 'answer', event.result ?? event.subtype);
+  if (event.type === 'result') {
+    const [last] = entry(event.is_error ? 'error' : 'answer', event.result ?? event.subtype);
+    return [{ ...last!, failure: event.failure }];
+  }
   const content = event.message?.content ?? [];
   if (typeof content === 'string')
     return event.type === 'user' ? entry('task', content, 'user') : entry('text', content);
@@ -110,13 +116,24 @@ function entriesOf({ event, timestamp }: LogLine): TranscriptEntry[] {
   });
 }
 
-export function readTranscript(folder: string, member: string): TranscriptEntry[] {
+/** A member's latest entries. Only the end of the log is read, unless that holds too few. */
+export function readTranscript(folder: string, member: string, limit = TRANSCRIPT_ENTRIES): TranscriptEntry[] {
   const start = `{"instance":${JSON.stringify(member)},`;
-  const entries = readLines(join(folder, 'session.log.json'), -TRANSCRIPT_BYTES)
-    .lines.filter((line) => line.startsWith(start))
-    .slice(-TRANSCRIPT_ENTRIES)
-    .flatMap((line) => (parseJson(line) as LogLine | undefined) ?? [])
-    .flatMap(entriesOf);
-  // An answer is first said, and then reported as the result.
-  return entries.filter(({ kind, text }, index) => kind !== 'text' || entries[index + 1]?.text !== text);
+  const path = join(folder, 'session.log.json');
+  const latestOf = (lines: string[]): TranscriptEntry[] => {
+    const entries = lines
+      .filter((line) => line.startsWith(start))
+      // Some lines give no entry.
+      .slice(-3 * limit)
+      .flatMap((line) => (parseJson(line) as LogLine | undefined) ?? [])
+      .flatMap(entriesOf);
+    // An answer is first said, and then reported as the result.
+    return entries
+      .filter(({ kind, text }, index) => kind !== 'text' || entries[index + 1]?.text !== text)
+      .slice(-limit);
+  };
+  const { lines, end } = readLines(path, -TRANSCRIPT_BYTES);
+  const latest = latestOf(lines);
+  if (latest.length === limit || (end <= TRANSCRIPT_BYTES && !existsSync(`${path}.1`))) return latest;
+  return latestOf([`${path}.1`, path].flatMap((each) => readLines(each, 0).lines));
 }

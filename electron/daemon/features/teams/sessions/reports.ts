@@ -19,6 +19,7 @@ export function describeSession(folder: SessionFolder, metadata: Metadata, live?
     main: '',
     members: names.map((name): MemberOutline => ({ name, description: '', provider: 'claude', connections: [] })),
   };
+  const { ending, unanswered, changed } = metadata.homeswarm ?? {};
   const reports = members.map((member) => reportOf(member, states, live !== undefined));
   const lastHeard = Math.max(startedAt, ...states.map(({ updated_at }) => Date.parse(updated_at) || 0));
   return {
@@ -32,6 +33,7 @@ export function describeSession(folder: SessionFolder, metadata: Metadata, live?
     startedAt,
     seconds: live?.seconds ?? metadata.duration_seconds ?? (lastHeard - startedAt) / 1000,
     members: reports,
+    ...{ ending, unanswered, changed },
     ...total(reports),
     ...(!metadata.homeswarm && { unpriced: true }),
   };
@@ -39,13 +41,16 @@ export function describeSession(folder: SessionFolder, metadata: Metadata, live?
 
 function reportOf(member: MemberOutline, states: InstanceState[], isRunning: boolean): MemberReport {
   const instances = states.flatMap((state) => (state.instance_name === member.name && state.homeswarm) || []);
-  const shown = (isRunning ? ['working', 'waiting', 'failed'] : ['failed'])
+  const shown = ['working', 'waiting', 'failed', 'stopped']
     .map((status) => instances.find((instance) => instance.status === status))
     .find(Boolean);
+  // A daemon that was killed left it marked as at work.
+  const wasCutOff = !isRunning && (shown?.status === 'working' || shown?.status === 'waiting');
   return {
     ...member,
-    status: shown?.status ?? 'idle',
-    activity: shown?.activity,
+    ...(wasCutOff
+      ? { status: 'stopped' }
+      : { status: shown?.status ?? 'idle', activity: shown?.activity, failure: shown?.failure }),
     calls: sum(instances.map(({ calls }) => calls)),
     ...total(instances.map(({ spending }) => spending)),
   };
