@@ -81,7 +81,7 @@ export interface AuditEntry {
 
 /** What it means to allow a command, said wherever that is asked for. */
 export const RUN_MEANING =
-  "It runs code that a model may have changed: in the sandbox, or with the user's rights where there is none, as on Windows.";
+  "It runs code that a model may have changed: in the sandbox, or with the account's full rights where there is none, as on Windows.";
 
 /** The same for this machine, given why it has no sandbox. */
 export const runMeaningHere = (lack: string | null): string =>

@@ -91,13 +91,14 @@ export interface TeamSession extends Spending {
   ending?: Ending;
   /** The task that a restore would carry on with. */
   unanswered?: string;
-  /** By local and openai members, in its latest run. */
+  /** By local and openai members. */
   changed?: ChangedFiles[];
 }
 
 export interface Ending {
   outcome: 'answered' | 'failed' | 'stopped';
   cause?: Plain;
+  answer?: string;
 }
 
 export interface ChangedFiles {

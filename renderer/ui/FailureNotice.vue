@@ -16,7 +16,7 @@ const plain = computed(() => failureOf(failure));
 
 <template>
   <div role="alert" class="bg-bad-wash flex flex-wrap items-center gap-x-3 gap-y-2 rounded-lg px-3 py-2">
-    <div class="flex min-w-0 flex-1 basis-64 gap-2.5 py-0.5">
+    <div class="flex min-w-0 flex-1 basis-72 gap-2.5 py-0.5">
       <CircleAlert class="text-bad mt-0.5" />
       <MessageText :text="lead ? `${lead} ${failureText(plain)}` : failureText(plain)" />
     </div>

@@ -34,6 +34,11 @@ onScopeDispose(() => {
   openDialogs.value--;
 });
 
+/** The button may by then agree to something that has only just been shown. */
+function ignoreSecondClick(event: MouseEvent): void {
+  if (event.detail > 1) event.preventDefault();
+}
+
 async function submit(): Promise<void> {
   if (!confirm || busy.value) return;
   busy.value = true;
@@ -71,6 +76,7 @@ async function submit(): Promise<void> {
               class="button"
               :class="confirm.danger ? 'button-danger' : 'button-primary'"
               :aria-busy="busy"
+              @click="ignoreSecondClick"
             >
               <LoaderCircle v-if="busy" class="animate-spin" />{{ confirm.text }}
             </button>

@@ -120,6 +120,11 @@ describe.skipIf(lacksChromium || process.platform !== 'linux')('with a scripted 
     await visit('models');
     await page.getByRole('link', { name: 'Install…' }).click();
     await shows(dialog, `llama.cpp ${TAG}`);
+    await dialog.getByLabel('Source').selectOption('winget');
+    await shows(dialog.getByRole('alert'), 'No program that installs from winget was found');
+    await dialog.getByLabel('Source').selectOption('github');
+    await button('Install', dialog).waitFor();
+    await inspect(page, 'install');
     expect(mirror.downloaded).toEqual([]);
     await button('Install', dialog).click();
     await shows(page.locator('body'), `llama-server ${TAG} is installed.`);

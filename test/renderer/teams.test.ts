@@ -60,7 +60,7 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
 
       await button('Add a team').click();
       await dialog.getByRole('textbox').fill(swarm.project);
-      await button('Read it').click();
+      await button('Read it').dblclick({ delay: 150 });
       await shows(dialog, 'before: git --version');
       expect(await swarm.run('list_teams', {})).toEqual([]);
       await look('team-trust');
@@ -100,7 +100,9 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
       await page.getByRole('link', { name: /Crew/ }).click();
       await button('Restore…').click();
       await button('Restore', dialog).click();
-      await shows(page.getByRole('main'), /Completed ·[^]*All done\./);
+      await shows(page.getByRole('main'), 'Completed ·');
+      await shows(region('Answer'), 'All done.');
+      await shows(region('Changed files'), 'README.md');
 
       writeFileSync(file, localTeam(members, { name: 'Crew', before: ['git status'] }));
       storeSessions(swarm.userHome, 22);

@@ -25,7 +25,7 @@ const BLAMES_REPLY = /max_tokens|in the completion|[1-9]\d* output tokens/;
 interface ServerError {
   status?: number;
   status_code?: number;
-  error?: { n_prompt_tokens?: number; n_ctx?: number; code?: unknown };
+  error?: { n_prompt_tokens?: number; n_ctx?: number; code?: unknown; message?: unknown };
   headers?: Headers;
   cause?: unknown;
 }
@@ -35,7 +35,8 @@ export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmErr
   if (error instanceof HomeswarmError || error instanceof Overflow) return error;
   const { status_code, status = status_code, error: body, headers, cause } = error as ServerError;
   // Servers quote a wrong key back, and this text is listed and logged.
-  const said = clip(apiKey ? messageOf(error).replaceAll(apiKey, '[key]') : messageOf(error), 500);
+  const hidden = (text: string): string => clip(apiKey ? text.replaceAll(apiKey, '[key]') : text, 500);
+  const said = hidden(messageOf(error));
   const systemCode = systemCodeOf(cause) ?? systemCodeOf(error) ?? '';
 
   if (BAD_CALL.test(said) && (status ?? 500) >= 500)
@@ -73,13 +74,18 @@ export function toFault(error: unknown, { url, apiKey }: Endpoint): HomeswarmErr
       plain: toEdit(url, `${url} ${cause}.${byName}`),
     });
   }
+  const inItsWords = (what: string): Plain => {
+    const words = typeof body?.message === 'string' ? hidden(body.message) : said;
+    return { text: `The host at ${url} ${what}. It says: ${words}`, mend: 'open_hosts' };
+  };
   if (status === 429 || status === 503) {
     return new Fault('busy', `${url} is busy: ${said}`, Number(headers?.get('retry-after')) * 1000 || undefined);
   }
   if (status === 501 || BAD_REQUEST.test(said) || (status !== undefined && status < 500 && status !== 408))
-    return new Fault('rejected', `${url} refused: ${said}`);
+    return new Fault('rejected', `${url} refused: ${said}`, undefined, { plain: inItsWords('refused this') });
   // What a server says of its own failure is for anyone. What a library says of a connection is not.
-  const plain = status || body ? undefined : toEdit(url, `${url} ${whatBroke(error) ?? 'broke off its answer'}.`);
+  const plain =
+    status || body ? inItsWords('failed') : toEdit(url, `${url} ${whatBroke(error) ?? 'broke off its answer'}.`);
   return new Fault('broken', `${url} failed: ${cause ? messageOf(cause) : said}`, undefined, { plain });
 }
 

@@ -31,7 +31,7 @@ export class TooLong extends HomeswarmError {
       {
         plain: {
           text: `This is too long for ${name}, which holds ${formatCount(model.context)} tokens. Give it less, or use a model with more context.`,
-          mend: model.contextAssumed ? 'edit_host' : 'open_models',
+          mend: model.contextAssumed && !where ? 'edit_host' : 'open_models',
           subject: host.name,
         },
       },

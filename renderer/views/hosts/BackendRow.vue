@@ -22,7 +22,7 @@ const describe = ({ model }: BackendStatus): string =>
 </script>
 
 <template>
-  <div class="row flex-wrap justify-end gap-y-2 py-2.5">
+  <div class="row flex-wrap gap-y-2 py-2.5">
     <div class="min-w-0 flex-1 basis-48">
       <p class="flex items-center gap-2">
         <span class="truncate font-medium" :title>{{ title }}</span>
@@ -38,10 +38,10 @@ const describe = ({ model }: BackendStatus): string =>
         {{ backend.model.failure?.text ?? backend.model.problem }}
       </p>
     </div>
-    <template v-if="backend.model.abilities.includes('chat')">
+    <div v-if="backend.model.abilities.includes('chat')" class="flex flex-wrap items-center gap-2">
       <CalibrateButton v-if="!backend.problem" :backend="backend.name" :label="`Calibrate ${title}`" />
       <PoolChoice v-if="!backend.model.cloud" :backend />
       <BackendSwitch :name="backend.name" />
-    </template>
+    </div>
   </div>
 </template>

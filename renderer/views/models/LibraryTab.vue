@@ -32,14 +32,6 @@ const served = computed(
         <LibraryRow v-for="model in models" :key="model.path" :model />
       </ul>
     </PageSection>
-    <EmptyState
-      v-else
-      :icon="Boxes"
-      title="No model files yet"
-      text="Download one that fits this machine. Those of Ollama and LM Studio appear here by themselves."
-    >
-      <a href="#/models/catalogue" class="button button-primary">Browse the catalogue</a>
-    </EmptyState>
     <PageSection v-if="served.length > 0" title="Served by other programs on this machine">
       <div class="rows">
         <BackendRow
@@ -51,6 +43,14 @@ const served = computed(
         />
       </div>
     </PageSection>
+    <EmptyState
+      v-if="models.length === 0"
+      :icon="Boxes"
+      title="No model files yet"
+      text="Download one that fits this machine. Those of Ollama and LM Studio appear here by themselves."
+    >
+      <a href="#/models/catalogue" class="button button-primary">Browse the catalogue</a>
+    </EmptyState>
     <details v-if="skipped.length > 0">
       <summary class="text-soft">{{ plural(skipped.length, 'file') }} cannot be used</summary>
       <ul class="rows mt-2">

@@ -1,10 +1,11 @@
 <script setup lang="ts">
+import { refAutoReset } from '@vueuse/core';
 import { onScopeDispose, ref, watch } from 'vue';
 import type { Settings } from '../../../electron/contract/settings.ts';
 import { failureText } from '../../api/failure.ts';
 import { run } from '../../api/run.ts';
 import { useSettings } from '../../state/daemon.ts';
-import { announce, complain } from '../../state/toasts.ts';
+import { complain } from '../../state/toasts.ts';
 import { readAmount, showAmount, type Unit } from '../../ui/amounts.ts';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import SettingRow from './SettingRow.vue';
@@ -20,6 +21,7 @@ const { name, label, unit } = defineProps<{
 const settings = useSettings();
 const typed = ref('');
 const problem = ref<string>();
+const isSaved = refAutoReset(false, 3000);
 
 function textOf(stored?: Settings): string {
   const value = stored?.[name] as string | number | undefined;
@@ -48,7 +50,7 @@ async function save(): Promise<void> {
     if (text && Number.isNaN(value)) throw new Error(`It must be a number, such as ${unit!.example}.`);
     typed.value = textOf(await run('settings.set', { changes: { [name]: text === '' ? null : value } }));
     problem.value = undefined;
-    announce(`Saved: ${label}.`);
+    isSaved.value = true;
   } catch (error) {
     problem.value = `Not saved. ${failureText(error)}`;
     reportIfLeft();
@@ -59,6 +61,7 @@ async function save(): Promise<void> {
 <template>
   <div>
     <SettingRow :label :hint>
+      <span aria-live="polite" class="text-good text-xs">{{ isSaved && !problem ? 'Saved' : '' }}</span>
       <input
         v-model="typed"
         class="field shrink-0"

@@ -6,6 +6,7 @@ import { desktop, run } from '../../api/run.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import FailureNotice from '../../ui/FailureNotice.vue';
 import { facts } from '../../ui/format.ts';
+import MarkdownText from '../../ui/MarkdownText.vue';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import PageSection from '../../ui/PageSection.vue';
 import ViewPage from '../../ui/ViewPage.vue';
@@ -47,6 +48,9 @@ const lead = computed(() => {
       />
       <FailureNotice v-else-if="value.ending?.outcome === 'failed'" :failure="value.ending.cause" />
       <NoticeBox v-else-if="value.ending?.cause" :text="value.ending.cause.text" />
+      <PageSection v-if="value.ending?.answer" title="Answer">
+        <MarkdownText class="card px-4 py-3" :text="value.ending.answer" />
+      </PageSection>
       <PageSection v-if="value.changed?.length" title="Changed files">
         <div class="rows">
           <div v-for="{ paths, worktree } in value.changed" :key="worktree ?? ''" class="row">

@@ -26,7 +26,7 @@ export class Setbacks {
 
   nothingLeft(source?: InstallSource, kept?: LlamaServer): HomeswarmError {
     const none = this.notes.length === 0;
-    const reasons = none ? [`No program that installs from ${source} was found on PATH.`] : [...this.notes];
+    const reasons = none ? [`No program that installs from ${source} was found on this machine.`] : [...this.notes];
     if (kept) reasons.push(`${kept.path} stays in use.`);
     const { remedy: best, plain: given } = this.#remedied?.details ?? {};
     const remedy =
@@ -34,7 +34,7 @@ export class Setbacks {
     const lines = ['llama.cpp could not be installed.', ...reasons.map((text) => `- ${text}`)];
     const plain: Plain = {
       text: ['llama-server could not be installed.', ...reasons, ...(best && !given ? [best] : [])].join(' '),
-      mend: best ? given?.mend : 'network_settings',
+      mend: best || source ? given?.mend : 'network_settings',
     };
     return new HomeswarmError('unavailable', [...lines, remedy].join('\n'), { plain });
   }

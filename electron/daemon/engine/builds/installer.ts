@@ -118,7 +118,7 @@ export class Installer {
       offered ??= offer.source;
       if (systemWide && offer.source !== offered) {
         setbacks.add(
-          `${offer.from} was not run unasked; \`homeswarm runtime install --source ${offer.source}\` runs it.`,
+          `${offer.from} was not run unasked; choose it as the source, in the window or with \`homeswarm runtime install --source ${offer.source}\`.`,
         );
         continue;
       }

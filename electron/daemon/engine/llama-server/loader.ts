@@ -204,7 +204,9 @@ async function chooseFootprint(
     overrides.gpuLayers !== undefined && bestFootprint(model, budget, { ...overrides, gpuLayers: undefined }).fits;
   if (now.fits || insisted) return now;
   const { summary, advice } = fitOf(model, budget, overrides, now);
-  throw new HomeswarmError('too_large', [`${model.name} was not loaded.`, summary, ...advice].join(' '));
+  throw new HomeswarmError('too_large', [`${model.name} was not loaded.`, summary, ...advice].join(' '), {
+    plain: { mend: 'get_model' },
+  });
 }
 
 /** On a GPU that we could not measure, what the user asked for is all there is to go by. */

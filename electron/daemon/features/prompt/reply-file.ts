@@ -113,7 +113,10 @@ export class ReplyFile {
     }
     if ('refusal' in staged) {
       const { refusal, remedy = 'To change a file, use edit_files.' } = staged;
-      throw new BadReply(`${this.file.label} was not written, because ${refusal}. ${remedy}`, reply);
+      throw new BadReply(`${this.file.label} was not written, because ${refusal}.`, reply, undefined, {
+        remedy,
+        plain: {},
+      });
     }
     this.#doubt = staged.doubt;
     return staged.edit;

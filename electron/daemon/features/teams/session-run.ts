@@ -2,7 +2,15 @@ import { once } from 'node:events';
 import { existsSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { describeError, errorFrom, HomeswarmError, messageOf, plainOf } from '../../../contract/errors.ts';
-import { CLAUDE_SWARM_VERSION, treeOf, type Ending, type TeamEnd, type TeamSession } from '../../../contract/team.ts';
+import {
+  CLAUDE_SWARM_VERSION,
+  treeOf,
+  type ChangedFiles,
+  type Ending,
+  type TeamEnd,
+  type TeamSession,
+} from '../../../contract/team.ts';
+import { clip } from '../../../contract/text.ts';
 import { isDirectory } from '../../../platform/paths.ts';
 import type { Watched } from '../../../platform/processes/watchdog.ts';
 import { readText } from './format/load.ts';
@@ -24,6 +32,7 @@ const COMMAND_SECONDS = {
   /** @limit {seconds} An `after` command */
   after: 300,
 };
+const KEPT_ANSWER_CHARACTERS = 50_000;
 const CARRY_ON = 'You were interrupted. Carry on with this task, and do not redo what is done:\n\n';
 
 /** One run of a session, from its worktrees and `before` to `after` and the tidying up. */
@@ -97,7 +106,8 @@ export class SessionRun {
   #endingOf({ answer, error }: Omit<TeamEnd, 'session'>): Ending | undefined {
     const { plan, task } = this.session;
     if (error) return { outcome: 'failed', cause: plainOf(errorFrom(error)) };
-    if (answer !== undefined) return { outcome: 'answered' };
+    if (answer !== undefined)
+      return { outcome: 'answered', answer: clip(this.session.secrets.hide(answer), KEPT_ANSWER_CHARACTERS) };
     if (!plan.prompt) return undefined;
     const isCancelled = task.record.status === 'cancelled';
     const by = !task.signal.aborted ? 'You stopped it' : isCancelled ? 'Its task was cancelled' : 'Homeswarm was quit';
@@ -201,7 +211,7 @@ export class SessionRun {
     this.terminal?.close();
     await this.team.quiet();
     const changed = [...session.changedFiles].map(([worktree, paths]) => ({ worktree, paths: [...paths] }));
-    this.#metadata.homeswarm!.changed = changed;
+    this.#metadata.homeswarm!.changed = merged([...(session.plan.earlier?.homeswarm?.changed ?? []), ...changed]);
     if (changed.length > 0 && session.members.size > 1)
       session.note(`Changed by local and openai members: ${changed.map(listChanged).join('; ')}.`);
     for (const command of this.#owedAfter) {
@@ -239,4 +249,12 @@ export class SessionRun {
   #saveMetadata(): void {
     this.session.folder.write('session_metadata.json', this.#metadata);
   }
+}
+
+/** One entry for each place, over all runs of a session. */
+function merged(all: ChangedFiles[]): ChangedFiles[] {
+  return [...new Set(all.map(({ worktree }) => worktree))].map((worktree) => ({
+    worktree,
+    paths: [...new Set(all.flatMap((each) => (each.worktree === worktree ? each.paths : [])))],
+  }));
 }

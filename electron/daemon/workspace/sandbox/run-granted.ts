@@ -68,7 +68,7 @@ export async function runGranted(deps: RunDeps, run: GrantedRun, asker: Asker): 
 
 async function requireLeave({ grants, journal }: RunDeps, run: GrantedRun, asker: Asker, lack: string): Promise<void> {
   if (!journal.hasWrittenIn(run.workspace.folders) || grants.audit.gaveLeave(asker.taskId)) return;
-  const why = `${lack} A model has changed files in this workspace, and the task's programs would run them with the user's rights.`;
+  const why = `${lack} A model has changed files in this workspace, and the task's programs would run them with the account's full rights.`;
   await grants.require('unconfined', run.commands[0], { ...asker, forTask: true }, why);
 }
 
