@@ -6,8 +6,8 @@ import { inspect, lacksChromium, MARKUP, newUser, openWindow, shows } from './su
 
 test.skipIf(lacksChromium)('the first run and Hosts search, pair, share and revoke', async () => {
   const [laptop, desk] = await Promise.all([newUser(), share(newSwarm(), 'desk')]);
-  const port = await freePort();
-  await laptop.run('sharing.set', { on: false, name: 'laptop', host: '127.0.0.1', port });
+  const [port, taken] = [await freePort(), Number(new URL(desk.url).port)];
+  await laptop.run('sharing.set', { on: false, name: 'laptop', host: '127.0.0.1', port: taken });
   await desk.addBackend({ models: [MARKUP], script: () => ({ text: 'some words', promptTokens: 20 }) });
   const { page, visit, button, region, dialog } = await openWindow(laptop, 'browser');
 
@@ -42,6 +42,11 @@ test.skipIf(lacksChromium)('the first run and Hosts search, pair, share and revo
   await expect.poll(async () => (await laptop.run('settings.get', {})).pool).toEqual({ [`desk/${MARKUP}`]: 'out' });
 
   await page.getByRole('switch', { name: 'Share with my other machines' }).click();
+  await shows(region('Sharing'), `port ${taken} is taken`);
+  await button('Choose a port…').click();
+  await dialog.getByLabel('Port').fill(String(port));
+  await button('Share', dialog).click();
+  await button('Show a code').click();
   await shows(dialog, 'homeswarm hosts pair laptop');
   await inspect(page, 'fleet-code');
   const [code] = /\d{4}-\d{4}/.exec(await dialog.innerText())!;

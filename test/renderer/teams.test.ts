@@ -113,6 +113,18 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
       await button('Revoke Crew').click();
       await expect.poll(() => swarm.run('list_teams', {})).toEqual([]);
 
+      // Its own copy of the file is no longer trusted.
+      const [{ id }] = await swarm.run('teams.sessions', {});
+      await visit(`teams/${id}`);
+      await button('Restore…').click();
+      await dialog.getByLabel('Its task').fill('Once more');
+      backend.script = () => 'Done again.';
+      await button('Restore', dialog).click();
+      await shows(dialog, 'before: git --version');
+      await button('Agree and restore').click();
+      await shows(region('Answer'), 'Done again.');
+      await visit('teams');
+
       const sessions = region('Sessions').getByRole('link');
       await expect.poll(() => sessions.count()).toBe(20);
       await button('Show earlier ones').click();

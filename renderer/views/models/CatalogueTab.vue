@@ -3,7 +3,7 @@ import type { CatalogueEntry } from '../../../electron/contract/model.ts';
 import { shortSpeed } from '../../../electron/contract/speed.ts';
 import { useLive } from '../../api/live.ts';
 import { run } from '../../api/run.ts';
-import { facts, type Label } from '../../ui/format.ts';
+import type { Label } from '../../ui/format.ts';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
 import DownloadButton from './DownloadButton.vue';
@@ -27,7 +27,7 @@ const catalogue = useLive(
         v-for="entry in value"
         :key="entry.id"
         :title="entry.title"
-        :about="facts(entry.description, entry.speed && `Writes ${shortSpeed(entry.speed)}`)"
+        :about="`${entry.description}${entry.speed ? ` Writes ${shortSpeed(entry.speed)}.` : ''}`"
       >
         <template #badges>
           <ToneBadge v-if="entry.recommended" text="Recommended" tone="busy" />

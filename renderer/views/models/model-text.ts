@@ -36,4 +36,4 @@ export const DOWNLOAD_STATES: Record<Download['state'], string> = {
   failed: 'Failed',
 };
 
-export const SLOW_BUILD_HINT = "llama.cpp's own releases use them. Update it once this machine can reach github.com.";
+export const SLOW_BUILD_HINT = 'A build from github.com does.';

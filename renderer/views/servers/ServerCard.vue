@@ -43,7 +43,7 @@ const detailsOf = ({ transport, source, cwd, variableNames, headerNames }: Serve
           <h2 class="truncate font-semibold">{{ server.name }}</h2>
           <ToneBadge v-bind="STATES[server.state]" />
         </div>
-        <p class="line-clamp-2 font-mono text-xs" :title="targetOf(server)">{{ targetOf(server) }}</p>
+        <p class="line-clamp-2 font-mono text-xs break-all" :title="targetOf(server)">{{ targetOf(server) }}</p>
         <p class="hint">{{ detailsOf(server) }}</p>
       </div>
       <ActionButton :action="() => run('servers.restart', { name: server.name })">{{

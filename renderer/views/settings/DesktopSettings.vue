@@ -28,7 +28,7 @@ function describe(update: UpdateState): string | undefined {
 
 const commandHint = computed(() => {
   const { installed, note, path } = state.value?.command ?? {};
-  return note ?? (installed ? `It is at ${path}.` : 'Lets you type `homeswarm` in a terminal.');
+  return note ?? (installed ? `It is at ${path}.` : 'Lets terminals run `homeswarm`.');
 });
 </script>
 

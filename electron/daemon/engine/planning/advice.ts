@@ -21,7 +21,7 @@ const DEFAULT_CONTEXT = 4096;
 const ASSUMED_VRAM_BYTES = 8192 * MIB;
 
 export const describePlan = ({ context, slots, cacheType }: LaunchPlan): string =>
-  `${formatCount(context)} tokens of context${slots > 1 ? ` for each of ${slots} slots` : ''}` +
+  `${formatCount(context)} tokens of context${slots > 1 ? ` for each of ${slots} requests at once` : ''}` +
   (cacheType === 'f16' ? '' : ` and a ${cacheType} cache`);
 
 /** Whether a model fits, how it would be launched, and what to change. */
@@ -149,7 +149,7 @@ function adviceFor(
     const weights = together([footprint.ram, ...footprint.gpus]).weightsBytes;
     advice.push(
       maxContext > 0 && `Lower the context to ${formatCount(maxContext)} tokens.`,
-      plan.slots > 1 && 'Use one slot, since each has a cache of its own.',
+      plan.slots > 1 && 'Allow one request at a time, since each has a cache of its own.',
       maxContext > 0 && cacheSaving > 0 && `A q8_0 cache saves ${formatBytes(cacheSaving)}.`,
       !footprint.fitsGpus && 'Offload fewer layers, or leave their number out.',
       maxContext === 0 &&

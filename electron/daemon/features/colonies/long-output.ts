@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import { filledText } from '../../../contract/parameters.ts';
 import { formatCount } from '../../../contract/text.ts';
-import { thrownForAssistant } from '../../operations/task-results.ts';
 import { planOutput, saveOutput, type Output } from '../../tasks/output.ts';
 import { estimateTokens } from '../../workspace/reading/tokens.ts';
 import { Refusal } from '../../workspace/writing/replacements.ts';
@@ -45,9 +44,7 @@ async function deliver(swarm: Swarm, { output, spec }: Input, written: Written, 
   } catch (failure) {
     task.signal.throwIfAborted();
     error =
-      failure instanceof Refusal
-        ? `The joined file was refused because ${failure.message}.`
-        : thrownForAssistant(failure);
+      failure instanceof Refusal ? `The joined file was refused because ${failure.message}.` : swarm.explain(failure);
   }
   const draft = titles.flatMap((title, index) => (texts[index] ? `${title}\n\n${texts[index]}\n` : [])).join('\n');
   let draft_path: string | undefined;

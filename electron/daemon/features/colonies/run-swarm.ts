@@ -125,9 +125,11 @@ export async function runSwarm(deps: SwarmRunDeps, swarm: SwarmInput, task: Acti
   const result = JSON.stringify({ error, incomplete, task_id: task.id, ...fields, elapsed_seconds });
   if (!error && !incomplete) return { result };
   task.record.partial = result;
-  if (error) throw new HomeswarmError(code, error, { plain });
-  const text = [`It is not complete. ${incomplete}`, atWork.firstFailure?.text].filter(Boolean).join(' ');
-  throw new HomeswarmError(code, `INCOMPLETE. ${incomplete}`, { plain: { ...atWork.firstFailure, text } });
+  // A report's own words are for the client that asked.
+  const first = atWork.firstFailure;
+  const lead = error ? 'It was not done.' : 'Not all of it was done.';
+  plain ??= { ...first, text: first ? `${lead} ${first.text}` : (error ?? incomplete!) };
+  throw new HomeswarmError(code, error ?? `INCOMPLETE. ${incomplete}`, { plain });
 }
 
 function colonyFor(colonies: Colonies, { tool, staffing }: SwarmInput, taskId: string): Colony {

@@ -130,6 +130,7 @@ export class Swarm {
   explain(error: unknown): string {
     this.task.signal.throwIfAborted();
     this.deps.grants.report(error, this.asker);
+    this.firstFailure ??= plainOf(error);
     return thrownForAssistant(error);
   }
 

@@ -3,7 +3,6 @@ import { HomeswarmError } from '../../../contract/errors.ts';
 import { plural } from '../../../contract/text.ts';
 import { markUnbacked } from '../../inference/evidence/claims.ts';
 import { condense } from '../../inference/parts/summarise.ts';
-import { thrownForAssistant } from '../../operations/task-results.ts';
 import { estimateTokens } from '../../workspace/reading/tokens.ts';
 import { itemsOf, listParameter, objectOrText, recipe, runParameters } from './recipe.ts';
 import { asText, type SwarmReport } from './report.ts';
@@ -41,8 +40,7 @@ export async function synthesisOf(
     await swarm.deps.backends.choose({ name: swarm.modelFor('synthesizer') });
     return { synthesis: await swarm.assign([member], 'Synthesis', (assignee) => sumUp(assignee, findings, purpose)) };
   } catch (error) {
-    swarm.task.signal.throwIfAborted();
-    return { synthesis: null, incomplete: `There is no synthesis. ${thrownForAssistant(error)}` };
+    return { synthesis: null, incomplete: `There is no synthesis. ${swarm.explain(error)}` };
   }
 }
 

@@ -62,7 +62,9 @@ export async function propose(deps: ModelsDeps, budget: Budget, signal: AbortSig
     ? 'No model of the catalogue can be downloaded.'
     : 'No model of the catalogue fits in the memory that is free. Close other programs, and try again.';
   if (!last) return { refused, problem, failure: { text: problem } };
-  const failure = { ...last.failure, text: `${problem} ${last.failure.text}` };
+  // The catalogue's models are public, so no token would help.
+  const mend = last.failure.mend === 'hub_token' ? 'network_settings' : last.failure.mend;
+  const failure = { ...last.failure, mend, text: `${problem} ${last.failure.text}` };
   return { refused, problem: `${problem} ${last.reason}`, failure };
 }
 
