@@ -141,7 +141,7 @@ export class ModelCalls {
         const next = tries++ < MAX_TRIES && nextTry(current, verdict, contextLeft);
         if (!next) {
           const message = `The reply of ${backend.name} ${describeFlaw(verdict, current, contextLeft)}`;
-          const text = `The reply of ${backend.name} ${PLAIN_FLAWS[verdict.flaw!]}`;
+          const text = `The reply of ${backend.name} ${PLAIN_FLAWS[verdict.flaw]}`;
           throw new BadReply(message, verdict.text, verdict.flaw, { plain: { text } });
         }
         // More room mends a cut reply where it is. Any other flaw may be the model's own.
