@@ -96,7 +96,10 @@ async function connect(home: string, startDaemon: StartDaemon): Promise<DaemonAd
   let app: { launch?: Launch; giveUpAt: number } | undefined;
   while (Date.now() < deadline) {
     const daemon = await findDaemon(home);
-    if (daemon && !isOlderThanThis(daemon.version)) return daemon.address;
+    if (daemon && !isOlderThanThis(daemon.version)) {
+      launch?.giveWayTo?.(daemon.pid);
+      return daemon.address;
+    }
     if (daemon) await stopDaemon(daemon, true);
     if (quitHold.isOn(home)) throw new HomeswarmError('unavailable', USER_QUIT);
     if (launch?.outcome) throw new HomeswarmError('unavailable', `Homeswarm could not start. ${launch.outcome}`);

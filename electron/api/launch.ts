@@ -12,6 +12,8 @@ export const EXIT_ALREADY_RUNNING = 75;
 export interface Launch {
   /** Set once the process has ended: why it failed, or null when it only lost the race to start. */
   outcome?: string | null;
+  /** Ends it unless it is this process. One that is slow to start would take over after a later stop. */
+  giveWayTo?(pid: number): void;
 }
 
 export type StartDaemon = (home: string) => Launch | Promise<Launch>;
@@ -57,6 +59,8 @@ export function launchDaemon(home: string, node = process.execPath): Launch {
   child.unref();
 
   const launch: Launch = {};
+  // Any other program may be a wrapper, whose pid is not the daemon's.
+  if (child.spawnfile === process.execPath) launch.giveWayTo = (pid) => void (pid !== child.pid && child.kill());
   child.on('error', (error) => (launch.outcome = error.message));
   child.on('exit', (code) => {
     const failed = code !== null && code !== 0 && code !== EXIT_ALREADY_RUNNING;

@@ -1,5 +1,6 @@
 import { parseArgsStringToArgv } from 'string-argv';
 import { HomeswarmError } from './errors.ts';
+import { quoteArgument } from './text.ts';
 
 /** A program and its arguments. No shell ever sees them, so what only a shell understands is refused. */
 export function wordsOf(command: string): string[] {
@@ -24,4 +25,10 @@ export function lineOf(words: string[]): string {
     return word.includes('"') ? `'${word.replaceAll("'", `'"'"'`)}'` : `"${word}"`;
   });
   return quoted.join(' ');
+}
+
+/** A command as the end of a line that a message suggests. Windows' shells lose quotes within quotes, so it has none. */
+export function quoteCommand(command: string): string {
+  const words = command.includes('"') ? parseArgsStringToArgv(command) : [];
+  return (words.length > 1 ? words : [command]).map(quoteArgument).join(' ');
 }

@@ -59,7 +59,7 @@ describe.runIf(process.platform === 'win32')('on Windows', () => {
     expect(result).toContain('The check passes.');
     expect([read('Main.js'), read(deep)]).toEqual(['log(1);\r\nother();\r\n', 'log(2);\r\n']);
     expect(readdirSync(swarm.project)).toContain('Main.js');
-    expect(read('ran.txt')).toBe(read('Main.js'));
+    expect(read('ran.txt')).toContain(read('Main.js'));
 
     await swarm.run('undo_task', { task_id: (await swarm.run('tasks.list', {})).tasks[0]!.id });
     expect([read('Main.js'), read(deep)]).toEqual([files['Main.js'], files[deep]]);

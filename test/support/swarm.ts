@@ -34,9 +34,9 @@ const LOOPBACK_ONLY = {
 /** The MCP SDK would hand on the real user's AppData. `.ci/windows` sets NODE_OPTIONS. */
 function onWindows(USERPROFILE: string) {
   if (process.platform !== 'win32') return {};
-  const { SystemRoot = '', NODE_OPTIONS = '' } = process.env;
+  const { SystemRoot = '', ComSpec = '', NODE_OPTIONS = '' } = process.env;
   const [APPDATA, LOCALAPPDATA] = [join(USERPROFILE, 'AppData', 'Roaming'), join(USERPROFILE, 'AppData', 'Local')];
-  return { SystemRoot, NODE_OPTIONS, USERPROFILE, APPDATA, LOCALAPPDATA };
+  return { SystemRoot, ComSpec, NODE_OPTIONS, USERPROFILE, APPDATA, LOCALAPPDATA };
 }
 
 type Files = Record<string, string | Uint8Array>;

@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { Option, type Command } from 'commander';
 import { run, runWith } from '../../api/run.ts';
 import { describeError, hasReason, HomeswarmError } from '../../contract/errors.ts';
@@ -40,10 +41,15 @@ export function addAskCommand(program: Command): void {
     .action(ask);
 }
 
-async function ask(prompt: string, named: string[], options: AskOptions): Promise<void> {
+async function ask(first: string, rest: string[], options: AskOptions): Promise<void> {
+  // An outline needs no question, so its first word may be a file.
+  const [prompt, named] =
+    options.mode === 'outline' && first && existsSync(first) ? ['', [first, ...rest]] : [first, rest];
   const { mode, match, backend, maxTokens, output, json, confirm, maxMinutes, yes = false } = options;
   const standardInput = await standardInputFor(named);
   const files = named.length === 0 && standardInput !== undefined ? ['-'] : named;
+  if ((mode || match) && files.length === 0)
+    throw new HomeswarmError('invalid', 'There are no files to search. Name them after the question, or pipe text in.');
   const start = runWith({ standardInput, searchPath: process.env.PATH });
   const common = { files, backend, output_path: output };
   const search = (): Promise<TaskSummary> =>

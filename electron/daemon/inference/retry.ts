@@ -64,7 +64,7 @@ export function describeFlaw({ flaw, problems }: Verdict, current: Try, contextL
     'all reasoning': `was all reasoning and no answer. ${otherModel}`,
     empty: `was empty. ${otherModel}`,
     looping: `repeated itself over and over. ${otherModel} If you want that, end the prompt with how many times.`,
-    invalid: `does not match the schema: ${problems?.join('; ')}. Simplify the schema, or try another backend.`,
+    invalid: `does not match the schema: ${problems?.join('; ')}. Try another backend, or a simpler schema if you gave one.`,
     'broken off': 'broke off before its end. Check the host, and try again.',
     filtered: `was stopped by the host's content filter. ${otherModel}`,
   }[flaw!];

@@ -62,7 +62,9 @@ export async function startCommand(given: Command): Promise<Watched> {
   if (/\.exe$/i.test(given.command)) return startWatched({ ...given, cwd });
   const crossSpawn = (await import('cross-spawn')).default as unknown as CrossSpawn;
   const { command, args, options } = crossSpawn._parse(given.command, given.args, { cwd, env: given.env });
-  return startWatched({ ...given, ...options, command, args });
+  // A client may have left COMSPEC out, and Windows would look for a bare cmd.exe in the project first.
+  const cmd = join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', 'cmd.exe');
+  return startWatched({ ...given, ...options, command: command === 'cmd.exe' ? cmd : command, args });
 }
 
 /** A batch file, which npm and npx are on Windows, reads its arguments as shell text again, and no quoting survives that. */

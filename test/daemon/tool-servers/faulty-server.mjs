@@ -11,7 +11,9 @@ const never = new Promise(() => {});
 
 // Its child does not leave when asked to.
 if (PID_FILE) {
-  const child = spawn('sh', ['-c', 'trap "" TERM; exec sleep 600'], { stdio: 'ignore' });
+  const script = 'process.on("SIGTERM", () => {}); setTimeout(() => {}, 600_000)';
+  // On Windows Node itself would end a child that is not detached.
+  const child = spawn(process.execPath, ['-e', script], { stdio: 'ignore', detached: process.platform === 'win32' });
   appendFileSync(PID_FILE, `${process.pid}\n${child.pid}\n`);
 }
 

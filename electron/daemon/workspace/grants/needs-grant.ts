@@ -1,3 +1,4 @@
+import { quoteCommand } from '../../../contract/command-line.ts';
 import { HomeswarmError } from '../../../contract/errors.ts';
 import { holdsPath, type Grant } from '../../../contract/grant.ts';
 import { quoteArgument } from '../../../contract/text.ts';
@@ -33,4 +34,6 @@ export class NeedsGrant extends HomeswarmError {
 }
 
 const lineFor = ({ kind, value, client }: Need): string =>
-  `homeswarm allow ${kind} ${quoteArgument(value)}${client && holdsPath(kind) ? ` --client ${quoteArgument(client)}` : ''}`;
+  holdsPath(kind)
+    ? `homeswarm allow ${kind} ${quoteArgument(value)}${client ? ` --client ${quoteArgument(client)}` : ''}`
+    : `homeswarm allow ${kind} ${quoteCommand(value)}`;

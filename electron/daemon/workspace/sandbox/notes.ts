@@ -1,4 +1,4 @@
-import { quoteArgument } from '../../../contract/text.ts';
+import { quoteCommand } from '../../../contract/command-line.ts';
 import type { ProgramResult } from '../../../platform/processes/run-program.ts';
 
 const NAMED_FILES = 3;
@@ -14,6 +14,6 @@ export function adviceOn(command: string, secrets: string[]): string {
   return (
     `It ran in the sandbox, without the home folder, keys in variables${hidden} and hosts that are not allowed. ` +
     'If it needs those, the user can allow a path (read, file) or a host (fetch), or lift the sandbox with: ' +
-    `homeswarm allow unconfined ${quoteArgument(command)}`
+    `homeswarm allow unconfined ${quoteCommand(command)}`
   );
 }

@@ -222,7 +222,7 @@ test('mcp-serve hands its lists, directories, servers and conversation to claude
 
 test('generate opens claude, and a session that claude-swarm made is restored', async () => {
   const user = withFake(teamFile({ a: {} }));
-  await user.team(['generate', '-o', 'crew.yml', '-m', 'opus']);
+  expect((await user.team(['generate', '-o', 'crew.yml', '-m', 'opus'])).stderr).toBe('');
   expect(user.read('arguments')).toMatch(/^--model opus -- Help me .* crew.yml/);
 
   for (const conversation of ['known', 'forgotten']) {

@@ -173,13 +173,13 @@ onLinux(
 test.runIf(process.platform === 'win32')(
   "a team's commands, and a member's, run in cmd with their quotes whole",
   async () => {
-    const commands = { before: ['mkdir made && echo "one two">made\\log'], after: ['echo after>>made\\log'] };
+    const commands = { before: ['mkdir made && echo "one two">made\\log'], after: ['node -p 1+1 >>made\\log'] };
     const user = newTeam(localTeam({ a: { allowed_tools: ['Bash'] } }, commands));
     const command = 'node -p "[1, 2].join(\'&\')"';
     await user.addBackend({ tools: true, script: following({ a: [calls('run_command', { command })] }) });
     const { stdout, stderr } = await user.team(GO);
     expect(stdout, stderr).toContain('a says [1&2');
-    expect(user.read('made/log')).toBe('"one two"\r\nafter\r\n');
+    expect(user.read('made/log')).toBe('"one two"\r\n2\n');
   },
 );
 
@@ -298,7 +298,7 @@ test('failures that later steps cover up, and the changes of a failed task, reac
   const others = following({
     lead: [asks('middle'), { text: 'All is well.' }],
     middle: [asks('worker', 'First'), asks('worker', 'Second'), { text: 'Both are done.' }],
-    worker: [run('exit 0'), run('exit 3'), run('echo a'), { text: 'The tests pass.' }],
+    worker: [run('exit 0'), run('exit 3'), run('node -v'), { text: 'The tests pass.' }],
   });
   const taskOf = ({ body }: Received) => body.messages.findLast(({ role }) => role === 'user')!.content;
   await user.addBackend({ tools: true, script: (request) => (taskOf(request) === 'First' ? first : others)(request) });
