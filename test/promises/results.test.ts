@@ -54,7 +54,7 @@ test('no field of a tool that answers in JSON has been removed or has another ty
   const { run, text, json } = swarm;
   const { url } = await listen((_, response) => response.end('Hello.'));
   await run('grants.add', { kind: 'fetch', value: url });
-  await run('grants.add', { kind: 'run', value: 'node --version' });
+  await swarm.allowProgram('node --version');
   const task_id = await text('spawn_agent_task', { prompt: 'Read.' });
   await run('servers.add', { name: 'notes', command: process.execPath, args: [FAULTY_SERVER] });
   const session_id = await text('create_session');

@@ -57,7 +57,7 @@ test.for([
   ],
   [
     'zed',
-    '.config/zed/settings.json',
+    process.platform === 'win32' ? 'AppData/Roaming/Zed/settings.json' : '.config/zed/settings.json',
     '{"context_servers": {"notes": {"command": {"path": "a", "args": ["b"]}}},}',
     { command: 'a', args: ['b'] },
   ],

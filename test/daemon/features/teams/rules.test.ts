@@ -74,6 +74,9 @@ test('paths and hosts', () => {
   expect(hosts.map((host) => passes(() => rules.checkHost(host)))).toEqual([true, false]);
 });
 
+/** A full path as Claude Code's rules have it on every system. */
+const inRule = (path: string) => path.replace(/^(\w):/, '/$1').replaceAll('\\', '/');
+
 test.for([
   ['Read(*.pem)', 'lib/keys/a.pem'],
   ['Read(**/a.pem)', 'app/a.pem'],
@@ -85,12 +88,12 @@ test.for([
   ['Grep(Keys/**)', 'app/keys/a.pem'],
 ] as const)('%s hides %s', ([rule, path]) => {
   const root = tempFolder({ 'app/x': '', 'lib/keys/a.pem': '' });
-  symlinkSync(join(root, 'lib/keys'), join(root, 'app/link'), 'junction');
+  if (rule.includes('link')) symlinkSync(join(root, 'lib/keys'), join(root, 'app/link'), 'junction');
   const directories = [join(root, 'app'), join(root, 'lib')];
   const rules = new ToolRules({
     name: 'a',
     allowed: [],
-    disallowed: [rule.replace('ROOT', root)],
+    disallowed: [rule.replace('ROOT', inRule(root))],
     vibe: true,
     directories,
   });
@@ -101,7 +104,7 @@ test.each(['Read(/ROOT/shop/keys)', 'Read(/ROOT/shop/keys/*.txt)', 'Edit, Read(/
   '%s hides the same files in a worktree',
   (rule) => {
     const [root, copy] = [tempFolder({ 'shop/keys/a.txt': '' }), tempFolder()];
-    const disallowed = rulesForCopy([rule.replace('ROOT', root), 'Read(//etc/**)'], join(root, 'shop'), copy);
+    const disallowed = rulesForCopy([rule.replace('ROOT', inRule(root)), 'Read(//etc/**)'], join(root, 'shop'), copy);
     const rules = new ToolRules({ name: 'a', allowed: [], disallowed, vibe: true, directories: [copy] });
     expect(['keys/a.txt', 'a.txt'].map((each) => rules.hides(join(copy, each)))).toEqual([true, false]);
   },

@@ -157,10 +157,24 @@ describe('fetching', () => {
 });
 
 describe('running', () => {
+  const PROGRAMS = {
+    'say.cjs': `process.stdout.write(require('fs').readFileSync(0));
+      console.error(process.env.A, process.argv[2]);
+      process.exitCode = 4;`,
+    'echo.cjs': "console.log(process.argv.slice(2).join(' '));",
+    'cat.cjs': "process.stdout.write(require('fs').readFileSync(process.argv[2]));",
+  };
+
   function project() {
     const { grants, home } = newParts();
     const outside = tempFolder({ 'private.txt': 'private', 'inner/x': '' });
-    const folder = tempFolder({ 'a.txt': 'open', '.env': 'KEY=1', '.git/config': '', 'package.json': '{}' });
+    const folder = tempFolder({
+      ...PROGRAMS,
+      'a.txt': 'open',
+      '.env': 'KEY=1',
+      '.git/config': '',
+      'package.json': '{}',
+    });
     symlinkSync(join(outside, 'inner'), join(folder, 'link'));
     const workspace = { folders: [folder], home };
     const run = (command: string, more = {}) =>
@@ -174,7 +188,7 @@ describe('running', () => {
 
   test('a program gets its input, variables and words as they are, and any exit code is a result', async () => {
     const { grants, run } = project();
-    const command = `sh -c 'cat; echo "$A $0" >&2; exit 4'`;
+    const command = 'node say.cjs';
     grants.add('run', command);
     const result = await run(`${command} '$(id); *'`, { stdin: 'in', env: { A: 'a' } });
     expect(result).toMatchObject({ passed: false, exitCode: 4, stdout: 'in', stderr: 'a $(id); *\n' });
@@ -182,7 +196,7 @@ describe('running', () => {
 
   test("a model's arguments cannot name a file that its own tools could not use", async () => {
     const { grants, outside, run } = project();
-    grants.add('run', 'echo');
+    grants.add('run', 'node echo.cjs');
     const refusals = {
       'outside the workspace': [
         `${outside}/private.txt`,
@@ -192,18 +206,19 @@ describe('running', () => {
         `file://${outside}/private.txt`,
         `${outside}/new.txt`,
         '..',
-        'link/../private.txt',
+        // Windows takes `..` out before it follows a link.
+        ...(process.platform === 'win32' ? [] : ['link/../private.txt']),
       ],
       'looks secret': ['.env', '@.env'],
       'never written': ['--output=.git/config', '-ro .git/hooks/pre-commit'],
       'Other programs run': ['-opackage.json', '--out-file Makefile'],
     };
     for (const [reason, cases] of Object.entries(refusals))
-      for (const words of cases) await expect(run(`echo ${words}`), words).rejects.toThrow(reason);
+      for (const words of cases) await expect(run(`node echo.cjs ${words}`), words).rejects.toThrow(reason);
     const harmless = 'a.txt package.json /api/users HEAD..main --oneline -name -o out.txt';
-    expect((await run(`echo ${harmless}`)).stdout).toBe(`${harmless}\n`);
+    expect((await run(`node echo.cjs ${harmless}`)).stdout).toBe(`${harmless}\n`);
 
-    grants.add('run', `cat ${outside}/private.txt`);
-    expect((await run(`cat ${outside}/private.txt`)).stdout).toBe('private');
+    grants.add('run', `node cat.cjs ${outside}/private.txt`);
+    expect((await run(`node cat.cjs ${outside}/private.txt`)).stdout).toBe('private');
   });
 });

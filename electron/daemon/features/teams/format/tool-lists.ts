@@ -1,7 +1,7 @@
 import { homedir } from 'node:os';
 import { join, parse, relative } from 'node:path';
 import { formatCount } from '../../../../contract/text.ts';
-import { isInside, realPath, relativeTo } from '../../../../platform/paths.ts';
+import { isInside, realPath, withSlashes } from '../../../../platform/paths.ts';
 import type { Findings } from './findings.ts';
 import type { Path } from './values.ts';
 
@@ -32,16 +32,29 @@ export interface Rule {
 export const rulesOf = (entry: string): Rule[] =>
   [...entry.matchAll(RULE)].map(([, tool, only]) => ({ tool: tool!, only: only === '*' ? undefined : only }));
 
+/**
+ * The folder that a rule's path starts from, and the rest of it. Undefined unless it is a full path. On Windows the
+ * drive comes first, as Claude Code writes it: `//c/Users`.
+ */
+export function fullPathOf(pattern: string, directory: string): [start: string, rest: string] | undefined {
+  if (pattern.startsWith('~/')) return [homedir(), pattern.slice(2)];
+  const onDrive = process.platform === 'win32' && /^(?:\/\/([a-z]):?|([a-z]):)(?:[/\\](.*))?$/is.exec(pattern);
+  if (onDrive) return [`${onDrive[1] ?? onDrive[2]}:\\`, withSlashes(onDrive[3] ?? '')];
+  return pattern.startsWith('//') ? [parse(directory).root, pattern.slice(2)] : undefined;
+}
+
 /** The rules that reach into a repository by a full path, as they would be written for a copy of it. */
 export function rulesForCopy(list: string[], repository: string, copy: string): string[] {
   return list.flatMap(rulesOf).flatMap(({ tool, only = '' }) => {
-    const [, start, plain = '', glob = ''] = /^(\/\/|~\/)((?:[^*?[/]*(?:\/|$))*)(.*)$/s.exec(only) ?? [];
+    const [start, rest = ''] = fullPathOf(only, repository) ?? [];
     if (!start || tool === 'Bash') return [];
-    const base = realPath(join(start === '//' ? parse(repository).root : homedir(), plain));
+    const [, plain = '', glob = ''] = /^((?:[^*?[/]*(?:\/|$))*)(.*)$/s.exec(rest)!;
+    const base = realPath(join(start, plain));
     const isAbove = isInside(base, repository) && glob.startsWith('**/');
     if (!isAbove && !isInside(repository, base)) return [];
-    const moved = relativeTo(parse(copy).root, isAbove ? copy : join(copy, relative(repository, base)));
-    return `${tool}(//${moved}${glob && `/${glob}`})`;
+    const moved = withSlashes(isAbove ? copy : join(copy, relative(repository, base)));
+    const fromTop = moved.replace(/^([a-z]):/i, (_, drive: string) => `/${drive.toLowerCase()}`);
+    return `${tool}(/${fromTop}${glob && `/${glob}`})`;
   });
 }
 

@@ -1,10 +1,9 @@
-import { homedir } from 'node:os';
-import { basename, join, parse } from 'node:path';
+import { basename, join } from 'node:path';
 import ignore from 'ignore';
 import { HomeswarmError } from '../../../../contract/errors.ts';
 import { isInside, realPath, relativeTo } from '../../../../platform/paths.ts';
 import { plainName, type Member } from '../format/member.ts';
-import { rulesOf, type Rule } from '../format/tool-lists.ts';
+import { fullPathOf, rulesOf, type Rule } from '../format/tool-lists.ts';
 
 /** As in Claude Code, these need no approval. */
 const READING = ['Read', 'Glob', 'Grep'];
@@ -147,10 +146,9 @@ export class ToolRules {
 
 /** Patterns are .gitignore's, in any letter case: from the directory, from the top after `//`, and from home after `~/`. */
 function pathMatcher(pattern: string, directory: string): PathMatcher {
-  const [prefix = ''] = /^(\/\/|~\/|\.\/)/.exec(pattern) ?? [];
-  const start = prefix === '//' ? parse(directory).root : prefix === '~/' ? homedir() : directory;
-  const isAnchored = /\/./.test(pattern) || prefix !== '';
-  const rest = pattern.slice(prefix.length);
+  const full = fullPathOf(pattern, directory);
+  const [start, rest] = full ?? [directory, pattern.replace(/^\.\//, '')];
+  const isAnchored = /\/./.test(pattern) || full !== undefined || rest !== pattern;
   // The part before any wildcard is resolved, since it may hold `..` or a link, and files come by their real paths.
   const [plain = ''] = (isAnchored && /^([^*?[\\/]*(\/|$))*/.exec(rest)) || [];
   const base = realPath(join(start, plain)).toLowerCase();
