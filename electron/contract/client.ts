@@ -17,6 +17,22 @@ export type ClientId = keyof typeof CLIENT_NAMES;
 export const CLIENT_IDS = Object.keys(CLIENT_NAMES) as ClientId[];
 export const isClientId = (text: string): text is ClientId => Object.hasOwn(CLIENT_NAMES, text);
 
+/** What the window and the tray call themselves. */
+export const WINDOW_CLIENT = 'homeswarm-window';
+
+/** What callers call themselves, where that is not their id. */
+const OTHER_NAMES = new Map([
+  ['claude-ai', CLIENT_NAMES['claude-desktop']],
+  ['cursor-vscode', CLIENT_NAMES.cursor],
+  ['codex-mcp-client', CLIENT_NAMES.codex],
+  ['gemini-cli-mcp-client', CLIENT_NAMES.gemini],
+  ['homeswarm-cli', 'Terminal'],
+  [WINDOW_CLIENT, 'Window'],
+]);
+
+export const clientName = (client: string): string =>
+  isClientId(client) ? CLIENT_NAMES[client] : (OTHER_NAMES.get(client) ?? client);
+
 /** Set in the entry's environment, so that the bridge knows which client started it. */
 export const CLIENT_MARKER = 'HOMESWARM_CLIENT';
 

@@ -1,4 +1,5 @@
 import type { ErrorData } from './errors.ts';
+import type { EditReport, Findings } from './findings.ts';
 import { plural } from './text.ts';
 
 export const TASK_STATUSES = ['pending', 'running', 'completed', 'failed', 'cancelled'] as const;
@@ -78,6 +79,14 @@ export interface FileChange {
   diff: string;
 }
 
+/** What a task is about. */
+export interface Subject {
+  /** The folder that the labels of its files start from. */
+  folder?: string;
+  /** The labels of some files that it was given, and of those that it cited or changed. */
+  files: string[];
+}
+
 export interface Task extends TaskSummary {
   /** Only a completed task has one. */
   result?: string;
@@ -92,7 +101,9 @@ export interface Task extends TaskSummary {
   /** Summed over the model calls that were answered: their tokens, and the time before and after the first written. */
   timing?: CallTiming;
   citations?: Citation[];
+  findings?: Findings;
   changes?: FileChange[];
+  editReport?: EditReport;
   transcript?: AgentStep[];
   /** Its result may hold keys, so it is stored encrypted. */
   isSealed?: boolean;

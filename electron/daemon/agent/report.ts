@@ -73,7 +73,7 @@ export function showChanges({ record }: ActiveTask, changes: FileChange[]): void
   record.notes = [noteOf(changes), ...record.notes.filter((note) => note !== earlier)];
 }
 
-function noteOf(changes: FileChange[]): string {
+export function noteOf(changes: FileChange[]): string {
   const paths = [...new Set(changes.map(({ path }) => path))].join(', ');
   return `The agent changed ${clip(paths, 600)}. undo_task restores what it wrote.`;
 }

@@ -4,13 +4,15 @@ import { localSwarmPolicy } from '../../compat/local-swarm/daemon/policy.ts';
 import { LOCAL_SWARM } from '../../compat/local-swarm/settings.ts';
 import { streamCommands } from '../../compat/stream/daemon/operations.ts';
 import { agentTools } from '../features/agent/operations.ts';
-import { askTools } from '../features/ask/operations.ts';
+import { askCommands, askTools } from '../features/ask/operations.ts';
+import { tableCommands } from '../features/ask/table.ts';
 import { calibrationCommands } from '../features/calibration/operations.ts';
 import { clientCommands } from '../features/clients/operations.ts';
 import { colonyCommands, colonyTools } from '../features/colonies/operations.ts';
 import { daemonCommands } from '../features/daemon/operations.ts';
-import { editTools } from '../features/edit/operations.ts';
-import { undoTools } from '../features/edit/undo.ts';
+import { editCommands, editTools } from '../features/edit/operations.ts';
+import { undoCommands, undoTools } from '../features/edit/undo.ts';
+import { fileCommands } from '../features/files/operations.ts';
 import { fleetCommands } from '../features/fleet/operations.ts';
 import { grantCommands } from '../features/grants/operations.ts';
 import { hostCommands } from '../features/hosts/operations.ts';
@@ -59,6 +61,11 @@ export const operations = {
   ...toolCallOperations,
   ...daemonCommands,
   ...taskCommands,
+  ...fileCommands,
+  ...askCommands,
+  ...tableCommands,
+  ...editCommands,
+  ...undoCommands,
   ...hostCommands,
   ...calibrationCommands,
   ...grantCommands,

@@ -42,6 +42,7 @@ import { SettingsStore } from '../store/settings.ts';
 import { TaskStore } from '../store/tasks.ts';
 import { Vault } from '../store/vault.ts';
 import type { TaskDeps } from '../tasks/deps.ts';
+import { refuseIfUsersOwn } from '../tasks/picked-files.ts';
 import { readingRunner } from '../tasks/reading-tasks.ts';
 import { Tasks } from '../tasks/tasks.ts';
 import { ToolServers } from '../tool-servers/tool-servers.ts';
@@ -97,7 +98,14 @@ export function createServices(home: string, events: Events, logger: Logger, dat
   const taskStore = new TaskStore(database, base.vault);
   const grants = new Grants(database, events, home, base.vault);
   const tasks = new Tasks(taskStore, events, logger, () => inference.backends.totalSlots(), grants);
-  const stored: Stored = { scratch: (key) => scratch.get(key), task: (id) => tasks.get(id) };
+  const stored: Stored = {
+    scratch: (key) => scratch.get(key),
+    task(id) {
+      const task = tasks.get(id);
+      refuseIfUsersOwn(task);
+      return task;
+    },
+  };
   return {
     ...base,
     ...inference,

@@ -4,6 +4,8 @@ import { LIMITS } from '../../contract/limits.ts';
 import { head } from '../../contract/text.ts';
 import { readArguments } from '../../contract/tool-arguments.ts';
 import type { ToolResult } from '../../contract/tool-listing.ts';
+import { refuseIfUsersOwn } from '../tasks/picked-files.ts';
+import type { Tasks } from '../tasks/tasks.ts';
 import type { Grants } from '../workspace/grants/grants.ts';
 import { pathsToAskFor } from '../workspace/grants/paths-to-ask.ts';
 import { estimateTokens } from '../workspace/reading/tokens.ts';
@@ -21,6 +23,7 @@ interface Deps extends LedgerDeps {
   /** By the key of their caller. */
   openCalls: Map<string, AbortController>;
   grants: Grants;
+  tasks: Tasks;
 }
 
 const { command, streaming, tool } = operationsUsing<Deps>();
@@ -92,6 +95,7 @@ export const moreTools = {
 async function runTool(name: string, given: Record<string, unknown>, call: Deps & ToolCall): Promise<ToolResult> {
   const named = toolNamed(name, call);
   const checked = readArguments(named.input, given, name);
+  if (typeof checked.task_id === 'string') refuseIfUsersOwn(call.tasks.find(checked.task_id));
   const usual = async (input: object): Promise<ToolAnswer> => {
     const output = await named.run(input as typeof checked, call);
     return named.answer ? named.answer(output, call, checked) : (output as ToolAnswer);

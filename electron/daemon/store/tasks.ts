@@ -1,3 +1,4 @@
+import { WINDOW_CLIENT } from '../../contract/client.ts';
 import { HomeswarmError, type ErrorCode } from '../../contract/errors.ts';
 import type { Plain } from '../../contract/plain.ts';
 import { sum } from '../../contract/sum.ts';
@@ -5,6 +6,7 @@ import {
   TASK_STATUSES,
   type Ledger,
   type Overheads,
+  type Subject,
   type Task,
   type TaskStatus,
   type TaskSummary,
@@ -12,10 +14,12 @@ import {
 } from '../../contract/task.ts';
 import { WITHOUT_FILES } from './cap.ts';
 import type { Database } from './database.ts';
+import { TaskSearch } from './task-search.ts';
 import type { Vault } from './vault.ts';
 
 /** @limit Finished tasks that are kept, besides those with undo data */
 const KEPT_TASKS = 50_000;
+const SUBJECT_FILES = 200;
 /** Within this time, the same work is taken to be for the same conversation. */
 const REDONE_WITHIN_MS = 30 * 60_000;
 const LOST_RESULT = 'Its result was encrypted, and was lost when secret.key changed.';
@@ -42,22 +46,45 @@ export interface Earned {
   filesRead?: [fileId: string, tokens: number][];
 }
 
+interface TaskFilter {
+  status?: TaskStatus;
+  search?: string;
+  /** The user's own tasks, from the window, are listed only for the user. */
+  withUsersOwn?: boolean;
+  offset: number;
+  limit: number;
+}
+
 export class TaskStore {
+  readonly #search: TaskSearch;
+
   constructor(
     private readonly database: Database,
     private readonly vault: Vault,
-  ) {}
+  ) {
+    this.#search = new TaskSearch(database);
+  }
 
   insert(
-    { id, kind, title, status, backend, client, createdAt }: TaskSummary,
+    { id, kind, title, status, backend, client, createdAt, subject }: TaskSummary & { subject?: Subject },
     input: unknown,
     alongside?: () => void,
   ): void {
     this.database.reserve?.hold();
     this.database.transaction(() => {
       const sql =
-        'INSERT INTO tasks (id, kind, title, status, backend, client, created_at) VALUES (?, ?, ?, ?, ?, ?, ?)';
-      this.database.run(sql, id, kind, title, status, backend, client, createdAt);
+        'INSERT INTO tasks (id, kind, title, status, backend, client, created_at, evidence) VALUES (?, ?, ?, ?, ?, ?, ?, ?)';
+      this.database.run(
+        sql,
+        id,
+        kind,
+        title,
+        status,
+        backend,
+        client,
+        createdAt,
+        subject && JSON.stringify({ subject }),
+      );
       this.database.run('INSERT INTO task_inputs VALUES (last_insert_rowid(), ?)', JSON.stringify(input));
       alongside?.();
     });
@@ -81,11 +108,16 @@ export class TaskStore {
 
   /** `alongside` is stored with the result or not at all. */
   finish(task: Task, earned: Earned, alongside?: () => void): void {
-    const { citations, changes, transcript, credits, timing, unread, error, isSealed } = task;
+    const { citations, findings, changes, editReport, transcript, credits, timing, unread, error, isSealed } = task;
     const output = task.result ?? task.partial;
+    const { folder, files } = this.subjectOf(task.id);
+    const touched = [...(changes ?? []), ...(citations ?? [])].map(({ path }) => path);
     const evidence = JSON.stringify({
+      subject: { folder, files: [...new Set([...files, ...touched])].slice(0, SUBJECT_FILES) },
       citations,
+      findings,
       changes,
+      editReport,
       transcript,
       credits,
       timing,
@@ -145,10 +177,10 @@ export class TaskStore {
     return shares.length > 0;
   }
 
-  /** Adds to what the caller has spent on a task. False when there is no such task. */
+  /** Adds to what the caller has spent on a task. False when no client has such a task. */
   charge(id: string, tokens: number): boolean {
-    const sql = 'UPDATE tasks SET caller_tokens = caller_tokens + ? WHERE id = ?';
-    return this.database.run(sql, tokens, id) > 0;
+    const sql = 'UPDATE tasks SET caller_tokens = caller_tokens + ? WHERE id = ? AND client IS NOT ?';
+    return this.database.run(sql, tokens, id, WINDOW_CLIENT) > 0;
   }
 
   get(id: string): Task | undefined {
@@ -159,7 +191,8 @@ export class TaskStore {
     );
     if (!found) return undefined;
     const { notes, output: stored, evidence, files, ...row } = found;
-    const details = JSON.parse(evidence ?? '{}') as Partial<Task>;
+    const details = JSON.parse(evidence ?? '{}') as Partial<Task> & { subject?: Subject };
+    delete details.subject;
     const output = stored && details.isSealed ? (this.vault.open(stored) ?? LOST_RESULT) : stored;
     return {
       ...summaryOf(row),
@@ -168,6 +201,11 @@ export class TaskStore {
       notes: JSON.parse(notes) as string[],
       files: files ?? undefined,
     };
+  }
+
+  subjectOf(id: string): Subject {
+    const sql = `SELECT evidence -> 'subject' AS json FROM tasks WHERE id = ?`;
+    return JSON.parse(this.database.get<{ json: string | null }>(sql, id)?.json ?? '{"files":[]}') as Subject;
   }
 
   input(id: string): unknown {
@@ -179,13 +217,21 @@ export class TaskStore {
     throw new HomeswarmError('not_found', problem, { remedy, plain: { mend: 'storage_settings' } });
   }
 
-  list({ status, search, offset, limit }: { status?: TaskStatus; search?: string; offset: number; limit: number }): {
-    tasks: TaskSummary[];
-    total: number;
-  } {
-    const matching = `FROM tasks WHERE status = coalesce(?, status)
-      AND instr(lower(id || ' ' || title || ' ' || backend || ' ' || coalesce(client, '')), lower(?))`;
-    const filter = [status, search ?? ''];
+  list({ status, search, withUsersOwn, offset, limit }: TaskFilter): { tasks: TaskSummary[]; total: number } {
+    const matching = 'FROM tasks WHERE status = coalesce(?, status) AND (? OR client IS NOT ?)';
+    const filter = [status, withUsersOwn ? 1 : 0, WINDOW_CLIENT];
+    if (search) {
+      const listed = `SELECT id, finished_at IS NOT NULL AS isFinished ${matching} ORDER BY seq DESC`;
+      const ids = this.#search.idsOf(search, this.database.all(listed, ...filter));
+      const rowOf = (id: string): Row => this.database.get<Row>(`SELECT ${SUMMARY} FROM tasks WHERE id = ?`, id)!;
+      return {
+        tasks: ids
+          .slice(offset, offset + limit)
+          .map(rowOf)
+          .map(summaryOf),
+        total: ids.length,
+      };
+    }
     const page = `SELECT ${SUMMARY} ${matching} ORDER BY seq DESC LIMIT ? OFFSET ?`;
     return {
       tasks: this.database.all<Row>(page, ...filter, limit, offset).map(summaryOf),

@@ -2,7 +2,7 @@ import type { Caller } from '../../contract/caller.ts';
 import { describeError, HomeswarmError, messageOf } from '../../contract/errors.ts';
 import { LIMITS } from '../../contract/limits.ts';
 import { getOrCreate } from '../../contract/maps.ts';
-import { isFinished, type Task, type TaskSummary, type TaskUpdate } from '../../contract/task.ts';
+import { isFinished, type Subject, type Task, type TaskSummary, type TaskUpdate } from '../../contract/task.ts';
 import { clip, formatCount } from '../../contract/text.ts';
 import type { Events } from '../../platform/events.ts';
 import { idFor } from '../../platform/ids.ts';
@@ -11,6 +11,7 @@ import { BadReply } from '../hosts/bad-reply.ts';
 import type { TaskStore } from '../store/tasks.ts';
 import type { Grants } from '../workspace/grants/grants.ts';
 import type { Use } from '../workspace/grants/uses.ts';
+import { searchedFolders } from '../workspace/workspace.ts';
 import { ActiveTask, type TaskObserver, type Watcher } from './active-task.ts';
 
 const MAX_CRASHES = 3;
@@ -18,7 +19,7 @@ const MAX_CRASHES = 3;
 const SPARE_ADMITTED = 128;
 const SAVE_RETRY_MS = 2000;
 
-export type Prepared<Input> = Omit<NewTask, 'id' | 'client'> & { input: Input };
+export type Prepared<Input> = Omit<NewTask, 'id' | 'client'> & { input: Input; subject?: Partial<Subject> };
 
 export interface Outcome {
   result: string;
@@ -73,7 +74,7 @@ export class Tasks implements TaskObserver {
   }
 
   /** Stores a task. An id that exists is a call that was sent twice, and gives the first task. */
-  submit(fields: NewTask, input: unknown, uses: Use[] = []): TaskSummary {
+  submit(fields: NewTask, input: unknown, uses: Use[] = [], subject?: Subject): TaskSummary {
     const existing = this.find(fields.id);
     if (existing) return summaryOf(existing);
     if (this.#active.size >= LIMITS.unfinishedTasks) {
@@ -89,7 +90,7 @@ export class Tasks implements TaskObserver {
       promptTokens: 0,
       completionTokens: 0,
     };
-    this.store.insert(task, input, () => this.grants.uses.keep(task.id, uses));
+    this.store.insert({ ...task, subject }, input, () => this.grants.uses.keep(task.id, uses));
     this.events.emit({ type: 'task', task });
     this.#enqueue(this.#activate(task), input);
     return task;
@@ -106,12 +107,17 @@ export class Tasks implements TaskObserver {
     const id = idFor(caller.key);
     const existing = this.find(id);
     if (existing) return summaryOf(existing);
-    const { input, ...fields } = await prepare();
+    const { input, subject, ...fields } = await prepare();
     const uses = this.grants.uses.ofCall(caller);
     // A grant may have ended while the files were read.
     const refusal = this.grants.uses.refusalOf(uses);
     if (refusal) throw refusal;
-    return this.submit({ id, client: caller.client, ...fields }, input, uses);
+    const [folder] = searchedFolders(this.grants.workspaceOf(caller));
+    return this.submit({ id, client: caller.client, ...fields }, input, uses, { folder, files: [], ...subject });
+  }
+
+  subjectOf(id: string): Subject {
+    return this.store.subjectOf(id);
   }
 
   /** A restart or a retry then starts from this. */

@@ -4,6 +4,7 @@ import { answerFrom, overlap, type Finding, type Inquiry } from '../../inference
 import { describeSearched, linesOf, rangeOf, type Line, type Shown } from '../../inference/answers/excerpts.ts';
 import { positionIn } from '../../workspace/reading/passage.ts';
 import { excerptsAsAnswer, missedBy, OPENED_PLACES } from './find.ts';
+import { shownExcerpt } from './findings.ts';
 import type { Answer } from './job.ts';
 
 const SHOWN_CHARACTERS = 1800;
@@ -25,8 +26,18 @@ export async function answerQuestion(inquiry: Inquiry): Promise<Answer> {
   ];
   const unshown = others.filter((excerpt) => !shown.includes(excerpt)).slice(0, NAMED_PLACES);
   const { details, rows } = excerptsAsAnswer(shown);
+  const statement = statementOf(finding, inquiry.match);
+  const cited = [
+    ...citations,
+    ...failure.map(({ excerpt, index }) => ({ path: excerpt.label, line: positionIn(excerpt, index).line })),
+  ];
   return {
-    lead: leadOf(finding, inquiry.match),
+    lead: [statement, answer && `The model's reading, which may be wrong: ${answer}`].filter(Boolean).join(' '),
+    shown: {
+      statements: statement ? [statement] : [],
+      reading: answer,
+      excerpts: [...shown, ...unshown].map((excerpt) => shownExcerpt(excerpt, cited)),
+    },
     details: unshown.length > 0 ? [...details, `Other matches: ${unshown.map(rangeOf).join(', ')}`] : details,
     citations,
     rows,
@@ -45,12 +56,10 @@ function quoted({ excerpt, index, text }: Line, at: number, lines: Line[]): stri
   return `\`${shown}\` (${label}:${positionIn(excerpt, index).line})`;
 }
 
-function leadOf({ answer, failure, found, read, isLate }: Finding, match?: string): string {
-  const said = [
-    failure.length > 0 && `The log says ${failure.map(quoted).join(', ')}.`,
-    answer && `The model's reading, which may be wrong: ${answer}`,
-  ].filter(Boolean);
-  if (said.length > 0) return said.join(' ');
+/** What code can say beside the model's reading, or in its place. */
+function statementOf({ answer, failure, found, read, isLate }: Finding, match?: string): string | undefined {
+  if (failure.length > 0) return `The log says ${failure.map(quoted).join(', ')}.`;
+  if (answer) return undefined;
   if (found.length === 0) return `No answer: no ${missedBy(match)}.`;
   if (isLate) return `No answer yet: the time ran out. These are the best matches.`;
   return `No answer: the model saw none in the ${plural(read.length, 'excerpt')} that it read. The best matches follow.`;

@@ -36,14 +36,17 @@ export async function runAsk(deps: TaskDeps, input: AskInput, task: ActiveTask):
     task.earn(creditFor(answer, input), askedIn(input));
     return { result };
   } catch (error) {
-    if (error instanceof Unconfirmed) return { result: error.message };
-    throw error;
+    if (!(error instanceof Unconfirmed)) throw error;
+    task.record.findings = { statements: [], estimate: error.estimate };
+    return { result: error.message };
   }
 }
 
 export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask): Promise<Answer> {
   const { question, sources, match, mode, schema, perFile, confirm, maxMinutes } = input;
   const modelJob = await modelJobOf(deps, input, task);
+  // Only a model call would mark it as running.
+  if (!modelJob) task.started({ name: task.record.backend });
   if (schema) return readAll(modelJob!);
   const job: AskJob = {
     ...{ question, sources, match, terms: [], ask: modelJob?.ask, slots: modelJob?.model.slots ?? 1 },

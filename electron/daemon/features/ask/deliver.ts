@@ -9,6 +9,7 @@ import { saveOutput } from '../../tasks/output.ts';
 import { nothingRead } from '../../workspace/reading/inputs.ts';
 import { joinOmissions, omissionsOf } from '../../workspace/reading/omissions.ts';
 import { isImage } from '../../workspace/reading/source.ts';
+import { findingsOf } from './findings.ts';
 import type { Answer, AskInput } from './job.ts';
 import { isTabular, serialise } from './records.ts';
 
@@ -26,6 +27,7 @@ export async function deliver(deps: TaskDeps, task: ActiveTask, answer: Answer, 
   if (isBlank && !isPartial && failure === undefined && !input.match) throw nothingRead(omissions);
   task.omit(omissions);
   task.record.citations = answer.citations.slice(0, STORED_CITATIONS);
+  task.record.findings = findingsOf(deps, task, answer, coverage);
 
   // A file of records that lacks those of a whole source would pass for complete.
   if (failure !== undefined || (output && files.some(({ error }) => error))) {

@@ -51,8 +51,16 @@ export async function answerEach(
   const places = answered.flatMap(({ file: { label }, citations: [first] }) =>
     first ? { label, firstLine: first.line, text: first.quote } : [],
   );
+  const lead = `The model's reading of ${some}${plural(sources.length, 'file')}, which may be wrong:`;
+  const rows = answered.map(({ file, answer, citations: [first] }) => ({
+    answer,
+    quote: first?.quote,
+    _file: file.label,
+    _line: first?.line,
+  }));
   return {
-    lead: `The model's reading of ${some}${plural(sources.length, 'file')}, which may be wrong:`,
+    lead,
+    shown: { statements: [lead], rows },
     details: answered.map(({ file, answer, citations: [first] }) => {
       const evidence = first && ` [${describeCitation({ ...first, quote: clip(first.quote, 80) })}]`;
       return `${file.label}: ${answer}${evidence ?? ''}`;

@@ -6,6 +6,7 @@ import { positionIn } from '../../workspace/reading/passage.ts';
 import { find } from '../../workspace/search/find.ts';
 import { outline } from '../../workspace/search/outline.ts';
 import { RESULT_ROOM } from '../../operations/paging.ts';
+import { shownExcerpt } from './findings.ts';
 import type { Answer, AskJob } from './job.ts';
 import type { Row } from './records.ts';
 
@@ -21,9 +22,11 @@ export async function findExcerpts(job: AskJob, home: string): Promise<Answer> {
   const { question: query, sources, terms, match } = job;
   const { excerpts, files } = await find({ sources, query, terms, match, characters: EXCERPT_CHARACTERS }, home);
   const ranked = await reordered(excerpts, job);
-  const result = { ...excerptsAsAnswer(ranked), files };
-  if (ranked.length === 0) return { ...result, lead: `No ${missedBy(match)}.` };
-  return { ...result, lead: '', alone: { by: 'search', found: ranked, opened: ranked.slice(0, OPENED_PLACES) } };
+  const lead = ranked.length === 0 ? `No ${missedBy(match)}.` : '';
+  const shown = { statements: lead ? [lead] : [], excerpts: ranked.map((excerpt) => shownExcerpt(excerpt)) };
+  const result = { ...excerptsAsAnswer(ranked), lead, shown, files };
+  if (ranked.length === 0) return result;
+  return { ...result, alone: { by: 'search', found: ranked, opened: ranked.slice(0, OPENED_PLACES) } };
 }
 
 export const missedBy = (match?: string): string =>
@@ -77,5 +80,9 @@ export async function outlineFiles({ sources }: AskJob): Promise<Answer> {
     entries.map(({ line, lastLine: last_line, depth, text }) => ({ file, line, last_line, depth, text })),
   );
   const alone: Answer['alone'] = rows.length > 0 ? { by: 'command', printed: details.join('\n') } : undefined;
-  return { lead: '', details, citations: [], rows, files, alone };
+  const shown = {
+    statements: rows.length > 0 ? [] : ['There are no symbols or headings.'],
+    rows: rows.map(({ file: _file, line: _line, last_line, text }) => ({ text, 'last line': last_line, _file, _line })),
+  };
+  return { lead: '', details, citations: [], rows, shown, files, alone };
 }

@@ -1,3 +1,4 @@
+import type { Findings } from '../../../contract/findings.ts';
 import type { AskMode, Citation } from '../../../contract/task.ts';
 import type { JsonSchema } from '../../hosts/driver.ts';
 import type { JobModel, Prompt } from '../../inference/job-model.ts';
@@ -72,6 +73,8 @@ export interface Answer {
   citations: Citation[];
   /** The same, for a JSON, JSONL or CSV file. */
   rows: Row[];
+  /** The same, for a person. `rows` are a table, in which `_file` and `_line` say where a row is from. */
+  shown: Pick<Findings, 'statements' | 'reading' | 'excerpts'> & { rows?: Row[] };
   files: ScannedFile[];
   /** For the ledger. Absent when the result holds no answer. */
   alone?: Alone;

@@ -4,10 +4,31 @@ import { ASK_MODES } from '../../../contract/task.ts';
 import { operationsUsing } from '../../operations/operation.ts';
 import { answerOf } from '../../operations/task-results.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
+import { withPicked } from '../../tasks/picked-files.ts';
 import { startReading } from '../../tasks/reading-tasks.ts';
 import { prepareAsk } from './prepare.ts';
 
-const { tool } = operationsUsing<TaskDeps>();
+const { command, tool } = operationsUsing<TaskDeps>();
+
+export const askCommands = {
+  /** A question about files that the user has picked in the window. */
+  'window.ask': command(
+    {
+      question: z.string().max(4000),
+      paths: someFiles,
+      mode: z.enum(ASK_MODES).optional(),
+      match: patternParameter,
+      perFile: z.boolean().default(false),
+      schema: objectParameter.optional(),
+      backend,
+    },
+    ({ paths, match, ...input }, call) => {
+      const { caller, files } = withPicked(call.caller, paths);
+      const given = { ...input, files, match: match || undefined, confirm: false };
+      return call.tasks.start(caller, () => prepareAsk(call, given, caller));
+    },
+  ),
+};
 
 export const askTools = {
   ask_files: tool({

@@ -10,6 +10,7 @@ import { refuseBadSchema } from '../../inference/replies/schema.ts';
 import { declineIfShort, declineIfUnable } from '../../tasks/decline.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import { planOutput } from '../../tasks/output.ts';
+import { namesOf } from '../../tasks/subject.ts';
 import type { Prepared } from '../../tasks/tasks.ts';
 import { listSources, refuseOverLimits, runsProgram } from '../../workspace/reading/references.ts';
 import { isImage, isNamed } from '../../workspace/reading/source.ts';
@@ -55,7 +56,13 @@ export async function prepareAsk(
   if (sources.length === 0) throw new HomeswarmError('invalid', `${blind}. Name a backend that can, and no mode.`);
   if (!sees) unread.push(...listing.sources.filter(isImage).map(({ label }) => `${label} is an image, and ${blind}.`));
   const title = job.question || `${job.mode} ${job.match ?? files.join(', ')}`;
-  return { kind: 'ask', title, backend: backend?.name ?? NO_MODEL, input: { ...job, sources, output, unread, notes } };
+  return {
+    kind: 'ask',
+    title,
+    backend: backend?.name ?? NO_MODEL,
+    subject: { files: namesOf(sources) },
+    input: { ...job, sources, output, unread, notes },
+  };
 }
 
 /** What the result would rest on the model for. Undefined where code does the job, or the question has yet to say. */

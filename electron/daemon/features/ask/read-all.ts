@@ -1,3 +1,4 @@
+import type { JobEstimate } from '../../../contract/findings.ts';
 import { LIMITS } from '../../../contract/limits.ts';
 import { formatCount, formatDuration, plural } from '../../../contract/text.ts';
 import { Late, READING_TOKENS, REPLY_TOKENS, type Inquiry } from '../../inference/answers/answer.ts';
@@ -25,7 +26,14 @@ const CALL_TOKENS = 100;
 const WRITING = { file: [40, 0], item: [10, 0.2], finding: [10, 0.3], summary: [120, 0] } as const;
 
 /** A job that is too long to start unasked. Its message is the result. */
-export class Unconfirmed extends Error {}
+export class Unconfirmed extends Error {
+  constructor(
+    message: string,
+    readonly estimate: JobEstimate,
+  ) {
+    super(message);
+  }
+}
 
 /** The seconds that this work will take, unless that needs the caller's word. */
 async function admit(work: Work, { input, clock, model, probe }: ModelJob): Promise<number> {
@@ -33,14 +41,13 @@ async function admit(work: Work, { input, clock, model, probe }: ModelJob): Prom
   if (input.confirm || input.maxMinutes || seconds <= UNCONFIRMED_SECONDS) return seconds;
   const share = Math.floor((100 * 300) / seconds);
   const size = `${plural(input.sources.length, 'file')}, about ${formatCount(work.read)} tokens`;
+  const canReadAll = bytesOf(input.sources) <= LIMITS.inputBytes;
   const lines = [
     `Not run yet, so this is no answer. Estimate: ${size}, about ${formatDuration(seconds)} on ${model.backend.name}.`,
     `To read only a part (${share < 1 ? 'under 1' : `about ${share}`}%), call again with max_minutes: 5, or narrow it with match or fewer files.`,
-    bytesOf(input.sources) > LIMITS.inputBytes
-      ? 'It is too large to read whole.'
-      : 'To read all of it, call again with confirm: true.',
+    canReadAll ? 'To read all of it, call again with confirm: true.' : 'It is too large to read whole.',
   ];
-  throw new Unconfirmed(lines.join('\n'));
+  throw new Unconfirmed(lines.join('\n'), { seconds, files: input.sources.length, canReadAll });
 }
 
 export async function answerPerFile(inquiry: Inquiry, job: ModelJob): Promise<Answer> {
@@ -106,14 +113,23 @@ export async function readAll(job: ModelJob): Promise<Answer> {
   });
   if (summary === undefined) {
     const lead = "No summary yet. These are the model's notes on the parts, which may be wrong:";
-    return { lead, details: swept.results, citations: [], rows: [], ...coveredBy(plan, swept, job), isPartial: true };
+    const shown = { statements: [lead], reading: swept.results.join('\n\n') };
+    return {
+      lead,
+      shown,
+      details: swept.results,
+      citations: [],
+      rows: [],
+      ...coveredBy(plan, swept, job),
+      isPartial: true,
+    };
   }
   const text = [question, ...[...swept.done.keys()].map(({ label, text }) => `${label}\n${text}`)].join('\n');
-  const lead = summary
-    ? `The model's summary, which may be wrong: ${markUnbacked(summary.trim(), { kind: 'quote', text })}`
-    : 'No summary.';
+  const reading = summary && markUnbacked(summary.trim(), { kind: 'quote', text });
+  const lead = summary ? `The model's summary, which may be wrong: ${reading}` : 'No summary.';
   return {
     lead,
+    shown: summary ? { statements: [], reading } : { statements: [lead] },
     details: [],
     citations: [],
     rows: [{ summary }],

@@ -8,6 +8,7 @@ import type { ActiveTask } from '../../tasks/active-task.ts';
 import { costOfEdit } from '../../tasks/cost-alone.ts';
 import { declineIfShort, declineIfUnable } from '../../tasks/decline.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
+import { namesOf } from '../../tasks/subject.ts';
 import type { Outcome, Prepared } from '../../tasks/tasks.ts';
 import { planCheck, type Check } from '../../tasks/writing/check.ts';
 import { takeBackEarlierRun, writeEdits } from '../../tasks/writing/write-edits.ts';
@@ -25,6 +26,7 @@ import { describeChanges, describeProofs, listed } from './report.ts';
 import { remainsOf, undoneOf } from './undone.ts';
 
 const LISTED_UNREAD = 8;
+const REPORTED_LINES = 500;
 
 export interface EditInput extends Job {
   backend?: string;
@@ -71,6 +73,7 @@ export async function prepareEdit(deps: TaskDeps, given: Given, caller: Caller):
     kind: 'edit',
     title: job.instruction,
     backend: backend.name,
+    subject: { files: namesOf(listing.sources) },
     input: { ...job, targets: [...targets.values()], check, unread, notes },
   };
 }
@@ -163,18 +166,26 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
     failures.size === 0 &&
     sum([...remains.values()].map(({ length }) => length)) === 0;
   const lost = rolledBack.map(({ change }) => change.diff).join('');
+  const steps = editor.steps.map(({ step }) => describeStep(step, isMatched));
+  const proofs = describeProofs(kept, { onlyComments: Boolean(input.only), noneRemains });
+  const failed = [...failures].sort().map(([label, reason]) => ({ label, reason: clip(reason, 200) }));
+  const masking =
+    drafts.some(({ hasSecrets }) => hasSecrets) &&
+    'Secrets were masked for the model and in the diff. The files keep theirs.';
+  const isIncomplete = failures.size > 0 || undone.isIncomplete;
+  task.record.editReport = {
+    ...{ files: targets.length, steps, failures: failed, isIncomplete },
+    proofs: [...proofs, masking || [], verdict ?? []].flat(),
+    notDone: undone.plainLines.slice(0, REPORTED_LINES),
+  };
   const result = [
     `${apply ? 'Edited' : 'Proposed edits to'} ${formatCount(changes.length)} of ${plural(targets.length, 'file')}.`,
-    editor.steps.length > 0 &&
-      `Understood as: ${editor.steps.map(({ step }) => describeStep(step, isMatched)).join('; ')}`,
+    steps.length > 0 && `Understood as: ${steps.join('; ')}`,
     ...describeChanges(changes),
-    ...describeProofs(kept, { onlyComments: Boolean(input.only), noneRemains }),
+    ...proofs,
     ...(undone.lines.length > 0 ? ['NOT DONE:', ...listed(undone.lines)] : []),
-    ...(failures.size > 0
-      ? ['FAILED:', ...listed([...failures].sort().map(([label, reason]) => `${label}: ${clip(reason, 200)}`))]
-      : []),
-    drafts.some(({ hasSecrets }) => hasSecrets) &&
-      'Secrets were masked for the model and in the diff. The files keep theirs.',
+    ...(failed.length > 0 ? ['FAILED:', ...listed(failed.map(({ label, reason }) => `${label}: ${reason}`))] : []),
+    masking,
     verdict,
     lost && `Diff of what was rolled back: ${savedDiff(deps, `${task.id}-rolled-back`, lost)}`,
     diff &&
@@ -182,7 +193,7 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   ]
     .filter(Boolean)
     .join('\n');
-  if (failures.size > 0 || undone.isIncomplete) throw new HomeswarmError('bad_reply', `INCOMPLETE. ${result}`);
+  if (isIncomplete) throw new HomeswarmError('bad_reply', `INCOMPLETE. ${result}`);
   return { result };
 }
 

@@ -3,9 +3,28 @@ import { backend, filledText, patternParameter, someFiles } from '../../../contr
 import { operationsUsing } from '../../operations/operation.ts';
 import { answerOf } from '../../operations/task-results.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
+import { withPicked } from '../../tasks/picked-files.ts';
 import { prepareEdit } from './edit.ts';
 
-const { tool } = operationsUsing<TaskDeps>();
+const { command, tool } = operationsUsing<TaskDeps>();
+
+export const editCommands = {
+  /** Proposes an edit to files that the user has picked in the window. */
+  'window.edit': command(
+    {
+      instruction: filledText.max(4000),
+      paths: someFiles,
+      match: patternParameter,
+      only: z.enum(['comments']).optional(),
+      backend,
+    },
+    ({ paths, match, ...input }, call) => {
+      const { caller, files } = withPicked(call.caller, paths);
+      const given = { ...input, files, apply: false, match: match || undefined };
+      return call.tasks.start(caller, () => prepareEdit(call, given, caller));
+    },
+  ),
+};
 
 export const editTools = {
   edit_files: tool({

@@ -1,3 +1,5 @@
+import * as z from 'zod';
+import { HomeswarmError } from '../../../contract/errors.ts';
 import { task_id } from '../../../contract/parameters.ts';
 import { plural } from '../../../contract/text.ts';
 import type { Events } from '../../../platform/events.ts';
@@ -5,12 +7,14 @@ import { operationsUsing, type Call } from '../../operations/operation.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import { summaryOf } from '../../tasks/tasks.ts';
 import { someNames } from '../../workspace/reading/omissions.ts';
+import { withoutSecrets } from '../../workspace/secrets/masks.ts';
 import { contains } from '../../workspace/workspace.ts';
 import type { Guard } from '../../workspace/writing/journal.ts';
+import { changedFilesOf } from './changed-files.ts';
 
 type Deps = TaskDeps & { events: Events };
 
-const { tool } = operationsUsing<Deps>();
+const { command, tool } = operationsUsing<Deps>();
 
 const describe = (verb: string, paths: string[]): string =>
   `${verb} ${plural(paths.length, 'file')}${paths.length === 1 ? `: ${paths[0]}` : '.'}`;
@@ -35,6 +39,25 @@ async function changing<Result>(
     events.emit({ type: 'task', task: summaryOf(tasks.get(id)) });
   }
 }
+
+const someOrAll = { id: task_id, paths: z.array(z.string()).min(1).optional() };
+
+/** For the window, which goes file by file. */
+export const undoCommands = {
+  'changes.list': command({ id: task_id }, ({ id }, call) => changedFilesOf(call, id)),
+  'changes.apply': command(someOrAll, ({ id, paths }, call) =>
+    changing(id, call, (_, guard) => call.journal.applyProposals(id, guard, paths)),
+  ),
+  'changes.undo': command(someOrAll, ({ id, paths }, call) =>
+    changing(id, call, (_, guard) => call.journal.undo(id, guard, paths)),
+  ),
+  /** A file as the task leaves it, masked as its diff is, for the lines that the diff leaves out. */
+  'changes.text': command({ id: task_id, path: z.string() }, async ({ id, path }, { journal }) => {
+    const content = await journal.contentOf(id, path);
+    if (content !== undefined) return withoutSecrets(content, path);
+    throw new HomeswarmError('not_found', 'The file has changed since, so the rest of it cannot be shown here.');
+  }),
+};
 
 export const undoTools = {
   apply_task: tool({

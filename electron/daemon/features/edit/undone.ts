@@ -16,6 +16,8 @@ const SHOWN_LINES = 8;
 /** What the edit has not done, in lines for the caller. `isIncomplete` unless all of it is only in doubt. */
 export interface Undone {
   lines: string[];
+  /** The same, for someone who calls no tool. */
+  plainLines: string[];
   isIncomplete: boolean;
 }
 
@@ -73,24 +75,33 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
         })),
       );
 
-  const general = steps.flatMap(({ step, count, missing }) => [
-    ...missing.map((name) => `No file defines ${name}.`),
-    ...(count === 0
-      ? [
-          `No place was found to ${describeStep(step, isMatched)}.${kept.length === 0 ? ' If there is one, point at it with match.' : ''}`,
-        ]
-      : []),
-  ]);
+  const unplaced = steps.map(
+    ({ step, count }) => count === 0 && `No place was found to ${describeStep(step, isMatched)}.`,
+  );
+  const ofSteps = (advice: string): string[] =>
+    steps.flatMap(({ missing }, at) => [
+      ...missing.map((name) => `No file defines ${name}.`),
+      ...(unplaced[at] ? [unplaced[at] + advice] : []),
+    ]);
+  const general: string[] = [];
   // A setting that was to get a value may have been overlooked.
   const areData = kept.length > 0 && kept.every(({ label }) => isData(languageOf(label)));
   for (const value of (areData && instruction.match(/\b\d+(\.\d+)*\b/g)) || [])
     if (!kept.some(({ draft }) => draft.text.includes(value) || draft.original.includes(value)))
       general.push(`${kept[0]!.label}: ${value} was put nowhere`);
   if (doubted) general.push(`If you also meant to ${describeStep(doubted, isMatched)}, ask for that on its own.`);
-  if (isMatched && steps.length === 0 && drafts.length > 0) general.push('No line matches match.');
+  const matchesNothing = isMatched && steps.length === 0 && drafts.length > 0;
+  const noted = [...notes].flatMap(([draft, own]) => describeNotes(draft, own));
+  const linesWith = (advice: string, pattern: string): string[] => [
+    ...ofSteps(advice),
+    ...general,
+    ...(matchesNothing ? [`No line matches ${pattern}.`] : []),
+    ...noted,
+  ];
   const hasFailed = [...notes.values()].flat().some((note) => note.hasFailed);
   return {
-    lines: [...general, ...[...notes].flatMap(([draft, own]) => describeNotes(draft, own))],
+    lines: linesWith(kept.length === 0 ? ' If there is one, point at it with match.' : '', 'match'),
+    plainLines: linesWith('', 'the pattern'),
     isIncomplete: hasFailed || kept.length === 0 || steps.some(({ missing }) => missing.length > 0),
   };
 }

@@ -5,6 +5,7 @@ import { condense, type Brief } from '../../inference/parts/summarise.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
 import { costOfReading, NO_CREDIT, withWriting, type Credit } from '../../tasks/cost-alone.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
+import { namesOf } from '../../tasks/subject.ts';
 import type { Outcome, Prepared } from '../../tasks/tasks.ts';
 import { gather } from '../../workspace/reading/inputs.ts';
 import { estimateTokens } from '../../workspace/reading/tokens.ts';
@@ -34,6 +35,7 @@ export async function prepareCompact(
     kind: 'compact',
     title,
     backend: backend.name,
+    subject: { files: namesOf(gathered.sources) },
     input: {
       text,
       brief,

@@ -11,6 +11,7 @@ import type { ActiveTask } from '../../tasks/active-task.ts';
 import { costOfReading, costOfRetyping, NO_CREDIT, withWriting, type Credit } from '../../tasks/cost-alone.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import { planOutput, replacedBy, type Output } from '../../tasks/output.ts';
+import { namesOf } from '../../tasks/subject.ts';
 import type { Outcome, Prepared } from '../../tasks/tasks.ts';
 import { planCheck } from '../../tasks/writing/check.ts';
 import { gather, type Gathered } from '../../workspace/reading/inputs.ts';
@@ -77,6 +78,7 @@ export async function preparePrompt(deps: TaskDeps, given: Prompt, caller: Calle
     kind: 'prompt',
     title: prompt,
     backend: backend.name,
+    subject: { files: [...namesOf(gathered?.sources ?? []), ...(outputPath ? [outputPath] : [])] },
     input: {
       request,
       output,

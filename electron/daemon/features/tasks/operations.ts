@@ -3,11 +3,13 @@ import { HomeswarmError } from '../../../contract/errors.ts';
 import { offset, task_id } from '../../../contract/parameters.ts';
 import { isFinished, TASK_STATUSES, type TaskSummary, type TaskUpdate } from '../../../contract/task.ts';
 import { clip, head, plural } from '../../../contract/text.ts';
+import { noteOf } from '../../agent/report.ts';
 import { operationsUsing } from '../../operations/operation.ts';
 import { page, RESULT_ROOM } from '../../operations/paging.ts';
 import { follow, taskFields, taskJson } from '../../operations/task-results.ts';
 import type { TaskStore } from '../../store/tasks.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
+import { pathsOf } from '../../tasks/subject.ts';
 import { waitForTask } from '../../tasks/wait.ts';
 
 type Deps = TaskDeps & { taskStore: TaskStore };
@@ -28,6 +30,21 @@ function list(
 }
 
 export const taskCommands = {
+  /** A task for the window, with the files that it quotes. Records and changes have commands of their own. */
+  'tasks.get': command({ id }, ({ id }, { tasks }) => {
+    const { changes, findings, notes, ...task } = tasks.get(id);
+    const subject = tasks.subjectOf(id);
+    const quoted = findings?.excerpts?.map(({ label }) => label) ?? task.citations?.map(({ path }) => path) ?? [];
+    return {
+      ...task,
+      subject,
+      paths: pathsOf(subject, quoted),
+      hasChanges: task.files !== undefined || Boolean(changes?.length),
+      findings: findings && { ...findings, records: findings.records && { count: findings.records.count } },
+      // The changes themselves are shown, in the state that they are in now.
+      notes: notes.filter((note) => !changes || note !== noteOf(changes)),
+    };
+  }),
   /** What the task was asked to do, as it was stored. */
   'tasks.input': command({ id }, ({ id }, { tasks, taskStore }) => taskStore.input(tasks.get(id).id)),
   /** Answers when the task ends or `seconds` pass. An `owner` cancels the task by cancelling the call. */
@@ -43,19 +60,24 @@ export const taskCommands = {
       offset: z.int().nonnegative().default(0),
       limit: z.int().positive().max(1000).default(100),
     },
-    list,
+    (filter, call) => list({ ...filter, withUsersOwn: true }, call),
   ),
-  /** Runs a finished task's input again, as a new task. An edit or an output file is only proposed. */
-  'tasks.retry': command({ id }, ({ id }, { caller, tasks, taskStore, grants }) => {
-    const { kind, title, backend } = tasks.finished(id);
-    for (const use of grants.uses.ofTask(id)) grants.uses.noteForCall(caller, use);
-    return tasks.start(caller, () => ({
-      kind,
-      title,
-      backend,
-      input: { ...(taskStore.input(id) as object), apply: false },
-    }));
-  }),
+  /**
+   * Runs a finished task's input again, as a new task. An edit or an output file is only proposed. A question that has
+   * given only its estimate goes ahead with `confirm` or `maxMinutes`.
+   */
+  'tasks.retry': command(
+    { id, confirm: z.boolean().optional(), maxMinutes: z.number().positive().optional() },
+    ({ id, ...changes }, { caller, tasks, taskStore, grants }) => {
+      const { kind, title, backend } = tasks.finished(id);
+      for (const use of grants.uses.ofTask(id)) grants.uses.noteForCall(caller, use);
+      return tasks.start(caller, () => ({
+        ...{ kind, title, backend },
+        subject: { folder: undefined, ...tasks.subjectOf(id) },
+        input: { ...(taskStore.input(id) as object), ...changes, apply: false },
+      }));
+    },
+  ),
 };
 
 export const taskTools = {

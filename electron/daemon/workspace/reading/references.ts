@@ -202,8 +202,10 @@ async function expand(given: string, scope: Scope, stored: Stored): Promise<Foun
     return only({ ...fileSource(scope, saved, name), ...(first && { lines: rangeOf(given, name, first, last!) }) });
 
   const segments = withSlashes(reference).split('/');
+  // So is a full path, whose signs may stand above the workspace or be no wildcards at all: What now?.pdf.
+  const isLiteral = isAbsolute(reference) && contains(scope.workspace, reference) && existsSync(reference);
   const firstGlob = segments.findIndex((segment, index) => {
-    if (!GLOB_CHARACTER.test(segment)) return false;
+    if (isLiteral || !GLOB_CHARACTER.test(segment)) return false;
     const prefix = index === segments.length - 1 ? name : segments.slice(0, index + 1).join(sep);
     return /[*?]/.test(segment) || !existing(prefix);
   });

@@ -113,13 +113,13 @@ export class Journal {
     });
   }
 
-  /** Restores a task's files, or none when any was changed since. What it takes away can be applied again. */
-  undo(taskId: string, guard = this.guard): Promise<Undone> {
+  /** Restores a task's files, or `only` some, but none when any was changed since. They can be applied again. */
+  undo(taskId: string, guard = this.guard, only?: string[]): Promise<Undone> {
     return this.#oneAtATime(async () => {
-      guard(taskId, this.#pathsIn('writes', taskId));
+      guard(taskId, only ?? this.#pathsIn('writes', taskId));
       const found = { written: [] as string[], original: [] as string[], changed: [] as string[] };
       let canRedo = true;
-      for await (const entry of this.#entries(taskId)) {
+      for await (const entry of this.#entries(taskId, only)) {
         found[stateOf(entry)].push(entry.path);
         canRedo &&= !entry.written_hashes.endsWith(REMOVED) && isUtf8(contentsOf(entry.path) ?? Buffer.alloc(0));
       }
@@ -130,20 +130,20 @@ export class Journal {
       if (found.written.length + found.original.length === 0)
         throw new HomeswarmError('not_found', `Task ${taskId} has nothing to undo: it wrote no file, or was undone.`);
 
-      const undone = await this.#undoEach(taskId, canRedo, guard);
+      const undone = await this.#undoEach(taskId, canRedo, guard, only);
       if (undone.restored.length === 0) {
         const cause = `Nothing was undone, because the task's changes are not in: ${some(undone.asBefore)}.`;
         const remedy = 'If they are on another branch or in a stash, go back there and undo again.';
         throw new HomeswarmError('refused', cause, { remedy });
       }
-      this.#mark(taskId, 'undone');
+      if (!only || this.#pathsIn('writes', taskId).length === 0) this.#mark(taskId, 'undone');
       return undone;
     });
   }
 
-  async #undoEach(taskId: string, keepForRedo: boolean, guard: Guard): Promise<Undone> {
+  async #undoEach(taskId: string, keepForRedo: boolean, guard: Guard, only?: string[]): Promise<Undone> {
     const undone: Undone = { restored: [], asBefore: [] };
-    for await (const entry of this.#entries(taskId)) {
+    for await (const entry of this.#entries(taskId, only)) {
       const { path, original } = entry;
       try {
         guard(taskId, [path]);
@@ -198,13 +198,28 @@ export class Journal {
     });
   }
 
-  /** Writes all of a task's proposals, or none when any file has changed since they were made. */
-  applyProposals(taskId: string, guard = this.guard): Promise<string[]> {
+  /** By path: the files that a task has written, and those that it could. */
+  statesOf(taskId: string): Map<string, 'proposed' | 'applied'> {
+    return new Map([
+      ...this.#pathsIn('proposals', taskId).map((path) => [path, 'proposed'] as const),
+      ...this.#pathsIn('writes', taskId).map((path) => [path, 'applied'] as const),
+    ]);
+  }
+
+  /** What a task proposes for a file, or has written there while the file still holds that. */
+  async contentOf(taskId: string, path: string): Promise<string | undefined> {
+    for await (const { content } of this.#proposals(taskId, [path])) return content;
+    const entry = this.#entry(taskId, path);
+    return entry && stateOf(entry) === 'written' ? contentsOf(path)?.toString() : undefined;
+  }
+
+  /** Writes a task's proposals, or `only` some, but none when any file has changed since they were made. */
+  applyProposals(taskId: string, guard = this.guard, only?: string[]): Promise<string[]> {
     return this.#oneAtATime(async () => {
-      guard(taskId, this.#pathsIn('proposals', taskId));
+      guard(taskId, only ?? this.#pathsIn('proposals', taskId));
       const stale: string[] = [];
       const pending: string[] = [];
-      for await (const { path, baseHash, content } of this.#proposals(taskId)) {
+      for await (const { path, baseHash, content } of this.#proposals(taskId, only)) {
         const hash = hashOf(path) ?? NO_FILE;
         // It was written by an apply, perhaps one that a crash cut short.
         if (hash === sha256(content) && this.#entry(taskId, path)) continue;

@@ -80,17 +80,33 @@ export function asRecords(
   // Text that fills a reply is read again in halves, which an image cannot be.
   const crowded = extractions.filter(({ part, records }) => part.image && records.length >= MOST_ITEMS);
   const names = clip(crowded.map(({ part }) => part.label).join(', '), 200);
-  const lead = [
-    crowded.length > 0 &&
-      `PARTIAL: an image gives at most ${MOST_ITEMS} records, so there may be more in ${names}. Cut it into smaller images.`,
+  const crowding = `image gives at most ${MOST_ITEMS} records, so there may be more in ${names}. Cut it into smaller images.`;
+  const counts = [
     `${plural(rows.length, 'record')}.`,
-    passedOver > 0 && `The model passed over ${plural(passedOver, 'line')} as no item.`,
+    ...(passedOver > 0 ? [`The model passed over ${plural(passedOver, 'line')} as no item.`] : []),
+  ];
+  const categories = tallies(rows);
+  const statements = [
+    ...counts,
+    crowded.length > 0 && `An ${crowding}`,
+    unplaced + doubtful > 0 && 'A marked value is not in its file word for word, so the model may have made it up.',
+    ...categories,
+  ].filter((statement) => statement !== false);
+  const lead = [
+    crowded.length > 0 && `PARTIAL: an ${crowding}`,
+    ...counts,
     unplaced > 0 &&
       `${unplaced} with _line null: none of their values is in the source word for word, so they may be invented.`,
     doubtful > 0 && `${doubtful} with _unchecked: those fields are not in the source word for word.`,
     conflicting > 0 && `${conflicting} with _conflicts: the parts of a long text disagreed.`,
-    ...tallies(rows),
+    ...categories,
   ];
   const citations = extractions.flatMap(({ records }) => records.flatMap(({ citation }) => citation ?? []));
-  return { lead: lead.filter(Boolean).join('\n'), details: rows.map((row) => JSON.stringify(row)), citations, rows };
+  return {
+    lead: lead.filter(Boolean).join('\n'),
+    details: rows.map((row) => JSON.stringify(row)),
+    citations,
+    rows,
+    shown: { statements, rows },
+  };
 }

@@ -6,6 +6,7 @@ import { BadReply } from '../../../hosts/bad-reply.ts';
 import { Late } from '../../../inference/answers/answer.ts';
 import { estimatePrompt } from '../../../inference/sizing.ts';
 import { secondsToRead } from '../../../workspace/reading/source.ts';
+import { shownExcerpt } from '../findings.ts';
 import type { Answer, AskJob } from '../job.ts';
 import { alternativesTo, candidatesOf, doubtsIn, leftOut } from './checks.ts';
 import { choiceIn, choicePrompt } from './choice.ts';
@@ -135,8 +136,10 @@ async function answer(job: AskJob, plan: Plan, setting: Setting, unchosen?: stri
   job.report('Counting');
   const result = await count(job, query, [...alone, ...near], isList ? LIMITS.listedRecords : EXAMPLES);
   const { files, matched, noun, kept, gaps, others } = result;
-  if (result.total === 0)
-    return { lead: 'No figure: there are no records to count.', details: [], citations: [], rows: [], files };
+  if (result.total === 0) {
+    const lead = 'No figure: there are no records to count.';
+    return { lead, shown: { statements: [lead] }, details: [], citations: [], rows: [], files };
+  }
   refuseEmpty(query, result, setting);
 
   const doubts = doubtsIn(query, setting);
@@ -168,7 +171,6 @@ async function answer(job: AskJob, plan: Plan, setting: Setting, unchosen?: stri
     instead.unshift(`${formatCount(result.considered)} ${filterText([], match)}`);
   if (result.inAnyCase > result.considered) instead.push(`${formatCount(result.inAnyCase)} match in any case`);
   const notes = [
-    unchosen && `Only match was applied: ${unchosen}.`,
     ...otherReadings,
     ...gaps.map((gap) => gapText(gap, noun)),
     noun === 'entry' && 'An entry is a line, with the stack trace or indented lines that follow it.',
@@ -179,12 +181,23 @@ async function answer(job: AskJob, plan: Plan, setting: Setting, unchosen?: stri
     instead.length > 0 && `Other counts: ${[...new Set(instead)].join('; ')}.`,
   ];
   const details = detailsOf(result, query);
+  const statementsWith = (pattern: string): string[] => [
+    `${first.filter(Boolean).join('. ')}.`,
+    ...(unchosen ? [`Only ${pattern} was applied: ${unchosen}.`] : []),
+    ...notes.filter((note) => note !== false),
+  ];
+  const rows = rowsOf(result, query, match, isList);
+  const examples = kept
+    .slice(0, EXAMPLES)
+    .map(({ label, line, text, place }) => shownExcerpt({ label, firstLine: line, place, text: clip(text, 1000) }));
+  const isTable = query.groupBy || (isList && !query.measure);
   return {
-    lead: [`${first.filter(Boolean).join('. ')}.`, ...notes.filter(Boolean)].join('\n'),
+    lead: statementsWith('match').join('\n'),
+    shown: { statements: statementsWith('the pattern'), ...(isTable ? { rows } : { excerpts: examples }) },
     details,
     alone: { by: 'command', printed: isList || query.groupBy ? details.join('\n') : String(matched) },
     citations: kept.slice(0, EXAMPLES).map(({ label, line, text }) => ({ path: label, line, quote: clip(text, 300) })),
-    rows: rowsOf(result, query, match, isList),
+    rows,
     files,
     isPartial: unjudged > 0,
   };
@@ -197,8 +210,10 @@ async function noFigure(job: AskJob, setting: Setting, cause: string): Promise<A
   const fields = setting.survey.fields.filter(({ field }) => field.key).map(({ field }) => code(field.name));
   const lines = [
     `No figure: ${cause}.`,
-    `There are ${counted(total, noun)}${fields.length > 0 ? `, with ${fields.slice(0, NAMED_FIELDS).join(', ')}` : ''}. To count by a regular expression, give match.`,
+    `There are ${counted(total, noun)}${fields.length > 0 ? `, with ${fields.slice(0, NAMED_FIELDS).join(', ')}` : ''}.`,
   ];
   const details = rows.filter((row) => row.count > 0).map((row) => `${formatCount(row.count)} ${row.filter}`);
-  return { lead: lines.join('\n'), details, citations: [], rows, files, mayBeStated: setting.survey.kind === 'text' };
+  const lead = `${lines.join('\n')} To count by a regular expression, give match.`;
+  const shown = { statements: lines, rows: rows.filter((row) => row.count > 0) };
+  return { lead, shown, details, citations: [], rows, files, mayBeStated: setting.survey.kind === 'text' };
 }
