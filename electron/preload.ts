@@ -1,4 +1,4 @@
-import { contextBridge, ipcRenderer } from 'electron';
+import { contextBridge, ipcRenderer, webUtils } from 'electron';
 import { CHANNELS, type Desktop, type DesktopCalls, type DesktopState } from './contract/desktop.ts';
 import type { ErrorData } from './contract/errors.ts';
 
@@ -17,7 +17,7 @@ const call =
   async (argument?: unknown): Promise<never> => {
     const answer = (await ipcRenderer.invoke(CHANNELS.call, name, argument)) as
       { result: never } | { error: ErrorData };
-    if ('error' in answer) throw new Error(answer.error.message);
+    if ('error' in answer) throw new Error(answer.error.plain?.text ?? answer.error.message);
     return answer.result;
   };
 
@@ -29,7 +29,12 @@ const desktop: Desktop = {
   installUpdate: call('installUpdate'),
   startDaemon: call('startDaemon'),
   pickFolders: call('pickFolders'),
+  pickPaths: call('pickPaths'),
+  saveFile: call('saveFile'),
+  listEditors: call('listEditors'),
+  openInEditor: call('openInEditor'),
   showFile: call('showFile'),
+  pathOf: (file) => webUtils.getPathForFile(file as File),
   send(name, input, onFrame) {
     const id = ++lastId;
     openCommands.set(id, onFrame);

@@ -1,3 +1,5 @@
+import type { EditorId, EditorPlace } from './editors.ts';
+
 export interface Preferences {
   startAtLogin: boolean;
   /** Notify when a long task ends or something needs the user. */
@@ -43,6 +45,13 @@ export interface DesktopCalls {
   startDaemon(): Promise<void>;
   /** Empty when the user cancels. */
   pickFolders(): Promise<string[]>;
+  /** For a task to work on. Windows and Linux have no dialog that picks both kinds. */
+  pickPaths(kind: 'files' | 'folders'): Promise<string[]>;
+  /** Asks where to, and answers with that path, or null when the user cancels. */
+  saveFile(file: { name: string; text: string }): Promise<string | null>;
+  /** Those that are installed. */
+  listEditors(): Promise<EditorId[]>;
+  openInEditor(place: EditorPlace): Promise<void>;
   /** Shows a file or folder in the file manager. It is never opened or run. */
   showFile(path: string): Promise<void>;
 }
@@ -54,6 +63,8 @@ export interface Desktop extends DesktopCalls {
    * updates and then of a result or an error, or null when the daemon went away first. Use it through `runOnDesktop`.
    */
   send(name: string, input: string, onFrame: (frame: string | null) => void): () => void;
+  /** Where a dropped `File` lies. Empty for one that is on no disk. */
+  pathOf(file: unknown): string;
   /** Returns the function that stops listening. */
   onState(listener: (state: DesktopState) => void): () => void;
 }

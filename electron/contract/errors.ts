@@ -18,6 +18,7 @@ export type ErrorReason =
   | 'unknown_backend' // the one that was named is unknown, and others are usable
   | 'cut_off' // the reply reached its length limit
   | 'wide_grant' // it opens the home folder or a whole disk, and the user has not confirmed that
+  | 'declined' // the model failed its trials of such work, and the call did not name it
   | 'no_program'
   | 'bad_key'
   | 'unset_variable';

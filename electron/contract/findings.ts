@@ -47,8 +47,6 @@ export interface Findings {
   coverage?: string;
   /** The time ran out before all was read. */
   isPartial?: boolean;
-  /** Present when some of it could not be read. It says why, unless `coverage` does. */
-  failure?: string;
   estimate?: JobEstimate;
 }
 
@@ -61,8 +59,6 @@ export interface EditReport {
   proofs: string[];
   notDone: string[];
   failures: { label: string; reason: string }[];
-  /** The task failed for what `notDone` and `failures` say. */
-  isIncomplete: boolean;
 }
 
 /** A file that a task has proposed or written. */

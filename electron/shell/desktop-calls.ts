@@ -1,11 +1,14 @@
-import { existsSync } from 'node:fs';
-import { isAbsolute } from 'node:path';
+import { existsSync, statSync } from 'node:fs';
+import { basename, extname, isAbsolute, join } from 'node:path';
+import { setImmediate as breathe } from 'node:timers/promises';
 import * as z from 'zod';
-import { dialog, shell } from 'electron';
+import { app, dialog, shell } from 'electron';
 import type { DesktopState } from '../contract/desktop.ts';
+import { EDITOR_IDS, EDITOR_NAMES, editorLink, type EditorId } from '../contract/editors.ts';
 import { HomeswarmError } from '../contract/errors.ts';
 import { validate } from '../contract/validate.ts';
 import { VERSION } from '../contract/version.ts';
+import { writeWhole } from '../platform/files/write-whole.ts';
 import type { ActionDeps } from './actions.ts';
 import type { TerminalCommand } from './command.ts';
 import type { DesktopHandlers } from './ipc.ts';
@@ -16,6 +19,9 @@ import type { Updates } from './updates.ts';
 const preferenceChanges = z
   .strictObject({ startAtLogin: z.boolean(), notifications: z.boolean(), autoUpdate: z.boolean() })
   .partial();
+
+const fileToSave = z.strictObject({ name: z.string(), text: z.string() });
+const editorPlace = z.strictObject({ editor: z.enum(EDITOR_IDS), path: z.string(), line: z.int().positive() });
 
 interface Deps extends Pick<ActionDeps, 'link' | 'window' | 'desktopChanged' | 'installUpdate'> {
   updates: Updates;
@@ -65,11 +71,52 @@ export function desktopHandlers(deps: Deps): DesktopHandlers {
       });
       return filePaths;
     },
-    showFile(path) {
-      if (typeof path !== 'string' || !isAbsolute(path) || !existsSync(path)) {
-        throw new HomeswarmError('not_found', `${String(path)} is not there. It may have been moved or deleted.`);
-      }
-      return Promise.resolve(shell.showItemInFolder(path));
+    async pickPaths(kind) {
+      const { filePaths } = await dialog.showOpenDialog(window.current!, {
+        title: kind === 'folders' ? 'Folders for this task' : 'Files for this task',
+        buttonLabel: 'Choose',
+        properties: [kind === 'folders' ? 'openDirectory' : 'openFile', 'multiSelections'],
+      });
+      return filePaths;
     },
+    async saveFile(file) {
+      const { name, text } = validate(fileToSave, file, 'the file');
+      const extension = extname(name).slice(1);
+      const { canceled, filePath } = await dialog.showSaveDialog(window.current!, {
+        defaultPath: join(app.getPath('documents'), basename(name)),
+        filters: [{ name: extension.toUpperCase(), extensions: [extension] }],
+        properties: ['createDirectory', 'showOverwriteConfirmation'],
+      });
+      if (canceled) return null;
+      writeWhole(filePath, text);
+      return filePath;
+    },
+    async listEditors() {
+      const installed: EditorId[] = [];
+      for (const editor of EDITOR_IDS) {
+        // The daemon may share this thread, and on Linux each look can start a program.
+        await breathe();
+        if (isInstalled(editor)) installed.push(editor);
+      }
+      return installed;
+    },
+    async openInEditor(given) {
+      const place = validate(editorPlace, given, 'the place');
+      if (!statSync(existing(place.path)).isFile()) throw new HomeswarmError('invalid', `${place.path} is no file.`);
+      if (!isInstalled(place.editor))
+        throw new HomeswarmError(
+          'unavailable',
+          `${EDITOR_NAMES[place.editor]} is not installed. Choose another editor.`,
+        );
+      await shell.openExternal(editorLink(place));
+    },
+    showFile: (path) => Promise.resolve(shell.showItemInFolder(existing(path))),
   };
+}
+
+const isInstalled = (editor: EditorId): boolean => app.getApplicationNameForProtocol(`${editor}://`) !== '';
+
+function existing(path: unknown): string {
+  if (typeof path === 'string' && isAbsolute(path) && existsSync(path)) return path;
+  throw new HomeswarmError('not_found', `${String(path)} is not there. It may have been moved or deleted.`);
 }

@@ -12,6 +12,7 @@ import ActionButton from '../ui/ActionButton.vue';
 import NoticeBox from '../ui/NoticeBox.vue';
 import ToastList from '../ui/ToastList.vue';
 import WelcomeView from '../views/welcome/WelcomeView.vue';
+import DropZone from '../views/work/DropZone.vue';
 import SideBar from './SideBar.vue';
 import { VIEWS } from './views.ts';
 
@@ -69,5 +70,6 @@ watchEffect(() => {
       <WelcomeView v-else-if="route.view === 'welcome'" />
       <ToastList />
     </main>
+    <DropZone />
   </div>
 </template>

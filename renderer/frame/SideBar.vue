@@ -1,7 +1,6 @@
 <script setup lang="ts">
 import { ChevronRight, CirclePause, CirclePlay } from '@lucide/vue';
 import { computed } from 'vue';
-import { formatCount } from '../../electron/contract/text.ts';
 import { connection } from '../api/events.ts';
 import { run } from '../api/run.ts';
 import { useGrantRequests, useLibrary, useStatus } from '../state/daemon.ts';
@@ -9,6 +8,7 @@ import { showsMore } from '../state/preferences.ts';
 import ActionButton from '../ui/ActionButton.vue';
 import AppLogo from '../ui/AppLogo.vue';
 import type { Label, Tone } from '../ui/format.ts';
+import { stateOf } from '../views/overview/health.ts';
 import SideBarLink from './SideBarLink.vue';
 import { VIEWS } from './views.ts';
 
@@ -33,15 +33,7 @@ const occasional = computed(() =>
 
 const state = computed<Label>(() => {
   if (connection.value === 'lost') return { text: 'Not running', tone: 'bad' };
-  if (!status.value) return { text: 'Connecting', tone: 'plain' };
-  const { paused, tasks, defaultBackend } = status.value;
-  if (paused) return { text: 'Paused', tone: 'plain' };
-  if (tasks.running > 0) return { text: `${formatCount(tasks.running)} running`, tone: 'busy' };
-  const failed = library.value?.models.some(
-    ({ name, state }) => state === 'failed' && [undefined, `local/${name}`].includes(defaultBackend),
-  );
-  if (failed) return { text: 'Model failed', tone: 'bad' };
-  return defaultBackend ? { text: 'Ready', tone: 'good' } : { text: 'No model', tone: 'plain' };
+  return status.value ? stateOf(status.value, library.value?.models ?? []) : { text: 'Connecting', tone: 'plain' };
 });
 </script>
 

@@ -1,5 +1,6 @@
 import {
   Boxes,
+  CirclePlus,
   Hexagon,
   LayoutDashboard,
   ListChecks,
@@ -23,6 +24,7 @@ import ServersView from '../views/servers/ServersView.vue';
 import SettingsView from '../views/settings/SettingsView.vue';
 import TasksView from '../views/tasks/TasksView.vue';
 import TeamsView from '../views/teams/TeamsView.vue';
+import NewTaskView from '../views/work/NewTaskView.vue';
 
 export interface View {
   /** Its address is `#/<name>`. */
@@ -37,6 +39,7 @@ export interface View {
 /** In the order of the sidebar. */
 export const VIEWS: View[] = [
   { name: 'overview', title: 'Overview', icon: LayoutDashboard, component: OverviewView },
+  { name: 'new', title: 'New task', icon: CirclePlus, component: NewTaskView },
   { name: 'tasks', title: 'Tasks', icon: ListChecks, component: TasksView },
   { name: 'models', title: 'Models', icon: Boxes, component: ModelsView },
   { name: 'clients', title: 'Clients', icon: Plug, component: ClientsView },

@@ -1,5 +1,9 @@
 <script setup lang="ts">
+import { visibly } from '../../electron/contract/grant.ts';
 import type { Piece } from './highlight.ts';
+
+/** They reorder what follows them, so that code would read as other code. */
+const DIRECTION_MARKS = /[\u202A-\u202E\u2066-\u2069]/g;
 
 defineProps<{ pieces: Piece[] }>();
 </script>
@@ -10,6 +14,6 @@ defineProps<{ pieces: Piece[] }>();
     v-for="({ text, colour, isMarked }, index) in pieces"
     :key="index"
     :class="isMarked ? undefined : colour"
-    >{{ text }}</component
+    >{{ text.replace(DIRECTION_MARKS, visibly) }}</component
   >
 </template>

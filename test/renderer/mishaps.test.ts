@@ -151,7 +151,7 @@ describe.skipIf(lacksChromium)('in a browser', () => {
     await swarm.addBackend({ models: ['coder', 'writer'] });
     const { page, visit } = await openWindow(swarm, 'browser');
     const model = page.getByRole('combobox', { name: 'Model' });
-    await visit('tasks');
+    await visit('new');
     await model.selectOption('box/coder');
     for (const name of ['box/coder', 'box/writer']) await swarm.run('backends.switch', { name, to: 'off' });
     await model.getByRole('option', { name: 'box/writer' }).waitFor({ state: 'detached' });
@@ -174,7 +174,7 @@ describe.skipIf(lacksChromium)('in a browser', () => {
     const { page, visit, button, region } = await openWindow(swarm, 'browser');
     await visit(`tasks/${(await swarm.run('spawn_task', { prompt: 'Go on' })).id}`);
     await button('Cancel').press('Enter');
-    await button('Retry').waitFor();
+    await button('Run again').waitFor();
     await page.keyboard.press('Escape');
     await expect.poll(() => region('Task').count()).toBe(0);
   });

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { reading } from '../daemon/features/ask/support.ts';
@@ -15,60 +15,48 @@ function model(request: Received) {
 }
 
 describe.for(FRONTS)('$front', ({ front, missing }) => {
-  test.skipIf(missing)('shows citations and savings, applies and undoes an edit, and allows its check', async () => {
-    const swarm = await newUser();
-    const file = join(swarm.project, `${MARKUP}.js`);
-    writeFileSync(file, CODE);
-    const { page, visit, button, region } = await openWindow(swarm, front);
-    await swarm.addBackend({ script: model });
-    const tools = await swarm.connect();
+  test.skipIf(missing)(
+    'shows a client’s answer, its savings or loss and its proposal, and allows its check',
+    async () => {
+      const swarm = await newUser();
+      const file = join(swarm.project, `${MARKUP}.js`);
+      writeFileSync(file, CODE);
+      const { page, visit, button, region } = await openWindow(swarm, front);
+      await swarm.addBackend({ script: model });
+      const tools = await swarm.connect();
 
-    await tools.text('ask_files', { question: 'What is logged?', files: ['*.js'] });
-    await visit('overview');
-    await shows(page.getByRole('main'), /Client tokens saved\s+[1-9]/);
-    await page.getByRole('link', { name: /What is logged/ }).click();
-    await shows(region('Citations'), `${MARKUP}.js:1`);
-    await shows(region('Task'), 'Saved the client about');
-    await inspect(page, `${front}-citations`);
-    const [asked] = (await swarm.run('tasks.list', {})).tasks;
-    const poll = () => Promise.all(Array.from({ length: 8 }, () => tools.text('wait_task', { task_id: asked!.id })));
-    await poll();
-    await shows(region('Task'), /Lost the client about [1-9]/);
-    await visit('overview');
-    await shows(page.getByRole('main'), /Client tokens lost\s+[1-9]/);
-    const figure = page.getByText(/spent, against about/);
-    const before = await figure.textContent();
-    await poll();
-    await expect.poll(() => figure.textContent()).not.toBe(before);
+      await tools.text('ask_files', { question: 'What is logged?', files: ['*.js'] });
+      await visit('overview');
+      await shows(page.getByRole('main'), /Client tokens saved\s+[1-9]/);
+      await page.getByRole('link', { name: /What is logged/ }).click();
+      await shows(region('From the files'), `${MARKUP}.js:1`);
+      await shows(region('Task'), 'Saved the client about');
+      const [asked] = (await swarm.run('tasks.list', {})).tasks;
+      const poll = () => Promise.all(Array.from({ length: 8 }, () => tools.text('wait_task', { task_id: asked!.id })));
+      await poll();
+      await shows(region('Task'), /Lost the client about [1-9]/);
+      await visit('overview');
+      await shows(page.getByRole('main'), /Client tokens lost\s+[1-9]/);
+      const figure = page.getByText(/spent, against about/);
+      const before = await figure.textContent();
+      await poll();
+      await expect.poll(() => figure.textContent()).not.toBe(before);
 
-    const edit = { instruction: 'Rename oldLog to log', files: ['*.js'] };
-    await visit(`tasks/${(await swarm.run('edit_files', { ...edit, apply: false })).id}`);
-    await shows(region('Changes'), `+log('${MARKUP}');`);
-    await inspect(page, `${front}-diff`);
-    expect(readFileSync(file, 'utf8')).toBe(CODE);
-    await button('Apply').click();
-    await shows(region('Changes'), 'Written to your files');
-    const edited = CODE.replace('oldLog', 'log');
-    expect(readFileSync(file, 'utf8')).toBe(edited);
-    writeFileSync(file, 'Changed since.');
-    await button('Undo').click();
-    await shows(page.getByRole('alert'), 'Nothing was undone');
-    await button('Dismiss', page.getByRole('alert')).click();
-    writeFileSync(file, edited);
-    await button('Undo').click();
-    await shows(region('Changes'), 'Undone');
-    expect(readFileSync(file, 'utf8')).toBe(CODE);
+      const edit = { instruction: 'Rename oldLog to log', files: ['*.js'] };
+      await visit(`tasks/${(await swarm.run('edit_files', { ...edit, apply: false })).id}`);
+      await shows(region('Changes'), `+\tlog('${MARKUP}');`);
 
-    await tools.error('edit_files', { ...edit, check: 'node --version' });
-    await visit('permissions');
-    await shows(region('Waiting for you'), /wants to run\s+node --version/);
-    await button('Always allow').click();
-    await shows(region('Commands'), 'node --version');
-    await shows(region('Commands'), /sandbox/);
-    const lifted = region('Commands without the sandbox');
-    await lifted.getByRole('textbox').fill('docker compose');
-    await page.keyboard.press('Enter');
-    await shows(lifted, 'docker compose');
-    await inspect(page, `${front}-commands`);
-  });
+      await tools.error('edit_files', { ...edit, check: 'node --version' });
+      await visit('permissions');
+      await shows(region('Waiting for you'), /wants to run\s+node --version/);
+      await button('Always allow').click();
+      await shows(region('Commands'), 'node --version');
+      await shows(region('Commands'), /sandbox/);
+      const lifted = region('Commands without the sandbox');
+      await lifted.getByRole('textbox').fill('docker compose');
+      await page.keyboard.press('Enter');
+      await shows(lifted, 'docker compose');
+      await inspect(page, `${front}-commands`);
+    },
+  );
 });

@@ -33,6 +33,8 @@ export const MARKUP = '<img src=x onerror=alert(1)><b>bold';
 
 export const USUAL = { width: 1080, height: 720 };
 const SMALLEST = { width: 760, height: 520 };
+/** A browser has no least size. */
+const NARROW = { width: 380, height: 700 };
 
 /** Every model of the catalogue, with the tiny one's bytes. */
 export function catalogueOfTinyModels() {
@@ -92,8 +94,8 @@ export const shows = (place: Locator, text: string | RegExp) =>
   expect.poll(async () => (await place.allInnerTexts()).join('\n'), { timeout: 30_000 }).toMatch(text);
 
 /**
- * Checks the page as it is now, in both themes: axe finds nothing serious, nothing sticks out sideways, and MARKUP made
- * no element. With HOMESWARM_SCREENSHOTS set to a folder, it does so at two sizes and saves a picture of each.
+ * Checks the page as it is now, in both themes: axe finds nothing serious, nothing sticks out sideways, MARKUP made
+ * no element, and a narrow window squeezes no text. With HOMESWARM_SCREENSHOTS set to a folder, it does so at two sizes and saves a picture of each.
  */
 export async function inspect(page: Page, name: string) {
   const folder = process.env.HOMESWARM_SCREENSHOTS;
@@ -113,6 +115,9 @@ export async function inspect(page: Page, name: string) {
     }
     expect.soft(await page.evaluate(sidewaysScrollers), name).toEqual([]);
   }
+  await page.setViewportSize(NARROW);
+  if (folder) await page.screenshot({ path: join(folder, `${name}-narrow.png`) });
+  expect.soft(await page.evaluate(squeezedTexts), `${name}, narrow`).toEqual([]);
   expect(await page.locator('b, img[src="x"]').count()).toBe(0);
   await page.setViewportSize(USUAL);
 }
@@ -130,11 +135,28 @@ async function seriousFindings(page: Page, rules: axe.RunOptions) {
     );
 }
 
+/** A wide table may scroll by itself. */
 function sidewaysScrollers() {
   return [document.documentElement, ...document.querySelectorAll('body *')]
     .filter((element) => element === document.documentElement || getComputedStyle(element).overflowX === 'auto')
+    .filter((element) => !element.matches('[tabindex]:has(> table:only-child)'))
     .filter((element) => element.scrollWidth > element.clientWidth + 1)
     .map((element) => element.outerHTML.slice(0, 200));
+}
+
+/** Those that run over several lines with only a few letters in each. */
+function squeezedTexts() {
+  const found: string[] = [];
+  const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+  for (let node = walker.nextNode(); node; node = walker.nextNode()) {
+    const range = document.createRange();
+    range.selectNodeContents(node);
+    const lines = new Set([...range.getClientRects()].map(({ top }) => top)).size;
+    const isHidden = node.parentElement!.closest('.sr-only, [class*=":sr-only"]');
+    const text = node.textContent!.trim();
+    if (!isHidden && lines > text.split('\n').length + 1 && range.getBoundingClientRect().width < 48) found.push(text);
+  }
+  return found;
 }
 
 /** Makes a client look installed. */

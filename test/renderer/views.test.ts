@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { tinyModel } from '../support/real-servers.ts';
 import { lacks } from '../support/rig.ts';
 import { gate, never, scriptedBackend } from '../support/scripted-backend.ts';
 import { tempFolder } from '../support/temp.ts';
@@ -8,10 +9,13 @@ import { FRONTS, inspect, installClients, MARKUP, newUser, openWindow, shows } f
 
 describe.for(FRONTS)('$front', ({ front, missing }) => {
   test.skipIf(missing)('every view has an empty state, and is reached by keyboard', async () => {
-    const { page, button } = await openWindow(await newUser(), front);
+    const models = tempFolder();
+    const swarm = await newUser({}, { HOMESWARM_MODELS: models, HOMESWARM_LLAMA_SERVER: '' });
+    const { page, visit, button, region } = await openWindow(swarm, front);
     await button('Skip for now').press('Enter');
     const emptyStates = {
-      Overview: /no model to do the work.*No work yet/s,
+      Overview: /no model yet.*No work yet.*No client work yet/s,
+      'New task': 'Your question',
       Tasks: 'No tasks yet',
       Models: 'No model files yet',
       Clients: 'No client was found',
@@ -25,7 +29,7 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     };
     const links = page.getByRole('navigation').getByRole('link');
     await links.first().focus();
-    expect(await links.count()).toBe(5);
+    expect(await links.count()).toBe(6);
     for (const [title, text] of Object.entries(emptyStates)) {
       if (title === 'Hosts') {
         await page.keyboard.press('Enter');
@@ -37,33 +41,50 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
       await inspect(page, `${front}-empty-${title.toLowerCase()}`);
       await page.keyboard.press('Tab');
     }
+
+    await button('More').click();
+    expect(await links.allInnerTexts()).toEqual([
+      'Overview',
+      'New task',
+      'Tasks',
+      'Models',
+      'Clients',
+      'Settings',
+      'Logs',
+    ]);
+    tinyModel(join(models, 'tiny.gguf'));
+    await swarm.run('models.list', { refresh: true });
+    await visit('overview');
+    await shows(region('Is it working?'), /llama-server.*Install…/s);
+    expect(await region('Is it working?').innerText()).not.toContain('down');
   });
 
   test.skipIf(missing)('Tasks and Overview follow work as it happens', async () => {
-    const swarm = await newUser();
+    const models = tempFolder();
+    const swarm = await newUser({}, { HOMESWARM_MODELS: models });
     const { page, visit, button, region } = await openWindow(swarm, front);
     const task = region('Task');
-    const prompt = page.getByRole('textbox', { name: 'Try a prompt' });
-    await visit('tasks');
-    await prompt.fill(`Describe ${MARKUP}`);
-    await prompt.press('Enter');
-    await shows(page.getByRole('alert'), 'There is no model yet');
-
+    const answer = region('Reply');
+    await visit('new');
+    await page.getByLabel('Your question').fill(`Describe ${MARKUP}`);
     const reply = gate();
     const backend = await swarm.addBackend({ script: () => ({ text: `It is ${MARKUP}`, hold: reply.opened }) }, MARKUP);
-    await button('Run').click();
-    await shows(task.locator('pre'), `It is ${MARKUP}`);
+    await button('Ask').click();
+    await shows(answer, `It is ${MARKUP}`);
     await shows(task, 'Running');
     await inspect(page, `${front}-task-running`);
+    await visit('overview');
+    await shows(region('What is it doing?'), /1 running.*Describe.*Writing/s);
+    await page.goBack();
     reply.open();
     await shows(task, 'Completed');
-    expect(await task.locator('pre').innerText()).toBe(`It is ${MARKUP}`);
+    expect(await answer.innerText()).toBe(`It is ${MARKUP}`);
     await task.getByRole('radio', { name: 'Input' }).click();
     await shows(task.locator('pre'), `Describe ${MARKUP}`);
 
     backend.script = () => ({ text: 'Half of', hold: never });
-    await button('Retry').click();
-    await shows(task.locator('pre'), 'Half of');
+    await button('Run again').click();
+    await shows(answer, 'Half of');
     await button('Cancel').click();
     await shows(task, /Cancelled.*This is not a result/s);
     await expect.poll(() => backend.requests.at(-1)?.abandoned).toBe(true);
@@ -71,10 +92,10 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     backend.script = () => ({ status: 400, error: { message: 'No such template' } });
     const failing = await swarm.run('spawn_task', { prompt: 'Summarise the build log' });
     await visit(`tasks/${failing.id}`);
-    await shows(task.getByRole('alert'), 'No such template');
+    await expect.poll(() => task.getByRole('alert').textContent()).toContain('No such template');
     await inspect(page, `${front}-task-failed`);
     await visit('tasks/gone');
-    await shows(task.getByRole('alert'), 'unknown task');
+    await shows(task.getByRole('alert'), 'There is no such task');
     await page.keyboard.press('Escape');
 
     const list = page.getByRole('listbox', { name: 'Tasks' });
@@ -96,7 +117,7 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
 
     await visit('overview');
     await shows(page.getByRole('main'), /Tasks completed\s+1\s+1 failed · 1 cancelled/);
-    await shows(region('Recent work'), `Describe ${MARKUP}`);
+    await shows(region('What is it doing?'), `Describe ${MARKUP}`);
     await page.getByRole('img', { name: /^[1-9]\d* tokens read, [1-9]\d* written in the last hour/ }).waitFor();
     await page.getByRole('meter', { name: 'Memory in use' }).waitFor();
     await inspect(page, `${front}-overview`);
@@ -104,6 +125,14 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await shows(page.getByRole('main'), 'Paused');
     await button('Resume', page.getByRole('main')).click();
     await expect.poll(async () => (await swarm.run('settings.get', {})).paused).toBe(false);
+
+    if (lacks('llamaServer')) return;
+    await swarm.run('hosts.remove', { name: MARKUP });
+    tinyModel(join(models, 'tiny.gguf'));
+    await swarm.run('models.list', { refresh: true });
+    await shows(region('Is it working?'), 'local/tiny takes the work');
+    await swarm.run('settings.set', { changes: { ramLimitMib: 16 } });
+    await shows(region('Is it working?'), /does not fit in the 16 MB of RAM.*Change the limit/s);
   });
 
   test.skipIf(missing)('Hosts adds, accepts, switches and removes', async () => {

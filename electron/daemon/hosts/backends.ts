@@ -201,7 +201,7 @@ export class Backends {
           mend: 'get_model',
         }),
       );
-    throw requirements.name ? this.#whyNot(requirements.name, requirements) : this.#whyNone(requirements);
+    throw requirements.name ? this.#whyNot(requirements.name, requirements) : this.whyNone(requirements);
   }
 
   /** A cloud model is matched only by its full name or its host's, so none is used by accident. */
@@ -245,7 +245,8 @@ export class Backends {
       : new HomeswarmError('not_found', `${unknown} None is usable.`, { reason: 'no_backend', plain });
   }
 
-  #whyNone({ only }: Requirements): NoBackend {
+  /** Why no backend can take a call that names none. */
+  whyNone({ only }: Requirements): NoBackend {
     const { current } = this.settings;
     const hosts = only ? [] : this.hosts.all().filter(({ models }) => models?.length !== 0);
     const unnamed = ({ name }: Backend): Obstacle =>

@@ -25,7 +25,11 @@ interface Job {
 
 function declined(reason: string, instead: string, { name }: Backend): HomeswarmError {
   const remedy = `${instead}, or give backend ${quoteArgument(name)} to have it tried all the same.`;
-  return new HomeswarmError('refused', `Declined: ${reason}.`, { remedy });
+  return new HomeswarmError('refused', `Declined: ${reason}.`, {
+    remedy,
+    reason: 'declined',
+    plain: { text: `${reason}.`, subject: name },
+  });
 }
 
 export function declineIfUnable({ settings }: TaskDeps, job: Job, backend: Backend, kind: JobKind): void {

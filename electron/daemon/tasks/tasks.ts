@@ -134,7 +134,9 @@ export class Tasks implements TaskObserver {
   get(id: string): Task {
     const task = this.find(id);
     if (task) return task;
-    throw new HomeswarmError('not_found', `unknown task "${id}". It may have expired; list_tasks shows the ids.`);
+    throw new HomeswarmError('not_found', `unknown task "${id}". It may have expired; list_tasks shows the ids.`, {
+      plain: { text: 'There is no such task. It may have expired.' },
+    });
   }
 
   get unfinished(): number {

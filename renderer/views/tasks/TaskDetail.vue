@@ -1,86 +1,83 @@
 <script setup lang="ts">
-import { Ban, LoaderCircle, RotateCw, X } from '@lucide/vue';
-import { useScroll } from '@vueuse/core';
+import { ArrowLeft, Ban, RotateCw } from '@lucide/vue';
+import { refThrottled, useScroll } from '@vueuse/core';
 import { computed, ref, useTemplateRef, watch } from 'vue';
-import { tokensPerSecond } from '../../../electron/contract/speed.ts';
-import { describeCredits, describeUnread, isFinished, type Task } from '../../../electron/contract/task.ts';
-import { formatCount } from '../../../electron/contract/text.ts';
+import { isFinished } from '../../../electron/contract/task.ts';
+import { plural } from '../../../electron/contract/text.ts';
 import { run } from '../../api/run.ts';
 import { useGrantRequests } from '../../state/daemon.ts';
-import { go } from '../../state/route.ts';
-import { MOMENT, useNow } from '../../state/time.ts';
 import ActionButton from '../../ui/ActionButton.vue';
 import ChoiceBar from '../../ui/ChoiceBar.vue';
 import CopyButton from '../../ui/CopyButton.vue';
+import FailureNotice from '../../ui/FailureNotice.vue';
 import { facts } from '../../ui/format.ts';
+import MessageText from '../../ui/MessageText.vue';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
-import GrantRequests from '../permissions/GrantRequests.vue';
+import { nameOfPath, runAgain } from '../results/shown-task.ts';
 import { useTask } from './follow-task.ts';
 import LongText from './LongText.vue';
-import { clientName, describeLedger, runTime, STATUS_LABELS, waitTime } from './task-text.ts';
-import TaskEvidence from './TaskEvidence.vue';
-import TaskFiles from './TaskFiles.vue';
+import { clientName, STATUS_LABELS } from './task-text.ts';
+import TaskFigures from './TaskFigures.vue';
 import TaskInput from './TaskInput.vue';
-import TaskSteps from './TaskSteps.vue';
+import TaskResult from './TaskResult.vue';
+
+/** Markdown is read anew from its start each time, which is not worth doing for every token. */
+const REDRAW_MS = 80;
+const NAMED_UNREAD = 5;
 
 const { id } = defineProps<{ id: string }>();
-const { task, text, progress } = useTask(id);
-const now = useNow();
+const { task, text: written, progress } = useTask(id);
+const text = refThrottled(written, REDRAW_MS);
 const requests = useGrantRequests();
 const ownRequests = computed(() => requests.value?.filter(({ taskId }) => taskId === id) ?? []);
-const side = ref<'output' | 'input'>('output');
+const side = ref<'result' | 'text' | 'input'>('result');
 const isLive = computed(() => task.value !== undefined && !isFinished(task.value));
-const output = computed(() =>
-  task.value && isFinished(task.value) ? (task.value.result ?? task.value.partial) : text.value,
-);
+const output = computed(() => (isLive.value ? text.value : (task.value?.result ?? task.value?.partial)));
+const sides = computed(() => ({ result: 'Result', ...(output.value && { text: 'Plain text' }), input: 'Input' }));
 
-function tokensAt(tokens: number, timedTokens = 0, ms = 0): string {
-  const rate = tokensPerSecond(timedTokens, ms);
-  return tokens ? facts(formatCount(tokens), rate && `${formatCount(rate)}/s`) : '–';
-}
-
-const figuresOf = (shown: Task): Record<string, string> => ({
-  Waited: waitTime(shown, now.value),
-  Ran: runTime(shown, now.value) ?? '–',
-  'Tokens read': tokensAt(shown.promptTokens, shown.timing?.promptTokens, shown.timing?.firstTokenMs),
-  'Tokens written': tokensAt(shown.completionTokens, shown.timing?.completionTokens, shown.timing?.replyMs),
+const about = computed(() => {
+  const { client, backend, subject: { folder, files } = { files: [] } } = task.value ?? {};
+  return facts(client && clientName(client), folder && files.length > 0 && nameOfPath(folder), backend);
 });
+
+function describeUnread(unread: string[]): string {
+  const more = unread.length > NAMED_UNREAD ? [`And ${plural(unread.length - NAMED_UNREAD, 'more file')}.`] : [];
+  return ['Not all was read.', ...unread.slice(0, NAMED_UNREAD), ...more].join('\n');
+}
 
 // The view follows the output as it grows, until the reader scrolls up.
 const body = useTemplateRef('body');
 const { arrivedState } = useScroll(body, { offset: { bottom: 40 } });
 watch(
   [text, () => isLive.value && [task.value?.transcript?.length, ownRequests.value.length].join()],
-  () => arrivedState.bottom && side.value === 'output' && body.value?.scrollTo({ top: body.value.scrollHeight }),
+  () =>
+    isLive.value &&
+    arrivedState.bottom &&
+    side.value !== 'input' &&
+    body.value?.scrollTo({ top: body.value.scrollHeight }),
   { flush: 'post' },
 );
-
-const retry = async (): Promise<void> => go(`tasks/${(await run('tasks.retry', { id })).id}`);
 </script>
 
 <template>
-  <section aria-label="Task" class="card flex min-h-0 min-w-0 flex-col">
-    <div class="flex items-start gap-2 border-b py-3 pr-2 pl-4">
-      <div class="min-w-0 flex-1">
+  <section aria-label="Task" class="card @container flex min-h-0 min-w-0 flex-col">
+    <div class="flex flex-wrap items-start gap-x-1 gap-y-2 border-b py-3 pr-3 pl-2">
+      <a href="#/tasks" class="button button-quiet" aria-label="Back to the list" title="Back to the list"
+        ><ArrowLeft
+      /></a>
+      <div class="min-w-0 flex-1 basis-40">
         <h2 class="line-clamp-2 font-semibold">{{ task.value?.title ?? 'Task' }}</h2>
         <div v-if="task.value" class="mt-1 flex items-center gap-2">
           <ToneBadge v-bind="STATUS_LABELS[task.value.status]" />
-          <span class="hint truncate">{{
-            facts(task.value.client && clientName(task.value.client), task.value.backend)
-          }}</span>
+          <span class="hint truncate" :title="task.value.subject.folder">{{ about }}</span>
         </div>
       </div>
-      <ActionButton v-if="task.value && isFinished(task.value)" :icon="RotateCw" :action="retry">Retry</ActionButton>
-      <ActionButton
-        v-else-if="task.value"
-        class="button-danger"
-        :icon="Ban"
-        :action="() => run('cancel_task', { task_id: id })"
-        >Cancel</ActionButton
-      >
-      <a href="#/tasks" class="button button-quiet" aria-label="Back to the list" title="Back to the list"><X /></a>
+      <ActionButton v-if="isLive" class="button-danger" :icon="Ban" :action="() => run('cancel_task', { task_id: id })">
+        Cancel
+      </ActionButton>
+      <ActionButton v-else-if="task.value" :icon="RotateCw" :action="() => runAgain(id)">Run again</ActionButton>
     </div>
     <div
       ref="body"
@@ -90,41 +87,24 @@ const retry = async (): Promise<void> => go(`tasks/${(await run('tasks.retry', {
       class="relative min-h-0 flex-1 space-y-3 overflow-y-auto rounded-b-xl p-4 -outline-offset-2"
     >
       <WhenLoaded v-slot="{ value }" :live="task">
-        <dl class="grid grid-cols-4 gap-3">
-          <div v-for="(figure, name) in figuresOf(value)" :key="name">
-            <dt class="hint">{{ name }}</dt>
-            <dd class="font-medium tabular-nums">{{ figure }}</dd>
-          </div>
-        </dl>
-        <p v-if="value.ledger && isFinished(value)" class="hint">{{ describeLedger(value.ledger) }}</p>
-        <NoticeBox v-if="value.error" failed :text="value.error.message" />
-        <NoticeBox v-if="value.unread" :text="describeUnread(value)!" />
-        <NoticeBox v-for="note in value.notes" :key="note" :text="note" />
-        <p v-if="value.credits" class="hint">{{ describeCredits(value.credits) }}</p>
-        <div class="flex items-center justify-between">
-          <ChoiceBar v-model="side" label="Show" :choices="{ output: 'Output', input: 'Input' }" />
-          <CopyButton v-if="side === 'output' && output" :text="output" label="Copy the output" />
+        <div class="flex h-8 items-center justify-between">
+          <ChoiceBar v-model="side" label="Show" :choices="sides as Record<typeof side, string>" />
+          <CopyButton v-if="side !== 'input' && output" :text="output" label="Copy the result" />
         </div>
-        <TaskInput v-if="side === 'input'" :id />
-        <template v-else>
-          <p v-if="isFinished(value) && value.result === undefined" class="hint">
-            {{
-              output
-                ? 'This is not a result. It is what the model had written when the task ended.'
-                : 'There is no result.'
-            }}
-          </p>
-          <TaskSteps v-if="isLive && value.transcript?.length" :steps="value.transcript" live />
-          <LongText v-if="output" :text="output" />
-          <GrantRequests v-if="ownRequests.length > 0" :requests="ownRequests" in-task />
-          <p v-if="isLive && !ownRequests.some(({ waiting }) => waiting)" class="text-soft flex items-center gap-2">
-            <LoaderCircle class="animate-spin" />{{ progress }}
-          </p>
-          <TaskFiles v-if="!isLive && (value.files || value.changes?.length)" :task="value" />
-          <TaskEvidence :task="value" />
-          <TaskSteps v-if="!isLive && value.transcript?.length" :steps="value.transcript" />
-        </template>
-        <p class="hint">{{ facts(MOMENT.format(value.createdAt), value.kind, value.id) }}</p>
+        <FailureNotice v-if="value.error" :failure="value.error">
+          <ActionButton
+            v-if="value.error.reason === 'declined'"
+            :action="() => runAgain(id, { backend: value.error?.plain?.subject })"
+          >
+            Try it all the same
+          </ActionButton>
+        </FailureNotice>
+        <NoticeBox v-if="value.unread" :text="describeUnread(value.unread)" />
+        <TaskInput v-if="side === 'input'" :id :files="value.subject.files" />
+        <LongText v-else-if="side === 'text'" :text="output ?? ''" />
+        <TaskResult v-else :task="value" :output :progress :requests="ownRequests" />
+        <p v-for="note in value.notes" :key="note" class="text-soft"><MessageText :text="note" /></p>
+        <TaskFigures :task="value" />
       </WhenLoaded>
     </div>
   </section>

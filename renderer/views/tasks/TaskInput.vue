@@ -11,7 +11,7 @@ interface StoredInput {
   prompt?: string;
 }
 
-const { id } = defineProps<{ id: string }>();
+const { id } = defineProps<{ id: string; files: string[] }>();
 
 /** A prompt is shown as the messages that the model got, and any other kind as it was stored. */
 const messages = useLive(async () => {
@@ -27,6 +27,10 @@ const messages = useLive(async () => {
 </script>
 
 <template>
+  <div v-if="files.length > 0">
+    <p class="hint mb-1">Among its files</p>
+    <LongText :text="files.join('\n')" />
+  </div>
   <WhenLoaded v-slot="{ value }" :live="messages" :rows="1">
     <div v-for="({ role, content }, index) in value" :key="index">
       <p class="hint mb-1 first-letter:uppercase">{{ role }}</p>

@@ -119,14 +119,15 @@ defineExpose({ focus: () => scroller.value?.focus() });
       class="flex-1"
       :icon="SearchX"
       title="No task matches"
-      text="The search looks at titles, models, clients and ids."
+      text="The search looks at titles, files, clients, models and ids."
     />
     <EmptyState
       v-else
       class="flex-1"
       :icon="ListChecks"
       title="No tasks yet"
-      text="Work that your clients hand over appears here as it runs. Try a prompt above to see one."
-    />
+      text="Work that your clients hand over appears here as it runs. So do the tasks that you start."
+      ><a href="#/new" class="button button-primary">Start a task</a></EmptyState
+    >
   </WhenLoaded>
 </template>

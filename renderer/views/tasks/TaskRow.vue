@@ -14,7 +14,7 @@ const LOOKS = {
   cancelled: 'text-soft',
 };
 
-defineProps<{ task: TaskSummary }>();
+defineProps<{ task: TaskSummary; showsProgress?: boolean }>();
 const now = useNow();
 </script>
 
@@ -24,7 +24,9 @@ const now = useNow();
     <span class="sr-only">{{ STATUS_LABELS[task.status].text }}:</span>
     <div class="min-w-0 flex-1">
       <div class="truncate font-medium">{{ task.title }}</div>
-      <div class="hint truncate">{{ facts(task.client && clientName(task.client), task.backend) }}</div>
+      <div class="hint truncate">
+        {{ facts(task.client && clientName(task.client), (showsProgress && task.progress) || task.backend) }}
+      </div>
     </div>
     <div class="hint shrink-0 text-right leading-[1.1rem] tabular-nums">
       <div>{{ ago(task.createdAt, now) }}</div>

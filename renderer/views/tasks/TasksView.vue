@@ -3,9 +3,9 @@ import { onKeyStroke } from '@vueuse/core';
 import { computed, ref, useTemplateRef, watch } from 'vue';
 import type { TaskStatus } from '../../../electron/contract/task.ts';
 import { go, route } from '../../state/route.ts';
+import { openDialogs } from '../../state/toasts.ts';
 import SearchField from '../../ui/SearchField.vue';
 import ViewPage from '../../ui/ViewPage.vue';
-import PromptBox from './PromptBox.vue';
 import { STATUS_LABELS } from './task-text.ts';
 import TaskDetail from './TaskDetail.vue';
 import TaskList from './TaskList.vue';
@@ -20,14 +20,16 @@ const list = useTemplateRef('list');
 const detail = useTemplateRef('detail');
 watch(openId, (id) => (id ? (detail.value?.$el as HTMLElement | undefined) : list.value)?.focus(), { flush: 'post' });
 // A button that goes once it is used, such as Cancel or Apply, leaves the keyboard on the page itself.
-onKeyStroke('Escape', ({ target }) => target === document.body && openId.value && go('tasks'));
+onKeyStroke(
+  'Escape',
+  ({ target }) => target === document.body && openDialogs.value === 0 && openId.value && go('tasks'),
+);
 </script>
 
 <template>
-  <ViewPage title="Tasks" fills>
-    <div class="grid min-h-0 flex-1 grid-cols-1 grid-rows-1 gap-4" :class="{ '@3xl:grid-cols-[2fr_3fr]': openId }">
-      <div class="col-1 row-1 flex min-h-0 min-w-0 flex-col gap-3" :class="{ '@max-3xl:invisible': openId }">
-        <PromptBox />
+  <ViewPage title="Tasks" fills :is-untitled="openId !== undefined">
+    <div class="grid min-h-0 flex-1 grid-cols-1 grid-rows-1 gap-4" :class="{ '@6xl:grid-cols-[21rem_1fr]': openId }">
+      <div class="col-1 row-1 flex min-h-0 min-w-0 flex-col gap-3" :class="{ '@max-6xl:invisible': openId }">
         <div class="flex gap-2">
           <SearchField v-model="search" label="Search tasks" />
           <select v-model="status" aria-label="Status" class="field">
@@ -43,7 +45,7 @@ onKeyStroke('Escape', ({ target }) => target === document.body && openId.value &
         ref="detail"
         :key="openId"
         tabindex="-1"
-        class="col-1 row-1 outline-none @3xl:col-2"
+        class="col-1 row-1 outline-none @6xl:col-2"
         @keydown.esc="go('tasks')"
       />
     </div>

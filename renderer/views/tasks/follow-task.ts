@@ -1,11 +1,12 @@
 import { onScopeDispose, ref, type Ref } from 'vue';
-import { isFinished, type Task, type TaskUpdate } from '../../../electron/contract/task.ts';
+import { isFinished, type TaskUpdate } from '../../../electron/contract/task.ts';
 import { onEvent } from '../../api/events.ts';
 import { useLive, type Live } from '../../api/live.ts';
 import { run } from '../../api/run.ts';
+import type { ShownTask } from '../results/shown-task.ts';
 
 export interface FollowedTask {
-  task: Live<Task>;
+  task: Live<ShownTask>;
   /** What the model has written so far. */
   text: Ref<string>;
   progress: Ref<string | undefined>;
@@ -39,7 +40,7 @@ export function useTask(id: string): FollowedTask {
   }
 
   const task = useLive(async () => {
-    const current = await run('task_status', { task_id: id });
+    const current = await run('tasks.get', { id });
     progress.value = current.progress;
     if (!isFinished(current) && !waiting && !disposed) follow();
     return current;

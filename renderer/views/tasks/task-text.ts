@@ -1,4 +1,3 @@
-import { CLIENT_NAMES, isClientId } from '../../../electron/contract/client.ts';
 import type { Ledger, TaskStatus, TaskSummary } from '../../../electron/contract/task.ts';
 import { formatCount, formatDuration, plural } from '../../../electron/contract/text.ts';
 import type { Label } from '../../ui/format.ts';
@@ -11,18 +10,7 @@ export const STATUS_LABELS: Record<TaskStatus, Label> = {
   cancelled: { text: 'Cancelled', tone: 'plain' },
 };
 
-/** What callers call themselves, where that is not their id. */
-const OTHER_NAMES = new Map([
-  ['claude-ai', CLIENT_NAMES['claude-desktop']],
-  ['cursor-vscode', CLIENT_NAMES.cursor],
-  ['codex-mcp-client', CLIENT_NAMES.codex],
-  ['gemini-cli-mcp-client', CLIENT_NAMES.gemini],
-  ['homeswarm-cli', 'Terminal'],
-  ['homeswarm-window', 'Window'],
-]);
-
-export const clientName = (client: string): string =>
-  isClientId(client) ? CLIENT_NAMES[client] : (OTHER_NAMES.get(client) ?? client);
+export { clientName } from '../../../electron/contract/client.ts';
 
 export function describeLedger({ spent, alone }: Ledger): string {
   const outcome =

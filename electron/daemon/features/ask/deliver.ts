@@ -41,7 +41,12 @@ export async function deliver(deps: TaskDeps, task: ActiveTask, answer: Answer, 
       details.length > 0
         ? `From the parts that were read:\n${joined([lead, ...brief(deps, task, details, RESULT_ROOM)])}`
         : '';
-    throw new BadReply(message.filter(Boolean).join(' '), found);
+    throw new BadReply(message.filter(Boolean).join(' '), found, undefined, {
+      plain: {
+        text: `Some of it could not be read${output ? ', so nothing was written' : ''}. Another try reads only what failed.`,
+        detail: failure || undefined,
+      },
+    });
   }
   const start = isPartial ? [PARTIAL, lead] : [lead];
   if (!output)

@@ -15,8 +15,12 @@ const KEPT = { records: 200, characters: 30_000 };
 /** The answer as facts, for the window. */
 export function findingsOf(deps: TaskDeps, task: ActiveTask, answer: Answer, coverage: string): Findings {
   const { rows, ...shown } = answer.shown;
-  const { isPartial, failure } = answer;
-  return { ...shown, records: rows?.length ? keptRecords(deps, task, rows) : undefined, coverage, isPartial, failure };
+  return {
+    ...shown,
+    records: rows?.length ? keptRecords(deps, task, rows) : undefined,
+    coverage,
+    isPartial: answer.isPartial,
+  };
 }
 
 /** A client has been given all of its records. The user has only the window, so theirs are saved whole. */

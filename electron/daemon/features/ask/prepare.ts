@@ -53,7 +53,12 @@ export async function prepareAsk(
   const sees = needsModel(job) && backend!.model.abilities.includes('vision');
   const sources = listing.sources.filter((source) => sees || !isImage(source));
   const blind = needsModel(job) ? `${backend!.name} cannot see images` : `mode ${job.mode} reads only text`;
-  if (sources.length === 0) throw new HomeswarmError('invalid', `${blind}. Name a backend that can, and no mode.`);
+  if (sources.length === 0)
+    throw new HomeswarmError('invalid', `${blind}. Name a backend that can, and no mode.`, {
+      plain: {
+        text: needsModel(job) ? `${blind}. Choose a model that can.` : 'Pictures have no text to search. Use Ask.',
+      },
+    });
   if (!sees) unread.push(...listing.sources.filter(isImage).map(({ label }) => `${label} is an image, and ${blind}.`));
   const title = job.question || `${job.mode} ${job.match ?? files.join(', ')}`;
   return {

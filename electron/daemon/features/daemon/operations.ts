@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { isAbsolute, resolve } from 'node:path';
 import * as z from 'zod';
 import { SIGN_IN_MINUTES, type DaemonIdentity, type StartedBy } from '../../../contract/daemon.ts';
-import { HomeswarmError } from '../../../contract/errors.ts';
+import { HomeswarmError, plainOf } from '../../../contract/errors.ts';
 import type { DaemonEvent, LogEntry } from '../../../contract/events.ts';
 import { VERSION } from '../../../contract/version.ts';
 import { expandTilde } from '../../../platform/home.ts';
@@ -71,6 +71,7 @@ export const daemonCommands = {
       paused: settings.current.paused,
       hosts: (await hosts.probed()).map(scheduler.statusOf),
       defaultBackend: backends.best({})?.name,
+      whyNoModel: backends.best({}) ? undefined : plainOf(backends.whyNone({})),
       ...taskStore.totals(overheads.totals()),
     }),
   ),

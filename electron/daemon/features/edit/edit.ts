@@ -172,9 +172,10 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   const masking =
     drafts.some(({ hasSecrets }) => hasSecrets) &&
     'Secrets were masked for the model and in the diff. The files keep theirs.';
-  const isIncomplete = failures.size > 0 || undone.isIncomplete;
   task.record.editReport = {
-    ...{ files: targets.length, steps, failures: failed, isIncomplete },
+    files: targets.length,
+    steps,
+    failures: failed,
     proofs: [...proofs, masking || [], verdict ?? []].flat(),
     notDone: undone.plainLines.slice(0, REPORTED_LINES),
   };
@@ -193,7 +194,10 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   ]
     .filter(Boolean)
     .join('\n');
-  if (isIncomplete) throw new HomeswarmError('bad_reply', `INCOMPLETE. ${result}`);
+  if (failures.size > 0 || undone.isIncomplete)
+    throw new HomeswarmError('bad_reply', `INCOMPLETE. ${result}`, {
+      plain: { text: changes.length > 0 ? 'Only a part of the edit could be made.' : 'No change could be made.' },
+    });
   return { result };
 }
 

@@ -64,10 +64,15 @@ export const taskCommands = {
   ),
   /**
    * Runs a finished task's input again, as a new task. An edit or an output file is only proposed. A question that has
-   * given only its estimate goes ahead with `confirm` or `maxMinutes`.
+   * given only its estimate goes ahead with `confirm` or `maxMinutes`, and one that was declined with `backend`.
    */
   'tasks.retry': command(
-    { id, confirm: z.boolean().optional(), maxMinutes: z.number().positive().optional() },
+    {
+      id,
+      confirm: z.boolean().optional(),
+      maxMinutes: z.number().positive().optional(),
+      backend: z.string().optional(),
+    },
     ({ id, ...changes }, { caller, tasks, taskStore, grants }) => {
       const { kind, title, backend } = tasks.finished(id);
       for (const use of grants.uses.ofTask(id)) grants.uses.noteForCall(caller, use);

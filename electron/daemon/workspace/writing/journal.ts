@@ -128,7 +128,9 @@ export class Journal {
         throw new HomeswarmError('refused', `${cause} Undo or set aside those changes first.`);
       }
       if (found.written.length + found.original.length === 0)
-        throw new HomeswarmError('not_found', `Task ${taskId} has nothing to undo: it wrote no file, or was undone.`);
+        throw new HomeswarmError('not_found', `Task ${taskId} has nothing to undo: it wrote no file, or was undone.`, {
+          plain: { text: 'There is nothing to undo.' },
+        });
 
       const undone = await this.#undoEach(taskId, canRedo, guard, only);
       if (undone.restored.length === 0) {
@@ -251,7 +253,9 @@ export class Journal {
     const { files } = this.database.get<Pick<Task, 'files'>>('SELECT files FROM tasks WHERE id = ?', taskId) ?? {};
     const undone = 'what it wrote was not kept when it was undone. Run it again';
     const why = files === 'applied' ? 'its changes are written' : files === 'undone' ? undone : 'it proposed nothing';
-    return new HomeswarmError('not_found', `Task ${taskId} has nothing to apply: ${why}.`);
+    return new HomeswarmError('not_found', `Task ${taskId} has nothing to apply: ${why}.`, {
+      plain: { text: `There is nothing to apply: ${why}.` },
+    });
   }
 
   /** The last written first, so that a folder is empty when the turn comes of the file that it was made for. */
