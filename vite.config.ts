@@ -25,6 +25,8 @@ export default defineConfig({
     outDir: '../dist/renderer',
     emptyOutDir: true,
     rollupOptions: { input: ['renderer/index.html', 'renderer/chat.html', 'renderer/dashboard.html'] },
+    // The page comes from the disk or from the daemon, and not across the internet.
+    chunkSizeWarningLimit: 800,
     // The policy allows no data: address.
     assetsInlineLimit: 0,
     // The first versions with light-dark(), which the themes rest on.
