@@ -10,7 +10,10 @@ const isOpen = ref(true);
 
 <template>
   <div role="group" :aria-label="name" class="bg-card overflow-clip rounded-lg border text-xs">
-    <div class="bg-well flex min-h-9 flex-wrap items-center gap-x-2 gap-y-1 px-2 py-1" :class="{ 'border-b': isOpen }">
+    <div
+      class="bg-well sticky top-(--stuck-at) flex min-h-9 flex-wrap items-center gap-x-2 gap-y-1 px-2 py-1"
+      :class="{ 'border-b': isOpen }"
+    >
       <button
         type="button"
         class="flex min-w-0 flex-1 basis-40 items-center gap-1.5 text-left"

@@ -52,6 +52,7 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
       await button('Always allow').click();
       await shows(region('Commands'), 'node --version');
       await shows(region('Commands'), /sandbox/);
+      await button('Show the other kinds of permission').click();
       const lifted = region('Commands without the sandbox');
       await lifted.getByRole('textbox').fill('docker compose');
       await page.keyboard.press('Enter');

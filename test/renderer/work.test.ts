@@ -1,11 +1,13 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { describe, expect, test } from 'vitest';
 import { editorLink } from '../../electron/contract/editors.ts';
 import { fieldsOf, reading } from '../daemon/features/ask/support.ts';
 import { renaming } from '../support/edit-model.mjs';
 import { tempFolder } from '../support/temp.ts';
+import { speaksPlainly } from './plain-words.ts';
 import { FRONTS, inspect, MARKUP, newUser, openWindow, shows } from './support.ts';
 
 // Windows allows no < in a name.
@@ -182,6 +184,8 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
       await shows(region('Not done'), 'latin.js: it is not UTF-8');
       await shows(orders, `31\t\t-\toldLog('${MARKUP}');\n\t31\t+\tlog('${MARKUP}');`);
       expect(await orders.locator('mark').allInnerTexts()).toEqual(['oldLog', 'log', 'oldLog', 'log']);
+      await shows(task, 'Partly done');
+      await speaksPlainly(page);
       expect(await task.innerText()).not.toMatch(/no result|apply_task|more_tools|INCOMPLETE|step\(45\)/);
       await button('24 unchanged lines', orders).click();
       await shows(orders, /45\s+45\s+step\(45\);/);
@@ -229,6 +233,31 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
       expect(await reply.locator('img, script').count()).toBe(0);
       await inspect(page, `${front}-markdown`);
       expect(fetched.filter((url) => /leak|example/.test(url))).toEqual([]);
+
+      // A long job asks first, and so does work at which the model has failed its trials.
+      backend.script = (request) =>
+        sleep(1100, JSON.stringify(fieldsOf(request).includes('records') ? { records: [] } : 'ok'));
+      const notes = tempFolder(
+        Object.fromEntries(Array.from({ length: 1500 }, (_, at) => [`${at}.txt`, 'A note. '.repeat(200)])),
+      );
+      await swarm.addBackend({ slots: 1, script: backend.script }, 'slow');
+      const schema = { type: 'object', properties: { note: { type: 'string' } } };
+      await visit(
+        `tasks/${(await swarm.run('window.ask', { paths: [notes], question: 'Notes', schema, backend: 'slow' })).id}`,
+      );
+      await shows(task, /This has not run yet. Reading 1,500 files whole would take about/);
+      await speaksPlainly(page);
+      await button('Read it all').click();
+      await button('Cancel').click();
+      await swarm.run('hosts.remove', { name: 'slow' });
+      backend.script = () => 'ok';
+      await swarm.run('tasks.wait', { id: (await swarm.run('backends.calibrate', {})).id });
+      backend.script = renaming('oldLog', 'log');
+      await fill('Edit', 'What to change', 'Call oldLog log');
+      await button('Propose the edit').click();
+      await shows(page.getByRole('alert'), 'got only 0 of 4 trials of edits right');
+      await button('Try it all the same').click();
+      await shows(changes, '2 files in shop');
 
       await visit('tasks');
       const searches = {

@@ -34,7 +34,9 @@ function modelCheck(status: Status, models: Model[]): Check {
   const name = 'Model';
   if (failed)
     return { name, tone: 'bad', text: `${failed.name} did not load.`, mend: 'open_models', ...failed.failure };
-  if (whyNoModel) return { name, tone: paused ? 'plain' : 'bad', ...whyNoModel };
+  // The banner above has the button that resumes.
+  if (whyNoModel?.mend === 'resume') return { name, tone: 'plain', text: whyNoModel.text };
+  if (whyNoModel) return { name, tone: 'bad', ...whyNoModel };
   return { name, tone: 'good', text: `${defaultBackend} takes the work.` };
 }
 

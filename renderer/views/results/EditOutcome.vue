@@ -16,8 +16,8 @@ const left = computed(() => [...report.failures.map(({ label, reason }) => `${la
     <span class="text-soft">Understood, for {{ plural(report.files, 'file') }}, as: </span>
     <MessageText :text="report.steps.join('; ')" />
   </p>
-  <PageSection v-if="left.length > 0" title="Not done">
-    <div class="border-bad flex flex-col gap-1 border-l-2 pl-3">
+  <PageSection v-if="left.length > 0" title="Not done" class="gap-0.5!">
+    <div class="bg-bad-wash flex flex-col gap-1 rounded-lg px-3 py-2">
       <FirstOfMany v-slot="{ item }" :items="left" :step="8"
         ><p><MessageText :text="item" /></p
       ></FirstOfMany>

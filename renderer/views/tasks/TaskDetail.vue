@@ -2,6 +2,7 @@
 import { ArrowLeft, Ban, RotateCw } from '@lucide/vue';
 import { refThrottled, useScroll } from '@vueuse/core';
 import { computed, ref, useTemplateRef, watch } from 'vue';
+import { WINDOW_CLIENT } from '../../../electron/contract/client.ts';
 import { isFinished } from '../../../electron/contract/task.ts';
 import { plural } from '../../../electron/contract/text.ts';
 import { run } from '../../api/run.ts';
@@ -15,7 +16,7 @@ import MessageText from '../../ui/MessageText.vue';
 import NoticeBox from '../../ui/NoticeBox.vue';
 import ToneBadge from '../../ui/ToneBadge.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
-import { nameOfPath, runAgain } from '../results/shown-task.ts';
+import { isPartlyDone, nameOfPath, replyOf, runAgain } from '../results/shown-task.ts';
 import { useTask } from './follow-task.ts';
 import LongText from './LongText.vue';
 import { clientName, STATUS_LABELS } from './task-text.ts';
@@ -35,7 +36,17 @@ const ownRequests = computed(() => requests.value?.filter(({ taskId }) => taskId
 const side = ref<'result' | 'text' | 'input'>('result');
 const isLive = computed(() => task.value !== undefined && !isFinished(task.value));
 const output = computed(() => (isLive.value ? text.value : (task.value?.result ?? task.value?.partial)));
-const sides = computed(() => ({ result: 'Result', ...(output.value && { text: 'Plain text' }), input: 'Input' }));
+const reply = computed(() => task.value && replyOf(task.value, output.value));
+const sides = computed(() => {
+  const text = reply.value
+    ? 'Plain text'
+    : output.value && task.value?.client !== WINDOW_CLIENT && 'What the client got';
+  return { result: 'Result', ...(text && { text }), input: 'Input' };
+});
+const copied = computed(() => {
+  const { statements = [], reading = [] } = task.value?.findings ?? {};
+  return (side.value === 'text' ? output.value : reply.value) ?? statements.concat(reading).join('\n');
+});
 
 const about = computed(() => {
   const { client, backend, subject: { folder, files } = { files: [] } } = task.value ?? {};
@@ -63,35 +74,38 @@ watch(
 
 <template>
   <section aria-label="Task" class="card @container flex min-h-0 min-w-0 flex-col">
-    <div class="flex flex-wrap items-start gap-x-1 gap-y-2 border-b py-3 pr-3 pl-2">
+    <div class="grid grid-cols-[auto_1fr_auto] items-start gap-x-1 border-b py-3 pr-3 pl-2">
       <a href="#/tasks" class="button button-quiet" aria-label="Back to the list" title="Back to the list"
         ><ArrowLeft
       /></a>
-      <div class="min-w-0 flex-1 basis-40">
+      <div class="min-w-0">
         <h2 class="line-clamp-2 font-semibold">{{ task.value?.title ?? 'Task' }}</h2>
         <div v-if="task.value" class="mt-1 flex items-center gap-2">
-          <ToneBadge v-bind="STATUS_LABELS[task.value.status]" />
+          <ToneBadge v-if="isPartlyDone(task.value)" text="Partly done" tone="busy" />
+          <ToneBadge v-else v-bind="STATUS_LABELS[task.value.status]" />
           <span class="hint truncate" :title="task.value.subject.folder">{{ about }}</span>
         </div>
       </div>
       <ActionButton v-if="isLive" class="button-danger" :icon="Ban" :action="() => run('cancel_task', { task_id: id })">
-        Cancel
+        <span class="@max-sm:sr-only">Cancel</span>
       </ActionButton>
-      <ActionButton v-else-if="task.value" :icon="RotateCw" :action="() => runAgain(id)">Run again</ActionButton>
+      <ActionButton v-else-if="task.value" :icon="RotateCw" :action="() => runAgain(id)"
+        ><span class="@max-sm:sr-only">Run again</span></ActionButton
+      >
     </div>
     <div
       ref="body"
       tabindex="0"
       role="group"
       aria-label="Details"
-      class="relative min-h-0 flex-1 space-y-3 overflow-y-auto rounded-b-xl p-4 -outline-offset-2"
+      class="relative min-h-0 flex-1 space-y-3 overflow-y-auto rounded-b-xl p-4 -outline-offset-2 [--stuck-at:-1rem]"
     >
       <WhenLoaded v-slot="{ value }" :live="task">
         <div class="flex h-8 items-center justify-between">
           <ChoiceBar v-model="side" label="Show" :choices="sides as Record<typeof side, string>" />
-          <CopyButton v-if="side !== 'input' && output" :text="output" label="Copy the result" />
+          <CopyButton v-if="side !== 'input' && copied" :text="copied" label="Copy the result" />
         </div>
-        <FailureNotice v-if="value.error" :failure="value.error">
+        <FailureNotice v-if="value.error && !isPartlyDone(value)" :failure="value.error">
           <ActionButton
             v-if="value.error.reason === 'declined'"
             :action="() => runAgain(id, { backend: value.error?.plain?.subject })"

@@ -6,7 +6,7 @@ import { parseJson } from '../../../electron/contract/json.ts';
 import { isFinished } from '../../../electron/contract/task.ts';
 import GrantRequests from '../permissions/GrantRequests.vue';
 import EditOutcome from '../results/EditOutcome.vue';
-import type { ShownTask } from '../results/shown-task.ts';
+import { replyOf, type ShownTask } from '../results/shown-task.ts';
 import TaskChanges from '../results/TaskChanges.vue';
 import TaskFindings from '../results/TaskFindings.vue';
 import LongText from './LongText.vue';
@@ -20,11 +20,7 @@ const { task, output } = defineProps<{
 }>();
 const isLive = computed(() => !isFinished(task));
 
-/** Where facts are shown, the text only words them for a client, and tells of the files as they were at the time. */
-const reply = computed(() => {
-  const isReceipt = task.hasChanges && ['edit', 'prompt'].includes(task.kind) && task.status === 'completed';
-  return task.findings || task.editReport || isReceipt ? undefined : output;
-});
+const reply = computed(() => replyOf(task, output));
 /** Markdown would take the indents and the underscores out of these. */
 const isVerbatim = computed(
   () => task.kind === 'ask' || (/^\s*[[{]/.test(reply.value ?? '') && parseJson(reply.value!) !== undefined),

@@ -10,10 +10,10 @@ const fields = defineModel<Field[]>({ required: true });
 <template>
   <fieldset class="min-w-0 space-y-1.5">
     <legend class="font-semibold">Columns of the table</legend>
-    <div v-for="(field, index) in fields" :key="field.key" class="flex gap-2">
+    <div v-for="(field, index) in fields" :key="field.key" class="grid grid-cols-[1fr_auto_auto] gap-x-2 gap-y-1.5">
       <input
         v-model="field.name"
-        class="field flex-1"
+        class="field"
         :aria-label="`Name of column ${index + 1}`"
         :placeholder="EXAMPLES[index]"
       />
@@ -23,7 +23,7 @@ const fields = defineModel<Field[]>({ required: true });
       <input
         v-if="field.kind === 'choice'"
         v-model="field.choices"
-        class="field flex-1"
+        class="field col-span-2 row-2"
         :aria-label="`Values of column ${index + 1}`"
         placeholder="paid, open, late"
       />
