@@ -155,12 +155,14 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
       await shows(records.getByRole('row').nth(1), '=cmd|calc');
       await inspect(page, `${front}-records`);
       async function save(name: string) {
-        const download = app ? shows(page.getByRole('main'), 'Saved ') : page.waitForEvent('download');
+        if (!app) {
+          const [download] = await Promise.all([page.waitForEvent('download'), button(name).click()]);
+          return readFileSync(await download.path(), 'utf8');
+        }
         await button(name).click();
-        const file = await download;
-        const path = file ? await file.path() : join(saved, 'records');
-        if (app) await button('Dismiss').click();
-        return readFileSync(path, 'utf8');
+        await shows(page.getByRole('main'), 'Saved ');
+        await button('Dismiss').click();
+        return readFileSync(join(saved, 'records'), 'utf8');
       }
       expect(await save('Save as CSV')).toMatch(
         /^\uFEFFcustomer,amount,_file,_line,_unchecked\nMüller,120,invoices.txt,1,\n'=cmd\|calc,9,/,

@@ -248,7 +248,10 @@ export class Backends {
   /** Why no backend can take a call that names none. */
   whyNone({ only }: Requirements): NoBackend {
     const { current } = this.settings;
-    const hosts = only ? [] : this.hosts.all().filter(({ models }) => models?.length !== 0);
+    // Our own host lists nothing while it lacks llama-server, whatever has been downloaded since.
+    const matters = ({ models, record, up }: Host): boolean =>
+      models?.length !== 0 || (record.source === 'builtin' && !up);
+    const hosts = only ? [] : this.hosts.all().filter(matters);
     const unnamed = ({ name }: Backend): Obstacle =>
       obstacle(`${name} is used only when a call names it.`, { mend: 'open_hosts' });
     return new NoBackend(
