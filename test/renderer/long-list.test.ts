@@ -25,5 +25,9 @@ test.skipIf(lacksChromium)(
     await expect.poll(place).toEqual(before);
     await list.press('Enter');
     await shows(region('Task').getByRole('heading'), /^Summarise module 11$/);
+
+    await page.keyboard.press('Escape');
+    await page.getByRole('searchbox').fill('9999 MODULE');
+    await shows(page.getByRole('main'), /Summarise module 9999\n.*\n1 task$/s);
   },
 );

@@ -1,5 +1,4 @@
 <script setup lang="ts">
-import { ListChecks } from '@lucide/vue';
 import { useIntervalFn } from '@vueuse/core';
 import { computed } from 'vue';
 import { isFinished } from '../../../electron/contract/task.ts';
@@ -7,7 +6,6 @@ import { formatCount } from '../../../electron/contract/text.ts';
 import { useLive } from '../../api/live.ts';
 import { run } from '../../api/run.ts';
 import { useDownloads, useStatus } from '../../state/daemon.ts';
-import EmptyState from '../../ui/EmptyState.vue';
 import { facts } from '../../ui/format.ts';
 import PageSection from '../../ui/PageSection.vue';
 import WhenLoaded from '../../ui/WhenLoaded.vue';
@@ -57,14 +55,12 @@ const now = computed(() => {
           <TaskRow :task shows-progress />
         </a>
       </div>
-      <EmptyState
-        v-else
-        :icon="ListChecks"
-        title="No work yet"
-        text="Ask your client to have Homeswarm summarise a long file, or start a task here."
-      >
+      <div v-else class="card row">
+        <p class="text-soft min-w-0 flex-1">
+          No work yet. Ask your client to have Homeswarm summarise a long file, or start a task here.
+        </p>
         <a href="#/new" class="button">Start a task</a>
-      </EmptyState>
+      </div>
     </WhenLoaded>
   </PageSection>
 </template>

@@ -13,10 +13,12 @@ const requests = useGrantRequests();
 
 <template>
   <ViewPage title="Overview">
-    <GrantRequests v-if="requests.value?.length" :requests="requests.value" />
-    <HealthCard class="-mt-2" />
-    <ActivityCard />
-    <SavingsCard />
+    <div class="tall:gap-6 -mt-3 flex flex-col gap-3">
+      <GrantRequests v-if="requests.value?.length" :requests="requests.value" />
+      <HealthCard />
+      <ActivityCard />
+      <SavingsCard />
+    </div>
     <div class="grid grid-cols-1 gap-6 @3xl:grid-cols-[3fr_2fr]">
       <ThroughputChart />
       <MachineCard />

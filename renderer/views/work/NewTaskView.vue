@@ -35,7 +35,9 @@ const showsOptions = ref(draft.pattern !== '');
 const isSending = ref(false);
 const failure = shallowRef<unknown>();
 const notice = useTemplateRef('notice');
-watch([draft, () => status.value?.defaultBackend], () => (failure.value = undefined));
+const forget = (): void => (failure.value = undefined);
+watch(draft, forget);
+watch(() => status.value?.defaultBackend, forget);
 watch(notice, () => (notice.value?.$el as HTMLElement | undefined)?.scrollIntoView({ block: 'nearest' }));
 
 async function send(backend = draft.backend): Promise<void> {
