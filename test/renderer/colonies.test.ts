@@ -23,6 +23,8 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     const backend = await swarm.addBackend({ script: () => '{"findings":[]}', models: ['large', 'small'] });
     await button('Start', dialog).click();
     await shows(region('Task'), /Review a\.js[^]*Completed/);
+    await shows(region('Reply'), /Security\s+The model reported nothing[^]*What was read/i);
+    if (front === 'browser') await inspect(page, 'swarm-report');
     expect(backend.requests[0]!.prompt).toContain('eval(input);');
     expect(await swarm.run('grants.list', {})).toEqual([]);
 

@@ -4,6 +4,7 @@ import { computed } from 'vue';
 import type { GrantRequest } from '../../../electron/contract/grant.ts';
 import { parseJson } from '../../../electron/contract/json.ts';
 import { isFinished } from '../../../electron/contract/task.ts';
+import SwarmReport from '../colonies/SwarmReport.vue';
 import GrantRequests from '../permissions/GrantRequests.vue';
 import EditOutcome from '../results/EditOutcome.vue';
 import { replyOf, type ShownTask } from '../results/shown-task.ts';
@@ -32,7 +33,10 @@ const isVerbatim = computed(
   <p v-if="reply && !isLive && task.result === undefined" class="hint">
     This is not a result. It is what the model had written when the task ended.
   </p>
-  <section v-if="reply" aria-label="Reply"><LongText :text="reply" :is-markdown="!isVerbatim" /></section>
+  <section v-if="reply" aria-label="Reply">
+    <SwarmReport v-if="task.kind === 'swarm'" :json="reply"><LongText :text="reply" /></SwarmReport>
+    <LongText v-else :text="reply" :is-markdown="!isVerbatim" />
+  </section>
   <GrantRequests v-if="requests.length > 0" :requests in-task />
   <p v-if="isLive && !requests.some(({ waiting }) => waiting)" class="text-soft flex items-center gap-2">
     <LoaderCircle class="animate-spin" />{{ progress }}
