@@ -27,11 +27,12 @@ function textOf(stored?: Settings): string {
   const value = stored?.[name] as string | number | undefined;
   return typeof value === 'number' ? showAmount(value, unit!) : (value ?? '');
 }
-watch(
-  () => textOf(settings.value),
-  (text) => (typed.value = text),
-  { immediate: true },
-);
+// The answer to one save may arrive while the next value is being typed.
+let isTyping = false;
+function show(text: string): void {
+  if (!isTyping) typed.value = text;
+}
+watch(() => textOf(settings.value), show, { immediate: true });
 
 // A click on another view saves the field too, and takes its notice away.
 let left = false;
@@ -44,11 +45,12 @@ onScopeDispose(() => {
 });
 
 async function save(): Promise<void> {
+  isTyping = false;
   const text = typed.value.trim();
   const value = unit ? readAmount(text, unit) : text;
   try {
     if (text && Number.isNaN(value)) throw new Error(`It must be a number, such as ${unit!.example}.`);
-    typed.value = textOf(await run('settings.set', { changes: { [name]: text === '' ? null : value } }));
+    show(textOf(await run('settings.set', { changes: { [name]: text === '' ? null : value } })));
     problem.value = undefined;
     isSaved.value = true;
   } catch (error) {
@@ -70,6 +72,8 @@ async function save(): Promise<void> {
         :aria-invalid="!!problem"
         :placeholder
         spellcheck="false"
+        @input="isTyping = true"
+        @blur="isTyping = false"
         @change="save"
       />
       <span v-if="unit" class="text-soft w-14 shrink-0">{{ unit.name }}</span>
