@@ -59,7 +59,7 @@ const menu = computed(() => {
 <template>
   <li :aria-label="client.name" class="row gap-2" :class="{ 'py-2': client.state === 'absent' }">
     <div class="min-w-0 flex-1">
-      <p class="flex items-center gap-2 font-medium">
+      <p class="flex flex-wrap items-center gap-x-2 font-medium">
         {{ client.name }}<ToneBadge v-if="client.state !== 'absent'" v-bind="clientLabel(client.state)" />
       </p>
       <p v-if="advice" class="text-soft mt-1"><MessageText :text="advice" /></p>
