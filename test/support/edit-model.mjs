@@ -31,8 +31,8 @@ export function planned(body, ...steps) {
     return JSON.stringify({ adds: /comment/.test(body.messages.at(-1).content) ? 'comment' : 'code' });
   if (asked === 'wants')
     return JSON.stringify({ wants: /stays/.test(body.messages.at(-1).content) ? 'keep' : 'change' });
-  if (asked === 'where')
-    return JSON.stringify({ where: / if /.test(body.messages.at(-1).content) ? 'only in some places' : 'everywhere' });
+  if (asked === 'only') return JSON.stringify({ only: /\bif .*/.exec(body.messages.at(-1).content)?.[0] ?? '' });
+  if (asked === 'means') return JSON.stringify({ means: 'some' });
   if (asked === 'imports')
     return JSON.stringify({ imports: /import/.test(body.messages.at(-1).content) ? 'remove' : 'not mentioned' });
   const filled = steps.map(({ kind, find, ...own }) => ({

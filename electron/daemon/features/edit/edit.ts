@@ -23,6 +23,7 @@ import { Editor, type Job } from './editor.ts';
 import { modelOf } from './model.ts';
 import { describeStep } from './plan/describe.ts';
 import { describeChanges, describeProofs, listed } from './report.ts';
+import type { Located } from './sites/locate.ts';
 import { remainsOf, undoneOf } from './undone.ts';
 
 const LISTED_UNREAD = 8;
@@ -122,7 +123,7 @@ export async function editText(
 }
 
 export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask): Promise<Outcome> {
-  const { apply, check, targets } = input;
+  const { targets } = input;
   const changedSince = await takeBackEarlierRun(deps, task);
   const drafts: Draft[] = [];
   for (const target of targets) drafts.push(await draftOf(target));
@@ -133,9 +134,13 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   const edits = await editor.edit(drafts);
   // A pattern that takes too long must fail before anything is written.
   await remainsOf(input.mustNotRemain, drafts);
+  // A small model is right about such a condition at half of the sites, and no proof would show it.
+  const condition = input.match === undefined ? conditionIn(editor.steps) : undefined;
+  const isHeldBack = input.apply && condition !== undefined;
+  const apply = input.apply && !isHeldBack;
   const { kept, failures, rolledBack, verdict } = await writeEdits(deps, task, edits, {
     apply,
-    check,
+    check: apply ? input.check : undefined,
     repair: (edit, failure) => editor.redo(edit, failure),
   });
   for (const { target, failure } of drafts) if (failure) failures.set(target.label, failure);
@@ -172,16 +177,18 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   const masking =
     drafts.some(({ hasSecrets }) => hasSecrets) &&
     'Secrets were masked for the model and in the diff. The files keep theirs.';
+  const guess = condition && `The model guessed where "${condition}" holds. Read each change before you apply it.`;
   task.record.editReport = {
     files: targets.length,
     steps,
     failures: failed,
-    proofs: [...proofs, masking || [], verdict ?? []].flat(),
+    proofs: [...proofs, guess || [], masking || [], verdict ?? []].flat(),
     notDone: undone.plainLines.slice(0, REPORTED_LINES),
   };
   const result = [
     `${apply ? 'Edited' : 'Proposed edits to'} ${formatCount(changes.length)} of ${plural(targets.length, 'file')}.`,
     steps.length > 0 && `Understood as: ${steps.join('; ')}`,
+    guess && `${guess} Or call again with match, a regular expression for just those lines.`,
     ...describeChanges(changes),
     ...proofs,
     ...(undone.lines.length > 0 ? ['NOT DONE:', ...listed(undone.lines)] : []),
@@ -194,12 +201,17 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   ]
     .filter(Boolean)
     .join('\n');
-  if (failures.size > 0 || undone.isIncomplete)
+  if (failures.size > 0 || undone.isIncomplete || isHeldBack)
     throw new HomeswarmError('bad_reply', `INCOMPLETE. ${result}`, {
-      plain: { text: changes.length > 0 ? 'Only a part of the edit could be made.' : 'No change could be made.' },
+      plain: {
+        text: guess || (changes.length > 0 ? 'Only a part of the edit could be made.' : 'No change could be made.'),
+      },
     });
   return { result };
 }
+
+const conditionIn = (steps: Located[]): string | undefined =>
+  steps.map(({ step }) => (step.kind === 'change' ? step.condition : undefined)).find(Boolean);
 
 /** The files are written by now, so a diff that cannot be saved must not fail the task. */
 function savedDiff({ savedResults }: TaskDeps, name: string, diff: string): string {

@@ -139,6 +139,20 @@ describe('edit_files', () => {
     expect(swarm.read('a.js')).toBe('mine();\n');
   });
 
+  test('a replacement under a condition is only proposed, unless match says where it holds', async () => {
+    const source = 'b.info(failed);\nb.info(done);\n';
+    const step = { kind: 'change', swaps: [{ old: 'b.info', new: 'b.warn' }] };
+    const script = planning([step], (request) => block(codeIn(request).replace('info', 'warn')));
+    const { text, error, read } = await editing({ 'a.js': source }, script);
+    const input = { instruction: 'Use b.warn for b.info if it is about a failure', files: ['a.js'] };
+    expect(await error('edit_files', input)).toMatch(
+      /^INCOMPLETE. Proposed edits[^]*guessed where "if it is about a failure" holds[^]*Nothing is written/,
+    );
+    expect(read('a.js')).toBe(source);
+    await text('edit_files', { ...input, match: 'failed' });
+    expect(read('a.js')).toBe('b.warn(failed);\nb.info(done);\n');
+  });
+
   test('apply: false only proposes, and applying checks that nothing has changed', async () => {
     const { text, error, read, run, project } = await editing({ 'a.js': 'oldLog();\n' });
     const task_id = /task_id (\w+)/.exec(await text('edit_files', { instruction, files: ['a.js'], apply: false }))![1]!;

@@ -216,13 +216,32 @@ export const CLAUSE_LESSON: Lesson<{ wants: 'change' | 'keep' }> = {
   ],
 };
 
-export const REACH_LESSON: Lesson<{ where: 'everywhere' | 'only in some places' }> = {
-  rule: 'Where does the request want the code replaced?',
+/** Asked of a whole request, a model misses most conditions. It can copy them out, and then judge those few words. */
+export const CONDITION_LESSON: Lesson<{ only: string }> = {
+  rule: 'The request replaces code. If it replaces only some occurrences, copy the words that say which. If it replaces all, leave it empty.',
   examples: [
-    ['len is deprecated. Use x.size for len(x), whatever x is, and fix the imports.', { where: 'everywhere' }],
-    ['Use get for fetch if the result is unused', { where: 'only in some places' }],
-    ['Ersetze warn durch warning', { where: 'everywhere' }],
-    ['map statt each, aber nicht in Tests', { where: 'only in some places' }],
-    ['open -> create (they are the same now)', { where: 'everywhere' }],
+    ['len is deprecated. Use x.size for len(x), whatever x is, and fix the imports.', { only: '' }],
+    ['Use get for fetch if the result is unused', { only: 'if the result is unused' }],
+    ['Ersetze warn durch warning, sonst nichts ändern', { only: '' }],
+    ['map statt each, aber nicht in Tests', { only: 'nicht in Tests' }],
+    ['Wherever open is called, call create, since they are the same now', { only: '' }],
+    [
+      'Empty Array() calls in constructors should be List(). Keep the style.',
+      { only: 'Empty Array() calls in constructors' },
+    ],
+  ],
+};
+
+export const REACH_LESSON: Lesson<{ means: 'all' | 'some' }> = {
+  rule: 'You get a part of a request to replace code. Say whether it means all occurrences, or only some that meet a condition.',
+  examples: [
+    ['if the result is unused', { means: 'some' }],
+    ['every call of len', { means: 'all' }],
+    ['nicht in Tests', { means: 'some' }],
+    ['open becomes create in this project', { means: 'all' }],
+    ['Empty Array() calls', { means: 'some' }],
+    ['Ersetze warn überall durch warning', { means: 'all' }],
+    ['get calls in constructors', { means: 'some' }],
+    ['in the given modules', { means: 'all' }],
   ],
 };

@@ -10,6 +10,7 @@ import {
   ACTIONS,
   ADDITION_LESSON,
   CLAUSE_LESSON,
+  CONDITION_LESSON,
   IMPORTS_LESSON,
   REACH_LESSON,
   STEP_LESSONS,
@@ -17,8 +18,8 @@ import {
   type Lesson,
 } from './examples.ts';
 import { grounded, type Ground } from './ground.ts';
-import { codeNamesIn, isIn, isPlanned } from './named.ts';
-import { STEPS, type Kind, type Step } from './step.ts';
+import { codeNamesIn, fileNamesIn, isIn, isPlanned } from './named.ts';
+import { STEPS, type Kind, type Step, type StepOf } from './step.ts';
 
 /** Beside its code, as in "Use A instead of B". */
 const WORDS_OF_A_BARE_REQUEST = 3;
@@ -27,7 +28,8 @@ const ACTION_NAMES = Object.keys(ACTIONS) as Action[];
 const ACTION_FORM = z.object({ does: z.enum(ACTION_NAMES), also: z.enum(['nothing', ...ACTION_NAMES]) });
 const ADDITION_FORM = z.object({ adds: z.enum(['code', 'comment']) });
 const CLAUSE_FORM = z.object({ wants: z.enum(['change', 'keep']) });
-const REACH_FORM = z.object({ where: z.enum(['everywhere', 'only in some places']) });
+const CONDITION_FORM = z.object({ only: z.string().max(100) });
+const REACH_FORM = z.object({ means: z.enum(['all', 'some']) });
 const IMPORTS_FORM = z.object({ imports: z.enum(['remove', 'keep', 'not mentioned']) });
 
 /** Has the model say once what an instruction asks for: first one or two kinds of change, then the particulars of each. */
@@ -103,17 +105,25 @@ function withLikeCalls(step: Step, names: string[], { instruction, texts }: Grou
 /** Plain swaps need no model at their sites, and a plain swap of names is a rename. */
 async function withReach(ask: Ask, instruction: string, step: Step): Promise<Step> {
   if (step.kind !== 'change' || step.swaps.length === 0) return step;
-  const inSwaps = step.swaps.map((swap) => `${swap.old} ${swap.new}`).join(' ');
-  const otherWords = wordsOf(instruction).filter(
-    (word) => !wordsOf(inSwaps).includes(word) && !(word.length > 4 && inSwaps.includes(word)),
-  );
-  const mayHaveCondition = otherWords.length > WORDS_OF_A_BARE_REQUEST;
-  if (mayHaveCondition && (await fill(ask, instruction, REACH_LESSON, REACH_FORM)).where !== 'everywhere') return step;
+  const condition = await conditionOf(ask, instruction, step);
+  if (condition) return { ...step, condition };
   const isName = (text: string): boolean => /^[\w$]+$/.test(text) && isDistinctive(text);
   const areNames = step.swaps.every((swap) => isName(swap.old) && isName(swap.new));
   return areNames && step.find.every((term) => step.swaps.some(({ old }) => old === term))
     ? { kind: 'rename', names: step.swaps, what: 'any', in: step.in, except: ['comments', 'strings'] }
     : { ...step, isPlain: true };
+}
+
+/** The words that limit the swaps to some places, unless they are names that code goes by. */
+async function conditionOf(ask: Ask, instruction: string, step: StepOf<'change'>): Promise<string | undefined> {
+  const inSwaps = step.swaps.map((swap) => `${swap.old} ${swap.new}`).join(' ');
+  const besideSwaps = (text: string): string[] =>
+    wordsOf(text).filter((word) => !wordsOf(inSwaps).includes(word) && !(word.length > 4 && inSwaps.includes(word)));
+  if (besideSwaps(instruction).length <= WORDS_OF_A_BARE_REQUEST) return undefined;
+  const { only } = await fill(ask, instruction, CONDITION_LESSON, CONDITION_FORM);
+  const isByName = [...step.in, ...(step.spared ?? [])].some((name) => hasTerm(only, name)) || fileNamesIn(only) !== '';
+  if (isByName || besideSwaps(only).length === 0) return undefined;
+  return (await fill(ask, only, REACH_LESSON, REACH_FORM)).means === 'some' ? only : undefined;
 }
 
 export async function asksToRemoveImports(ask: Ask, instruction: string): Promise<boolean> {

@@ -67,6 +67,8 @@ interface ChangeFindings {
   find: string[];
   /** The swaps are all that is asked for, with no condition. */
   isPlain?: boolean;
+  /** The instruction's words for where the swaps hold, which code cannot test. */
+  condition?: string;
 }
 
 export type StepOf<Own extends Kind> = { kind: Own } & FormOf<Own> &

@@ -20,7 +20,7 @@ export function chosenDeclarations(file: File, kinds: string[], which: StepOf<'d
     parent !== undefined &&
     (code.language === 'go' || !/^(class|block)$/.test(parent.kind));
   if (!scopes) return declarations.filter((each) => isWanted(each) && !isLocal(each));
-  const wantsMembers = kinds.includes('method') || !kinds.includes('class');
+  const wantsMembers = kinds.includes('method') || kinds.includes('function') || !kinds.includes('class');
   const isReceiver = (each: Declaration, { name }: Declaration): boolean =>
     code.language === 'go' && each.kind === 'method' && code.at(each.nameAt - 2) === name;
   return scopes.flatMap((scope) => {
