@@ -3,8 +3,12 @@ import { distinct } from '../inference/evidence/citations.ts';
 import { figuresBeyond } from '../inference/evidence/figures.ts';
 import { checkableTerms, placesIn, withoutPlaces } from '../inference/evidence/mentions.ts';
 import { positionIn, type Passage } from '../workspace/reading/passage.ts';
+import { queryOf } from '../workspace/search/query.ts';
+import { termsOf } from '../workspace/search/terms.ts';
 
 const MOST_CITATIONS = 8;
+/** A figure bears on the task only where so many words of the task or the answer stand within so many lines. */
+const SUBJECT = { words: 2, lines: 5 };
 
 export interface Evidence {
   citations: Citation[];
@@ -27,11 +31,17 @@ export function evidenceFor(answer: string, prompt: string, passages: Passage[])
   const patterns = checkableTerms(answer, passages).map(({ term, pattern }) => ({
     pattern,
     isNew: !prompt.includes(term),
+    isFigure: !/\p{L}/u.test(term),
   }));
+  const subject = new Set([prompt, withoutPlaces(answer)].flatMap(wordsWithContent));
+  const needed = Math.min(SUBJECT.words, Math.ceil(wordsWithContent(prompt).length / 2));
+  const isAboutSubject = (around: string[]): boolean =>
+    new Set(termsOf(around.join('\n')).filter((term) => subject.has(term))).size >= needed;
   const lines = passages.flatMap((passage) =>
-    passage.text.split('\n').flatMap((quote, index) => {
+    passage.text.split('\n').flatMap((quote, index, all) => {
       const held = patterns.filter(({ pattern }) => pattern.test(quote));
-      return held.length > 0
+      const around = all.slice(Math.max(0, index - SUBJECT.lines), index + SUBJECT.lines + 1);
+      return held.some(({ isFigure }) => !isFigure) || (held.length > 0 && isAboutSubject(around))
         ? { citation: { path: passage.label, ...positionIn(passage, index), quote: quote.trim() }, held }
         : [];
     }),
@@ -54,3 +64,8 @@ export function evidenceFor(answer: string, prompt: string, passages: Passage[])
   }
   return { citations: distinct(citations).slice(0, MOST_CITATIONS), unconfirmed: [...new Set(unconfirmed)] };
 }
+
+const wordsWithContent = (query: string): string[] =>
+  queryOf({ query }).terms.flatMap(({ text, kind, weight }) =>
+    kind === 'word' && weight >= 1 && /\p{L}/u.test(text) ? text : [],
+  );

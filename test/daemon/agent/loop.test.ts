@@ -380,6 +380,17 @@ test('a file that is hidden from the agent is refused in words', async () => {
   expect(results()).toEqual(['a.txt may not be read.']);
 });
 
+test('a figure backs an answer only where the file speaks of what was asked', () => {
+  const documents = [
+    { label: 'size.ts', firstLine: 1, text: 'const maxBodyBytes = 10 * 1024 * 1024;' },
+    { label: 'options.ts', firstLine: 1, text: '// How long a request may take.\nconst timeout = 10_000; // 10 s' },
+  ];
+  const cited = (passages: object[]) =>
+    evidenceFor('It is 10 seconds.', 'What is the timeout of a request?', passages as never).citations;
+  expect(cited(documents)).toMatchObject([{ path: 'options.ts', line: 2 }]);
+  expect(cited(documents.slice(0, 1))).toEqual([]);
+});
+
 test('a cited place is moved to the line that bears the answer out, or named as unconfirmed', () => {
   const documents = [{ label: 'src/a.ts', firstLine: 1, text: 'one\nconst port = 8080;\nthree\n' }];
   expect(evidenceFor('It is 8080 (src/a.ts:3), see also src/b.ts:9.', 'Which port?', documents as never)).toEqual({

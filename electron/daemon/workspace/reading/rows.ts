@@ -1,3 +1,4 @@
+import { unlessThrown } from '../../../contract/errors.ts';
 import { extensionOf, originalName } from './formats.ts';
 import type { Source } from './source.ts';
 import { readStart } from './text-file.ts';
@@ -8,5 +9,6 @@ const PEEKED_BYTES = 256;
 export function holdsRows(source: Source): boolean {
   if (/\.([ct]sv|xls[xm]|jsonl|ndjson)$/i.test(originalName(source.label))) return true;
   if (extensionOf(source.label) !== '.json' || !('path' in source)) return false;
-  return /^\s*\[\s*\{/.test(readStart(source.path, PEEKED_BYTES).toString());
+  // A file that has gone is named when it is read.
+  return /^\s*\[\s*\{/.test(unlessThrown(() => readStart(source.path, PEEKED_BYTES).toString()) ?? '');
 }

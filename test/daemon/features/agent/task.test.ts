@@ -292,7 +292,7 @@ test('a search gives numbered excerpts for a sentence, and every line for a word
     'zebra',
   ];
   const replies = [...patterns.map((pattern) => call('search', { pattern })), 'It is 45.'];
-  const { finish, backend } = await startAgent(replies, { prompt: 'Go.' }, more);
+  const { finish, backend } = await startAgent(replies, { prompt: 'Which delay?' }, more);
   expect((await finish()).notes).toEqual([expect.stringMatching(/^Checked: net.py:202/)]);
   const [sentence, word, expression, words, absent] = backend.requests.slice(1).map(({ prompt }) => prompt);
   expect(sentence).toMatch(/^No line matches as written[^]*net.py\n[^]*\n202: {5}delay = 45/);
