@@ -21,7 +21,10 @@ const WHY_NOT: Partial<Record<ClientId, string>> = {
 const input = Object.fromEntries(Object.entries(HOOK_FIELDS).map(([name, path]) => [name, `\${${path}}`]));
 const HOOKS = join('hooks', 'hooks.json');
 
-/** By their paths in the plugin. `server` is Claude Code's name for our bridge. */
+/**
+ * By their paths in the plugin. `server` is Claude Code's name for our bridge.
+ * @public The release's marketplace is built from it too.
+ */
 export function pluginFiles(server = ENTRY_NAME): Record<string, object> {
   const on = (matcher?: string): object[] => [
     { matcher, hooks: [{ type: 'mcp_tool', server, tool: HOOK_TOOL, input, timeout: TIMEOUT_SECONDS }] },
