@@ -8,6 +8,7 @@ export default defineConfig(({ mode }) => ({
     testTimeout: 90_000,
     hookTimeout: 120_000,
     expect: { requireAssertions: true, poll: { timeout: 20_000, interval: 25 } },
-    maxWorkers: 2,
+    // Tests spend a part of their time waiting for a program or a timer.
+    maxWorkers: mode === 'wine' ? 2 : 3,
   },
 }));
