@@ -42,6 +42,7 @@ function inPlainWords(schema: z.ZodObject, input: unknown): string {
 function plainIssue(issue: z.core.$ZodRawIssue): string {
   if (issue.code === 'invalid_type')
     return issue.input === undefined ? 'is missing' : `must be ${TYPES[issue.expected] ?? 'of another kind'}`;
+  if (issue.code === 'unrecognized_keys') return `has no place for ${head(issue.keys.join(', '), 64)}`;
   if (issue.code !== 'too_small' && issue.code !== 'too_big') return 'is not one that can be used here';
   const parts = PARTS[issue.origin];
   if (parts && issue.code === 'too_small' && issue.minimum === 1) return 'must not be empty';

@@ -3,19 +3,22 @@ import type { DatabaseSync } from '@photostructure/sqlite';
 
 export type Sqlite = InstanceType<typeof DatabaseSync>;
 
-/** Node's own SQLite is complete from 22.16. The package has the same API, but macOS lets no other app load it. */
+let sqlite: { DatabaseSync: typeof DatabaseSync } | undefined;
+
 export function openSqlite(path: string, options: { readOnly?: boolean } = {}): Sqlite {
-  const isBuiltIn = process.versions.node.localeCompare('22.16', 'en', { numeric: true }) >= 0;
-  const sqlite = loadQuietly(isBuiltIn ? 'node:sqlite' : '@photostructure/sqlite');
-  return new (sqlite as { DatabaseSync: typeof DatabaseSync }).DatabaseSync(path, options);
+  return new (sqlite ??= loadSqlite()).DatabaseSync(path, options);
 }
 
-/** Node would tell the user, on stderr, that the module is experimental. */
-function loadQuietly(name: string): unknown {
+/** Node's own is complete from 22.16. The package has the same API, but macOS does not let Claude Desktop load it. */
+function loadSqlite(): NonNullable<typeof sqlite> {
+  const isBuiltIn = process.versions.node.localeCompare('22.16', 'en', { numeric: true }) >= 0;
+  // Node would tell the user, on stderr, that its own is experimental.
   const emitWarning = process.emitWarning.bind(process);
   process.emitWarning = () => undefined;
   try {
-    return createRequire(import.meta.url)(name);
+    return createRequire(import.meta.url)(isBuiltIn ? 'node:sqlite' : '@photostructure/sqlite') as NonNullable<
+      typeof sqlite
+    >;
   } finally {
     process.emitWarning = emitWarning;
   }

@@ -11,7 +11,8 @@ import NoticeBox from '../ui/NoticeBox.vue';
       <AppLogo class="size-10" />
       <h1 class="text-xl font-semibold tracking-tight">Sign in to Homeswarm</h1>
       <NoticeBox v-if="signInProblem" failed :text="signInProblem" />
-      <p class="text-soft">Run this on the machine where Homeswarm runs, and open the link that it prints.</p>
+      <p class="text-soft">With the extension for Claude Desktop, ask Claude to open Homeswarm.</p>
+      <p class="text-soft">Otherwise run this on the machine where Homeswarm runs, and open the link that it prints.</p>
       <CodeBlock text="homeswarm open" label="Copy the command" />
       <p class="hint">A browser stays signed in until Homeswarm restarts.</p>
     </div>

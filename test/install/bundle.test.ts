@@ -1,6 +1,6 @@
 import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { dirname, join, parse, resolve } from 'node:path';
+import { dirname, join, resolve } from 'node:path';
 import { getMcpConfigForManifest } from '@anthropic-ai/mcpb';
 import { Client } from '@modelcontextprotocol/sdk/client/index.js';
 import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js';
@@ -36,9 +36,9 @@ async function argumentsFor(...folders: string[]) {
   return (await getMcpConfigForManifest(options))!.args!;
 }
 
-async function connect(command: string, args: string[], env: Record<string, string>) {
+async function connect(command: string, args: string[], env: Record<string, string>, cwd?: string) {
   const client = new Client({ name: 'claude-ai', version: '1' });
-  await client.connect(new StdioClientTransport({ command, args, env, cwd: parse(release).root, stderr: 'ignore' }));
+  await client.connect(new StdioClientTransport({ command, args, env, cwd, stderr: 'ignore' }));
   onTestFinished(() => client.close());
   await client.listTools();
   return toolsOf(client);
@@ -55,7 +55,7 @@ test('is valid, and finds and edits in the picked folders alone, with no app', a
   // As over SSH, so that no browser opens.
   const swarm = newSwarm(FILES, { SSH_CONNECTION: 'yes' });
   const [second, other] = [tempFolder({ 'b.md': 'The port is 1.' }), tempFolder({ 'c.md': 'The port is 2.' })];
-  const { text, error } = await connect(process.execPath, await argumentsFor(swarm.project, second), swarm.env);
+  const { text, error } = await connect(process.execPath, await argumentsFor(swarm.project, second), swarm.env, other);
   expect(await text('ask_files', FIND)).toContain('listens on port 8090');
   expect(await text('ask_files', { ...FIND, files: [join(second, 'b.md')] })).toContain('The port is 1.');
   expect(await error('ask_files', { ...FIND, files: [join(other, 'c.md')] })).not.toContain('The port is 2.');

@@ -111,5 +111,9 @@ describe.skipIf(lacksChromium)('in a browser', () => {
     await shows(page.locator('h1'), 'Sign in to Homeswarm');
     await page.goto(again.link);
     await shows(page.locator('h1'), 'Overview');
+
+    // Claude Desktop's extension leads to set-up, whatever the page would start with.
+    await page.goto(`${(await daemon.run('daemon.signInLink', {})).url}/welcome`);
+    await page.getByRole('button', { name: 'Skip for now' }).waitFor();
   });
 });

@@ -1,6 +1,6 @@
 import type { BrowserWindow } from 'electron';
 import { afterEach, expect, test, vi } from 'vitest';
-import { offerMoveToApplications } from '../../electron/shell/install.ts';
+import { commandWords, offerMoveToApplications } from '../../electron/shell/install.ts';
 import { startsAtLogin } from '../../electron/shell/login.ts';
 
 // Electron cannot run as these systems here, so this stands in for what it documents of them.
@@ -33,6 +33,17 @@ test.each([true, false])('on Windows, Start at login follows the switch in Task 
     launchItems: path.startsWith('"') ? [{ enabled }] : [],
   }));
   expect(startsAtLogin()).toBe(enabled);
+});
+
+test("on Windows, the command runs on the app's console Node, and elsewhere on the app", () => {
+  vi.stubGlobal(
+    'process',
+    Object.create(process, { resourcesPath: { value: 'C:\\Homeswarm\\resources' }, platform: { value: 'win32' } }),
+  );
+  expect(commandWords('home')).toEqual(['C:\\Homeswarm\\resources\\node.exe', expect.stringMatching(/homeswarm.cjs$/)]);
+  vi.unstubAllGlobals();
+  runAs('darwin');
+  expect(commandWords('home')[0]).toBe(process.execPath);
 });
 
 test('on macOS, the offer to move is a sheet on the window, which comes back after the move', async () => {

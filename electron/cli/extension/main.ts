@@ -11,5 +11,7 @@ const workspace = process.argv
   .slice(2)
   .filter((word) => word && !word.startsWith('${'))
   .map((folder) => resolve(folder));
+// The folder that a bridge starts in is taken for the project, and the user picked none of Claude's own.
+process.chdir('/');
 
 startBridge({ toolNames: toolsOf(catalogue, 'core'), workspace, launch: launchFromExtension, extend: withWindow });

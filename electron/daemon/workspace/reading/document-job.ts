@@ -36,6 +36,7 @@ async function* withinLimits(source: Source, progress: Progress): AsyncGenerator
       const remedy = 'Name a range of its lines, or search it with ask_files.';
       throw new HomeswarmError('too_large', `${source.label} is over the limit for reading a file whole: ${limit}.`, {
         remedy,
+        plain: { text: `${source.label} is too large to read whole. Find and Count can search it.` },
       });
     }
     yield block;
