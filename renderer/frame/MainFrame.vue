@@ -37,7 +37,7 @@ watch(
 );
 
 watchEffect(() => {
-  if (!view.value && route.value.view !== 'welcome' && start.value) location.replace(`#/${start.value}`);
+  if (!view.value && !/^(welcome|sign-in)$/.test(route.value.view) && start.value) location.replace(`#/${start.value}`);
   document.title = view.value ? `${view.value.title} · Homeswarm` : 'Homeswarm';
 });
 </script>
