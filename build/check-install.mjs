@@ -61,7 +61,8 @@ async function check(kind, source, node) {
     await homeswarm('hosts', 'add', 'box', backend);
     assert.equal(await homeswarm('ask', 'Which port?', 'notes.md'), 'An answer.');
     const client = await connect({ node, args: [join(prefix, 'bin', 'homeswarm'), 'mcp'], env, cwd: project });
-    assert.match(await client.call('ask_files', { question: 'Which port?', files: ['*.md'] }), /1 of 1 line/);
+    const found = await client.call('ask_files', { question: 'Which port?', files: ['*.md'], mode: 'find' });
+    assert.match(found, /^notes.md:1-1\nThe port is 8090\./);
     await client.close();
     await checkDashboard(JSON.parse(await homeswarm('open', '--json')).url);
   } finally {
