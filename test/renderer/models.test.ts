@@ -111,25 +111,29 @@ describe.skipIf(lacksChromium || process.platform !== 'linux')('with a scripted 
     return folder;
   }
 
-  test('the engine is installed only after the user has seen what it is', async () => {
-    const mirror = await fakeReleases({ [TAG]: { [assetName(TAG)]: tarball({ 'llama-server': server }) } });
-    const variables = { PATH: programs({}), HOMESWARM_LLAMA_SERVER: '', HOMESWARM_LLAMA_MIRROR: mirror.url };
-    const swarm = await newUser({}, { ...variables, HOMESWARM_MODELS: folderWithGemma() });
-    const { page, visit, button, dialog } = await openWindow(swarm, 'browser');
-    await shows(page.getByRole('main'), `It runs on llama.cpp ${TAG}`);
-    await visit('models');
-    await page.getByRole('link', { name: 'Install…' }).click();
-    await shows(dialog, `llama.cpp ${TAG}`);
-    await dialog.getByLabel('Source').selectOption('winget');
-    await shows(dialog.getByRole('alert'), 'No program that installs from winget was found');
-    await dialog.getByLabel('Source').selectOption('github');
-    await button('Install', dialog).waitFor();
-    await inspect(page, 'install');
-    expect(mirror.downloaded).toEqual([]);
-    await button('Install', dialog).click();
-    await shows(page.locator('body'), `llama-server ${TAG} is installed.`);
-    await page.getByRole('link', { name: 'Install…' }).waitFor({ state: 'detached' });
-  });
+  test.for(FRONTS)(
+    'in the $front, the engine is installed only after the user has seen what it is',
+    async ({ front, missing }, { skip }) => {
+      skip(missing);
+      const mirror = await fakeReleases({ [TAG]: { [assetName(TAG)]: tarball({ 'llama-server': server }) } });
+      const variables = { PATH: programs({}), HOMESWARM_LLAMA_SERVER: '', HOMESWARM_LLAMA_MIRROR: mirror.url };
+      const swarm = await newUser({}, { ...variables, HOMESWARM_MODELS: folderWithGemma() });
+      const { page, visit, button, dialog } = await openWindow(swarm, front);
+      await shows(page.getByRole('main'), `It runs on llama.cpp ${TAG}`);
+      await visit('models');
+      await page.getByRole('link', { name: 'Install…' }).click();
+      await shows(dialog, `llama.cpp ${TAG}`);
+      await dialog.getByLabel('Source').selectOption('winget');
+      await shows(dialog.getByRole('alert'), 'No program that installs from winget was found');
+      await dialog.getByLabel('Source').selectOption('github');
+      await button('Install', dialog).waitFor();
+      await inspect(page, 'install');
+      expect(mirror.downloaded).toEqual([]);
+      await button('Install', dialog).click();
+      await shows(page.locator('body'), `llama-server ${TAG} is installed.`);
+      await page.getByRole('link', { name: 'Install…' }).waitFor({ state: 'detached' });
+    },
+  );
 
   test('a llama-server that is too old for a model is a failure with an Update button', async () => {
     const old = `[ "$1" = -m ] && { echo "error loading model: unknown model architecture: 'gemma3'" >&2; exit 1; }${server}`;
