@@ -18,7 +18,8 @@ const listings = {
 
 function replyTo({ messages, tools, response_format: format }) {
   const prompt = messages.findLast(({ role }) => role === 'user').content;
-  const answer = `Done with ${/ticket-\d+/.exec(prompt)?.[0] ?? 'it'} in run ${randomUUID().replace(/\d/g, 'x')}.`;
+  // An order has a colon after its ticket. An agent is also shown excerpts of the files that earlier orders wrote.
+  const answer = `Done with ${/ticket-\d+(?=:)/.exec(prompt)?.[0] ?? 'it'} in run ${randomUUID().replace(/\d/g, 'x')}.`;
   const fields = format?.json_schema.schema.properties ?? {};
   const plan = planned({ response_format: format }, { kind: 'rename', names: [{ old: 'oldName', new: 'newName' }] });
   if (plan) return { content: plan };
