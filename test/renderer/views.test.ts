@@ -259,6 +259,8 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await button('Allow for a day').click();
     await shows(region('Only to read'), /notes\.txt\s+For every client, until (?!you)/);
     const { id } = await ask();
+    // Revoking would end a task that still runs.
+    await swarm.run('tasks.wait', { id });
     await button(`Revoke ${join(outside, 'notes.txt')}`).click();
     await expect.poll(async () => (await swarm.run('grants.list', {})).map(({ value }) => value)).toEqual([picked]);
 
