@@ -1,4 +1,3 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { serveStdio, StdioServerTransport } from '@modelcontextprotocol/server/stdio';
 import type { CommandName } from '../api/commands.ts';
 import type { Connection } from '../api/connection.ts';
@@ -9,7 +8,7 @@ import { LIMITS } from '../contract/limits.ts';
 import { createMcpServer, type McpFront } from '../contract/mcp-server.ts';
 import { patienceFor } from '../contract/patience.ts';
 import { catalogue } from '../daemon/main/listings.ts';
-import { connectedFile, connectedFolder } from '../platform/connected-clients.ts';
+import { connectedFile, recordConnection } from '../platform/connected-clients.ts';
 import { homeFolder } from '../platform/home.ts';
 import { clientDataOf } from './client-data.ts';
 import { FolderQuestions } from './folder-questions.ts';
@@ -84,12 +83,5 @@ export function startBridge({ toolNames, workspace, patience, dropIn, launch, ex
 function announceConnection(home: string): void {
   const id = process.env[CLIENT_MARKER];
   if (!id || !isClientId(id)) return;
-  setImmediate(() => {
-    try {
-      mkdirSync(connectedFolder(home), { recursive: true, mode: 0o700 });
-      writeFileSync(connectedFile(home, id), new Date().toISOString());
-    } catch {
-      // The client works all the same, and is only shown as waiting.
-    }
-  });
+  setImmediate(() => recordConnection(connectedFile(home, id), new Date().toISOString()));
 }

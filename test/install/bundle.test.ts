@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { getMcpConfigForManifest } from '@anthropic-ai/mcpb';
@@ -7,6 +7,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/sdk/client/stdio.js'
 import { execa } from 'execa';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { findDaemon } from '../../electron/api/connection.ts';
+import { programs } from '../daemon/engine/provisioning/support.ts';
 import { ELECTRON_FLAGS, newDisplay } from '../support/desktop.ts';
 import { renaming } from '../support/edit-model.mjs';
 import { readProc } from '../support/processes.mjs';
@@ -44,12 +45,6 @@ async function connect(command: string, args: string[], env: Record<string, stri
   return toolsOf(client);
 }
 
-function programs(scripts: Record<string, string>) {
-  const folder = tempFolder(scripts);
-  for (const name of Object.keys(scripts)) chmodSync(join(folder, name), 0o755);
-  return folder;
-}
-
 test('is valid, and finds and edits in the picked folders alone, with no app', async () => {
   expect((await mcpb('validate', join(unpacked, 'manifest.json'))).stdout).toContain('validation passes');
   // As over SSH, so that no browser opens.
@@ -69,7 +64,7 @@ test('is valid, and finds and edits in the picked folders alone, with no app', a
 
 describe.runIf(process.platform === 'linux')('on a Linux desktop', () => {
   test('shares a running daemon, and a first call with no model opens set-up once, with no link for the model', async () => {
-    const PATH = programs({ 'xdg-open': '#!/bin/sh\n/bin/cat "$1" >>"$HOME/opened"\necho >>"$HOME/opened"\n' });
+    const PATH = programs({ 'xdg-open': '/bin/cat "$1" >>"$HOME/opened"\necho >>"$HOME/opened"\n' });
     const swarm = newSwarm(FILES, { PATH, DISPLAY: ':none' });
     const { pid } = await swarm.run('daemon.hello', {});
     const { client, error, text } = await connect(process.execPath, await argumentsFor(swarm.project), swarm.env);
@@ -89,7 +84,7 @@ describe.runIf(process.platform === 'linux')('on a Linux desktop', () => {
     ['no usable Node, it runs the daemon itself', false],
     ["the user's Node, the daemon outlives Claude", true],
   ] as const)("in Claude's helper process with %s", async ([, hasNode]) => {
-    const PATH = hasNode ? dirname(process.execPath) : programs({ node: '#!/bin/sh\necho v18.20.0\n' });
+    const PATH = hasNode ? dirname(process.execPath) : programs({ node: 'echo v18.20.0\n' });
     const HOMESWARM_MODELS = dirname(tinyModel());
     const swarm = newSwarm(FILES, { PATH, HOMESWARM_MODELS, HOMESWARM_LLAMA_SERVER: rig.llamaServer });
     const env = { ...swarm.env, ...(await newDisplay()), EXTENSION: JSON.stringify(await argumentsFor(swarm.project)) };

@@ -1,10 +1,9 @@
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { Run } from '../../api/commands.ts';
-import { unlessThrown } from '../../contract/errors.ts';
 import type { McpFront } from '../../contract/mcp-server.ts';
 import type { ToolListing, ToolResult } from '../../contract/tool-listing.ts';
-import { extensionFile } from '../../platform/connected-clients.ts';
+import { extensionFile, recordConnection } from '../../platform/connected-clients.ts';
 import { homeFolder } from '../../platform/home.ts';
 import { openInBrowser } from '../browser.ts';
 
@@ -45,11 +44,7 @@ export function withWindow(front: McpFront): McpFront {
     toolNames: [...front.toolNames, OPEN_TOOL.name],
     onListed(text) {
       front.onListed?.(text);
-      // Claude works all the same without it, and is only shown as not connected.
-      unlessThrown(() => {
-        mkdirSync(dirname(extensionFile(home)), { recursive: true, mode: 0o700 });
-        writeFileSync(extensionFile(home), import.meta.filename);
-      });
+      recordConnection(extensionFile(home), import.meta.filename);
     },
     runAs: (caller) => async (name, input, options) => {
       const dispatch = front.runAs(caller);

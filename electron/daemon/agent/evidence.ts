@@ -33,15 +33,17 @@ export function evidenceFor(answer: string, prompt: string, passages: Passage[])
     isNew: !prompt.includes(term),
     isFigure: !/\p{L}/u.test(term),
   }));
-  const subject = new Set([prompt, withoutPlaces(answer)].flatMap(wordsWithContent));
-  const needed = Math.min(SUBJECT.words, Math.ceil(wordsWithContent(prompt).length / 2));
-  const isAboutSubject = (around: string[]): boolean =>
-    new Set(termsOf(around.join('\n')).filter((term) => subject.has(term))).size >= needed;
+  const asked = wordsWithContent(prompt);
+  const subject = new Set([...asked, ...wordsWithContent(withoutPlaces(answer))]);
+  const needed = Math.min(SUBJECT.words, Math.ceil(asked.length / 2));
+  const isAboutSubject = (all: string[], index: number): boolean => {
+    const around = all.slice(Math.max(0, index - SUBJECT.lines), index + SUBJECT.lines + 1);
+    return new Set(termsOf(around.join('\n')).filter((term) => subject.has(term))).size >= needed;
+  };
   const lines = passages.flatMap((passage) =>
     passage.text.split('\n').flatMap((quote, index, all) => {
       const held = patterns.filter(({ pattern }) => pattern.test(quote));
-      const around = all.slice(Math.max(0, index - SUBJECT.lines), index + SUBJECT.lines + 1);
-      return held.some(({ isFigure }) => !isFigure) || (held.length > 0 && isAboutSubject(around))
+      return held.some(({ isFigure }) => !isFigure) || (held.length > 0 && isAboutSubject(all, index))
         ? { citation: { path: passage.label, ...positionIn(passage, index), quote: quote.trim() }, held }
         : [];
     }),
