@@ -6,6 +6,7 @@ import { parseArgs } from 'node:util';
 import { connect, daemonIn, homeswarmOn, median } from '../support/harness.mjs';
 import { casesOf, total, verdictOn } from './count-data.mjs';
 import { MORE_TUNED } from './count-tuned-more.mjs';
+import { RETIRED } from './count-tuned-retired.mjs';
 import { TUNED } from './count-tuned.mjs';
 import { UNSEEN } from './count-unseen.mjs';
 
@@ -13,7 +14,7 @@ const text = { type: 'string' };
 const { values: options } = parseArgs({
   options: { loghub: text, seaborn: text, vega: text, url: text, part: text, mode: text, only: text },
 });
-const files = { tuned: { ...TUNED, ...MORE_TUNED }, unseen: UNSEEN }[options.part];
+const files = { tuned: { ...TUNED, ...MORE_TUNED, ...RETIRED }, unseen: UNSEEN }[options.part];
 if (!files || !options.loghub || !options.seaborn || !options.vega || !options.url) {
   console.error(
     'Give --loghub, --seaborn and --vega (checkouts of logpai/loghub, mwaskom/seaborn-data and vega/vega-datasets),\n' +
