@@ -1,6 +1,6 @@
 // Asks ask_files counting questions about real logs and tables, and holds each first line to a plain scan.
-// The data is LogPAI's loghub, Michael Waskom's seaborn-data and the Vega project's vega-datasets.
-//   node bench/eval/count.mjs --url URL --part unseen --loghub LOGHUB --seaborn SEABORN --vega VEGA
+// The data is LogPAI's loghub, LogDx, Michael Waskom's seaborn-data and the Vega project's vega-datasets.
+//   node bench/eval/count.mjs --url URL --part unseen --loghub LOGHUB --seaborn SEABORN --vega VEGA --ci LOGDX
 import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { connect, daemonIn, homeswarmOn, median } from '../support/harness.mjs';
@@ -12,12 +12,13 @@ import { UNSEEN } from './count-unseen.mjs';
 
 const text = { type: 'string' };
 const { values: options } = parseArgs({
-  options: { loghub: text, seaborn: text, vega: text, url: text, part: text, mode: text, only: text },
+  options: { loghub: text, seaborn: text, vega: text, ci: text, url: text, part: text, mode: text, only: text },
 });
 const files = { tuned: { ...TUNED, ...MORE_TUNED, ...RETIRED }, unseen: UNSEEN }[options.part];
-if (!files || !options.loghub || !options.seaborn || !options.vega || !options.url) {
+if (!files || Object.keys(files).some((name) => !options[name.split(':')[0]]) || !options.url) {
   console.error(
     'Give --loghub, --seaborn and --vega (checkouts of logpai/loghub, mwaskom/seaborn-data and vega/vega-datasets),\n' +
+      '--ci (one of eyuansu62/LogDx, for questions about CI logs),\n' +
       '--url (an OpenAI-style server) and --part tuned|unseen. Without --mode count, Homeswarm chooses the mode.\n' +
       '--only 1,5 asks only those questions.',
   );
