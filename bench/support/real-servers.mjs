@@ -34,6 +34,7 @@ export async function serve(program, args, env, readyUrl) {
 export async function startLlamaServer(args) {
   const port = await unusedPort();
   const url = `http://127.0.0.1:${port}`;
-  const stop = await serve(llamaServer, [...args, '--port', port].map(String), { HOME: tempFolder() }, `${url}/health`);
+  const env = { HOME: tempFolder(), LD_LIBRARY_PATH: process.env.LD_LIBRARY_PATH };
+  const stop = await serve(llamaServer, [...args, '--port', port].map(String), env, `${url}/health`);
   return { url, stop };
 }

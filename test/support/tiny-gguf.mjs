@@ -44,7 +44,7 @@ function encode(key, v, inArray = false) {
 }
 
 // Byte-level BPE: ids 0-255 are the bytes, then three control tokens, one merge (required), and padding.
-function tokenizer(size) {
+function tokenizer(size, paddingPrints) {
   let spare = 256;
   const visible = (b) => (b > 32 && b < 127) || (b > 160 && b !== 173);
   const tokens = Array.from({ length: 256 }, (_, b) => String.fromCodePoint(visible(b) ? b : spare++));
@@ -55,7 +55,7 @@ function tokenizer(size) {
     pre: 'gpt-2',
     tokens,
     merges: [`${tokens[0]} ${tokens[0]}`],
-    token_type: tokens.map((_, i) => (i > 259 ? 5 : i > 255 && i < 259 ? 3 : 1)),
+    token_type: tokens.map((_, i) => (i > 259 && !paddingPrints ? 5 : i > 255 && i < 259 ? 3 : 1)),
     bos_token_id: 256,
     eos_token_id: 258,
     add_bos_token: false,
@@ -89,8 +89,8 @@ function randomData(t, random) {
   return out;
 }
 
-export function writeGguf(path, { metadata, tensors, vocab, random: filled }) {
-  const entries = Object.entries({ ...metadata, ...tokenizer(vocab) });
+export function writeGguf(path, { metadata, tensors, vocab, random: filled, paddingPrints }) {
+  const entries = Object.entries({ ...metadata, ...tokenizer(vocab, paddingPrints) });
   const parts = [Buffer.from('GGUF'), u32(3), u64(tensors.length), u64(entries.length)];
   for (const [key, v] of entries) {
     const [type, bytes] = encode(key, v);
