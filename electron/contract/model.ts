@@ -18,6 +18,8 @@ export interface LaunchPlan {
   visionInRam?: boolean;
   /** For each slot, the most copies of its state that are kept to go back to. Left out, it is 3. */
   checkpoints?: number;
+  /** Tokens of a prompt that are computed at once. Left out, it is 512. */
+  microBatch?: number;
   /** With several GPUs: how many of `gpuLayers` each holds. */
   layersPerGpu?: number[];
   /** The slots share one cache of `context` tokens. Only `extraArgs` asks for this, or for the next. */

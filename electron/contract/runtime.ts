@@ -15,6 +15,8 @@ export interface Gpu {
   driver?: string;
   /** Of an NVIDIA GPU, such as 8.9. */
   computeCapability?: number;
+  /** The variable, `CUDA_VISIBLE_DEVICES`, that keeps Homeswarm off it. */
+  hiddenBy?: string;
 }
 
 export interface Hardware {
@@ -29,6 +31,8 @@ export interface Hardware {
   gpuSource: 'llama-server' | 'system' | 'unknown';
   /** GPUs that the system has and this llama-server cannot use. */
   unusedGpus: Gpu[];
+  /** This llama-server keeps GPU memory for the logits of the tokens that it writes, and not of a whole batch. */
+  fewLogits?: boolean;
 }
 
 export interface LlamaServer {

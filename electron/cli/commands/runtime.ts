@@ -93,9 +93,11 @@ function describeStatus({ server, problem, installing, hardware }: Status): stri
     ['CPU', `${cpu.name}, ${plural(cpu.threads, 'thread')}`],
     ['RAM', describeMemory(ram)],
     ...gpus.map((gpu) => ['GPU', `${gpu.name}, ${describeMemory(gpu)}${gpu.unified ? ', shared with the RAM' : ''}`]),
-    ...unusedGpus.map(({ name }) => [
+    ...unusedGpus.map(({ name, hiddenBy }) => [
       'GPU',
-      `${name}, unused by this llama-server; try "homeswarm runtime install --update"`,
+      hiddenBy
+        ? `${name}, hidden by ${hiddenBy}`
+        : `${name}, unused by this llama-server; try "homeswarm runtime install --update"`,
     ]),
   ];
   if (gpus.length + unusedGpus.length === 0) rows.push(['GPU', gpuSource === 'unknown' ? 'unknown' : 'none']);

@@ -63,6 +63,7 @@ function describeGpus({ gpus, unusedGpus, gpuSource }: Hardware): string {
     totalBytes && !unified ? `${name} with ${formatBytes(totalBytes)}` : name,
   );
   if (names.length > 0) return names.join(', ');
+  if (unusedGpus[0]?.hiddenBy) return `${unusedGpus[0].hiddenBy} hides the ${unusedGpus[0].name}`;
   if (unusedGpus[0]) return `The installed llama-server cannot use the ${unusedGpus[0].name}`;
   return gpuSource === 'unknown' ? 'No GPU was detected' : 'No GPU, so models run on the CPU';
 }

@@ -27,11 +27,9 @@ export async function probe(path: string, origin: LlamaServer['origin'], signal?
     // On a busy machine it can end before its logging thread has written anything.
     return stdout + stderr || tries === FALSE_STARTS ? stdout + stderr : startLog(tries + 1);
   };
-  const [version, devices = [], start] = await Promise.all([
-    ask('--version'),
-    listDevices({ path, args }, signal),
-    startLog(),
-  ]);
+  // Alone, because each run of a CUDA build holds hundreds of megabytes of the card, which would be missed as free.
+  const devices = (await listDevices({ path, args }, signal)) ?? [];
+  const [version, start] = await Promise.all([ask('--version'), startLog()]);
   return {
     ...{ path, args, origin, flags, devices },
     version: parseVersion(version.stdout + version.stderr),
@@ -42,6 +40,10 @@ export async function probe(path: string, origin: LlamaServer['origin'], signal?
 /** It runs models on the CPU alone, and there far more slowly than it could. */
 export const isSlow = ({ devices, unusedFeatures }: LlamaServer): boolean =>
   devices.length === 0 && unusedFeatures.length > 0;
+
+/** No flag says so, but this one came two months after the change. Only CUDA's buffers have been measured. */
+export const keepsFewLogits = ({ flags, devices }: LlamaServer): boolean =>
+  flags.includes('--load-mode') && devices.length > 0 && devices.every(({ id }) => id?.startsWith('CUDA'));
 
 /** The flags that start a line. One that a description mentions may be gone, and so is one that says it was removed. */
 export function parseFlags(help: string): string[] {

@@ -2,7 +2,7 @@ import type { Gpu, Hardware } from '../../../contract/runtime.ts';
 
 const MIB = 2 ** 20;
 /** What starting CUDA takes, before any model. */
-const CUDA_START_BYTES = 260 * MIB;
+export const CUDA_START_BYTES = 260 * MIB;
 /** Windows gives one program this much of a card at most, whatever is free. */
 const windowsShare = (totalBytes: number): number => 0.965 * totalBytes - 820 * MIB;
 
@@ -17,10 +17,14 @@ export function combineGpus(
   platform: string,
 ): Pick<Hardware, 'gpus' | 'gpuSource' | 'unusedGpus'> {
   const reported = (system ?? []).map((gpu) => usablePart(gpu, ram, platform));
-  if (!devices) return { gpus: reported, gpuSource: system ? 'system' : 'unknown', unusedGpus: [] };
+  const visible = reported.filter(({ hiddenBy }) => !hiddenBy);
+  if (!devices) {
+    const unusedGpus = reported.filter(({ hiddenBy }) => hiddenBy);
+    return { gpus: visible, gpuSource: system ? 'system' : 'unknown', unusedGpus };
+  }
 
   const gpus = devices.map((device) => {
-    const twins = twinsOf(device, reported);
+    const twins = twinsOf(device, visible);
     // The two lists may be in different orders, so of identical cards each is taken to be as full as the fullest.
     const free = [device, ...twins.filter(({ unified }) => !unified)].flatMap(({ freeBytes }) => freeBytes ?? []);
     return {
@@ -32,6 +36,20 @@ export function combineGpus(
   });
   const unusedGpus = reported.filter((gpu) => !devices.some(({ vendor }) => vendor === gpu.vendor));
   return { gpus, gpuSource: 'llama-server', unusedGpus };
+}
+
+/** nvidia-smi lists every card, but CUDA uses only those that the variable names before its first wrong entry. */
+export function markHidden(system: Gpu[], { CUDA_VISIBLE_DEVICES, CUDA_DEVICE_ORDER }: NodeJS.ProcessEnv): Gpu[] {
+  if (CUDA_VISIBLE_DEVICES === undefined || /(GPU|MIG)-/.test(CUDA_VISIBLE_DEVICES)) return system;
+  const cards = system.filter(({ vendor }) => vendor === 'nvidia');
+  const named = CUDA_VISIBLE_DEVICES.split(',').map((entry) => cards[parseInt(entry, 10)]);
+  const shown = named.slice(0, [...named, undefined].indexOf(undefined));
+  // Unless told otherwise, CUDA numbers unlike cards by its guess of their speed, and nvidia-smi by their slots.
+  const sameOrder = CUDA_DEVICE_ORDER === 'PCI_BUS_ID' || cards.every(({ name }) => name === cards[0]!.name);
+  if (shown.length > 0 && !sameOrder) return system;
+  return system.map((gpu) =>
+    cards.includes(gpu) && !shown.includes(gpu) ? { ...gpu, hiddenBy: 'CUDA_VISIBLE_DEVICES' } : gpu,
+  );
 }
 
 /** The system's entries that may be this device. Its names are not always llama-server's. */

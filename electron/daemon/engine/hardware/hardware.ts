@@ -1,10 +1,12 @@
 import { availableParallelism, cpus, freemem, totalmem } from 'node:os';
+import pLimit from 'p-limit';
 import type { Gpu, Hardware, LlamaServer } from '../../../contract/runtime.ts';
 import { readSmallFile } from '../../../platform/files/small-files.ts';
 import { runUtility } from '../../../platform/processes/run-program.ts';
 import { listDevices } from '../builds/ask-server.ts';
+import { keepsFewLogits } from '../builds/probe.ts';
 import type { Environment } from '../downloads/environment.ts';
-import { combineGpus } from './combine-gpus.ts';
+import { combineGpus, markHidden } from './combine-gpus.ts';
 import { isAppleSilicon, systemGpus } from './system-gpus.ts';
 
 type Ram = Hardware['ram'];
@@ -16,6 +18,8 @@ const containerLimits: Limits = (file) => readSmallFile(`/sys/fs/cgroup/${file}`
 export class HardwareReader {
   #system?: { searchPath?: string; gpus: Promise<Gpu[] | undefined> };
   #devices = new WeakMap<LlamaServer, Gpu[]>();
+  /** While llama-server lists its devices it holds some of their memory, so nothing else may ask what is free. */
+  readonly #inTurn = pLimit(1);
 
   constructor(private readonly environment: Pick<Environment, 'variables'>) {}
 
@@ -28,10 +32,12 @@ export class HardwareReader {
   }
 
   async read(server: LlamaServer | undefined, fresh: boolean): Promise<Hardware> {
-    const [ram, system, devices] = await Promise.all([
+    const [ram, { system, devices }] = await Promise.all([
       readRam(),
-      this.systemGpus(fresh),
-      server && this.#devicesOf(server, fresh),
+      this.#inTurn(async () => ({
+        system: await this.systemGpus(fresh),
+        devices: server && (await this.#devicesOf(server, fresh)),
+      })),
     ]);
     return {
       platform: process.platform,
@@ -42,7 +48,8 @@ export class HardwareReader {
         unusedFeatures: server?.unusedFeatures ?? [],
       },
       ram,
-      ...combineGpus(system, devices, ram, process.platform),
+      ...combineGpus(system && markHidden(system, process.env), devices, ram, process.platform),
+      fewLogits: server && keepsFewLogits(server),
     };
   }
 

@@ -15,7 +15,7 @@ const SWITCHES = setOf(`
 `);
 const WITH_VALUE = setOf(`
   --threads -t --threads-batch -tb --threads-http --cpu-mask -C --cpu-range -Cr --cpu-strict --prio --poll --numa
-  --batch-size -b --ubatch-size -ub --predict --n-predict -n --keep --load-mode --cache-reuse --cache-ram -cram
+  --batch-size -b --predict --n-predict -n --keep --load-mode --cache-reuse --cache-ram -cram
   --override-tensor -ot --split-mode -sm --tensor-split -ts --main-gpu -mg --device -dev
   --rope-scaling --rope-scale --rope-freq-base --rope-freq-scale --yarn-orig-ctx --yarn-ext-factor --yarn-attn-factor
   --yarn-beta-slow --yarn-beta-fast --override-kv --seed -s --temp --temperature --top-k --top-p --min-p --typical
@@ -50,7 +50,11 @@ export function readExtraArguments(given: string[]): ExtraArguments {
     else if (is('--n-cpu-moe -ncmoe')) overrides.expertLayersInRam = count();
     else if (is('--gpu-layers --n-gpu-layers -ngl')) overrides.gpuLayers = count();
     else if (is('--ctx-checkpoints -ctxcp')) overrides.checkpoints = count();
-    else if (is('--no-mmproj-offload')) overrides.visionInRam = true;
+    else if (is('--ubatch-size -ub')) {
+      // Passed on as well, since the user's batches replace our tuning. To llama-server, 0 means a whole batch.
+      overrides.microBatch = count() || 2048;
+      passedOn.push('-ub', String(overrides.microBatch));
+    } else if (is('--no-mmproj-offload')) overrides.visionInRam = true;
     else if (is('--parallel -np')) overrides.slots = Math.max(count(), 1);
     else if (is('--ctx-size -c')) {
       // To llama-server, 0 means that the size is not given.

@@ -84,6 +84,7 @@ export function launchOf(request: LaunchRequest, platform: string, variables: No
     ['-c', String(padded(context) * (sharedCache ? 1 : slots)), '-np', String(slots)],
     (!budget.gpuUnknown || gpuLayers > 0) && ['-ngl', String(gpuLayers)],
     expertLayersInRam > 0 && ['--n-cpu-moe', String(expertLayersInRam)],
+    plan.microBatch !== undefined && !extraArguments.includes('-ub') && ['-ub', String(plan.microBatch)],
     cacheType !== 'f16' && ['-ctk', cacheType, '-ctv', cacheType],
     sharedCache && ['--kv-unified'],
     // Such a model reads an input in one batch, so the batch is the limit on its length.

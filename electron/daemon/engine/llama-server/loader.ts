@@ -4,6 +4,7 @@ import type { LlamaServer, Progress } from '../../../contract/runtime.ts';
 import { formatBytes } from '../../../contract/text.ts';
 import type { Orphans } from '../../../platform/processes/orphans.ts';
 import type { StoreDeps } from '../../store/deps.ts';
+import { keepsFewLogits } from '../builds/probe.ts';
 import type { Backend } from '../builds/source.ts';
 import { sizeOf, type ModelLibrary } from '../library/library.ts';
 import type { Model } from '../library/model.ts';
@@ -75,8 +76,8 @@ export async function load(deps: LoaderDeps, instance: ModelInstance, neighbours
     // A model that needs other machines' memory needs all of this one's first.
     instance.loan = await borrow(loans, instance, program, () => evictWhile(() => true));
   }
-  let { plan } = await chooseFootprint(planner, instance, say);
-  const budget = budgetWith(planner.budget, instance.loan);
+  let { plan } = await chooseFootprint(planner, instance, program, say);
+  const budget = budgetFor(instance, program, planner.budget);
   const held = (): Footprint[] => neighbours.residents().map(({ footprint }) => footprint!);
   const room = (): Budget => budgetWithout(budget, held());
   const wantedPort = options.port ?? options.preferredPort;
@@ -184,15 +185,23 @@ async function borrow(
   }
 }
 
+/** A drop-in may bring an older llama-server, and the user's own speculation may need the logits of longer drafts. */
+function budgetFor({ options, loan }: ModelInstance, program: LlamaServer, measured: Budget): Budget {
+  const ownDrafts = options.extraArguments?.some((word) => word.startsWith('--spec-'));
+  return { ...budgetWith(measured, loan), fewLogits: keepsFewLogits(program) && !ownDrafts && !loan };
+}
+
 /** The plan that was shown, unless other programs have taken its memory since. */
 async function chooseFootprint(
   planner: Planner,
-  { model, options, loan }: ModelInstance,
+  instance: ModelInstance,
+  program: LlamaServer,
   say: (note: string) => void,
 ): Promise<Footprint> {
+  const { model, options } = instance;
   const overrides = planner.overridesFor(model, options.overrides);
-  const shown = bestFootprint(model, budgetWith(await planner.measure(Infinity), loan), overrides);
-  const budget = budgetWith(await planner.measure(FRESH_ENOUGH_MS), loan);
+  const shown = bestFootprint(model, budgetFor(instance, program, await planner.measure(Infinity)), overrides);
+  const budget = budgetFor(instance, program, await planner.measure(FRESH_ENOUGH_MS));
   if (budget.gpuUnknown) return { ...shown, plan: { ...shown.plan, ...placementIn(overrides, model.shape) } };
   if (shown.fits && footprintOf(model, shown.plan, budget).fits) return shown;
 

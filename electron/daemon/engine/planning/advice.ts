@@ -159,7 +159,7 @@ function adviceFor(
     );
   }
   if (verdict === 'split') {
-    const whole = { ...plan, gpuLayers: totalLayersOf(shape), expertLayersInRam: 0 };
+    const whole = { ...plan, gpuLayers: totalLayersOf(shape), expertLayersInRam: 0, microBatch: undefined };
     const context = mostContext(model, (size) => footprintOf(model, { ...whole, context: size }, budget).fits);
     advice.push(
       context > 0

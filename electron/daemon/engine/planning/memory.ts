@@ -7,12 +7,14 @@ import type { ModelShape } from '../library/shape.ts';
 export const MIB = 2 ** 20;
 
 const ELEMENT_BYTES: Record<CacheType, number> = { f16: 2, q8_0: 34 / 32, q4_0: 18 / 32 };
-/** Tokens that llama.cpp computes at once. */
-const MICRO_BATCH = 512;
+/** Tokens that llama.cpp computes at once, unless a plan says otherwise. */
+export const MICRO_BATCH = 512;
 // Real buffers were up to 14% larger than the tensors that must be in them.
 const COMPUTE_SLACK = 1.15;
 /** A GPU driver's own context, and its scratch pools. */
 const DRIVER_BYTES = 400 * MIB;
+/** A slot's token and its draft. */
+const LOGITS_PER_SLOT = 16;
 /** The program, the vocabulary and the buffers that feed a GPU. */
 const PROCESS_BYTES = 150 * MIB;
 /** Encoding a picture. */
@@ -49,6 +51,7 @@ export interface Budget {
   /** What a unified GPU can hold before it counts against the RAM. */
   reservedBytes?: number;
   cpu?: Hardware['cpu'];
+  fewLogits?: Hardware['fewLogits'];
   /** There may be a GPU whose memory we could not learn. */
   gpuUnknown?: boolean;
 }
@@ -62,7 +65,10 @@ export interface Footprint {
   fits: boolean;
 }
 
-type CacheChoices = Pick<LaunchPlan, 'context' | 'slots' | 'cacheType' | 'sharedCache' | 'noFlashAttention'>;
+type CacheChoices = Pick<
+  LaunchPlan,
+  'context' | 'slots' | 'cacheType' | 'sharedCache' | 'noFlashAttention' | 'microBatch'
+>;
 
 export const padded = (cells: number): number => Math.ceil(cells / 256) * 256;
 
@@ -70,10 +76,10 @@ export const totalLayersOf = ({ layers }: ModelShape): number => layers.length +
 
 /** The attention cache and recurrent state of each layer. */
 export function cacheBytesByLayer({ layers, window, cacheFactor = 1 }: ModelShape, choices: CacheChoices): number[] {
-  const { slots, cacheType, sharedCache, noFlashAttention } = choices;
+  const { slots, cacheType, sharedCache, noFlashAttention, microBatch = MICRO_BATCH } = choices;
   const [pools, slotsPerPool] = sharedCache ? [1, slots] : [slots, 1];
   const context = padded(choices.context);
-  const windowCells = padded(Math.min(context, window * slotsPerPool + MICRO_BATCH));
+  const windowCells = padded(Math.min(context, window * slotsPerPool + microBatch));
   // Without flash attention the values are stored transposed, and every layer gets the widest one's room.
   const leastValueWidth = noFlashAttention ? Math.max(...layers.map(({ valueWidth }) => valueWidth)) : 0;
   return layers.map(({ keyWidth, valueWidth, windowed, stateBytes }) => {
@@ -96,21 +102,45 @@ function checkpointBytes({ layers, window }: ModelShape, plan: LaunchPlan): numb
 /** The larger of the two peaks in one pass: attention with its masks, and the logits. */
 export function computeBytes(
   { vocabulary, embedding }: ModelShape,
-  { context, noFlashAttention }: CacheChoices,
+  { context, noFlashAttention, microBatch = MICRO_BATCH }: CacheChoices,
 ): number {
   // Without flash attention each of up to 64 heads holds its scores for the whole context.
   const attention = context * (noFlashAttention ? 4 * 66 : 6) + embedding * 40;
-  return COMPUTE_SLACK * MICRO_BATCH * Math.max(attention, 4 * (vocabulary + 2 * embedding));
+  return COMPUTE_SLACK * microBatch * Math.max(attention, 4 * (vocabulary + 2 * embedding));
+}
+
+/** A card also needs room for what it reads a prompt with: a cache in 16 bits, and weights that it fetches from RAM. */
+export function gpuComputeBytes(shape: ModelShape, plan: LaunchPlan, { unified, fewLogits }: Budget): number {
+  if (unified) return computeBytes(shape, plan);
+  const { layers, vocabulary, embedding } = shape;
+  const { context, slots, cacheType, microBatch = MICRO_BATCH } = plan;
+  const largestCache = (): number => Math.max(0, ...cacheBytesByLayer(shape, { ...plan, cacheType: 'f16' }));
+  const unpacked = cacheType === 'f16' ? 0 : largestCache();
+  // One matrix at a time, and two of an expert's three may be stored as one.
+  const fetched = layers.reduce((most, { weightBytes, expertBytes }, index) => {
+    const inRam = index <= layers.length - plan.gpuLayers;
+    const experts = inRam || index < plan.expertLayersInRam ? (2 / 3) * expertBytes : 0;
+    return Math.max(most, experts, inRam ? (weightBytes - expertBytes) / 3 : 0);
+  }, 0);
+  if (!fewLogits || !shape.chat || plan.noFlashAttention) return computeBytes(shape, plan) + unpacked + fetched;
+
+  const masks = microBatch * 2 * context;
+  const logits = 4 * vocabulary * Math.min(microBatch, slots * LOGITS_PER_SLOT);
+  // A narrow model is wider within: it has a broad feed-forward part, or copies each token for several experts.
+  const layer = microBatch * 80 * Math.max(embedding, 3072);
+  // The largest of a pass's peaks, fitted so that no buffer that llama-server reported on a card is larger.
+  return COMPUTE_SLACK * (masks + Math.max(layer, logits + layer / 4, unpacked + fetched + layer / 2));
 }
 
 /** Where each byte goes. llama.cpp offloads from the output layer backwards, and here each GPU is filled in turn. */
 export function footprintOf({ shape, projector }: Loadable, plan: LaunchPlan, budget: Budget): Footprint {
   const caches = cacheBytesByLayer(shape, plan);
-  const compute = computeBytes(shape, plan);
   const gpus = budget.gpus.map(() => emptyUse());
   const layersPerGpu = budget.gpus.map(() => 0);
   const ram = emptyUse();
-  add(ram, shape.inputBytes, checkpointBytes(shape, plan), PROCESS_BYTES);
+  // Each further token of a batch has its mask and its input in RAM too.
+  const widened = Math.max(0, (plan.microBatch ?? 0) - MICRO_BATCH) * (2 * plan.context + 16 * shape.embedding);
+  add(ram, shape.inputBytes, checkpointBytes(shape, plan), PROCESS_BYTES + widened);
 
   const output = shape.layers.length;
   const firstOffloaded = gpus.length > 0 ? output + 1 - plan.gpuLayers : Infinity;
@@ -121,13 +151,13 @@ export function footprintOf({ shape, projector }: Loadable, plan: LaunchPlan, bu
     const { weightBytes = shape.outputBytes, expertBytes = 0 } = shape.layers[index] ?? {};
     const cache = caches[index] ?? 0;
     if (index < firstOffloaded) {
-      add(ram, weightBytes, cache, index === output ? compute : 0);
+      add(ram, weightBytes, cache, index === output ? computeBytes(shape, plan) : 0);
       continue;
     }
     const keptInRam = index < plan.expertLayersInRam ? expertBytes : 0;
     const weights = weightBytes - keptInRam + (index === output && !budget.unified ? shape.tiedBytes : 0);
     if (at > 0 && layersPerGpu[at]! > 0 && gpus[at]!.totalBytes + weights + cache > budget.gpus[at]!.bytes) at--;
-    add(gpus[at]!, weights, cache, layersPerGpu[at]!++ === 0 ? compute + DRIVER_BYTES : 0);
+    add(gpus[at]!, weights, cache, layersPerGpu[at]!++ === 0 ? gpuComputeBytes(shape, plan, budget) + DRIVER_BYTES : 0);
     add(ram, keptInRam, 0, 0);
   }
 

@@ -41,7 +41,7 @@ export class Planner {
   budgetWith({ usesGpu, unusedFeatures }: InstallOffer): Budget {
     const { cpu, gpus, unusedGpus, gpuSource } = this.hardware!;
     const graphics = usesGpu
-      ? { gpus: [...gpus, ...unusedGpus], gpuSource }
+      ? { gpus: [...gpus, ...unusedGpus.filter(({ hiddenBy }) => !hiddenBy)], gpuSource }
       : { gpus: [], gpuSource: 'system' as const };
     return budgetOf({ ...this.hardware!, ...graphics, cpu: { ...cpu, unusedFeatures } }, this.settings.current);
   }

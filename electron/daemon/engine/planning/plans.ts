@@ -2,6 +2,7 @@ import type { CacheType, LaunchPlan } from '../../../contract/model.ts';
 import { sum } from '../../../contract/sum.ts';
 import {
   footprintOf,
+  MICRO_BATCH,
   padded,
   takenFromRam,
   together,
@@ -10,6 +11,7 @@ import {
   type Footprint,
   type Loadable,
 } from './memory.ts';
+import { speedOf } from './speed.ts';
 
 /** What the user fixed. The rest is chosen. */
 export type Overrides = Partial<Omit<LaunchPlan, 'layersPerGpu'>>;
@@ -33,6 +35,11 @@ const TIGHT: Size[] = [
 ];
 // RAM is the user's working memory too, so a roomy cache may take only this share of what is free.
 const ROOMY_SHARE_OF_RAM = 1 / 6;
+const WIDE_BATCHES = [1024, 2048];
+/** Our work reads far more than it writes. */
+const USUAL_JOB = { read: 4000, write: 200 };
+/** A cancel waits for the end of a batch. */
+const MOST_BATCH_SECONDS = 4;
 
 /** The best way to run a model. When there is none, the smallest that was tried, with `fits` false. */
 export function bestFootprint(model: Loadable, budget: Budget, overrides: Overrides = {}): Footprint {
@@ -97,8 +104,28 @@ export function bestFootprint(model: Loadable, budget: Budget, overrides: Overri
     [withoutVision(candidates([...MODEST, ...TIGHT], cacheTypes.slice(0, 1))), movingLayers],
   ];
   let footprint!: Footprint;
-  for (const [plans, place] of ladder) for (const plan of plans) if ((footprint = place(plan)).fits) return footprint;
+  for (const [plans, place] of ladder) {
+    for (const plan of plans) {
+      if (!(footprint = place(plan)).fits) continue;
+      if (plan.microBatch || footprint.plan.gpuLayers === 0 || budget.unified || !shape.chat) return footprint;
+      const wider = WIDE_BATCHES.map((microBatch) => place({ ...plan, microBatch }));
+      return quickestOf(model, footprint, wider, budget);
+    }
+  }
   return footprint;
+}
+
+/** A wider batch fetches the weights in RAM less often, but its buffers may push more of them there. */
+function quickestOf({ shape }: Loadable, narrow: Footprint, wider: Footprint[], budget: Budget): Footprint {
+  const secondsOf = ({ plan }: Footprint): { job: number; batch: number } => {
+    const { read = 0, write = 0 } = speedOf(shape, plan, budget) ?? {};
+    return { job: USUAL_JOB.read / read + USUAL_JOB.write / write, batch: (plan.microBatch ?? MICRO_BATCH) / read };
+  };
+  // Where fetching alone takes longer than the limit, a wider batch adds little to the wait.
+  const longest = Math.max(MOST_BATCH_SECONDS, 1.5 * secondsOf(narrow).batch);
+  return wider
+    .filter((wide) => wide.fits && wide.plan.gpuLayers > 0 && secondsOf(wide).batch <= longest)
+    .reduce((best, wide) => (secondsOf(wide).job < 0.95 * secondsOf(best).job ? wide : best), narrow);
 }
 
 /** Whether there is any way to run a model at this size. Far quicker than finding the best. */
@@ -114,13 +141,13 @@ export function fitsAtAll(
   const least = ram.totalBytes - ram.cacheBytes / 2;
   const room =
     budget.ramBytes + (budget.unified ? (budget.reservedBytes ?? 0) : sum(budget.gpus.map(({ bytes }) => bytes)));
-  return least <= room && bestFootprint(model, budget, overrides).fits;
+  return least <= room && bestFootprint(model, budget, { microBatch: MICRO_BATCH, ...overrides }).fits;
 }
 
 /** After a load ran out of memory: a plan that takes clearly less, if there is one. */
 export function smallerFootprint(model: Loadable, failed: Footprint, budget: Budget): Footprint | undefined {
-  const { context, slots, cacheType, gpuLayers, checkpoints, sharedCache, noFlashAttention } = failed.plan;
-  const kept = { cacheType, checkpoints, sharedCache, noFlashAttention, slots: 1 };
+  const { context, slots, cacheType, gpuLayers, checkpoints, sharedCache, noFlashAttention, microBatch } = failed.plan;
+  const kept = { cacheType, checkpoints, sharedCache, noFlashAttention, microBatch, slots: 1 };
   if (gpuLayers > 0) {
     const gpus = budget.gpus.map((gpu, index) => ({ ...gpu, bytes: 0.7 * (failed.gpus[index]?.totalBytes ?? 0) }));
     const smaller = bestFootprint(model, { ...budget, gpus }, { ...kept, context });

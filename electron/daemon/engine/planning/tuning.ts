@@ -1,6 +1,6 @@
 import type { LaunchPlan } from '../../../contract/model.ts';
 import type { ModelShape } from '../library/shape.ts';
-import type { Budget } from './memory.ts';
+import { MICRO_BATCH, type Budget } from './memory.ts';
 import { speedOf } from './speed.ts';
 
 /** llama-server notices a cancel only between two batches of a prompt. */
@@ -8,7 +8,7 @@ const BATCH_SECONDS = 3;
 const BATCH_STEP = 32;
 const DEFAULT_BATCH = 2048;
 /** Below these, reading slows down. Each expert sees only its share of a batch. */
-const LEAST_BATCH = { cpu: 32, experts: 256, gpu: 512 };
+const LEAST_BATCH = { cpu: 32, experts: 256, gpu: MICRO_BATCH };
 
 /** With the token that is written anyway, a draft makes a batch of 16. CPUs work on four tokens at a time. */
 const DRAFT = { after: 6, tokens: 15 };
@@ -42,6 +42,8 @@ export function tuningOf(shape: ModelShape, plan: LaunchPlan, budget: Budget, se
   // A picture must be read in one batch.
   const least = LEAST_BATCH[plan.gpuLayers > 0 || sees ? 'gpu' : hasExperts ? 'experts' : 'cpu'];
   const drafted = plan.slots * (1 + (draft?.tokens ?? 0));
-  const batch = Math.max(least, drafted, BATCH_STEP * Math.floor((read * BATCH_SECONDS) / BATCH_STEP));
+  // On a GPU, what is left over from a batch costs almost as much as a whole micro-batch.
+  const step = plan.gpuLayers > 0 ? (plan.microBatch ?? MICRO_BATCH) : BATCH_STEP;
+  const batch = Math.max(least, drafted, step * Math.max(1, Math.floor((read * BATCH_SECONDS) / step)));
   return { draft, batch: batch < DEFAULT_BATCH ? batch : undefined };
 }

@@ -103,12 +103,16 @@ async function hardware({ provisioning }: ModelsDeps): Promise<Finding[]> {
   const memory = `${formatBytes(ram.freeBytes)} free of ${formatBytes(ram.totalBytes)} of RAM`;
   return [
     ok(`${plural(cpu.threads, 'thread')}, ${memory}, ${graphics}`),
-    ...unusedGpus.map(({ name }) =>
-      warning(
-        `This llama-server cannot use ${name}.`,
-        'Update its driver, then run `homeswarm runtime install --update`.',
-        { text: `This llama-server cannot use ${name}. Update its driver first.`, mend: 'update_runtime' },
-      ),
+    ...unusedGpus.map(({ name, hiddenBy }) =>
+      hiddenBy
+        ? warning(`${hiddenBy} hides ${name}.`, 'To use it, unset that variable and run `homeswarm stop`.', {
+            text: `Homeswarm was started with ${hiddenBy}, which hides ${name}.`,
+          })
+        : warning(
+            `This llama-server cannot use ${name}.`,
+            'Update its driver, then run `homeswarm runtime install --update`.',
+            { text: `This llama-server cannot use ${name}. Update its driver first.`, mend: 'update_runtime' },
+          ),
     ),
   ];
 }

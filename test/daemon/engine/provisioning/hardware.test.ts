@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { probe } from '../../../../electron/daemon/engine/builds/probe.ts';
-import { combineGpus } from '../../../../electron/daemon/engine/hardware/combine-gpus.ts';
+import { combineGpus, markHidden } from '../../../../electron/daemon/engine/hardware/combine-gpus.ts';
 import {
   appleGpu,
   fromAdapter,
@@ -68,6 +68,25 @@ test('nvidia-smi: sizes, [N/A] and a failure', () => {
   ]);
   expect(combineGpus(gpus, undefined, RAM, 'linux').gpus[1]!.totalBytes).toBe(RAM.totalBytes);
   expect(parseNvidiaSmi("NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver.")).toEqual([]);
+});
+
+test('a card that CUDA_VISIBLE_DEVICES hides is neither promised nor taken for its twin', () => {
+  const system = parseNvidiaSmi('NVIDIA RTX A4000, 16376, 900, 580.95.05\nNVIDIA RTX A4000, 16376, 15000, 580.95.05\n');
+  const hidden = (CUDA_VISIBLE_DEVICES?: string, cards = system, CUDA_DEVICE_ORDER?: string) =>
+    markHidden(cards, { CUDA_VISIBLE_DEVICES, CUDA_DEVICE_ORDER }).flatMap(({ hiddenBy }, at) => (hiddenBy ? at : []));
+  expect([undefined, '1,0', 'GPU-8932f937'].map((value) => hidden(value))).toEqual([[], [], []]);
+  expect(['', '-1', '1', '0,7,1'].map((value) => hidden(value))).toEqual([[0, 1], [0, 1], [0], [1]]);
+  const unlike = [system[0]!, { ...system[1]!, name: 'NVIDIA RTX A6000' }];
+  expect([hidden('0', unlike), hidden('0', unlike, 'PCI_BUS_ID'), hidden('', unlike)]).toEqual([[], [1], [0, 1]]);
+
+  const under = (CUDA_VISIBLE_DEVICES: string, listing?: string) =>
+    combineGpus(markHidden(system, { CUDA_VISIBLE_DEVICES }), listing && parseDeviceList(listing), RAM, 'linux');
+  const unused = { gpus: [], unusedGpus: Array(2).fill({ hiddenBy: 'CUDA_VISIBLE_DEVICES' }) };
+  expect([under(''), under('', '  (none)')]).toMatchObject([unused, unused]);
+  expect(under('1', '  CUDA0: NVIDIA RTX A4000 (16000 MiB, 14700 MiB free)')).toMatchObject({
+    gpus: [{ freeBytes: 14_700 * MIB }],
+    unusedGpus: [],
+  });
 });
 
 test('Linux: an AMD card, an APU, Intel graphics and a display chip', () => {
@@ -138,6 +157,22 @@ test.skipIf(process.platform === 'win32')('free GPU memory is asked for again on
   const freeMib = async (fresh: boolean) => (await reader.read(server, fresh)).gpus[0]!.freeBytes! / MIB;
   writeFileSync(free, '3000\n');
   expect([await freeMib(false), await freeMib(true), await freeMib(false)]).toEqual([7000, 3000, 3000]);
+});
+
+test.skipIf(process.platform === 'win32')('our own runs of llama-server do not count against free memory', async () => {
+  // Each run holds 527 MiB while it lasts, as on an H100.
+  const runs = tempFolder();
+  const free = `$((8191 - 527 * $(/bin/ls '${runs}' | /usr/bin/wc -l)))`;
+  const folder = programs({
+    'nvidia-smi': `/bin/sleep 0.02; echo "NVIDIA H100 80GB HBM3, 81559, ${free}, 580.178.04, 9.0"`,
+    'llama-server':
+      `: > '${runs}'/$$; trap "/bin/sleep 0.02; /bin/rm '${runs}'/$$" EXIT; /bin/sleep 0.02` +
+      scriptedServer(`echo "  CUDA0: NVIDIA H100 80GB HBM3 (81079 MiB, ${free} MiB free)"`),
+  });
+  const server = await probe(join(folder, 'llama-server'), 'system');
+  const reader = new HardwareReader({ variables: { PATH: folder } });
+  const readings = await Promise.all([false, true, true].map((fresh) => reader.read(server, fresh)));
+  expect(readings.map(({ gpus }) => gpus[0]!.freeBytes! / MIB)).toEqual([7664, 7664, 7664]);
 });
 
 test.skipIf(process.platform === 'win32')(

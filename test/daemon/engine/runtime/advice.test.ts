@@ -5,8 +5,15 @@ import { describe, expect, onTestFinished, test } from 'vitest';
 import { sum } from '../../../../electron/contract/sum.ts';
 import { estimateOf, fitOf } from '../../../../electron/daemon/engine/planning/advice.ts';
 import { budgetOf } from '../../../../electron/daemon/engine/planning/budget.ts';
-import { cacheBytesByLayer, computeBytes, together } from '../../../../electron/daemon/engine/planning/memory.ts';
+import {
+  cacheBytesByLayer,
+  computeBytes,
+  footprintOf,
+  gpuComputeBytes,
+  together,
+} from '../../../../electron/daemon/engine/planning/memory.ts';
 import { bestFootprint, smallerFootprint } from '../../../../electron/daemon/engine/planning/plans.ts';
+import cudaTruth from '../../../fixtures/cuda-memory-truth.json' with { type: 'json' };
 import truth from '../../../fixtures/memory-truth.json' with { type: 'json' };
 import { describe as describeShape, SHAPES } from '../../../support/model-shapes.mjs';
 import { lacks, rig } from '../../../support/rig.ts';
@@ -49,6 +56,21 @@ test.each(truth.models)(
     }
   },
 );
+
+test.each(cudaTruth.models)('what $name takes of a card is planned for', async ({ name, cases }) => {
+  const shape = await shapeNamed(name);
+  const budget = { ...card(999), fewLogits: true };
+  for (const [context, slots, cacheType, microBatch, gpuLayers, expertLayersInRam, weights, cache, compute] of cases) {
+    const plan = { context, slots, cacheType, microBatch, gpuLayers, expertLayersInRam };
+    const { weightsBytes, cacheBytes } = footprintOf({ shape }, plan, budget).gpus[0]!;
+    const label = JSON.stringify(plan);
+    expect(errorOf(weightsBytes / MIB, weights), label).toBeLessThan(0.001);
+    expect(errorOf(cacheBytes / MIB, cache), label).toBeLessThan(0.02);
+    const spare = gpuComputeBytes(shape, plan, budget) / MIB - compute;
+    expect(spare, label).toBeGreaterThanOrEqual(0);
+    expect(spare, label).toBeLessThan(500);
+  }
+});
 
 describe.skipIf(lacks('llamaFitParams'))('shapes that were not measured before agree with llama-fit-params', () => {
   const small = { vocab: 512, tied: false };

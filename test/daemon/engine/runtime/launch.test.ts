@@ -49,6 +49,20 @@ test('checkpoints are capped, and a vision part stays where the plan has it', ()
   });
 });
 
+test("a micro-batch is given once, and the user's own is planned for", () => {
+  const { overrides, passedOn } = readExtraArguments(['--ubatch-size=1024']);
+  expect(overrides).toEqual({ microBatch: 1024 });
+  const program = { ...request.program, flags: ['-ub'] };
+  for (const extraArguments of [[], passedOn]) {
+    const { args } = launchOf(
+      { ...request, program, extraArguments, plan: { ...request.plan, ...overrides } },
+      'linux',
+      {},
+    );
+    expect(args.join(' ').match(/-ub \d+/g)).toEqual(['-ub 1024']);
+  }
+});
+
 test.each([
   ['win32', 'C:\\tmp\\測試 é', '\\'],
   ['darwin', '/Users/測試 é', '/'],

@@ -14,7 +14,7 @@ function budgetFor(name: Name, installed = true) {
   const { platform, ramGib, freeGib, threads, system, listing, unusedFeatures = [] } = MACHINES[name];
   const ram = { totalBytes: ramGib * GIB, freeBytes: freeGib * GIB };
   const gpus = combineGpus(system, installed ? parseDeviceList(listing) : undefined, ram, platform);
-  return budgetOf({ cpu: { name: '', threads, unusedFeatures }, ram, ...gpus }, {});
+  return budgetOf({ platform, cpu: { name: '', threads, unusedFeatures }, ram, ...gpus }, {});
 }
 
 const EXPECTED: Record<Name, [id: string, verdict: string]> = {
@@ -25,6 +25,7 @@ const EXPECTED: Record<Name, [id: string, verdict: string]> = {
   '12 GB NVIDIA, Linux': ['gemma-4-12b', 'gpu'],
   '24 GB NVIDIA, Windows': ['qwen3.8-27b', 'gpu'],
   '24 GB NVIDIA, Linux': ['qwen3.8-27b', 'gpu'],
+  'H100, Linux': ['qwen3.8-27b-q8', 'gpu'],
   '8 GB Mac': ['qwen3.5-2b', 'gpu'],
   '16 GB Mac with 5 GB free': ['qwen3.5-4b', 'gpu'],
   '24 GB Mac': ['qwen3.5-4b', 'gpu'],
@@ -69,6 +70,20 @@ test('on an 8 GB card the vision part leaves the GPU, and no layer does', async 
   expect(fit.plan.context).toBeGreaterThanOrEqual(8192);
   expect(fit.ram.weightsBytes).toBeGreaterThan(918_166_080);
   expect(fitOf(await nineB(), budgetFor('24 GB NVIDIA, Linux')).plan.visionInRam).toBeUndefined();
+});
+
+test('a card that fetches experts from RAM reads in wider batches, unless a cancel would wait too long', async () => {
+  const experts = { shape: await shapeNamed('qwen3-30b-a3b') };
+  const budget = budgetFor('12 GB NVIDIA, Linux');
+  const [wide, narrow] = [fitOf(experts, budget), fitOf(experts, budget, { microBatch: 512 })];
+  expect(wide.plan).toMatchObject({ microBatch: 2048, context: narrow.plan.context, slots: narrow.plan.slots });
+  expect(wide.speed!.read).toBeGreaterThan(2 * narrow.speed!.read);
+  expect(wide.gpu.overheadBytes).toBeGreaterThan(narrow.gpu.overheadBytes);
+
+  const oldCard = { ...budget, gpus: [{ ...budget.gpus[0]!, rates: { read: 450, write: 28 } }] };
+  expect(fitOf(experts, oldCard).plan.microBatch).toBe(1024);
+  expect(fitOf(experts, budgetFor('64 GB Mac')).plan.microBatch).toBeUndefined();
+  expect(fitOf(await nineB(), budget).plan.microBatch).toBeUndefined();
 });
 
 test('what a game holds is not planned with', () => {

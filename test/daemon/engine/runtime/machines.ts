@@ -62,6 +62,11 @@ export const MACHINES = {
     system: parseNvidiaSmi('NVIDIA GeForce RTX 3090, 24576, 23080, 580.178.04, 8.6\n'),
     listing: '  CUDA0: NVIDIA GeForce RTX 3090 (24173 MiB, 22820 MiB free)',
   },
+  'H100, Linux': {
+    ...{ ...linux, ramGib: 126, freeGib: 120 },
+    system: parseNvidiaSmi('NVIDIA H100 80GB HBM3, 81559, 81079, 580.178.04, 9.0\n'),
+    listing: '  CUDA0: NVIDIA H100 80GB HBM3 (81079 MiB, 80552 MiB free)',
+  },
   '8 GB Mac': { ...mac('Apple M1', 8, 3), listing: '  MTL0: Apple M1 (5461 MiB, 5460 MiB free)' },
   '16 GB Mac with 5 GB free': { ...mac('Apple M3', 16, 5), listing: '  MTL0: Apple M3 (12124 MiB, 12123 MiB free)' },
   '24 GB Mac': {

@@ -22,6 +22,12 @@ test('a slow machine reads in batches small enough to notice a cancel, and a fas
   expect((await tuned('llama-3.1-8b', onGpu, { gpuLayers: 0 }, true)).batch).toBe(512);
 });
 
+test('on a GPU a batch is made of whole micro-batches', async () => {
+  const slowCard = { cpu, gpus: [{ rates: { read: 560, write: 28 } }] };
+  expect((await tuned('llama-3.1-8b', slowCard)).batch).toBe(1024);
+  expect((await tuned('llama-3.1-8b', slowCard, { microBatch: 2048 })).batch).toBeUndefined();
+});
+
 test('the speed that was measured on the CPU replaces the estimate there', async () => {
   const shape = { ...(await shapeNamed('llama-3.1-8b')), cpuReadRate: 70 };
   expect(tuningOf(shape, { slots: 1, gpuLayers: 0, expertLayersInRam: 0 }, onCpu, false).batch).toBe(192);
