@@ -38,7 +38,7 @@ export function casesOf(files, folders) {
 
 /** `expected` is a figure, pairs of a name and its figure, or null where the data holds no answer. */
 export function verdictOn(firstLine, expected) {
-  if (/^No figure/.test(firstLine)) return expected === null ? 'right' : 'told-no-figure';
+  if (/^No (figure|answer)/.test(firstLine)) return expected === null ? 'right' : 'told-no-figure';
   if (expected === null) return 'wrong';
   const startsWith = (text, figure) => {
     const first = /-?\d[\d,]*(\.\d+)?/.exec(text)?.[0].replaceAll(',', '');

@@ -7,6 +7,7 @@ import { connect, daemonIn, homeswarmOn, median } from '../support/harness.mjs';
 import { casesOf, total, verdictOn } from './count-data.mjs';
 import { MORE_TUNED } from './count-tuned-more.mjs';
 import { RETIRED } from './count-tuned-retired.mjs';
+import { WIDE } from './count-tuned-wide.mjs';
 import { TUNED } from './count-tuned.mjs';
 import { UNSEEN } from './count-unseen.mjs';
 
@@ -14,8 +15,8 @@ const text = { type: 'string' };
 const { values: options } = parseArgs({
   options: { loghub: text, seaborn: text, vega: text, ci: text, url: text, part: text, mode: text, only: text },
 });
-const files = { tuned: { ...TUNED, ...MORE_TUNED, ...RETIRED }, unseen: UNSEEN }[options.part];
-if (!files || Object.keys(files).some((name) => !options[name.split(':')[0]]) || !options.url) {
+const sets = { tuned: [TUNED, MORE_TUNED, RETIRED, WIDE], unseen: [UNSEEN] }[options.part];
+if (!sets || sets.flatMap(Object.keys).some((name) => !options[name.split(':')[0]]) || !options.url) {
   console.error(
     'Give --loghub, --seaborn and --vega (checkouts of logpai/loghub, mwaskom/seaborn-data and vega/vega-datasets),\n' +
       '--ci (one of eyuansu62/LogDx, for questions about CI logs),\n' +
@@ -32,7 +33,7 @@ async function tokensUsed() {
   return total([...metrics.matchAll(/^\w*tokens_total\{.*\} (\d+)$/gm)].map(([, tokens]) => Number(tokens)));
 }
 
-const cases = casesOf(files, options).map((each, index) => ({ ...each, number: index + 1 }));
+const cases = sets.flatMap((files) => casesOf(files, options)).map((each, index) => ({ ...each, number: index + 1 }));
 const asked = cases.filter(({ number }) => options.only?.split(',').includes(String(number)) ?? true);
 const results = [];
 for (const { number, path, question, expected } of asked) {

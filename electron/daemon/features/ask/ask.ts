@@ -7,8 +7,9 @@ import type { ActiveTask } from '../../tasks/active-task.ts';
 import { declineIfUnable } from '../../tasks/decline.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import type { Outcome } from '../../tasks/tasks.ts';
+import { hasLogName } from '../../workspace/reading/formats.ts';
 import { holdsRows } from '../../workspace/reading/rows.ts';
-import { isImage } from '../../workspace/reading/source.ts';
+import { isImage, type Source } from '../../workspace/reading/source.ts';
 import { answerQuestion } from './answer.ts';
 import { Clock, UNCONFIRMED_SECONDS } from './clock.ts';
 import { askedIn, creditFor } from './credit.ts';
@@ -18,7 +19,7 @@ import { INTENT_TOKENS, intentOf, type Intent } from './intent.ts';
 import type { Answer, AskInput, AskJob, ModelJob } from './job.ts';
 import { needsModel, NO_MODEL, requirementsFor } from './prepare.ts';
 import { answerPerFile, readAll, Unconfirmed } from './read-all.ts';
-import { tally } from './tally/tally.ts';
+import { tally, tallyIfTotal } from './tally/tally.ts';
 
 /** What a search may spend on a model, unless the caller gives it more. */
 const FIND_SECONDS = 1.5;
@@ -71,6 +72,9 @@ export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask
     );
     if (mode || !counted.mayBeStated) return counted;
   }
+  const mayBeTotal = !mode && !perFile && !isTally && kind !== 'why' && intent && sources.every(holdsRecords);
+  const total = mayBeTotal && (await tallyIfTotal(job, kind === 'summary'));
+  if (total) return total;
   if (kind === 'summary') return readAll(modelJob!);
 
   const { ask, clock, model } = modelJob!;
@@ -90,6 +94,8 @@ export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask
   if (!perFile && !sources.some(isImage)) return answerQuestion(inquiry);
   return answerPerFile({ ...inquiry, readings: confirm ? READINGS.usual : READINGS.perFile }, modelJob!);
 }
+
+const holdsRecords = (source: Source): boolean => holdsRows(source) || hasLogName(source.label);
 
 /** A fact about a table, such as its highest price, rests on all its rows. */
 function kindOf(intent: Intent | undefined, { sources }: AskInput): Intent['kind'] {

@@ -1,4 +1,5 @@
 import { termsOf } from '../../../workspace/search/terms.ts';
+import type { AskJob } from '../job.ts';
 import { code, filterText } from './describe.ts';
 import { TEXT, type Field } from './fields.ts';
 import { converted } from './numbers.ts';
@@ -78,9 +79,17 @@ function numbersIn(condition: Condition): number[] {
   return [...partsOf(from), ...partsOf(to), ...before];
 }
 
+/** What a question may name without asking for a condition. */
+export const knownTo = ({ match = '', sources }: AskJob): string[] => [
+  match,
+  ...sources.slice(0, 20).map(({ label }) => label),
+];
+
 /** The figures, quotes and names of the question that the query makes no use of. */
 export function leftOut(query: Query, { wording, survey }: Setting, known: string[]): string[] {
-  const { where, measure, groupBy } = query;
+  const { measure, groupBy, having } = query;
+  const where = query.where.flatMap((each) => [each, ...(each.or ?? [])]);
+  if (having && groupBy) where.push({ ...having, field: groupBy });
   const texts = where.map((each) =>
     each.kind === 'contains'
       ? each.phrases.map(({ text }) => text).join(' ')
@@ -127,7 +136,7 @@ export function leftOut(query: Query, { wording, survey }: Setting, known: strin
         )
       : [],
   );
-  const fieldNames = survey.fields.map(({ field }) => field.name.toLowerCase());
+  const fieldNames = survey.fields.flatMap(({ field }) => (field.isGuess ? [] : field.name.toLowerCase()));
   const words = [...wording.quoted, ...names, ...values].filter(
     (text) => !isSaid(text) && !fieldNames.includes(text.toLowerCase()),
   );

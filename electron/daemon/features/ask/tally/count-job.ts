@@ -64,9 +64,9 @@ type Read = Value | Unreadable | undefined;
 /** Computes a query over every record. */
 export async function run({ sources, match, query, others, keep }: CountRequest): Promise<Counted> {
   const reader = shared((field: Field) => oncePerItem(readerOf(field)));
-  const checker = shared((condition: Condition) => oncePerItem(checkerOf(condition, reader(condition.field))));
+  const checker = shared((condition: Condition) => oncePerItem(checkerOf(condition, reader)));
   const [where, ...otherChecks] = [query.where, ...others].map((filter) => filter.map(checker));
-  const { measure, groupBy } = query;
+  const { measure, groupBy, having, isAscending } = query;
   const watched = (field: Field): { gap: Gap; read: (item: Item) => Read } => ({
     gap: { name: field.name, missing: 0, unreadable: 0 },
     read: reader(field),
@@ -132,7 +132,8 @@ export async function run({ sources, match, query, others, keep }: CountRequest)
     figure: whole.figure,
     groups: [...groups]
       .map(([key, { count, figure }]) => ({ key, count, figure }))
-      .sort((a, b) => side * (rankOf(b.figure) - rankOf(a.figure))),
+      .filter(({ figure }) => !having || testerOf(having)(figure))
+      .sort((a, b) => (isAscending ? -1 : side) * (rankOf(b.figure) - rankOf(a.figure))),
     kept: kept.map(({ item }) => item),
     gaps: [...tested, measured, grouped].flatMap((each) => (each?.gap.missing || each?.gap.unreadable ? each.gap : [])),
     isOverfull: room.isSpent,
@@ -150,8 +151,18 @@ function noteGap(gap: Gap, read: Read): void {
 }
 
 /** Undefined where the record cannot tell. Then it passes neither the condition nor its negation. */
-function checkerOf(condition: Condition, read: (item: Item) => Read): (item: Item) => boolean | undefined {
-  const [test, not] = [testerOf(condition), condition.not ?? false];
+function checkerOf(
+  { or, ...condition }: Condition,
+  reader: (field: Field) => (item: Item) => Read,
+): (item: Item) => boolean | undefined {
+  if (or) {
+    const checks = [condition, ...or].map((each) => checkerOf(each, reader));
+    return (item) => {
+      const results = checks.map((check) => check(item));
+      return results.includes(true) || (results.includes(undefined) ? undefined : false);
+    };
+  }
+  const [read, test, not] = [reader(condition.field), testerOf(condition), condition.not ?? false];
   if (condition.kind === 'empty') return (item) => (read(item) === undefined) !== not;
   return (item) => {
     const value = read(item);

@@ -19,14 +19,16 @@ export function valueText(value: Value, { unit }: Pick<Field, 'unit'> = {}): str
   return `${formatFigure(value)}${unit ? ` ${unit === 'b' ? 'bytes' : unit}` : ''}`;
 }
 
-function phraseText({ text, exactCase, anywhere }: Phrase): string {
+function phraseText({ text, exactCase, anywhere, at }: Phrase): string {
+  if (at) return `${code(text)} at the ${at}`;
   if (!/\p{LC}/u.test(text)) return code(text);
   const manner = [!exactCase && 'any case', !anywhere && 'from the start of a word'].filter(Boolean).join(', ');
   return `${code(text)}${manner && ` (${manner})`}`;
 }
 
 /** What is true of the records that pass, as in "lines that …". */
-function conditionText(condition: Condition): string {
+export function conditionText({ or, ...condition }: Condition): string {
+  if (or) return `(${[condition, ...or].map(conditionText).join(' or ')})`;
   const { field, not } = condition;
   const name = code(field.name);
   const shown = (value: Value): string =>

@@ -1,8 +1,43 @@
 import { sum } from '../../../../contract/sum.ts';
 import type { Counted } from './count-job.ts';
 import { code, counted, filterText, nounFor } from './describe.ts';
-import type { Query } from './query.ts';
+import type { Condition, Phrase, Query } from './query.ts';
 import { NothingFits, type Setting } from './setting.ts';
+
+/** A phrase that no line holds may be worded otherwise there, so its words are looked for in any order and form. */
+export function loosened(
+  query: Query,
+  { others, considered }: Counted,
+  { wording, survey }: Setting,
+): Query | undefined {
+  const where = query.where.flatMap((condition, at): Condition[] => {
+    if (condition.kind !== 'contains' || condition.or || condition.phrases.length > 1) return [condition];
+    const [{ text, at: anchor }] = condition.phrases as [Phrase];
+    if (anchor || wording.quoted.includes(text) || others[at] !== (condition.not ? considered : 0)) return [condition];
+    const run = survey.present.findLast(
+      (each) =>
+        each.includes(' ') &&
+        text.includes(each) &&
+        !survey.present.some((other) => other !== each && other.includes(each) && text.includes(other)),
+    );
+    const words = (run ? text.replace(run, ' ') : text)
+      .split(/[ ,:]+/)
+      .filter(Boolean)
+      .filter((word) => !/^(the|an?|to|of|is|was|were|be|been|in|on|for|by)$/i.test(word));
+    const pieces = [...words.map(rootsOf), ...(run ? [[run]] : [])];
+    const all = pieces.map((piece): Condition => ({ ...condition, phrases: piece.map((each) => ({ text: each })) }));
+    if (all.length === 0 || pieces.join() === text) return [condition];
+    return condition.not && all.length > 1 ? [{ ...all[0]!, or: all.slice(1) }] : all;
+  });
+  const isSame = where.length === query.where.length && where.every((each, at) => each === query.where[at]);
+  return isSame ? undefined : { ...query, where };
+}
+
+/** What a word's forms start with: "expir" for "expired", and "deni" or "deny" for "denied". */
+function rootsOf(word: string): string[] {
+  const root = /^([a-z]{4,}?)(?:ed|ing|es|e|s)$/i.exec(word)?.[1] ?? word;
+  return root !== word && root.endsWith('i') ? [root, root.replace(/i$/, 'y')] : [root];
+}
 
 /** A word that no record holds shows only that it was the wrong word, unless the caller asked for it in quotes. */
 export function refuseEmpty({ where, measure, groupBy }: Query, result: Counted, { wording }: Setting): void {
@@ -26,11 +61,13 @@ export function refuseEmpty({ where, measure, groupBy }: Query, result: Counted,
       throw new NothingFits(`the ${nounFor(2, noun)} in question have no ${code(name)} that can be compared`, name);
     }
   });
-  const guesses = where.filter(
-    (each) => each.kind === 'contains' && !each.not && each.phrases.some(({ text }) => !wording.phrases.includes(text)),
+  const hasGuess = where.some(
+    (each) => each.kind === 'contains' && !each.not && each.phrases.some(({ text }) => !wording.quoted.includes(text)),
   );
-  if (matched === 0 && guesses.length > 1) throw new NothingFits(`no ${nounFor(2, noun)} ${filterText(where)}`);
-  if (matched === 0 && (groupBy || (measure && measure.kind !== 'distinct')))
+  const phraseCount = where.filter(({ kind }) => kind === 'contains').length;
+  if (matched === 0 && hasGuess && phraseCount > 1)
+    throw new NothingFits(`no ${nounFor(2, noun)} ${filterText(where)}`);
+  if (matched === 0 && (groupBy ?? measure))
     throw new NothingFits(
       `no ${nounFor(2, noun)} ${[filterText(where), `have a value for ${code((measure?.field ?? groupBy)!.name)}`].filter(Boolean).join(' and ')}`,
     );

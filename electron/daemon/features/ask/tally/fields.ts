@@ -16,6 +16,8 @@ export interface Field {
   /** `pattern` gives the first group of `key` that matched, and `start` the same near the record's start. */
   from: 'cell' | 'pattern' | 'start' | 'text' | 'message' | 'file';
   key?: string;
+  /** It is only what stands beside a word of the question. */
+  isGuess?: boolean;
   type: 'number' | 'time' | 'text';
   mark?: DecimalMark;
   /** Values in another unit are converted to this one. */

@@ -2,15 +2,17 @@ import pMap from 'p-map';
 import * as z from 'zod';
 import { unlessThrown } from '../../../../contract/errors.ts';
 import { formatCount } from '../../../../contract/text.ts';
-import { BadReply } from '../../../hosts/bad-reply.ts';
-import { Late } from '../../../inference/answers/answer.ts';
 import type { Prompt } from '../../../inference/job-model.ts';
 import { shapedAs } from '../../../inference/replies/own-schema.ts';
 import { estimatePrompt } from '../../../inference/sizing.ts';
 import { estimateTokens } from '../../../workspace/reading/tokens.ts';
 import type { AskJob } from '../job.ts';
+import { fieldOf } from './columns.ts';
+import type { Field } from './fields.ts';
+import { pick, replyTo, type Poll } from './pick.ts';
 import type { Condition } from './query.ts';
 import type { Setting } from './setting.ts';
+import type { Choice } from './sql/choice.ts';
 
 // A small model loses its place in a longer list.
 const BATCH_ITEMS = 8;
@@ -43,43 +45,54 @@ function labelPrompt(question: string, texts: string[]): Prompt {
   };
 }
 
-const BASIS = shapedAs(z.object({ by: z.enum(['word', 'meaning']) }));
-const BASIS_EXAMPLES = `Can the last question be answered by searching for a word, or must each text be understood?
+const BASIS: Poll = {
+  examples: `Can the last question be answered by searching for a word, or must each text be understood?
 How many tickets mention refunds? {"by":"word"}
 How many tickets are from angry customers? {"by":"meaning"}
 Wie viele Kommentare loben den Preis? {"by":"meaning"}
-有多少留言包含电池一词？ {"by":"word"}`;
+有多少留言包含电池一词？ {"by":"word"}`,
+  key: 'by',
+  options: ['word', 'meaning'],
+};
 
-export const replyTo = (job: AskJob, prompt: Prompt): Promise<string> =>
-  job.ask!(prompt).catch((error: unknown) => {
-    if (error instanceof Late || error instanceof BadReply) return '';
-    throw error;
-  });
-
-/** A small model looks for a word even in prose where that cannot decide. Asked only this, it can tell the two apart. */
-export async function byMeaningIfNeeded(
-  job: AskJob,
-  where: Condition[],
-  { wording, survey }: Setting,
-): Promise<Condition[]> {
+/** The columns of prose whose meaning can be judged. A log's messages are not: their words say what they are. */
+function proseIn({ survey }: Setting): Field[] {
   const isLog =
     survey.kind === 'log' ||
     survey.fields.some(({ field }) => /^(level|severity)$/i.test(field.name) && survey.kind === 'object');
+  return isLog ? [] : survey.fields.filter(({ isProse }) => isProse).map(({ field }) => field);
+}
+
+const needsMeaning = async (job: AskJob): Promise<boolean> => (await pick(job, BASIS, job.question)) === 'meaning';
+
+const meaningOf = (job: AskJob, field: Field): Condition => ({
+  kind: 'means',
+  field,
+  meaning: job.question,
+  values: [],
+});
+
+/** A column that the model made up, such as `sentiment`, may be one that only reading the prose can fill. */
+export async function meaningInPlaceOf(
+  job: AskJob,
+  choice: Choice,
+  setting: Setting,
+): Promise<{ choice: Choice; meant?: Condition }> {
+  const [prose] = proseIn(setting);
+  const where = choice.where.filter((clause) => clause.every(({ column }) => fieldOf(column, setting)));
+  if (!prose || where.length === choice.where.length || !(await needsMeaning(job))) return { choice };
+  return { choice: { ...choice, where }, meant: meaningOf(job, prose) };
+}
+
+/** A small model looks for a word even in prose where that cannot decide. Asked only this, it can tell the two apart. */
+export async function byMeaningIfNeeded(job: AskJob, where: Condition[], setting: Setting): Promise<Condition[]> {
   const isWordInProse = (condition: Condition): boolean =>
     condition.kind === 'contains' &&
-    !condition.phrases.some(({ text }) => wording.quoted.includes(text)) &&
-    survey.fields.some(({ field, isProse }) => isProse && field.name === condition.field.name);
-  const word = isLog ? undefined : where.find(isWordInProse);
-  if (!word) return where;
-  const reply = await replyTo(job, {
-    messages: [{ role: 'user', content: `${BASIS_EXAMPLES}\n\n${job.question}` }],
-    ...BASIS,
-  });
-  if (unlessThrown(() => (JSON.parse(reply) as { by: string }).by) !== 'meaning') return where;
-  return [
-    ...where.filter((each) => !isWordInProse(each)),
-    { kind: 'means', field: word.field, meaning: job.question, values: [] },
-  ];
+    !condition.phrases.some(({ text }) => setting.wording.quoted.includes(text)) &&
+    proseIn(setting).some(({ name }) => name === condition.field.name);
+  const word = where.find(isWordInProse);
+  if (!word || !(await needsMeaning(job))) return where;
+  return [...where.filter((each) => !isWordInProse(each)), meaningOf(job, word.field)];
 }
 
 /** Has the model say of each text whether it is one to count, in order, for as long as there is time. */

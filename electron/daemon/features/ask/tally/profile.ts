@@ -5,6 +5,7 @@ import { fieldAfter, fieldBefore, LOG_FIELDS, rawReader, type Field } from './fi
 import { converted, quantityOf, unitOf, type DecimalMark } from './numbers.ts';
 import { finderOf, keyOf } from './query.ts';
 import type { Wording } from './question.ts';
+import { subjectOf } from './subject.ts';
 import { DATE_ORDERS, momentIn } from './times.ts';
 
 const MOST_COLUMNS = 300;
@@ -27,6 +28,8 @@ export interface Profile {
   /** The question has a word of its name, or a figure in its kind of unit. */
   isAsked: boolean;
   isProse: boolean;
+  /** The model showed where a line holds it. */
+  isPointedAt?: boolean;
   /** The data does not settle how such a value is read. */
   doubt?: { example: string; other: Pick<Field, 'mark' | 'order'> };
 }
@@ -41,8 +44,9 @@ export function commonestFirst<T>(values: Iterable<T>): [T, number][] {
 export function fieldsIn(sample: Item[], { words }: Wording): Field[] {
   const columns = [...new Set(sample.flatMap(({ names }) => names ?? []))].slice(0, MOST_COLUMNS);
   const lines = sample.filter(({ cells }) => !cells).map(({ text }) => text);
-  const asked = new Set(termsOf(words.join(' ')));
-  const isAsked = (name: string): boolean => name.length > 2 && termsOf(name).some((term) => asked.has(term));
+  const asked = new Set(subjectOf(words.join(' ')));
+  const isAsked = (name: string): boolean =>
+    name.length > 2 && termsOf(name).filter((term) => asked.has(term)).length >= termsOf(name).length / 3;
   const namesBy = (pattern: RegExp): [string, number][] =>
     commonestFirst(
       lines.flatMap((line) => [...line.matchAll(pattern)].map((groups) => groups.slice(1).join(' ').trim())),
@@ -60,8 +64,8 @@ export function fieldsIn(sample: Item[], { words }: Wording): Field[] {
     ...columns.map((name): Field => ({ name, from: 'cell', key: name, type: 'text' })),
     ...(lines.length > 0 ? LOG_FIELDS : []),
     ...keys.map((key) => fieldAfter(key, false)),
-    ...leads.slice(0, MOST_KEYS).map(([word]) => fieldAfter(word, true)),
-    ...counted.filter(isAsked).map((name) => fieldBefore(name.split(' '))),
+    ...leads.slice(0, MOST_KEYS).map(([word]) => ({ ...fieldAfter(word, true), isGuess: true })),
+    ...counted.filter(isAsked).map((name) => ({ ...fieldBefore(name.split(' ')), isGuess: true })),
   ];
 }
 

@@ -10,6 +10,7 @@ export interface Phrase {
   exactCase?: boolean;
   /** It also counts in the middle of a word. */
   anywhere?: boolean;
+  at?: 'start' | 'end';
 }
 
 export interface Bound {
@@ -26,7 +27,12 @@ export type Test =
   /** `values` are those that the model judged to have the meaning. */
   | { kind: 'means'; meaning: string; values: string[] };
 
-export type Condition = Test & { field: Field; not?: boolean };
+export type Condition = Test & {
+  field: Field;
+  not?: boolean;
+  /** It also holds where any of these does. */
+  or?: Condition[];
+};
 
 export const MEASURES = ['sum', 'avg', 'median', 'max', 'min', 'distinct'] as const;
 
@@ -36,13 +42,19 @@ export interface Query {
   /** Without one, records are counted. */
   measure?: { kind: (typeof MEASURES)[number]; field: Field };
   groupBy?: Field;
+  /** Only the groups whose figure passes this. */
+  having?: Test;
+  /** The group with the smallest figure comes first. */
+  isAscending?: boolean;
 }
 
 export const keyOf = (value: Value): string =>
   Array.isArray(value) ? formatMoment(value) : String(value).slice(0, KEY_CHARACTERS);
 
 /** "valid" is not in "invalid", nor "10.0.0.1" in "10.0.0.12". "error" is in "errors" and "IOError". */
-export function finderOf({ text, exactCase, anywhere }: Phrase): (within: string) => number {
+export function finderOf({ text, exactCase, anywhere, at }: Phrase): (within: string) => number {
+  if (at)
+    return (within) => Number(within.toLowerCase()[at === 'start' ? 'startsWith' : 'endsWith'](text.toLowerCase()));
   const before = /^\d/.test(text) ? String.raw`(?<!\d|\d\.)` : '';
   const after = /\d$/.test(text) ? String.raw`(?!\.?\d)` : !anywhere && /^[a-z]{1,3}$/i.test(text) ? '(?![a-z])' : '';
   const body = literalPattern(text).replace(/ +/g, anywhere ? '$&' : '[ \\t]+');

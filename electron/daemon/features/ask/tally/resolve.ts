@@ -1,173 +1,196 @@
 import { termsOf } from '../../../workspace/search/terms.ts';
-import { timeParts, type Choice } from './choice.ts';
-import { withoutEchoes } from './echoes.ts';
-import { FILE, TEXT, type Field } from './fields.ts';
-import { MEASURES, type Bound, type Condition, type Query } from './query.ts';
+import { fieldOf, groupingOf, hasLines, plain, required, sameWords } from './columns.ts';
+import { TEXT, type Field } from './fields.ts';
+import { askedPieces } from './grounding.ts';
+import { isInUnitOf, type Profile } from './profile.ts';
+import type { Bound, Condition, Phrase, Query, Test } from './query.ts';
 import { NothingFits, type Setting } from './setting.ts';
-import { monthOf, partNamed, type Moment } from './times.ts';
-import { momentFor, numberFor, phraseOf, stems } from './values.ts';
+import type { Choice, Clause, Comparison } from './sql/choice.ts';
+import { WEEKDAYS } from './times.ts';
+import { momentFor, numberFor, phraseOf, withInstants, withNamedEnds } from './values.ts';
 
-const plain = (name: string): string => name.toLowerCase().replace(/[\s_-]/g, '');
+const FLAGS = [/^(1|true|yes|y|t)$/i, /^(0|false|no|n|f)$/i];
 
-function fieldNamed(name: string, { survey }: Setting): Field | undefined {
-  const fields = [...survey.fields.map(({ field }) => field), ...timeParts(survey), TEXT, FILE];
-  // `price` is `price_usd`.
-  const longer = fields.filter((field) => field.name.toLowerCase().split(/[\s_(]/, 1)[0] === name.toLowerCase());
+const profileOf = (field: Field, { survey }: Pick<Setting, 'survey'>): Profile | undefined =>
+  survey.fields.find((each) => each.field === field);
+
+/** The data's way to write a value: `yes` for 1, and `WARN` for "warning". */
+function asWritten(text: string, known: Profile | undefined): string | undefined {
+  const values = [...(known?.named ?? []), ...(known?.values ?? [])];
+  const flag = known && known.distinct <= 2 && FLAGS.find((each) => each.test(text));
+  const isLevel = known?.field.name === 'level';
   return (
-    fields.find((field) => field.name === name) ??
-    fields.find((field) => plain(field.name) === plain(name) || stems(field.name) === stems(name)) ??
-    (longer.length === 1 ? longer[0] : undefined)
+    values.find((each) => each.toLowerCase() === text.toLowerCase()) ??
+    values.find((each) => plain(each) === plain(text) || sameWords(each, text) || (flag && flag.test(each))) ??
+    values.find((each) => isLevel && text.toLowerCase().startsWith(each.toLowerCase()))
   );
 }
 
-function required(name: string, setting: Setting): Field {
-  const field = fieldNamed(name, setting);
-  if (!field) throw new NothingFits(`the records have no field \`${name}\``);
-  return field;
+/** In a line, a value can be looked for without knowing what to call it. */
+export const isLoose = ({ op, values }: Comparison, { survey }: Setting): boolean =>
+  hasLines(survey) && (op === '=' || op === 'like') && values.every((value) => Number.isNaN(Number(value)));
+
+/** Each piece between the wildcards is a condition, and all must hold. */
+function likeConditions(field: Field, pattern: string, not: boolean, setting: Setting): Condition[] {
+  const all = pattern.split('%').flatMap((piece) => piece.trim() || []);
+  const pieces = field.from === 'text' ? askedPieces(all, setting) : all;
+  // The model's `message` starts somewhere in the line.
+  const at: Phrase['at'] =
+    field.from === 'text' ? undefined : !pattern.startsWith('%') ? 'start' : !pattern.endsWith('%') ? 'end' : undefined;
+  const conditions = pieces.map((text): Condition => {
+    const phrase: Phrase = { ...phraseOf(text, setting), ...(at && pieces.length === 1 && { at }) };
+    return {
+      kind: 'contains',
+      field: { ...field, ...(field.type === 'number' && { type: 'text' }) },
+      not,
+      phrases: [phrase],
+    };
+  });
+  return not && conditions.length > 1 ? [{ ...conditions[0]!, or: conditions.slice(1) }] : conditions;
+}
+
+function textConditions(field: Field, { op, values, not }: Comparison, setting: Setting): Condition[] {
+  const known = profileOf(field, setting);
+  const texts = values.map(String);
+  if (op !== '=' && op !== 'like') throw new NothingFits(`\`${field.name}\` does not hold numbers`);
+  const inText = (where: Field): Condition[] =>
+    op === 'like' && (where === field || texts[0]!.includes('%'))
+      ? likeConditions(where, texts[0]!, not, setting)
+      : [{ kind: 'contains', field: where, not, phrases: texts.map((text) => phraseOf(text, setting)) }];
+  if (field.from === 'text') return inText(field);
+  if (field.part === 'weekday')
+    return [{ kind: 'is', field, not, values: texts.map((text) => WEEKDAYS[Number(text)] ?? text) }];
+  const isPattern = op === 'like' && texts[0]!.includes('%');
+  const written = texts.map((text) => asWritten(isPattern ? text.replaceAll('%', '') : text, known));
+  // A model copies the list of a field's values.
+  if (
+    !not &&
+    known &&
+    known.distinct > 1 &&
+    known.share === 1 &&
+    new Set(written.filter(Boolean)).size === known.distinct
+  )
+    return [];
+  if (!isPattern && written.some(Boolean))
+    return [{ kind: 'is', field, not, values: written.map((each, at) => each ?? texts[at]!) }];
+  // Code only guessed where a line keeps this field, so a value that it never has is looked for in the whole line.
+  if (field.from !== 'cell' && field.from !== 'file') return inText(TEXT);
+  const isPart = (text: string): boolean =>
+    known?.values.some((each) => termsOf(each).includes(termsOf(text)[0]!)) ?? false;
+  const hasAll = known !== undefined && known.distinct <= known.values.length;
+  return isPattern || (hasAll && texts.some(isPart)) ? inText(field) : [{ kind: 'is', field, not, values: texts }];
+}
+
+function rangeOf(op: Comparison['op'], values: Bound['value'][]): Test {
+  const [first, last] = [values[0]!, values.at(-1)!];
+  if (op === '>' || op === '>=') return { kind: 'within', from: { value: first, isOpen: op === '>' } };
+  if (op === '<' || op === '<=') return { kind: 'within', to: { value: first, isOpen: op === '<' } };
+  return { kind: 'within', from: { value: first, isOpen: false }, to: { value: last, isOpen: false } };
 }
 
 /** `day` is compared with 5 as the day of the month, and with "2024-03-05" as the time that it is a part of. */
-function comparedPart(field: Field, value: unknown, { survey }: Setting): Field {
-  if (!field.part || field.part === 'weekday') return field;
-  if (typeof value === 'string' && !/^\d+$/.test(value))
+function comparedPart(field: Field, [value]: Comparison['values'], { survey }: Setting): Field {
+  if (!field.part || field.part === 'weekday' || value === undefined) return field;
+  if (!/^\d+$/.test(String(value)))
     return survey.fields.find((each) => each.field.type === 'time' && each.field.key === field.key)!.field;
   const part = field.part === 'day' ? 'day of the month' : field.part === 'minute' ? 'minute of the hour' : field.part;
   return { ...field, name: part, part, type: 'number' };
 }
 
-function conditionOf({ field: name, op, value }: Choice['where'][number], setting: Setting): Condition {
-  const values = [value].flat().filter((each) => each !== null && each !== '');
-  const not = /^(!|not|<>)/.test(op);
-  const texts = values.map(String);
-  // In a line, a value can be looked for without knowing what to call it.
-  const isLoose = typeof values[0] === 'string' && setting.survey.phrases.length > 0 && !/^[<>]/.test(op);
-  const owner = setting.survey.fields.find(({ named }) => named.includes(texts[0]!))?.field;
-  const named = fieldNamed(name, setting) ?? owner ?? (isLoose ? TEXT : required(name, setting));
-  const field = named.from === 'message' ? TEXT : comparedPart(named, values[0], setting);
-  if (op === 'means') return { kind: 'means', field, meaning: texts.join(' or '), values: [] };
-  if (values.length === 0) return { kind: 'empty', field, not: not || op.startsWith('>') };
-  if (field.type === 'text') {
-    const known = setting.survey.fields.find((each) => each.field === field);
-    const isValue = (text: string): boolean =>
-      [...(known?.values ?? []), ...(known?.named ?? [])].some((each) => plain(each) === plain(text));
-    const isPart = (text: string): boolean =>
-      known?.values.some((each) => termsOf(each).includes(termsOf(text)[0]!)) ?? false;
-    const isCategory = known && !known.isProse && known.distinct <= known.values.length;
-    const isWhole =
-      field.from !== 'text' &&
-      (op.includes('contains') ? texts.every(isValue) && isCategory : texts.every(isValue) || !texts.some(isPart));
-    if (isWhole)
-      return {
-        kind: 'is',
-        field,
-        not,
-        values: texts.map(
-          (text) =>
-            known?.named.find((each) => termsOf(each).join() === termsOf(text).join() && !isValue(text)) ?? text,
-        ),
-      };
-    return {
-      kind: 'contains',
-      field,
-      not,
-      phrases: texts.map((text) => phraseOf(text, setting)),
-    };
-  }
-  const read = values.map((each) =>
-    field.type === 'time' ? momentFor(each, field, !/^[<>]/.test(op), setting) : numberFor(each, field, setting),
+/** In a line, "60 s" is compared with the figure that is in seconds, whatever the model calls it. */
+function inAskedUnit(field: Field, [value]: Comparison['values'], { wording, survey }: Setting): Field {
+  const figure = wording.figures.find(({ readings }) => readings.some((each) => each.value === value));
+  if (!figure || field.from !== 'pattern' || field.unit) return field;
+  return (
+    survey.fields.find(
+      (each) => isInUnitOf(each.field, figure) && each.share >= (profileOf(field, { survey })?.share ?? 0),
+    )?.field ?? field
   );
-  const bound: Bound = { value: read[0]!, isOpen: !op.includes('=') };
-  if (/^>=?$/.test(op)) return { kind: 'within', field, from: bound };
-  if (/^<=?$/.test(op)) return { kind: 'within', field, to: bound };
-  if (field.type === 'number' && op !== 'between') return { kind: 'is', field, not, values: read as number[] };
-  return { kind: 'within', field, not, from: { ...bound, isOpen: false }, to: { value: read.at(-1)!, isOpen: false } };
 }
 
-/** A date in a query for a question that has no figure and no month comes from an example that the model saw. */
-function isCopied(condition: Condition, { question, wording }: Setting): boolean {
-  if (condition.kind !== 'within' || /\p{N}|月/u.test(question) || wording.words.some(monthOf)) return false;
-  return [condition.from, condition.to].some((end) => Array.isArray(end?.value) && end.value[2] !== undefined);
+/** All of them must hold. */
+function conditionsOf(comparison: Comparison, setting: Setting): Condition[] {
+  const { column, op, values, not } = comparison;
+  const found = fieldOf(column, setting) ?? (isLoose(comparison, setting) ? TEXT : required(column, setting));
+  const field = comparedPart(inAskedUnit(found, values, setting), values, setting);
+  if (op === 'null') return [{ kind: 'empty', field, not }];
+  if (field.type === 'time') {
+    const isPeriod = op === '=' || op === 'like';
+    const moments = values.map((each) => momentFor(String(each).replaceAll('%', ' '), field, isPeriod, setting));
+    const ranges = (isPeriod ? moments.map((each) => [each]) : [moments]).map((ends): Condition => ({
+      ...rangeOf(op, ends),
+      field,
+      not,
+    }));
+    return not ? ranges : [either(ranges)];
+  }
+  const flags = values.map((each) => asWritten(String(each), profileOf(field, setting)) ?? each);
+  if (field.type === 'text' || op === 'like') return textConditions(field, comparison, setting);
+  if (isLoose(comparison, setting) && !values.every((each) => /^[\d.]/.test(String(each))))
+    return textConditions(TEXT, comparison, setting);
+  const numbers = values.map((each, at) => numberFor(typeof each === 'number' ? each : flags[at], field, setting));
+  return [op === '=' ? { kind: 'is', field, not, values: numbers } : { ...rangeOf(op, numbers), field, not }];
+}
+
+const isSameTest = (one: Condition, other: Condition): boolean =>
+  one.field.name === other.field.name && one.kind === other.kind && !one.not === !other.not && !one.or && !other.or;
+
+/** Several values of one field are one condition. */
+function either(conditions: Condition[]): Condition {
+  const kept: Condition[] = [];
+  for (const next of conditions.flatMap(({ or = [], ...own }) => [own, ...or])) {
+    const same = next.not ? undefined : kept.find((each) => isSameTest(each, next));
+    if (same?.kind === 'is' && next.kind === 'is') same.values = [...new Set([...same.values, ...next.values])];
+    else if (same?.kind === 'contains' && next.kind === 'contains')
+      same.phrases = [...new Map([...same.phrases, ...next.phrases].map((each) => [each.text, each])).values()];
+    else if (!kept.some((each) => JSON.stringify(each) === JSON.stringify(next))) kept.push({ ...next });
+  }
+  return kept.length > 1 ? { ...kept[0]!, or: kept.slice(1) } : kept[0]!;
 }
 
 /** Two ends make a range, and two values of one field mean either. */
 function merged(conditions: Condition[]): Condition[] {
   const kept: Condition[] = [];
   for (const next of conditions) {
-    const same = kept.find(
-      (each) => each.field.name === next.field.name && each.kind === next.kind && each.not === next.not,
-    );
+    const same = kept.find((each) => isSameTest(each, next));
     if (same?.kind === 'is' && next.kind === 'is') same.values = [...new Set([...same.values, ...next.values])];
-    else if (same?.kind === 'within' && next.kind === 'within' && !(same.from && next.from) && !(same.to && next.to))
+    else if (
+      same?.kind === 'within' &&
+      next.kind === 'within' &&
+      !next.not &&
+      !(same.from && next.from) &&
+      !(same.to && next.to)
+    )
       Object.assign(same, { from: same.from ?? next.from, to: same.to ?? next.to });
     else if (!kept.some((each) => JSON.stringify(each) === JSON.stringify(next))) kept.push(next);
   }
   return kept;
 }
 
-/** A range of dates includes the ends that the question names, as in "from March 10 to March 12". */
-function withNamedEnds(condition: Condition, { question, wording }: Setting): Condition {
-  if (condition.kind !== 'within' || !condition.from || !condition.to) return condition;
-  const { part } = condition.field;
-  const figures = (question.match(/\d+/g) ?? []).map(Number);
-  const months = wording.asked.map(monthOf);
-  const closed = ({ value, isOpen }: Bound): Bound => {
-    const isDate = Array.isArray(value) ? value[3] === undefined : part && !/hour/.test(part);
-    const last = Array.isArray(value) ? value.findLast((each) => each !== undefined)! : value;
-    const isLastDay = Array.isArray(value) && value[2]! >= 28 && !figures.includes(last - 1);
-    const isNamed = figures.includes(last) || isLastDay || (part === 'month' && months.includes(last));
-    return { value, isOpen: isOpen && !(isDate && isNamed) };
-  };
-  return { ...condition, from: closed(condition.from), to: closed(condition.to) };
-}
-
-/** A time of day is an instant: "10:15 to 10:20" is five minutes, and "after 10:15" starts at 10:15:00. */
-function withInstants(condition: Condition): Condition {
-  if (condition.kind !== 'within' || condition.from?.value === condition.to?.value) return condition;
-  const isMinute = (bound?: Bound): bound is Bound =>
-    Array.isArray(bound?.value) && bound.value[4] !== undefined && bound.value[5] === undefined;
-  const { from, to } = condition;
-  return {
-    ...condition,
-    from: isMinute(from) ? { ...from, isOpen: false } : from,
-    to: isMinute(to) ? { ...to, isOpen: (to.value as Moment)[4] !== 59 } : to,
-  };
-}
-
-/** Asked for the busiest hour, a model often names the whole time. */
-function inAskedSteps(field: Field, setting: Setting): Field {
-  if (field.type !== 'time') return field;
-  const offered = timeParts(setting.survey).map(({ part }) => part);
-  const part = setting.wording.words.map(partNamed).find((each) => each && offered.includes(each));
-  return part ? { ...field, name: part, part, type: 'text' } : field;
+export function filterOf(clauses: Clause[], setting: Setting): Condition[] {
+  const conditions = clauses.flatMap((clause) =>
+    clause
+      .map((comparison) => conditionsOf(comparison, setting))
+      .reduce((all, next) => all.flatMap((one) => next.map((other) => either([one, other])))),
+  );
+  return merged(conditions).map((each) => withInstants(withNamedEnds(each, setting)));
 }
 
 /** What the model chose, in terms of what the survey found. */
 export function queryOf(choice: Choice, setting: Setting): Query {
-  const { select, where, group_by: group } = withoutEchoes(choice, setting);
-  if (select === 'none') throw new NothingFits('the model found no field or phrase that fits the question');
-  const [, outer, name] = /^(\w+)\((.+)\)$/s.exec(select.trim()) ?? [];
-  const kind = outer === 'unique' ? 'distinct' : MEASURES.find((each) => each === outer?.toLowerCase());
-  const of = kind && required(name!, setting);
-  const measure = kind && of && { kind, field: kind === 'distinct' ? inAskedSteps(of, setting) : of };
-  if (
-    measure &&
-    kind !== 'distinct' &&
-    measure.field.type !== 'number' &&
-    !(measure.field.type === 'time' && /^m(ax|in)/.test(kind))
-  )
-    throw new NothingFits(`\`${measure.field.name}\` does not hold numbers`);
-  const asked = group && !/^(none|null)$/.test(group) ? inAskedSteps(required(group, setting), setting) : undefined;
-  // March of one year is not March of the next.
-  const groupBy = (asked?.part === 'month' && fieldNamed('year and month', setting)) || asked;
-  const conditions = merged(
-    where.map((each) => conditionOf(each, setting)).filter((each) => !isCopied(each, setting)),
-  ).map((each) => withInstants(withNamedEnds(each, setting)));
-  const isOneGroup = conditions.some(
-    (each) => each.field.name === groupBy?.name && each.kind === 'is' && !each.not && each.values.length === 1,
-  );
+  const { measure, having, isAscending } = choice;
+  // A line is shown whole, whatever the model would call its parts.
+  if (!hasLines(setting.survey)) for (const column of choice.shown) required({ name: column.name }, setting);
+  const field = measure && (measure.kind === 'distinct' ? groupingOf : required)(measure.column, setting);
+  const isEnd = measure?.kind === 'max' || measure?.kind === 'min';
+  if (field && measure.kind !== 'distinct' && field.type !== 'number' && !(field.type === 'time' && isEnd))
+    throw new NothingFits(`\`${field.name}\` does not hold numbers`);
+  const groupBy = choice.groupBy && groupingOf(choice.groupBy, setting);
   return {
-    where: conditions,
-    measure,
-    groupBy: isOneGroup || groupBy?.name === measure?.field.name ? undefined : groupBy,
+    where: filterOf(choice.where, setting),
+    measure: field && { kind: measure.kind, field },
+    groupBy: groupBy?.name === field?.name ? undefined : groupBy,
+    having: having && rangeOf(having.op, having.values.map(Number)),
+    isAscending,
   };
 }

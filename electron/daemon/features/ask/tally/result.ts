@@ -3,9 +3,9 @@ import type { Item } from '../../../workspace/reading/items.ts';
 import { nameOfPlace } from '../../../workspace/reading/record.ts';
 import type { Row } from '../records.ts';
 import type { Counted, Gap, Group } from './count-job.ts';
-import { code, counted, filterText, nounFor, valueText } from './describe.ts';
-import type { Value } from './fields.ts';
-import { keyOf, type Query } from './query.ts';
+import { code, conditionText, counted, filterText, nounFor, valueText } from './describe.ts';
+import { TEXT, type Value } from './fields.ts';
+import { keyOf, type Condition, type Query } from './query.ts';
 
 const GROUPS_IN_LEAD = 8;
 const LINE_CHARACTERS = 300;
@@ -39,17 +39,14 @@ function itemText({ label, line, place, text, kind }: Item): string {
 }
 
 /** The figure, and then exactly what it is the figure of. */
-export function figureSentence(result: Counted, query: Query, match: string | undefined, withShare = false): string {
+export function figureSentence(result: Counted, query: Query, match: string | undefined): string {
   const { total, matched, noun, groups, figure } = result;
-  const { where, measure, groupBy } = query;
-  if (groupBy && groups.length === 1 && result.gaps.every(({ name }) => name !== groupBy.name))
-    return `${figureSentence(result, { where, measure }, match, withShare)}. All have ${code(groupBy.name)} = ${code(groups[0]!.key)}`;
+  const { where, measure, groupBy, having } = query;
+  if (groupBy && !having && groups.length === 1 && result.gaps.every(({ name }) => name !== groupBy.name))
+    return `${figureSentence(result, { where, measure }, match)}. All have ${code(groupBy.name)} = ${code(groups[0]!.key)}`;
   const filter = filterText(where, match);
   const part = `${formatCount(matched)} of ${counted(total, noun)}`;
-  if (!measure && !groupBy) {
-    const share = withShare && total > 0 ? `${Number(((100 * matched) / total).toFixed(2))}%: ` : '';
-    return filter ? `${share}${part} ${filter}` : `${counted(total, noun)} in all, with no filter`;
-  }
+  if (!measure && !groupBy) return filter ? `${part} ${filter}` : `${counted(total, noun)} in all, with no filter`;
   const hasGaps = result.gaps.some(({ name }) => name === measure?.field.name || name === groupBy?.name);
   const those = [filter, hasGaps && 'have a value for it'].filter(Boolean).join(' and ');
   const scope = those ? `the ${part} that ${those}` : `all ${counted(total, noun)}`;
@@ -59,7 +56,21 @@ export function figureSentence(result: Counted, query: Query, match: string | un
   const texts = (some: Group[]): string => some.map((group) => groupText(group, query)).join(', ');
   const shown =
     groups.length > GROUPS_IN_LEAD ? `${texts(groups.slice(0, 5))}, …, ${texts(groups.slice(-1))}` : texts(groups);
+  if (having)
+    return `${plural(groups.length, 'value')} of ${code(groupBy.name)} ${conditionText({ ...having, field: { ...TEXT, name: what.replaceAll('`', '') } }).replace('have', 'with')}, in ${scope}${shown && `: ${shown}`}`;
   return `${shown}: ${what} for each ${code(groupBy.name)} (${plural(groups.length, 'value')}), in ${scope}`;
+}
+
+/** The last of the other counts is that of `among`. */
+export function shareSentence(result: Counted, { where }: Query, among: Condition[], match?: string): string {
+  const { matched, others, noun } = result;
+  const [whole, base] = [others.at(-1)!, filterText(among, match)];
+  const own = where.filter((each) => !among.some((other) => JSON.stringify(other) === JSON.stringify(each)));
+  // It is a share only if every record of the part is in the whole.
+  if (whole === 0 || own.length === 0 || own.length + among.length !== where.length)
+    return figureSentence(result, { where }, match);
+  const share = Number(((100 * matched) / whole).toFixed(2));
+  return `${share}%: ${formatCount(matched)} of ${base ? `the ${counted(whole, noun)} that ${base}` : counted(whole, noun)} ${base && 'also '}${filterText(own)}`;
 }
 
 export function gapText({ name, missing, unreadable, example }: Gap, noun: Counted['noun']): string {

@@ -1,3 +1,4 @@
+import type { Profile } from './profile.ts';
 import type { Wording } from './question.ts';
 import type { Survey } from './survey-job.ts';
 
@@ -16,4 +17,6 @@ export interface Setting {
   question: string;
   wording: Wording;
   survey: Survey;
+  /** The fields by the names that the model knows. */
+  columns?: Map<string, Profile>;
 }

@@ -2,6 +2,7 @@ import { head } from '../../../../contract/text.ts';
 import { scanItems, type Item } from '../../../workspace/reading/items.ts';
 import type { Source } from '../../../workspace/reading/source.ts';
 import { FILE, MESSAGE, TEXT, type Field } from './fields.ts';
+import { messagesIn } from './messages.ts';
 import { phrasesIn, type Candidate } from './phrases.ts';
 import { fieldsIn, profileOf, type Profile } from './profile.ts';
 import { finderOf, KEY_CHARACTERS } from './query.ts';
@@ -18,6 +19,8 @@ export interface Survey {
   kind: Item['kind'];
   fields: Profile[];
   phrases: Candidate[];
+  /** Patterns of what the lines say. */
+  messages: string[];
   /** The question's phrases that some record holds. */
   present: string[];
 }
@@ -76,6 +79,7 @@ export async function run(request: { sources: Source[]; match?: string; wording:
     kind,
     fields: oneForEachName(profiles.filter((profile) => isUseful(profile, kind))),
     phrases: hasLines ? phrasesIn(sample, wording, counts) : [],
+    messages: messagesIn(sample, wording),
     present: sought.filter(({ count }) => count > 0).map(({ text }) => text),
   };
 }
@@ -93,6 +97,7 @@ function isUseful({ field, share, distinct, isAsked, named }: Profile, kind: Ite
   if (field.from === 'start') return share >= (field.name === 'level' && kind === 'log' ? 0.2 : 0.5);
   if (field.from !== 'pattern' || field.name === 'match') return true;
   if (distinct < 2) return false;
+  if (kind === 'log' && field.name === 'duration') return true;
   return kind === 'log' ? isAsked || named.length > 0 || share >= 0.05 : share >= 0.3;
 }
 

@@ -1,154 +1,126 @@
 import { LIMITS } from '../../../../contract/limits.ts';
 import { sum } from '../../../../contract/sum.ts';
 import { clip, formatCount, plural } from '../../../../contract/text.ts';
-import { runJob, type JobLimits } from '../../../../platform/workers/run-job.ts';
-import { BadReply } from '../../../hosts/bad-reply.ts';
-import { Late } from '../../../inference/answers/answer.ts';
-import { estimatePrompt } from '../../../inference/sizing.ts';
-import { secondsToRead } from '../../../workspace/reading/source.ts';
+import { runJob } from '../../../../platform/workers/run-job.ts';
 import { shownExcerpt } from '../findings.ts';
 import type { Answer, AskJob } from '../job.ts';
-import { alternativesTo, candidatesOf, doubtsIn, leftOut } from './checks.ts';
-import { choiceIn, choicePrompt } from './choice.ts';
-import type { Counted } from './count-job.ts';
+import { alternativesTo, candidatesOf, doubtsIn, knownTo, leftOut } from './checks.ts';
+import { count, limitsOf } from './count.ts';
 import { code, counted, filterText } from './describe.ts';
-import { refuseEmpty } from './empty.ts';
-import { MESSAGE } from './fields.ts';
-import { byMeaningIfNeeded, judge } from './judge.ts';
-import { completeQueryOf } from './omissions.ts';
-import type { Condition, Query } from './query.ts';
-import { isName, wordingOf } from './question.ts';
-import { detailsOf, figureSentence, gapText, rowsOf } from './result.ts';
-import { reviewed } from './review.ts';
+import { loosened, refuseEmpty } from './empty.ts';
+import { passesOverMessage } from './grounding.ts';
+import { chosenFor, planOf, type Chosen, type Plan } from './plan.ts';
+import { wordingOf } from './question.ts';
+import { detailsOf, figureSentence, gapText, rowsOf, shareSentence } from './result.ts';
 import { NothingFits, type Setting } from './setting.ts';
+import type { Choice } from './sql/choice.ts';
+import type { Survey } from './survey-job.ts';
+import { sharesWord } from './traces.ts';
 
 const EXAMPLES = 3;
-const CHOICE_TOKENS = 80;
 const NAMED_FIELDS = 40;
-
-interface Plan {
-  query: Query;
-  isList: boolean;
-  withShare?: boolean;
-  /** Records that the model had no time to judge. */
-  unjudged?: number;
-}
-
-function limitsOf({ sources, match, signal }: AskJob): JobLimits {
-  signal.throwIfAborted();
-  const remedy =
-    match === undefined ? 'Name fewer files, or a range of lines.' : 'Simplify match, or name fewer files.';
-  return { seconds: secondsToRead(sources), doing: 'Counting', remedy };
-}
-
-const count = (job: AskJob, query: Query, others: Condition[][] = [], keep = 0): Promise<Counted> =>
-  runJob('tallyCount', { sources: job.sources, match: job.match, query, others, keep }, limitsOf(job));
 
 /** Counts or lists records. Code finds what can be asked of them and computes the figure; the model only chooses. */
 export async function tally(job: AskJob, mode: 'count' | 'list'): Promise<Answer> {
-  const { question, sources, match } = job;
-  const wording = wordingOf(question, job.terms);
+  const { question, match } = job;
   const plain: Plan = { query: { where: [] }, isList: mode === 'list' };
-  if (match !== undefined && (!job.ask || question === ''))
-    return answer(job, plain, { question, wording, survey: { kind: 'text', fields: [], phrases: [], present: [] } });
-
-  job.report('Looking at the records');
-  const survey = await runJob('tallySurvey', { sources, match, wording }, limitsOf(job));
-  const setting = { question, wording, survey };
-  // With no field there is no record, and nothing to choose.
-  if (survey.fields.length === 0) return answer(job, plain, setting);
-  return chosenAnswer(job, setting, plain, true);
+  if (match !== undefined && (!job.ask || question === '')) {
+    const survey: Survey = { kind: 'text', fields: [], phrases: [], messages: [], present: [] };
+    return answer(job, plain, { question, wording: wordingOf(question, job.terms), survey });
+  }
+  return tallyIn(job, await settingOf(job), plain);
 }
 
-async function chosenAnswer(job: AskJob, setting: Setting, plain: Plan, mayRetry: boolean): Promise<Answer> {
+/**
+ * A question about records may pass for one that a line or a summary answers. Its query shows better what it is: this is
+ * undefined unless that takes a total or makes groups. With `mustBeNamed`, they must be of a column that the question names.
+ */
+export async function tallyIfTotal(job: AskJob, mustBeNamed: boolean): Promise<Answer | undefined> {
+  const setting = await settingOf(job);
+  const chosen = await chosenFor(job, withoutMessages(setting)).catch(unlessNothingFits);
+  const column = chosen?.choice.measure?.column ?? chosen?.choice.groupBy;
+  if (!column || (mustBeNamed && !sharesWord(column.name, setting.wording.words.join(' ')))) return undefined;
+  return tallyIn(job, setting, { query: { where: [] }, isList: false }, chosen);
+}
+
+async function settingOf(job: AskJob): Promise<Setting> {
+  const { question, sources, match } = job;
+  const wording = wordingOf(question, job.terms);
+  job.report('Looking at the records');
+  return { question, wording, survey: await runJob('tallySurvey', { sources, match, wording }, limitsOf(job)) };
+}
+
+const withoutMessages = (setting: Setting): Setting => ({ ...setting, survey: { ...setting.survey, messages: [] } });
+
+function unlessNothingFits(error: unknown): undefined {
+  if (!(error instanceof NothingFits)) throw error;
+}
+
+/**
+ * Shown what the lines say, a model copies a message and forgets the question. So it first writes from the question alone,
+ * and sees the messages only if its words are not the log's.
+ */
+async function tallyIn(job: AskJob, setting: Setting, plain: Plan, first?: Chosen): Promise<Answer> {
+  // With no field there is no record, and nothing to choose.
+  if (setting.survey.fields.length === 0) return answer(job, plain, setting);
+  const answerBy = ({ choice, columns }: Chosen): Promise<Answer> =>
+    chosenAnswer(job, choice, { ...setting, columns }, plain.isList, true);
   try {
-    return await answer(job, await planOf(job, setting, plain.isList), setting);
+    try {
+      const chosen = first ?? (await chosenFor(job, withoutMessages(setting)));
+      if (!passesOverMessage(chosen.sql, setting)) return await answerBy(chosen);
+    } catch (error) {
+      if (!(error instanceof NothingFits) || setting.survey.messages.length === 0) throw error;
+    }
+    return await answerBy(await chosenFor(job, setting));
   } catch (error) {
     if (!(error instanceof NothingFits)) throw error;
-    const { survey } = setting;
-    // Only a field that code made of a word in some lines can have been a false lead.
-    const fields = survey.fields.filter(({ field }) => field.name !== error.misfit || field.from !== 'pattern');
-    if (mayRetry && fields.length < survey.fields.length)
-      return chosenAnswer(job, { ...setting, survey: { ...survey, fields } }, plain, false);
     return job.match === undefined ? noFigure(job, setting, error.message) : answer(job, plain, setting, error.message);
   }
 }
 
-async function planOf(job: AskJob, setting: Setting, isList: boolean): Promise<Plan> {
-  if (!job.ask) throw new NothingFits('there is no model to choose a filter, so none was chosen');
-  const prompt = choicePrompt(job.question, setting.wording, setting.survey);
-  const late = new NothingFits('there was no time for the model to choose a filter, so none was chosen');
-  if (!job.hasTimeFor(estimatePrompt(prompt.messages), CHOICE_TOKENS)) throw late;
-  job.report('The model is choosing a filter');
-  const reply = await job.ask(prompt).catch((error: unknown) => {
-    if (error instanceof BadReply) return '';
-    throw error instanceof Late ? late : error;
-  });
-  const choice = choiceIn(reply);
-  if (!choice) throw new NothingFits('the model chose no filter');
-  const chosen = await completeQueryOf(job, choice, setting);
-  const wanted = chosen.where.filter((each) => job.match === undefined || !restatesMatch(each, setting));
-  const where = await byMeaningIfNeeded(job, wanted, setting);
-  const plan = {
-    query: await reviewed(job, { ...chosen, where }, setting),
-    isList: isList || choice.select === 'list',
-    withShare: choice.select === 'percent',
-  };
-  return where.some(({ kind }) => kind === 'means') ? withJudgement(job, plan, setting) : plan;
-}
-
-/** The caller's `match` already says which lines are meant. A looser word for the same must not narrow it. */
-function restatesMatch(condition: Condition, { wording }: Setting): boolean {
-  if (condition.kind !== 'contains' || condition.field.from !== 'text' || condition.not) return false;
-  return !condition.phrases.some(
-    ({ text }) => wording.quoted.includes(text) || (wording.phrases.includes(text) && text.split(' ').some(isName)),
-  );
-}
-
-/** The model labels each distinct value among the records that pass the other conditions, the commonest first. */
-async function withJudgement(job: AskJob, plan: Plan, { survey }: Setting): Promise<Plan> {
-  const rest = plan.query.where.filter(({ kind }) => kind !== 'means');
-  const meant = plan.query.where.filter((each) => each.kind === 'means');
-  const field = meant[0]!.field.from === 'text' && survey.kind === 'log' ? MESSAGE : meant[0]!.field;
-  const { groups, matched } = await count(job, { where: rest, groupBy: field });
-  const blank = sum(groups.filter(({ key }) => key.trim() === '').map((group) => group.count));
-  const labels = await judge(
-    job,
-    groups.map(({ key }) => key).filter((key) => key.trim() !== ''),
-  );
-  if (labels.size === 0 && matched > blank)
-    throw new NothingFits('only meaning can decide, and the model judged no record in time');
-  const values = [...labels].flatMap(([key, isMeant]) => (isMeant ? key : []));
-  const condition: Condition = {
-    kind: 'means',
-    field,
-    meaning: meant.map(({ meaning }) => meaning).join(' and '),
-    values,
-  };
-  const unjudged = matched - blank - sum(groups.map((group) => (labels.has(group.key) ? group.count : 0)));
-  return { ...plan, query: { ...plan.query, where: [...rest, condition] }, unjudged };
+async function chosenAnswer(
+  job: AskJob,
+  choice: Choice,
+  given: Setting,
+  isList: boolean,
+  mayRetry: boolean,
+): Promise<Answer> {
+  try {
+    return await answer(job, ...(await planOf(job, choice, given, isList)));
+  } catch (error) {
+    // Only a field that code made of a word in some lines can have been a false lead. The model then points at another.
+    const fields = given.survey.fields.filter(
+      ({ field }) => !(error instanceof NothingFits) || field.name !== error.misfit || field.from !== 'pattern',
+    );
+    if (!mayRetry || fields.length === given.survey.fields.length) throw error;
+    const columns = new Map([...given.columns!].filter(([, profile]) => fields.includes(profile)));
+    return chosenAnswer(job, choice, { ...given, columns, survey: { ...given.survey, fields } }, isList, false);
+  }
 }
 
 async function answer(job: AskJob, plan: Plan, setting: Setting, unchosen?: string): Promise<Answer> {
   const { match, sources } = job;
-  const { query, isList, withShare, unjudged = 0 } = plan;
+  const { query, isList, among, unjudged = 0 } = plan;
   const { alone, near } = alternativesTo(query, setting);
   job.report('Counting');
-  const result = await count(job, query, [...alone, ...near], isList ? LIMITS.listedRecords : EXAMPLES);
+  const result = await count(job, query, [...alone, ...near, among ?? []], isList ? LIMITS.listedRecords : EXAMPLES);
   const { files, matched, noun, kept, gaps, others } = result;
   if (result.total === 0) {
     const lead = 'No figure: there are no records to count.';
     return { lead, shown: { statements: [lead] }, details: [], citations: [], rows: [], files };
   }
+  const looser = loosened(query, result, setting);
+  if (looser) return answer(job, { ...plan, query: looser }, setting, unchosen);
   refuseEmpty(query, result, setting);
 
   const doubts = doubtsIn(query, setting);
-  const unused = leftOut(query, setting, [match ?? '', ...sources.slice(0, 20).map(({ label }) => label)]);
+  const unused = leftOut(query, setting, knownTo(job));
   const unreadable = sum(gaps.map((gap) => gap.unreadable));
   const isCut = isList && !query.measure && !query.groupBy && kept.length < matched;
   const isBound = unjudged > 0 && !query.measure && !query.groupBy;
   const first = [
-    `${isBound ? 'At least ' : ''}${figureSentence(result, query, match, withShare)}`,
+    `${isBound ? 'At least ' : ''}${among ? shareSentence(result, query, among, match) : figureSentence(result, query, match)}`,
     doubts.length > 0 &&
       `The data does not settle it, and this reads ${doubts.map(({ reading }) => reading).join(' and ')}`,
     unused.length > 0 && `This takes no account of ${unused.join(', ')} in the question`,

@@ -1,23 +1,8 @@
-import { termsOf } from '../../../workspace/search/terms.ts';
 import type { AskJob } from '../job.ts';
 import type { Field } from './fields.ts';
 import type { Condition, Query } from './query.ts';
 import type { Setting } from './setting.ts';
-
-/** Shorter ones, such as "of" and "in", are shared by chance. */
-const SHORTEST_TERM = 3;
-
-/** Search words that the model gives for a count of any kind. They name no subject. */
-const ANY_COUNT = new Set(
-  termsOf(
-    'line entry row record log message event item count number total sum average mean median max maximum min minimum ' +
-      'highest lowest largest smallest most least more less than over under above below between not without time ' +
-      'often many different distinct unique mention contain report occur appear happen return missing percent',
-  ),
-);
-
-const telling = (text: string): string[] =>
-  termsOf(text).filter((term) => term.length >= SHORTEST_TERM || /[^a-z]/.test(term));
+import { subjectOf, telling } from './subject.ts';
 
 /** Data abbreviates and joins words: `temp` is a temperature, and `pclass` a class. */
 const holds = (long: string, short: string): boolean =>
@@ -37,8 +22,10 @@ export function valuesOf(condition: Condition): string[] {
   return [];
 }
 
-export const isNamed = ({ name }: Field, { wording: { words } }: Setting): boolean =>
-  words.some((word) => word.toLowerCase() === name.toLowerCase()) || sharesWord(name, words.join(' '));
+const isNamed = ({ name }: Field, { wording: { words }, survey }: Setting): boolean =>
+  survey.fields.some(({ field, isPointedAt }) => isPointedAt && field.name === name) ||
+  words.some((word) => word.toLowerCase() === name.toLowerCase()) ||
+  sharesWord(name, words.join(' '));
 
 const isTime = ({ type, part }: Field): boolean => type === 'time' || part !== undefined;
 
@@ -74,7 +61,7 @@ function missesSubject({ where, measure, groupBy }: Query, { survey }: Setting, 
   ].join(' ');
   const subject = terms
     .flatMap((term) => term.split(' '))
-    .filter((word) => !/\d/.test(word) && telling(word).some((term) => !ANY_COUNT.has(term)));
+    .filter((word) => !/\d/.test(word) && subjectOf(word).length > 0);
   const lacking = subject.filter((word) => !sharesWord(word, known)).length;
   // A table seldom says what its rows are, so one such word in two is usual there.
   if (measure || where.some(({ field }) => field.from === 'cell')) return lacking > Math.max(1, subject.length / 2);

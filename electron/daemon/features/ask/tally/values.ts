@@ -1,7 +1,7 @@
 import { termsOf } from '../../../workspace/search/terms.ts';
 import type { Field } from './fields.ts';
 import { converted, quantityOf } from './numbers.ts';
-import type { Phrase } from './query.ts';
+import type { Bound, Condition, Phrase } from './query.ts';
 import { NothingFits, type Setting } from './setting.ts';
 import type { Survey } from './survey-job.ts';
 import { momentIn, monthOf, type Moment } from './times.ts';
@@ -50,6 +50,9 @@ export function momentFor(value: unknown, field: Field, isPeriod: boolean, setti
   const text = String(value).trim();
   const read = /^\d{4}$/.test(text) ? [Number(text)] : momentIn(text.replace(/^(\d\d-\d\d)$/, '2000-$1'), field.order!);
   if (!read) throw new NothingFits(`\`${text}\` cannot be read as a time`);
+  // A model that wants today's date makes one up.
+  if (read[2] !== undefined && !/\p{N}|[月日]/u.test(question) && !wording.words.some(monthOf))
+    throw new NothingFits('the model chose a date that the question does not give');
   const example = momentIn(survey.fields.find((each) => each.field === field)?.values[0] ?? '', field.order!) ?? [];
   const figures = (question.replace(/\d\d?(:\d\d)+/g, '').match(/\d+/g) ?? []).map(Number);
   // The end of a range may be the one after that which is named.
@@ -59,7 +62,8 @@ export function momentFor(value: unknown, field: Field, isPeriod: boolean, setti
     /\d:\d\d/.test(question) ||
     figures.some((figure) => figure !== day && figure > 0 && figure === clock[0]! % 12) ||
     figures.includes(clock[0]!);
-  if (!/\d:\d\d:\d\d/.test(question)) clock = clock.slice(0, 2);
+  // 09:29:59 is the end of a range that the question gives as 09:30.
+  if (!/\d:\d\d:\d\d/.test(question) && clock[2] !== 59) clock = clock.slice(0, 2);
   if ((day !== undefined && !hasClock) || example[3] === undefined) clock = [];
   if (clock[0] !== undefined && !isSaid(day)) return [undefined, undefined, undefined, ...clock];
   if (isPeriod && day === 1 && !isSaid(day)) day = undefined;
@@ -69,4 +73,33 @@ export function momentFor(value: unknown, field: Field, isPeriod: boolean, setti
   if (year === undefined && month === undefined && clock[0] === undefined)
     throw new NothingFits(`\`${field.name}\` has no time of day`);
   return [year, month, day, ...clock];
+}
+
+/** A range of dates includes the ends that the question names, as in "from March 10 to March 12". */
+export function withNamedEnds(condition: Condition, { question, wording }: Setting): Condition {
+  if (condition.kind !== 'within' || !condition.from || !condition.to) return condition;
+  const { part } = condition.field;
+  const figures = (question.match(/\d+/g) ?? []).map(Number);
+  const months = wording.asked.map(monthOf);
+  const closed = ({ value, isOpen }: Bound): Bound => {
+    const isDate = Array.isArray(value) ? value[3] === undefined : part && !/hour/.test(part);
+    const last = Array.isArray(value) ? value.findLast((each) => each !== undefined)! : value;
+    const isLastDay = Array.isArray(value) && value[2]! >= 28 && !figures.includes(last - 1);
+    const isNamed = figures.includes(last) || isLastDay || (part === 'month' && months.includes(last));
+    return { value, isOpen: isOpen && !(isDate && isNamed) };
+  };
+  return { ...condition, from: closed(condition.from), to: closed(condition.to) };
+}
+
+/** A time of day is an instant: "10:15 to 10:20" is five minutes, and "after 10:15" starts at 10:15:00. */
+export function withInstants(condition: Condition): Condition {
+  if (condition.kind !== 'within' || condition.from?.value === condition.to?.value) return condition;
+  const isMinute = (bound?: Bound): bound is Bound =>
+    Array.isArray(bound?.value) && bound.value[4] !== undefined && bound.value[5] === undefined;
+  const { from, to } = condition;
+  return {
+    ...condition,
+    from: isMinute(from) ? { ...from, isOpen: false } : from,
+    to: isMinute(to) ? { ...to, isOpen: (to.value as Moment)[4] !== 59 } : to,
+  };
 }

@@ -1,10 +1,5 @@
+import type { Lesson } from '../../../inference/lesson.ts';
 import type { FormOf, Kind } from './step.ts';
-
-/** A small model follows examples better than rules. */
-export interface Lesson<Form> {
-  rule: string;
-  examples: [request: string, form: Form][];
-}
 
 /** The kinds of step, in the words by which a model tells them apart best. */
 export const ACTIONS = {

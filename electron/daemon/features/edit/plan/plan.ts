@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { taught, type Lesson } from '../../../inference/lesson.ts';
 import { shapedAs } from '../../../inference/replies/own-schema.ts';
 import type { Ask } from '../model.ts';
 import { wordsOf } from '../replies/merge.ts';
@@ -15,7 +16,6 @@ import {
   REACH_LESSON,
   STEP_LESSONS,
   type Action,
-  type Lesson,
 } from './examples.ts';
 import { grounded, type Ground } from './ground.ts';
 import { codeNamesIn, fileNamesIn, isIn, isPlanned } from './named.ts';
@@ -139,17 +139,8 @@ const withNamesMarked = (instruction: string): string =>
 async function fill<Form extends z.ZodObject>(
   ask: Ask,
   request: string,
-  { rule, examples }: Lesson<object>,
+  lesson: Lesson<object>,
   form: Form,
 ): Promise<z.output<Form>> {
-  // The lesson comes first, so that a server reads it once for all jobs.
-  const messages = [
-    { role: 'system' as const, content: rule },
-    ...examples.flatMap(([example, filled]) => [
-      { role: 'user' as const, content: example },
-      { role: 'assistant' as const, content: JSON.stringify(filled) },
-    ]),
-    { role: 'user' as const, content: request },
-  ];
-  return JSON.parse(await ask({ messages, ...shapedAs(form) })) as z.output<Form>;
+  return JSON.parse(await ask({ messages: taught(lesson, request), ...shapedAs(form) })) as z.output<Form>;
 }

@@ -1,4 +1,3 @@
-import { Ajv2020 } from 'ajv/dist/2020.js';
 import type { Answer, AskJob } from '../../../../../electron/daemon/features/ask/job.ts';
 import { tally } from '../../../../../electron/daemon/features/ask/tally/tally.ts';
 import type { Prompt } from '../../../../../electron/daemon/inference/job-model.ts';
@@ -12,16 +11,27 @@ const sourcesOf = (files: Record<string, string>): Source[] =>
 export const linesOf = (count: number, line: (index: number) => string): string =>
   Array.from({ length: count }, (_, index) => `${line(index)}\n`).join('');
 
-/** A model that makes this choice, and fails the test if the schema does not offer it. Later it replies `afterwards`. */
-export const choosing =
-  (where: Where, select = 'count', group: string | null = null, afterwards: object = {}) =>
-  ({ schema }: Prompt): Promise<string> => {
-    if (!('select' in (schema!.properties as object))) return Promise.resolve(JSON.stringify(afterwards));
-    const choice = { where: where.map(([field, op, value]) => ({ field, op, value })), select, group_by: group };
-    if (!new Ajv2020({ strict: false }).validate(schema!, choice))
-      throw new Error(`Not offered: ${JSON.stringify(choice)}`);
-    return Promise.resolve(JSON.stringify(choice));
+/** A model that writes these queries in turn, and then the last again. To anything else it replies `otherwise`. */
+export function writing(queries: string | string[], otherwise: object = {}) {
+  const left = [queries].flat();
+  return ({ schema }: Prompt): Promise<string> => {
+    const wantsQuery = 'sql' in (schema!.properties as object);
+    return Promise.resolve(JSON.stringify(wantsQuery ? { sql: left.length > 1 ? left.shift() : left[0] } : otherwise));
   };
+}
+
+function comparison([field, op, value]: Where[number]): string {
+  if (value === null) return `${field} IS ${op === '=' ? '' : 'NOT '}NULL`;
+  if (op === 'contains') return `${field} LIKE '%${value as string}%'`;
+  return `${field} ${op} ${typeof value === 'string' ? `'${value}'` : (value as number)}`;
+}
+
+/** A model that writes the query of these parts. */
+export function choosing(where: Where, select = 'count', group: string | null = null, otherwise: object = {}) {
+  const figure = { count: 'COUNT(*)', list: '*' }[select] ?? select.replace('unique(', 'COUNT(DISTINCT ');
+  const filter = where.length > 0 ? ` WHERE ${where.map(comparison).join(' AND ')}` : '';
+  return writing(`SELECT ${figure} FROM t${filter}${group ? ` GROUP BY ${group}` : ''}`, otherwise);
+}
 
 export async function tallied(
   files: Record<string, string>,

@@ -11,45 +11,6 @@ const FROM_LYON: Where = [
   ['status', '=', 'shipped'],
 ];
 
-describe('groups', () => {
-  it.each(['id', 'items'])('by %s are dropped when the question wants one number', async (field) => {
-    const model = choosing([...FROM_LYON, ['items', '>', 0]], 'count', field, { wants: 'number' });
-    const { first } = await tallied(ORDERS, 'How many orders from Lyon with over 0 items were shipped?', model);
-    expect(first).toMatch(/^2 of 8 rows have `city` = `Lyon` .* > 0\.$/);
-  });
-
-  it.each([
-    ['Orders per city?', 'number'],
-    ['Bestellungen je Stadt?', 'groups'],
-  ])('stay when the question names their field, or wants them: %s', async (question, wants) => {
-    expect((await tallied(ORDERS, question, choosing([], 'count', 'city', { wants }))).first).toContain('for each');
-  });
-});
-
-it.each<[Where, string | null]>([
-  [[], 'city'],
-  [[['city', '!=', null]], null],
-])('different values are counted when the model groups by them or asks for any: %j', async (where, group) => {
-  const { first } = await tallied(ORDERS, 'How many cities?', choosing(where, 'count', group, { wants: 'distinct' }));
-  expect(first).toBe('2 is the number of distinct values of `city` in all 8 rows.');
-});
-
-describe('a condition that the model forgot', () => {
-  const files = {
-    'a.csv': 'date,sky,city,wind\n2012-01-05,snow,Ulm,1\n2013-01-05,snow,Ulm,7\n2014-01-05,snow,Bonn,9\n',
-  };
-
-  it.each([
-    ['Days of snow in 2012?', 'year = 2012', '1 of 3', '`year` = 2012'],
-    ['Days of snow since 2013?', 'year >= 2013', '2 of 3', '`year` >= 2013'],
-    ['Days of snow with wind over 8?', 'wind > 8', '1 of 3', '`wind` > 8'],
-    ['Days of snow outside Ulm?', "city != 'Ulm'", '1 of 3', '`city` other than `Ulm`'],
-  ])('is added: %s', async (question, where, count, added) => {
-    const { first } = await tallied(files, question, choosing([['sky', '=', 'snow']], 'count', null, { where }));
-    expect(first).toBe(`${count} rows have \`sky\` = \`snow\` and have ${added}.`);
-  });
-});
-
 describe('a query', () => {
   it.each<[string, string[], Where, string, string]>([
     ['What is the average weight?', ['weight'], [], 'avg(total)', 'average total'],
@@ -64,7 +25,9 @@ describe('a query', () => {
       'rows with city = Lyon',
     ],
   ])('about something else gives no figure: %s', async (question, terms, where, select, nearest) => {
-    const { first } = await tallied(ORDERS, question, choosing(where, select, null, { gives: 'other' }), { terms });
+    const { first } = await tallied(ORDERS, question, choosing(where, select, null, { asks: '', fits: false }), {
+      terms,
+    });
     expect(first).toMatch(new RegExp(`^No figure: .* The nearest was \`${nearest}\`\\.$`));
     expect((await tallied(ORDERS, question, choosing(where, select), { terms })).first).toMatch(/^\d/);
   });
@@ -79,7 +42,7 @@ describe('a query', () => {
     ['How many orders from Lyon were shipped?', ['orders', 'Lyon', 'shipped']],
     ['Wie viele aus Lyon wurden versandt?', ['Lyon', 'ship']],
   ])('in the words of the question is not put to the model again: %s', async (question, terms) => {
-    const { first } = await tallied(ORDERS, question, choosing(FROM_LYON, 'count', null, { gives: 'other' }), {
+    const { first } = await tallied(ORDERS, question, choosing(FROM_LYON, 'count', null, { asks: '', fits: false }), {
       terms,
     });
     expect(first).toMatch(/^3 of 8/);
@@ -93,17 +56,11 @@ describe('a query', () => {
   });
 
   it("may compare a log's figure that the question does not name", async () => {
-    const model = choosing([['time', '>', 38]], 'count', null, { gives: 'other' });
+    const model = choosing([['time', '>', 38]], 'count', null, { asks: '', fits: false });
     const files = { 'a.log': linesOf(40, (n) => `2024-03-05 10:00:00 GET /a time=${n}`) };
     expect((await tallied(files, 'How many were slower than 38?', model, { terms: ['slow'] })).first).toMatch(
       /^1 of 40/,
     );
     expect((await tallied(files, 'How many were cached?', model)).first).toMatch(/^No figure/);
-  });
-
-  it('compares a figure that the model looked for as text', async () => {
-    const model = choosing([['text', 'contains', 'below 1,000']], 'count', null, { where: 'size < 1000' });
-    const { first } = await tallied(LOG, 'How many lines report a size below 1,000?', model);
-    expect(first).toBe('7 of 40 lines have `size` < 1,000.');
   });
 });

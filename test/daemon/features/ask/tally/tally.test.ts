@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { Prompt } from '../../../../../electron/daemon/inference/job-model.ts';
-import { choosing, linesOf, tallied, type Where } from './job.ts';
+import { choosing, linesOf, tallied, writing, type Where } from './job.ts';
 
 const stamp = (second: number): string => new Date(Date.UTC(2024, 2, 5, 10, 0, second)).toISOString();
 // The first line is slow, and so are 102 more.
@@ -94,18 +94,10 @@ describe('logs', () => {
     );
   });
 
-  it('chooses again when the field was one of other lines', async () => {
+  it('takes another figure when the field was one of other lines', async () => {
     const files = { 'a.log': linesOf(40, (n) => `${stamp(n)} ${n < 10 ? `build took ${n}` : `GET /a time=${n}`}`) };
-    const models = ['took', 'time'].map((field) =>
-      choosing([
-        ['text', 'contains', 'GET'],
-        [field, '>', 35],
-      ]),
-    );
-    const { first } = await tallied(files, 'How many GET took over 35?', (prompt) =>
-      (models.shift() ?? choosing([]))(prompt),
-    );
-    expect(first).toMatch(/^4 of 40 lines/);
+    const model = writing("SELECT COUNT(*) FROM log WHERE message LIKE '%GET%' AND took > 35", { part: '10' });
+    expect((await tallied(files, 'How many GET took over 35?', model)).first).toMatch(/^4 of 40 lines/);
   });
 });
 
@@ -175,7 +167,6 @@ describe('tables and objects', () => {
       ],
       2,
     ],
-    ['How many orders?', [['date', '>=', '2024-06-05']], 600],
   ])('takes a date as the question gives it: %s %j', async (question, where, count) => {
     const files = { 'orders.jsonl': orders.map((order) => JSON.stringify(order)).join('\n') };
     expect((await tallied(files, question, choosing(where))).first).toMatch(new RegExp(`^${count} [^.]*\\.$`));
@@ -203,7 +194,6 @@ describe('tables and objects', () => {
       '4 of 6 rows have `city` = `Ulm` or `Kiel`.',
     ],
     [[['price', '=', null]], 'count', null, '1 of 6 rows have no `price`.'],
-    [[['item', '=', 'tea']], 'percent', null, '50%: 3 of 6 rows have `item` = `tea`.'],
     [[['city', '=', 'Kiel']], 'count', 'item', '1 of 6 rows have `city` = `Kiel`. All have `item` = `oil`.'],
     [[], 'unique(item)', null, '3 is the number of distinct values of `item` in all 6 rows.'],
     [
@@ -223,26 +213,28 @@ describe('tables and objects', () => {
     const sum = await tallied(files, 'Sum?', choosing([], 'sum(amount)'));
     expect(sum.first).toMatch(/^8\.234 .* this reads \d\.\d{3} with "\." as the decimal mark/);
     expect(sum.lead).toMatch(/with "," as the decimal mark: 3,239 is the sum/);
-    const dated = await tallied(files, 'How many in January 2024?', choosing([['when', '=', '2024-01']]));
+    const dated = await tallied(files, 'How many in January 2024?', choosing([['_when', '=', '2024-01']]));
     expect(dated.first).toMatch(/^2 of 3 rows have `when` in 2024-01\. .* as month\/day\/year/);
     expect(dated.lead).toContain('as day/month/year: no row passes');
   });
 
   it('takes the order of a date from the rows that settle it', async () => {
     const files = { 'a.csv': 'when,n\n01/02/2024,1\n25/02/2024,2\n02/01/2024,3\n' };
-    const { first } = await tallied(files, 'February 2024?', choosing([['when', '=', '2024-02']]));
+    const { first } = await tallied(files, 'February 2024?', choosing([['_when', '=', '2024-02']]));
     expect(first).toBe('2 of 3 rows have `when` in 2024-02.');
   });
 });
 
 describe('what is not known', () => {
-  it('names the parts of the question that the filter leaves out', async () => {
+  it('adds a category that the filter leaves out, and names the other parts of the question', async () => {
     const { first } = await tallied(SHOP, 'How much tea was sold in Ulm for over 3?', choosing([['item', '=', 'tea']]));
-    expect(first).toBe('3 of 6 rows have `item` = `tea`. This takes no account of `3`, `Ulm`, `sold` in the question.');
+    expect(first).toBe(
+      '2 of 6 rows have `item` = `tea` and have `city` = `Ulm`. This takes no account of `3`, `sold` in the question.',
+    );
   });
 
   it.each<[Where, string, string]>([
-    [[], 'none', 'the model found no field'],
+    [[], 'avg(weight)', 'the records have no field `weight`'],
     [[['organic', '=', 'yes']], 'count', 'the records have no field `organic`'],
     [[['item', '=', 'coffee']], 'count', 'none of the 6 rows have `item` = `coffee`'],
     [[['price', '>', 5000]], 'max(price)', 'no rows have `price` > 5,000'],
@@ -321,7 +313,7 @@ describe('meaning', () => {
   const question = 'How many reviews complain about delivery?';
   const modelOf = (judged: string[]) => (prompt: Prompt) => {
     const records = [...prompt.messages.at(-1)!.content.matchAll(/^(\d+)\. (.*)$/gm)];
-    if (records.length === 0) return choosing([['review', 'means', 'late delivery']])(prompt);
+    if (records.length === 0) return choosing([['topic', '=', 'delivery']], 'count', null, { by: 'meaning' })(prompt);
     judged.push(...records.map(([, , text]) => text!));
     return Promise.resolve(
       JSON.stringify(Object.fromEntries(records.map(([, n, text]) => [n, /late/.test(text!) ? 'yes' : 'no']))),
@@ -331,7 +323,7 @@ describe('meaning', () => {
   it('has each distinct record judged once, and adds up', async () => {
     const judged: string[] = [];
     const { first, isPartial } = await tallied(files, question, modelOf(judged));
-    expect(first).toBe('15 of 60 rows were judged by the model to fit `late delivery`.');
+    expect(first).toBe(`15 of 60 rows were judged by the model to fit \`${question}\`.`);
     expect([judged.length, isPartial]).toEqual([20, false]);
   });
 

@@ -1,0 +1,86 @@
+import { describe, expect, it } from 'vitest';
+import type { Prompt } from '../../../../../electron/daemon/inference/job-model.ts';
+import { linesOf, tallied, writing } from './job.ts';
+
+const message = (n: number): string =>
+  n % 50 === 7
+    ? `loader: Loading shard ${n} took ${n} ms`
+    : n % 2
+      ? `jobs: Finished job ${n % 9} and sent ${n % 4 === 1 ? 0 : 100 * n} bytes to archive`
+      : `queue: ${n % 8 ? 'Queue is idle' : `Deny access from 10.0.0.${n % 16}`}`;
+const LOG = { 'a.log': linesOf(200, (n) => `2024-03-05 10:00:${10 + (n % 50)} web${n % 3} INFO ${message(n)}`) };
+const counting = (filter: string): string => `SELECT COUNT(*) FROM log WHERE ${filter}`;
+
+describe("the model's phrase", () => {
+  it.each([
+    ['in another order and form', 'How many jobs finished?', "message LIKE '%jobs finishing%'", 96],
+    [
+      'with an article that the log leaves out',
+      'How many were sent to the archive?',
+      "message LIKE '%to the archive%'",
+      96,
+    ],
+    ['in an irregular form', 'How often was access denied?', "message LIKE '%access denied%'", 25],
+    [
+      'with a figure that stays beside its word',
+      'How many finished with 0 bytes?',
+      "message LIKE '%finished 0 bytes%'",
+      48,
+    ],
+    ['copied with more than was asked', 'How many jobs finished?', "message LIKE '%Finished job 3 and%'", 96],
+    ['beside a copied sample', 'How many jobs finished?', "component = 'queue' AND message LIKE '%Finished%'", 96],
+    [
+      'beside a word for the lines',
+      'How many entries are idle?',
+      "message LIKE '%entries%' AND message LIKE '%idle%'",
+      75,
+    ],
+    ['under a made-up column', 'How many lines has web1?', "host = 'web1'", 67],
+    ['without a name of the question', 'How many Deny lines has 10.0.0.8?', "message LIKE '%Deny%'", 12],
+    ['denied, in several pieces', 'How many are not a queue that is idle?', "message NOT LIKE '%queue%idle%'", 125],
+  ])('is found %s', async (_, question, filter, count) => {
+    expect((await tallied(LOG, question, writing(counting(filter)))).first).toMatch(new RegExp(`^${count} of 200`));
+  });
+
+  it.each([
+    ['How often is the Queue not idle?', "message LIKE '%Queue is not idle%'"],
+    ['How many shards are idle?', "message LIKE '%shard%' AND message LIKE '%idle%'"],
+    ['How many jobs are under warranty?', "message LIKE '%job%' AND timestamp < '2023-01-01'"],
+  ])('gives no figure, and not 0: %s', async (question, filter) => {
+    expect((await tallied(LOG, question, writing(counting(filter)))).first).toMatch(/^No figure/);
+  });
+});
+
+it("the messages are shown only once the question's own words have failed", async () => {
+  const tables: string[] = [];
+  const model = writing([counting("message LIKE '%unbeschäftigt%'"), counting("message LIKE '%Queue is idle%'")]);
+  const ask = (prompt: Prompt) => {
+    if (prompt.messages.at(-1)!.content.startsWith('Table')) tables.push(prompt.messages.at(-1)!.content);
+    return model(prompt);
+  };
+  expect((await tallied(LOG, 'Wie oft unbeschäftigt?', ask)).first).toMatch(/^75 of 200/);
+  expect(tables.map((table) => table.includes('Queue is idle'))).toEqual([false, true]);
+});
+
+describe('a value that the lines do not name', () => {
+  it('is found where the model points, in every line', async () => {
+    const model = writing('SELECT machine, COUNT(*) FROM log GROUP BY machine ORDER BY 2 DESC', { part: 'web1' });
+    expect((await tallied(LOG, 'Which machine logs the most?', model)).first).toMatch(
+      /^`web0` 67, `web1` 67, `web2` 66: lines for each `word 3 of the line`/,
+    );
+  });
+
+  it('is found by the word beside it', async () => {
+    const model = writing("SELECT MAX(byte_total) FROM log WHERE message LIKE '%Finished%'");
+    expect((await tallied(LOG, 'The largest finished?', model)).first).toMatch(
+      /^19,900 is the largest `\w+ \w+ "sent"`/,
+    );
+  });
+
+  it('is not any figure of any line', async () => {
+    const model = writing('SELECT AVG(pressure) FROM log', { part: '100' });
+    expect((await tallied(LOG, 'Average pressure?', model)).first).toBe(
+      'No figure: the records have no field `pressure`.',
+    );
+  });
+});
