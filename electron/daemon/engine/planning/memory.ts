@@ -13,6 +13,8 @@ export const MICRO_BATCH = 512;
 const COMPUTE_SLACK = 1.15;
 /** A GPU driver's own context, and its scratch pools. */
 const DRIVER_BYTES = 400 * MIB;
+/** On a card, the scratch pools of models with experts took this much more. */
+const EXPERT_POOL_BYTES = 70 * MIB;
 /** A slot's token and its draft. */
 const LOGITS_PER_SLOT = 16;
 /** The program, the vocabulary and the buffers that feed a GPU. */
@@ -135,6 +137,7 @@ export function gpuComputeBytes(shape: ModelShape, plan: LaunchPlan, { unified, 
 /** Where each byte goes. llama.cpp offloads from the output layer backwards, and here each GPU is filled in turn. */
 export function footprintOf({ shape, projector }: Loadable, plan: LaunchPlan, budget: Budget): Footprint {
   const caches = cacheBytesByLayer(shape, plan);
+  const driverBytes = DRIVER_BYTES + (shape.activeExperts && !budget.unified ? EXPERT_POOL_BYTES : 0);
   const gpus = budget.gpus.map(() => emptyUse());
   const layersPerGpu = budget.gpus.map(() => 0);
   const ram = emptyUse();
@@ -157,7 +160,7 @@ export function footprintOf({ shape, projector }: Loadable, plan: LaunchPlan, bu
     const keptInRam = index < plan.expertLayersInRam ? expertBytes : 0;
     const weights = weightBytes - keptInRam + (index === output && !budget.unified ? shape.tiedBytes : 0);
     if (at > 0 && layersPerGpu[at]! > 0 && gpus[at]!.totalBytes + weights + cache > budget.gpus[at]!.bytes) at--;
-    add(gpus[at]!, weights, cache, layersPerGpu[at]!++ === 0 ? gpuComputeBytes(shape, plan, budget) + DRIVER_BYTES : 0);
+    add(gpus[at]!, weights, cache, layersPerGpu[at]!++ === 0 ? gpuComputeBytes(shape, plan, budget) + driverBytes : 0);
     add(ram, keptInRam, 0, 0);
   }
 
