@@ -55,12 +55,14 @@ export function refuseEmpty({ where, measure, groupBy }: Query, result: Counted,
     );
     if (isGuess && others[at] === (condition.not ? considered - left : 0))
       throw new NothingFits(`none of the ${counted(considered, noun)} ${filterText([{ ...condition, not: false }])}`);
-    // 0 would say that records were compared and failed.
-    if (matched === 0 && left > 0 && result.compared[at] === 0) {
-      const { name } = condition.field;
-      throw new NothingFits(`the ${nounFor(2, noun)} in question have no ${code(name)} that can be compared`, name);
-    }
   });
+  // 0 would say that records were compared and failed. Of two fields that never meet, the figure is the likelier mistake.
+  const uncompared = where.filter(
+    ({ field }, at) => matched === 0 && result.compared[at] === 0 && gaps.some(({ name }) => name === field.name),
+  );
+  const { name } = (uncompared.find(({ field }) => field.type === 'number') ?? uncompared[0])?.field ?? {};
+  if (name)
+    throw new NothingFits(`the ${nounFor(2, noun)} in question have no ${code(name)} that can be compared`, name);
   const hasGuess = where.some(
     (each) => each.kind === 'contains' && !each.not && each.phrases.some(({ text }) => !wording.quoted.includes(text)),
   );
@@ -70,5 +72,6 @@ export function refuseEmpty({ where, measure, groupBy }: Query, result: Counted,
   if (matched === 0 && (groupBy ?? measure))
     throw new NothingFits(
       `no ${nounFor(2, noun)} ${[filterText(where), `have a value for ${code((measure?.field ?? groupBy)!.name)}`].filter(Boolean).join(' and ')}`,
+      (measure?.field ?? groupBy)!.name,
     );
 }

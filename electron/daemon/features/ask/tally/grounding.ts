@@ -44,7 +44,7 @@ export function withoutEchoes(query: Query, { wording }: Setting): Query {
   const asked = wording.words.join(' ');
   const isEcho = (condition: Condition): boolean =>
     /^(start|pattern)$/.test(condition.field.from) &&
-    !/^(level|status|method|match)$/.test(condition.field.name) &&
+    (!/^(level|status|method|match)$/.test(condition.field.name) || /^info$/i.test(valuesOf(condition).join())) &&
     !condition.field.part &&
     condition.kind === 'is' &&
     !valuesOf(condition).some((value) => sharesWord(value, asked) || wording.phrases.includes(value));

@@ -1,6 +1,7 @@
 import { sum } from '../../../../contract/sum.ts';
 import type { Item } from '../../../workspace/reading/items.ts';
 import { termsOf } from '../../../workspace/search/terms.ts';
+import { unitOf } from './numbers.ts';
 import { commonestFirst } from './profile.ts';
 import { isName, type Wording } from './question.ts';
 import { subjectOf } from './subject.ts';
@@ -60,7 +61,7 @@ export function messagesIn(sample: Item[], { words }: Wording): string[] {
     .filter(([pattern]) => /\p{L}{3}/u.test(pattern))
     .map(([pattern, count]) => ({ pattern, count, terms: [...new Set(termsOf(pattern))] }));
   const weights = new Map(
-    subjectOf(words.join(' ')).map((term) => {
+    [...subjectOf(words.join(' ')), ...termsOf(words.filter(unitOf).join(' '))].map((term) => {
       const holders = messages.filter(({ terms }) => terms.includes(term)).length;
       return [term, 1 + Math.log(messages.length / (holders || 1)) / 4];
     }),

@@ -104,7 +104,9 @@ export async function withPointedField(job: AskJob, choice: Choice, setting: Set
   // Among all lines, any figure would do for one that the log does not have.
   const mayBeMeant = ({ field }: Profile): boolean =>
     !isFigure ||
-    (field.type === 'number' && (where.some(({ kind }) => kind === 'contains') || sharesWord(field.key!, column.name)));
+    (field.type === 'number' &&
+      (where.some(({ field }) => field.type === 'text' && field.name !== 'level') ||
+        sharesWord(field.key!, column.name)));
   const variables = [...variablesIn(kept, example, setting)].filter(([, profile]) => mayBeMeant(profile));
   if (variables.length === 0) return setting;
   const found = await pointedAt(job, column, example, variables);

@@ -71,6 +71,13 @@ function missesSubject({ where, measure, groupBy }: Query, { survey }: Setting, 
 export function traceOf(query: Query, setting: Setting, job: AskJob): Trace {
   const { where, measure } = query;
   const traces = where.flatMap((each) => tracesOf(each, setting));
-  if (traces.includes('none') || (measure && !isTime(measure.field) && !isNamed(measure.field, setting))) return 'none';
+  if (
+    traces.includes('none') ||
+    (measure &&
+      !isTime(measure.field) &&
+      !(measure.field.from === 'pattern' && measure.field.name === 'duration') &&
+      !isNamed(measure.field, setting))
+  )
+    return 'none';
   return traces.includes('part') || missesSubject(query, setting, job) ? 'part' : 'whole';
 }

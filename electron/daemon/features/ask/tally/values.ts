@@ -40,7 +40,10 @@ export function numberFor(value: unknown, field: Field, { wording }: Setting): n
   const inUnit = ({ value: figure, unit }: (typeof readings)[number]): number | undefined =>
     unit && field.unit ? converted(figure, unit, field.unit) : undefined;
   if (readings.some((reading) => inUnit(reading) === given)) return given;
-  const meant = readings.find((reading) => reading.value === given);
+  const isScaled = ({ value: figure }: (typeof readings)[number]): boolean =>
+    Number.isInteger(Math.log10(given / figure) / 3);
+  const meant =
+    readings.find((reading) => reading.value === given) ?? readings.find((each) => inUnit(each) && isScaled(each));
   return (meant && inUnit(meant)) ?? given;
 }
 

@@ -63,6 +63,13 @@ it("the messages are shown only once the question's own words have failed", asyn
 });
 
 describe('a value that the lines do not name', () => {
+  it('takes the place of a field that only other lines have', async () => {
+    const line = (n: number): string => (n < 10 ? `built in ${n} s` : `${n % 2 ? 'GET' : 'PUT'} /a time=${n}`);
+    const files = { 'a.log': linesOf(40, (n) => `2024-03-05 10:00:00 ${line(n)}`) };
+    const model = writing(counting("method = 'GET' AND duration > 35"), { part: '11' });
+    expect((await tallied(files, 'How many GET took over 35 s?', model)).first).toMatch(/^2 of 40 .*after "time"/);
+  });
+
   it('is found where the model points, in every line', async () => {
     const model = writing('SELECT machine, COUNT(*) FROM log GROUP BY machine ORDER BY 2 DESC', { part: 'web1' });
     expect((await tallied(LOG, 'Which machine logs the most?', model)).first).toMatch(
