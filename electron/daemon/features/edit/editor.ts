@@ -10,6 +10,7 @@ import { isData, languageOf } from '../../workspace/syntax/language.ts';
 import { Draft } from './draft.ts';
 import { hiding, type Ask } from './model.ts';
 import type { Plan } from './plan/combine.ts';
+import { isIn } from './plan/named.ts';
 import { asksToRemoveImports, planOf } from './plan/plan.ts';
 import type { Step } from './plan/step.ts';
 import type { Proved } from './prove-job.ts';
@@ -54,17 +55,9 @@ export class Editor {
       onlyComments: Boolean(only),
       areData: candidates.every(({ target }) => isData(languageOf(target.label))),
     };
-    this.plan = await planOf(this.ask, ground);
-    for (const step of this.plan.steps) {
-      const { located, found } = await locate(
-        step,
-        candidates.filter(({ failure }) => !failure),
-        Boolean(only),
-        this.task.signal,
-      );
-      this.steps.push(located);
-      await this.#change(located, found);
-    }
+    await this.#follow(await planOf(this.ask, ground), candidates);
+    if (hasNoPlaceForLine(this.steps, ground.texts))
+      await this.#follow(await planOf(this.ask, ground, 'replace'), candidates);
     const edits = await Promise.all(candidates.map((draft) => this.#provedOrRedone(draft)));
     // The result says how the instruction was understood in the end.
     if (this.#hasDroppedSwaps) this.steps = this.#withoutGuessedSwaps();
@@ -75,6 +68,16 @@ export class Editor {
   async redo({ draft, change }: Edit, failure: string): Promise<Edit | undefined> {
     if (draft.modelSites === 0) return undefined;
     return this.#prove(await this.#anew(draft, lessonOf(change, failure)));
+  }
+
+  async #follow(plan: Plan, drafts: Draft[]): Promise<void> {
+    [this.plan, this.steps] = [plan, []];
+    for (const step of plan.steps) {
+      const sound = drafts.filter(({ failure }) => !failure);
+      const { located, found } = await locate(step, sound, Boolean(this.job.only), this.task.signal);
+      this.steps.push(located);
+      await this.#change(located, found);
+    }
   }
 
   async #match(drafts: Draft[]): Promise<void> {
@@ -98,6 +101,7 @@ export class Editor {
         language: languageOf(draft.target.label),
         lesson: draft.lesson,
         meansAll: this.job.match !== undefined || this.job.mustNotRemain !== undefined,
+        mustNotRemain: this.job.mustNotRemain,
       };
       decisions.set(
         draft,
@@ -195,6 +199,12 @@ export class Editor {
       return undefined;
     }
   }
+}
+
+/** What is to be added, such as an argument or a prefix, may belong inside a line. */
+function hasNoPlaceForLine([first, other]: Located[], texts: string[]): boolean {
+  if (!first || other || first.count > 0 || first.step.kind !== 'insert') return false;
+  return /^(before|after|body)$/.test(first.step.where) && !isIn(texts, first.step.text);
 }
 
 /** "Make each function a const" names two words of the code, and does not ask to put one for the other. */

@@ -10,6 +10,7 @@ import { messageOf } from '../../../contract/errors.ts';
 import { grammarFor, isScript, syntaxExtensionOf, type Grammar } from '../reading/grammars.ts';
 import { parseScript } from '../reading/parse-script.ts';
 import { isProse, languageOf } from '../syntax/language.ts';
+import { pythonErrors } from './python-syntax.ts';
 
 /** The syntax errors in a text. */
 type Checker = (text: string, extension: string) => string[] | Promise<string[]>;
@@ -53,12 +54,7 @@ const grammar =
     const tree = (await load()).parser.parse(text);
     tree.iterate({ enter });
     if (language !== 'python') return errors;
-    // Python's grammar lets a statement at the top level be indented.
-    for (let node = tree.topNode.firstChild; node && errors.length < 1000; node = node.nextSibling) {
-      const isIndented = /\n[ \t]+$/.test(`\n${text.slice(Math.max(0, node.from - 200), node.from)}`);
-      if (isIndented && node.name !== 'Comment') errors.push(`unexpected indent at line ${lineAt(text, node.from)}`);
-    }
-    return errors;
+    return [...errors, ...pythonErrors(tree, text).map(({ what, at }) => `${what} at line ${lineAt(text, at)}`)];
   };
 
 /** For languages with no parser here. */

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { block, codeIn } from '../../../support/edit-model.mjs';
+import { block, codeIn, planning } from '../../../support/edit-model.mjs';
 import { edited, marked } from './in-memory.ts';
 
 async function check(job, step, reply, files: Record<string, string>, told: RegExp | '' = '') {
@@ -23,6 +23,12 @@ describe('documentation', () => {
       'A.java':
         'public class A {\n«|  /** Adds one. */\n»  @Override\n  public void f() {}\n  private void g() {}\n}\n',
       'a.rb': 'class A\n«|  # Adds one.\n»  def f\n  end\n\n  private\n\n  def g\n  end\nend\n',
+    }));
+
+  test("of a named class's functions is written for its methods", () =>
+    check('Document the functions of Cart', { kind: 'document', in: ['Cart'] }, saying({ doc: 'Adds one.' }), {
+      'a.py':
+        'class Cart:\n    """Has one."""\n    def f(self):\n«|        """Adds one."""\n»        pass\ndef g():\n    pass\n',
     }));
 
   test('takes no code from the model, and cannot be ended by its words', async () => {
@@ -171,5 +177,51 @@ describe('a change', () => {
         'a.jsx': '<Foo«.Provider|» />;\n<Bar.Provider />;\n',
       },
       /a.jsx:2: Provider stands here too/,
+    ));
+});
+
+describe('a change inside lines', () => {
+  const change = { kind: 'change', find: ['print('] };
+  const toStderr = retyping((code) => code.replace(/\)$/, ', file=err)'));
+
+  test('is what an insertion becomes when no line can be added', async () => {
+    const steps = [{ kind: 'insert', where: 'body', in: ['print'], text: 'file=err' }];
+    const files = { 'a.py': 'err = 1\nprint(1)\n' };
+    const first = planning(steps);
+    const model = (request) =>
+      request.body.response_format?.json_schema.schema.properties.swaps ? planning([change])(request) : undefined;
+    const result = await edited(files, 'Add file=err to each print call', (request) =>
+      request.body.response_format ? (model(request) ?? first(request)) : toStderr(request),
+    );
+    expect(result).toEqual({ files: { 'a.py': 'err = 1\nprint(1, file=err)\n' }, told: '' });
+  });
+
+  test.each(['print(x), file=err', 'print(file=err, x)', 'print(x, file=err, file=err)'])(
+    'is not written if Python would refuse %s',
+    (wrong) =>
+      check(
+        'Add file=err to print(',
+        change,
+        () => block(wrong),
+        { 'a.py': 'x = err = 1\nprint(x)\n' },
+        /no longer parse/,
+      ),
+  );
+
+  test('is not written if it keeps what must not remain', () =>
+    check(
+      { instruction: 'Log with file=err', mustNotRemain: '\\bprint\\(' },
+      change,
+      toStderr,
+      { 'a.py': 'err = 1\nprint(1)\n' },
+      /must do without print\(/,
+    ));
+
+  test('sees the next line too, if the instruction names code there', () =>
+    check(
+      'Chain res.status and res.send',
+      { kind: 'change', find: ['res.status'] },
+      retyping((code) => code.replace(';\nres', '')),
+      { 'a.js': 'function f(res) {\n  res.status(500)«;\n  res|».send(1);\n  res.end();\n}\n' },
     ));
 });

@@ -3,9 +3,9 @@ import { Editor } from '../../../../electron/daemon/features/edit/editor.ts';
 import { undoneOf } from '../../../../electron/daemon/features/edit/undone.ts';
 import { planning } from '../../../support/edit-model.mjs';
 
-/** Runs the editor on texts, with a model that plans `steps` and gives `reply` at each site. */
+/** Runs the editor on texts, with a model that plans `steps` and gives `reply` at each site. `steps` may be the whole model. */
 export async function edited(files: Record<string, string>, job, steps, reply?) {
-  const script = planning(steps, reply);
+  const script = typeof steps === 'function' ? steps : planning(steps, reply);
   const ask = async ({ messages, schema }) => {
     const body = { messages, response_format: schema && { json_schema: { schema } } };
     return script({ body, prompt: messages.at(-1).content });

@@ -33,9 +33,11 @@ const REACH_FORM = z.object({ means: z.enum(['all', 'some']) });
 const IMPORTS_FORM = z.object({ imports: z.enum(['remove', 'keep', 'not mentioned']) });
 
 /** Has the model say once what an instruction asks for: first one or two kinds of change, then the particulars of each. */
-export async function planOf(ask: Ask, ground: Ground): Promise<Plan> {
+export async function planOf(ask: Ask, ground: Ground, known?: Action): Promise<Plan> {
   const { instruction, texts, onlyComments } = ground;
-  const { does, also } = await fill(ask, instruction, ACTION_LESSON, ACTION_FORM);
+  const { does, also } = known
+    ? { does: known, also: 'nothing' as const }
+    : await fill(ask, instruction, ACTION_LESSON, ACTION_FORM);
   const kinds = (also === 'nothing' ? [does] : [does, also]).map((action): Kind =>
     onlyComments && /^(change|types|spacing)$/.test(ACTIONS[action]) ? 'reword' : ACTIONS[action],
   );
@@ -53,7 +55,7 @@ export async function planOf(ask: Ask, ground: Ground): Promise<Plan> {
   const steps: Step[] = [];
   for (const step of plan.steps) {
     const meant = await withoutSpared(ask, instruction, withLikeCalls(step, unplanned, ground));
-    steps.push(await withReach(ask, instruction, meant));
+    steps.push(withNeighbours(await withReach(ask, instruction, meant), ground));
   }
   return { ...plan, steps, overlooked: unplanned.filter((name) => !isPlanned(name, steps)) };
 }
@@ -100,6 +102,13 @@ function withLikeCalls(step: Step, names: string[], { instruction, texts }: Grou
   const isCalled = (name: string): boolean => isIn(texts, `${name.replace(/\($/, '')}(`);
   const clause = clausesOf(instruction).find((each) => step.find.some((term) => isCalled(term) && hasTerm(each, term)));
   return { ...step, find: [...step.find, ...names.filter((name) => isCalled(name) && hasTerm(clause ?? '', name))] };
+}
+
+/** A change that joins or reorders two lines must see both. */
+function withNeighbours(step: Step, { instruction, texts }: Ground): Step {
+  if (step.kind !== 'change' || step.swaps.length > 0) return step;
+  const isOther = (name: string): boolean => !isIn([...step.in, ...(step.spared ?? [])], name);
+  return { ...step, beside: codeNamesIn(instruction, texts).filter(isOther) };
 }
 
 /** Plain swaps need no model at their sites, and a plain swap of names is a rename. */

@@ -28,6 +28,7 @@ export function changedLines(asking: Asking, site: Lines, step: Step): Promise<s
     if (step.kind === 'spacing') return respaced(site.text, written);
     const asked = 'find' in step ? step.find.join(' ') : '';
     const text = withOwnBytes(site.text, inOwnStyle(site, written, asking, asked), instruction + asked);
+    refuseRemains(site, text, asking);
     refuseDamage(site, text, asking, step);
     return text;
   });
@@ -75,6 +76,13 @@ function inOwnStyle({ text, hits }: Lines, written: string, { language, instruct
   if (/[;,?]/.test(asked) || /[{}:]$/.test(result) || text.endsWith('}')) return result;
   const tail = /\??[;,]?$/.exec(text)![0];
   return result.replace(tail.startsWith('?') ? /\??[;,]?$/ : /[;,]$/, '') + tail;
+}
+
+/** Where the caller's pattern is just the site's term, a reply that keeps the term is not the change. */
+function refuseRemains({ term }: Lines, text: string, { mustNotRemain = '' }: Asking): void {
+  const banned = mustNotRemain.split('|').map((each) => each.replace(/\\b|\\(?=\W)/g, ''));
+  const kept = banned.find((each) => term && each.includes(term.replace(/\($/, '')) && hasTerm(text, each));
+  if (kept) throw new Refusal(`it must do without ${kept}`);
 }
 
 function refuseDamage(site: Lines, text: string, { instruction, language }: Asking, step: Step): void {

@@ -12,6 +12,7 @@ export interface Asking {
   lesson?: string;
   /** The caller has said by a pattern which places are to change. */
   meansAll: boolean;
+  mustNotRemain?: string;
 }
 
 interface Question extends Omit<Prompt, 'messages'> {

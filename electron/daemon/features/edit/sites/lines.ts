@@ -13,7 +13,10 @@ const PIECE_TOKENS = 200;
 const MOST_SITE_TOKENS = 800;
 
 /** The lines that a change is about: those that match or hold a term, or else the scopes or the file, piece by piece. */
-export function linesToChange(file: File, { find, span }: Pick<StepOf<'change'>, 'find' | 'span'>): (Lines | Left)[] {
+export function linesToChange(
+  file: File,
+  { find, span, beside }: Pick<StepOf<'change'>, 'find' | 'span' | 'beside'>,
+): (Lines | Left)[] {
   const { code, matched } = file;
   const hits: (Range & { term?: string })[] =
     matched ?? find.flatMap((term) => hitsOf(code.text, term).map((hit) => ({ ...hit, term })));
@@ -23,6 +26,7 @@ export function linesToChange(file: File, { find, span }: Pick<StepOf<'change'>,
     file,
     hits.filter((hit) => isInScope(file, hit)),
     span,
+    beside,
   );
 }
 
@@ -30,6 +34,7 @@ export function sitesAt(
   file: File,
   hits: (Range & { term?: string })[],
   span: 'line' | 'block' = 'line',
+  beside: string[] = [],
 ): (Lines | Left)[] {
   const { code } = file;
   const imports = new Set(importsIn(code).map(({ from }) => code.lineOf(from)));
@@ -40,7 +45,14 @@ export function sitesAt(
       if (hit.from >= group.hits.at(-1)!.to) group.hits.push(hit);
       continue;
     }
-    const [first, last] = linesAround(code, hit, span);
+    const [first, own] = linesAround(code, hit, span);
+    const last = imports.has(first)
+      ? own
+      : withLineBelow(
+          code,
+          own,
+          beside.filter((term) => hit.term && !hit.term.includes(term) && !term.includes(hit.term)),
+        );
     if (group && first <= group.last) Object.assign(group, { last, hits: [...group.hits, hit] });
     else groups.push({ first, last, hits: [hit] });
   }
@@ -60,6 +72,14 @@ export function sitesAt(
       mayVanish: imports.has(first),
     };
   });
+}
+
+/** The last line of a site, which takes in the next statement if that is as deep and has one of `terms`. */
+function withLineBelow(code: Code, last: number, terms: string[]): number {
+  const below = code.lines[last + 1];
+  if (!below || code.indentOf(last + 1) !== code.indentOf(last)) return last;
+  const [hit] = terms.flatMap((term) => hitsOf(code.line(last + 1), term));
+  return hit ? linesAround(code, { from: below.from + hit.from, to: below.from + hit.to }, 'line')[1] : last;
 }
 
 function placeOf(code: Code, hit: Range): Lines['place'] {
