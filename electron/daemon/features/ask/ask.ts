@@ -70,7 +70,9 @@ export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask
       clock ? { ...job, hasTimeFor: (read, written) => clock.hasTimeFor(read, written) } : job,
       kind,
     );
-    if (mode || !counted.mayBeStated) return counted;
+    // Prose may simply state the figure, and "Which file was sent?" passes for a list.
+    const mayBeStated = counted.uncounted === 'text' || (counted.uncounted === 'log' && kind === 'list');
+    if (mode || !mayBeStated) return counted;
   }
   const mayBeTotal = !mode && !perFile && !isTally && kind !== 'why' && intent && sources.every(holdsRecords);
   const total = mayBeTotal && (await tallyIfTotal(job, kind === 'summary'));

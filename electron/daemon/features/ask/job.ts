@@ -6,6 +6,7 @@ import type { ActiveTask } from '../../tasks/active-task.ts';
 import type { Search } from '../../tasks/cost-alone.ts';
 import type { Output } from '../../tasks/output.ts';
 import type { Passage } from '../../workspace/reading/passage.ts';
+import type { Item } from '../../workspace/reading/items.ts';
 import type { ScannedFile } from '../../workspace/reading/scan.ts';
 import type { Source } from '../../workspace/reading/source.ts';
 import type { Clock } from './clock.ts';
@@ -80,8 +81,8 @@ export interface Answer {
   alone?: Alone;
   /** Not everything that the result speaks of was decided. */
   isPartial?: boolean;
-  /** Nothing could be counted in text that may simply state the figure. */
-  mayBeStated?: boolean;
+  /** There is no figure, and these are the kind of records. */
+  uncounted?: Item['kind'];
   /** What was searched and read, where that is more than code's search of `files`. */
   coverage?: string;
   /** Present when some model calls failed for good. It says why, unless `coverage` does. */

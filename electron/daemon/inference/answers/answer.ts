@@ -10,7 +10,6 @@ import { termsOf } from '../../workspace/search/terms.ts';
 import type { Prompt } from '../job-model.ts';
 import { endLineOf, linesOf, sliceOf, type Line, type Shown } from './excerpts.ts';
 import { decisiveLines, tellsOfFailedJob } from './failure.ts';
-import { unmentioned } from './premise.ts';
 import { readExcerpts, type Reading } from './reading.ts';
 
 /** A small model overlooks more the more it is shown, whatever its context holds. */
@@ -60,11 +59,10 @@ export class Late extends Error {}
 
 /** Has the model read the best excerpts, and then what they point to or the next best, until it has an answer. */
 export async function answerFrom(inquiry: Inquiry): Promise<Finding> {
-  const { question, room, readings } = inquiry;
+  const { question, terms = [], room, readings } = inquiry;
   const { excerpts: found, files } = await search(inquiry);
   const finding: Finding = { found, files, read: [], failure: [], citations: [], evidence: [] };
   const lookedUp = new Set<string>();
-  const unseen = unmentioned(question, inquiry.terms ?? [], found);
   let waiting = found;
   for (let count = 1; count <= readings && waiting.length > 0; count++) {
     const marked = count === 1 && inquiry.isAboutCause ? decisiveLines(found) : [];
@@ -78,7 +76,7 @@ export async function answerFrom(inquiry: Inquiry): Promise<Finding> {
     const tokens = estimateTokens(batch.map(({ text }) => text).join(''));
     if (inquiry.hasTimeFor?.(tokens, REPLY_TOKENS) === false) return { ...finding, isLate: true };
     inquiry.report?.(`The model reads ${plural(batch.length, 'excerpt')}${count > 1 ? ' more' : ''}`);
-    const reading = await readExcerpts(batch, { question, wanted, unseen }, inquiry.ask).catch((error: unknown) => {
+    const reading = await readExcerpts(batch, { question, wanted, terms }, inquiry.ask).catch((error: unknown) => {
       if (!(error instanceof Late)) throw error;
     });
     if (!reading) return { ...finding, isLate: true };

@@ -7,12 +7,18 @@ import type { Shown } from './excerpts.ts';
 
 const reply = z.object({ speaks: z.enum(['yes', 'no']) });
 
+/** Words of any question about a setting, which code often does without. */
+const ANY_SETTING = termsOf('default value number maximum max minimum min limit name use');
+
 /**
- * What a question is about and no excerpt mentions: a name, or most of its search words. The search puts a rare word
- * first, so the files hardly hold these. Input that was read whole may well use other words, but not other names.
+ * What a question is about and the lines behind an answer do not mention: a name, or most of its search words. Input that
+ * was read whole may well use other words, but not other names.
  */
-export function unmentioned(question: string, terms: string[], found: Shown[]): string[] {
-  const held = new Set(found.flatMap(({ label, text, header }) => termsOf(`${label} ${header?.text ?? ''} ${text}`)));
+export function unmentioned(question: string, terms: string[], evidence: Shown[]): string[] {
+  const held = new Set([
+    ...ANY_SETTING,
+    ...evidence.flatMap(({ label, text, header, within }) => termsOf([label, header?.text, within, text].join(' '))),
+  ]);
   const sought = new Set(termsOf(terms.join(' ')));
   // A script without spaces may touch a name.
   const words = wordsOf(question.replace(/\p{Lo}+/gu, ' _ '));
@@ -24,9 +30,11 @@ export function unmentioned(question: string, terms: string[], found: Shown[]): 
       !(own.length > 1 && own.slice(1).every((term) => held.has(term)))
     );
   });
-  const hasName = missing.some((word) => word !== words[0] && /\p{Lu}/u.test(word));
-  const wasSearched = found.some(({ score }) => score !== undefined);
-  return hasName || (wasSearched && missing.length > sought.size / 2) ? missing : [];
+  const hasName = missing.some((word) => word !== words[0] && word.length > 2 && /\p{Lu}/u.test(word));
+  const wasSearched = evidence.some(({ score }) => score !== undefined);
+  // One of several may only say what kind of thing the answer is, as "port" does.
+  const isMost = missing.length > [...sought].filter((term) => !ANY_SETTING.includes(term)).length / 2;
+  return hasName || (wasSearched && isMost) ? missing : [];
 }
 
 /** A model takes a question's premise into its answer, and then confirms it. Asked about the subject alone, it does not. */

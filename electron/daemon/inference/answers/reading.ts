@@ -10,7 +10,7 @@ import type { Prompt } from '../job-model.ts';
 import { shapedAs } from '../replies/own-schema.ts';
 import { messageAbout } from '../shared-text.ts';
 import { linesOf, sliceOf, type Line, type Shown } from './excerpts.ts';
-import { speaksOf } from './premise.ts';
+import { speaksOf, unmentioned } from './premise.ts';
 
 const BACKING_LINES = 3;
 const LINES_AROUND = 2;
@@ -47,13 +47,13 @@ export interface Reading {
 interface Request {
   question: string;
   wanted: 'fact' | 'cause';
-  /** Words of the question's subject that the search did not find. */
-  unseen: string[];
+  /** The model's words for the question's subject. */
+  terms: string[];
 }
 
 export async function readExcerpts(
   excerpts: Shown[],
-  { question, wanted, unseen }: Request,
+  { question, wanted, terms }: Request,
   ask: Ask,
 ): Promise<Reading> {
   // Line numbers stay out, so that a moved excerpt stays remembered. A fact is best found next to its question.
@@ -75,6 +75,7 @@ export async function readExcerpts(
   const isGrounded = wanted === 'cause' || quote !== '' || figures.length === 0 || figures.some(heldBy(all));
   const lines = said && isGrounded ? bearingOn(`${said} ${quote} ${where}`, question, excerpts) : [];
   const evidence = surroundingsOf(lines);
+  const unseen = unmentioned(question, terms, evidence);
   // A cause is told in other words than the log's, and the search has vouched for its subject.
   const holds = async (): Promise<boolean> =>
     wanted === 'cause' ||

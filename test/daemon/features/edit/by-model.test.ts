@@ -219,7 +219,7 @@ describe('a change inside lines', () => {
 
   test('sees the next line too, if the instruction names code there', () =>
     check(
-      'Chain res.status and res.send',
+      'Make one statement of res.status, chained to the res.send below',
       { kind: 'change', find: ['res.status'] },
       retyping((code) => code.replace(';\nres', '')),
       { 'a.js': 'function f(res) {\n  res.status(500)«;\n  res|».send(1);\n  res.end();\n}\n' },

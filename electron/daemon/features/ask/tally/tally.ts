@@ -187,5 +187,5 @@ async function noFigure(job: AskJob, setting: Setting, cause: string): Promise<A
   const details = rows.filter((row) => row.count > 0).map((row) => `${formatCount(row.count)} ${row.filter}`);
   const lead = `${lines.join('\n')} To count by a regular expression, give match.`;
   const shown = { statements: lines, rows: rows.filter((row) => row.count > 0) };
-  return { lead, shown, details, citations: [], rows, files, mayBeStated: setting.survey.kind === 'text' };
+  return { lead, shown, details, citations: [], rows, files, uncounted: setting.survey.kind };
 }

@@ -107,7 +107,7 @@ function withLikeCalls(step: Step, names: string[], { instruction, texts }: Grou
 /** A change that joins or reorders two lines must see both. */
 function withNeighbours(step: Step, { instruction, texts }: Ground): Step {
   if (step.kind !== 'change' || step.swaps.length > 0) return step;
-  const isOther = (name: string): boolean => !isIn([...step.in, ...(step.spared ?? [])], name);
+  const isOther = (name: string): boolean => !isIn([...step.find, ...step.in, ...(step.spared ?? [])], name);
   return { ...step, beside: codeNamesIn(instruction, texts).filter(isOther) };
 }
 

@@ -65,7 +65,7 @@ interface Findings {
 interface ChangeFindings {
   /** The terms that code looks for. */
   find: string[];
-  /** The code that the request names. A line with it is part of a site for other code just above. */
+  /** Other code that the request names. A line with it is part of a site just above. */
   beside?: string[];
   /** The swaps are all that is asked for, with no condition. */
   isPlain?: boolean;

@@ -46,13 +46,7 @@ export function sitesAt(
       continue;
     }
     const [first, own] = linesAround(code, hit, span);
-    const last = imports.has(first)
-      ? own
-      : withLineBelow(
-          code,
-          own,
-          beside.filter((term) => hit.term && !hit.term.includes(term) && !term.includes(hit.term)),
-        );
+    const last = imports.has(first) ? own : withLineBelow(code, own, beside);
     if (group && first <= group.last) Object.assign(group, { last, hits: [...group.hits, hit] });
     else groups.push({ first, last, hits: [hit] });
   }
