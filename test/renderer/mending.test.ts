@@ -49,6 +49,9 @@ async function editHost({ swarm, page, visit, button, region, dialog, look }: Sc
   await look('host-down');
 
   await page.getByRole('link', { name: 'Edit attic 100%' }).click();
+  await dialog.getByLabel('Address').fill(backend.url.replace('127.0.0.1', '127.0.0.2'));
+  await button('Test').click();
+  await shows(dialog.getByRole('alert'), 'The stored API key is for 127.0.0.1, so it is not sent to 127.0.0.2.');
   await dialog.getByLabel('Address').fill(backend.url);
   await button('Test').click();
   await shows(dialog.getByRole('status'), `It answers, as llama-server, and has ${MARKUP}.`);

@@ -14,6 +14,8 @@ const address = { name: hostName, url: z.string().max(2000), apiKey: z.string().
 
 const limits = { slots: z.int().positive().max(4096).optional(), context: z.int().min(256).optional() };
 
+const machineOf = (url: string): string => new URL(addressOf(url)).hostname;
+
 export const hostCommands = {
   /** The user's own choice, so the host is accepted. */
   'hosts.add': command(
@@ -45,6 +47,10 @@ export const hostCommands = {
       if (before && (isNew || before.fingerprint))
         throw new HomeswarmError('invalid', `There is already a host named ${given.name}. Choose another name.`);
       if (!before && !isNew) throw unknownHost(given.name);
+      if (before?.apiKey && given.apiKey === undefined && machineOf(before.url) !== machineOf(given.url)) {
+        const cause = `The stored API key is for ${machineOf(before.url)}, so it is not sent to ${machineOf(given.url)}.`;
+        throw new HomeswarmError('refused', `${cause} Type the key for the new address, or forget the stored one.`);
+      }
       const record = { ...given, apiKey: given.apiKey ?? before?.apiKey, source: 'added', accepted: true } as const;
       return onlyTest ? (await hosts.test(record)).status(0) : scheduler.statusOf(await hosts.save(record));
     },
