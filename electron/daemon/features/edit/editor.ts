@@ -11,7 +11,7 @@ import { Draft } from './draft.ts';
 import { hiding, type Ask } from './model.ts';
 import type { Plan } from './plan/combine.ts';
 import { isIn } from './plan/named.ts';
-import { asksToRemoveImports, planOf } from './plan/plan.ts';
+import { asksToRemoveImports, planOf, sparedFiles } from './plan/plan.ts';
 import type { Step } from './plan/step.ts';
 import type { Proved } from './prove-job.ts';
 import { decideAll, type Decision } from './replies/decide.ts';
@@ -46,9 +46,15 @@ export class Editor {
   async edit(drafts: Draft[]): Promise<Edit[]> {
     const { instruction, only } = this.job;
     await this.#match(drafts);
-    const candidates = drafts.filter(({ failure, matched }) => !failure && matched?.length !== 0);
-    if (candidates.length === 0) return [];
+    const readable = drafts.filter(({ failure, matched }) => !failure && matched?.length !== 0);
+    if (readable.length === 0) return [];
     this.task.report('Working out what to change');
+    const spared = await sparedFiles(
+      this.ask,
+      instruction,
+      readable.map(({ target }) => target.label),
+    );
+    const candidates = readable.filter(({ target }) => !spared.includes(target.label));
     const ground = {
       instruction,
       texts: candidates.map(({ text }) => text),

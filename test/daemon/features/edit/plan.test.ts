@@ -269,3 +269,30 @@ test('a nested function is not documented unasked, and is named', () =>
     /^a.py:3: a nested function/,
     () => '{"doc":"Does a thing."}',
   ));
+
+describe('the plan is held to the instruction', () => {
+  test('in the files that it spares', async () => {
+    const files = { 'src/a.js': 'oldName();\n', 'src/b.js': 'oldName();\n' };
+    const step = { kind: 'rename', names: [{ old: 'oldName', new: 'newName' }] };
+    const result = await edited(files, 'Rename oldName to newName in a.js; b.js stays as it is', [step]);
+    expect(result.files).toEqual({ ...files, 'src/a.js': 'newName();\n' });
+  });
+
+  test.each([
+    ['Unwrap forwardRef', 'undefined', 'forwardRef'],
+    ['Put forwardRef in snake case', 'forward_ref', 'forward_ref'],
+    ['Give forwardRef the prefix old', 'oldForwardRef', 'oldForwardRef'],
+  ])('in a new name: %s', async (instruction, next, name) => {
+    const step = { kind: 'rename', names: [{ old: 'forwardRef', new: next }] };
+    const { files } = await edited({ 'a.js': 'let forwardRef;\n' }, instruction, [step]);
+    expect(files['a.js']).toBe(`let ${name};\n`);
+  });
+
+  test('but for its full stop', async () => {
+    const step = { kind: 'change', swaps: [{ old: '.unwrap()', new: '.expect("ok").' }] };
+    const { files } = await edited({ 'a.rs': 'fn f() { a.unwrap(); }\n' }, 'Turn .unwrap() into .expect("ok").', [
+      step,
+    ]);
+    expect(files['a.rs']).toBe('fn f() { a.expect("ok"); }\n');
+  });
+});

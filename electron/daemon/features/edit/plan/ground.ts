@@ -47,7 +47,7 @@ export function grounded(step: Step, ground: Ground): Step {
       return { ...step, targets, in: scopes, if: isCondition ? step.if : '' };
     }
     case 'change': {
-      const swaps = step.swaps.map((swap) => turnedRight(swap, texts));
+      const swaps = step.swaps.map((swap) => turnedRight(withoutFullStop(swap), texts));
       const olds = swaps.map((swap) => generalised(swap, texts).old).filter((old) => old.trim());
       const scopes = scopesBesides(olds);
       const termsFor = (old: string): string[] =>
@@ -143,12 +143,24 @@ function settingsIn({ instruction, texts }: Ground): string[] {
   ];
 }
 
+/** The new name is the instruction's own, or the old one in another case or with an affix from the instruction. */
+function isAskedName({ old, new: next }: Swap, instruction: string): boolean {
+  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const own = letters(next.split(/\.|::|#/).at(-1)!);
+  return letters(old).includes(own) || own.split(letters(old)).every((part) => letters(instruction).includes(part));
+}
+
+/** The full stop of the instruction is no part of its code. */
+const withoutFullStop = (swap: Swap): Swap =>
+  swap.old.endsWith('.') ? swap : { ...swap, new: swap.new.replace(/(?<=[\w)\]])\.$/, '') };
+
 function groundedRename(step: StepOf<'rename'>, { instruction, texts }: Ground): Step {
   const bare = (name: string): string => name.trim().replace(/^[`.#]|(\(\))?`?$/g, '');
   let scopes = step.in;
   const names = step.names
     .map(({ old, new: next }) => ({ old: bare(old), new: bare(next) }))
     .filter(({ old, new: next }) => old && next && old !== next && hasTerm(instruction, old))
+    .filter((pair) => isAskedName(pair, instruction))
     .map((pair) => {
       // `Cache.get` is the method `get` of a class that the files define.
       const [, owner, old] = /^(\w+)(?:\.|::|#)(\w+)$/.exec(pair.old) ?? [];

@@ -82,6 +82,17 @@ async function isSpared(ask: Ask, instruction: string, name: string): Promise<bo
   return at > 0 && (await fill(ask, clauses[at]!, CLAUSE_LESSON, CLAUSE_FORM)).wants === 'keep';
 }
 
+/** Those of the files that the request names in order to leave them alone. */
+export async function sparedFiles(ask: Ask, instruction: string, labels: string[]): Promise<string[]> {
+  const spared: string[] = [];
+  for (const name of new Set(fileNamesIn(instruction).split(' '))) {
+    const named = labels.filter((label) => name && `/${label}`.endsWith(`/${name}`));
+    if (named.length > 0 && named.length < labels.length && (await isSpared(ask, instruction, name)))
+      spared.push(...named);
+  }
+  return spared;
+}
+
 async function withoutSpared(ask: Ask, instruction: string, step: Step): Promise<Step> {
   if (step.kind === 'spacing') return step;
   const terms = step.kind === 'remove' ? step.targets.map(({ find }) => find) : step.kind === 'change' ? step.find : [];
@@ -131,7 +142,8 @@ async function conditionOf(ask: Ask, instruction: string, step: StepOf<'change'>
   if (besideSwaps(instruction).length <= WORDS_OF_A_BARE_REQUEST) return undefined;
   const { only } = await fill(ask, instruction, CONDITION_LESSON, CONDITION_FORM);
   const isByName = [...step.in, ...(step.spared ?? [])].some((name) => hasTerm(only, name)) || fileNamesIn(only) !== '';
-  if (isByName || besideSwaps(only).length === 0) return undefined;
+  const isTheRequest = step.swaps.some((swap) => only.includes(swap.old) && only.includes(swap.new));
+  if (isByName || besideSwaps(only).length <= (isTheRequest ? WORDS_OF_A_BARE_REQUEST : 0)) return undefined;
   return (await fill(ask, only, REACH_LESSON, REACH_FORM)).means === 'some' ? only : undefined;
 }
 
