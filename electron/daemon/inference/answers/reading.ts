@@ -66,7 +66,7 @@ export async function readExcerpts(
   const all = excerpts.map(({ label, text, header }) => `${label}\n${header?.text ?? ''}\n${text}`).join('\n');
   const ifReal = (text = ''): string => (text.trim() && spaced(all).includes(spaced(text)) ? text.trim() : '');
   const [quote, where] = [ifReal(reply.quote), ifReal(reply.where)];
-  const said = spaced(reply.stated ? reply.answer : '');
+  const said = spaced(reply.stated && !isMadeUp(reply.quote ?? '', excerpts) ? reply.answer : '');
   const figures = figuresBeyond(said, question);
   const names = figures.length > 0 ? [] : (`${said} ${quote}`.match(CODE_NAME) ?? []);
   const lookUp = names.find(
@@ -94,6 +94,13 @@ export async function readExcerpts(
 }
 
 const spaced = (text: string): string => text.trim().replace(/\s+/g, ' ');
+
+/** A model that has the answer copies it. One that writes a line of its own has made the answer up too. */
+function isMadeUp(quote: string, excerpts: Shown[]): boolean {
+  const plain = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
+  const shown = plain(excerpts.map(({ text, header }) => `${header?.text ?? ''}${text}`).join(''));
+  return quote.split(/\.\.\.|…/).some((piece) => !shown.includes(plain(piece)));
+}
 
 /** Shown only the lines that an answer rests on, a small model sees well whether it made the answer up. */
 async function standsIn(evidence: Shown[], question: string, answer: string, ask: Ask): Promise<boolean> {

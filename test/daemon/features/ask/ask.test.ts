@@ -126,6 +126,45 @@ describe('an answer', () => {
     expect(await answerTo('Which service was bounced?', ['service', 'bounce'], 'no')).toContain(READING);
   });
 
+  test('is dropped with a quote that the files do not have', async () => {
+    const { text, backend } = await swarmWithBackend({ files: { 'a.txt': 'The limit is 7, or so.\nretries: 3\n' } });
+    const answerWith = (quote: string, answer: string) => {
+      backend.script = reading(() => ({ answer, quote }));
+      return text('ask_files', { question: `What is the limit? ${quote.length}`, files: ['a.txt'] });
+    };
+    expect(await answerWith('limit: 3', 'It is 3.')).toMatch(/^No answer/);
+    expect(await answerWith('the limit … 7', 'It is 7.')).toContain(READING);
+  });
+
+  test('is dropped when only other lines than its own speak of the subject', async () => {
+    const files = {
+      ...codeFiles(30),
+      'a.js': 'const maxArguments = 5;\n',
+      'b.js': '// Decorators are applied in order.\n',
+    };
+    const { text, backend } = await swarmWithBackend({ files });
+    const credulous = reading(() => ({ answer: 'It is 5.', quote: 'const maxArguments = 5;' }), 'fact', [
+      'max',
+      'decorators',
+    ]);
+    backend.script = (request) => (fieldsOf(request).includes('speaks') ? '{"speaks":"no"}' : credulous(request));
+    expect(await text('ask_files', { question: 'What is the max of decorators?', files: ['.'] })).toMatch(/^No answer/);
+  });
+
+  test.each(['fact', 'summary', 'sum'])(
+    'gives way to a total when a question that passed for a %s needs one',
+    async (kind) => {
+      const log = Array.from({ length: 40 }, (_, n) => `2024-03-05 10:00:00 INFO sent size=${n}\n`).join('');
+      const { text, backend } = await swarmWithBackend({ files: { 'a.log': log } });
+      const otherwise = reading(() => 'It is 3.', kind, ['size']);
+      backend.script = (request) =>
+        fieldsOf(request).includes('sql') ? '{"sql":"SELECT SUM(size) FROM log"}' : otherwise(request);
+      expect(await text('ask_files', { question: 'What is the size in all?', files: ['a.log'] })).toMatch(
+        /^780 is the sum/,
+      );
+    },
+  );
+
   test('is never called checked, and is dropped or marked where the lines do not bear it out', async () => {
     const { text, backend } = await swarmWithBackend({
       files: { 'a.txt': `the limit is 7\n${'-\n'.repeat(9)}gain 3.5, offset -40\n` },

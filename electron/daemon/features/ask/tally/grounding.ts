@@ -78,7 +78,11 @@ export function withForgottenNames(query: Query, setting: Setting, known: string
   if (!hasLines(setting.survey)) return { ...query, where: [...query.where, ...forgottenCategories(query, setting)] };
   const unused = leftOut(query, setting, known);
   const added = setting.survey.present
-    .filter((text) => isName(text) && /\p{L}|\..*\./u.test(text) && unused.includes(code(text)))
+    .filter(
+      (text) =>
+        (setting.wording.quoted.includes(text) || (isName(text) && /\p{L}|\..*\./u.test(text))) &&
+        unused.includes(code(text)),
+    )
     .map((text): Condition => ({ kind: 'contains', field: TEXT, phrases: [phraseOf(text, setting)] }));
   return { ...query, where: [...query.where, ...added] };
 }
@@ -87,8 +91,8 @@ export function withForgottenNames(query: Query, setting: Setting, known: string
 export function passesOverMessage(sql: string, { wording, survey }: Setting): boolean {
   if (/\blike\b/i.test(sql)) return false;
   const asked = new Set(subjectOf(wording.words.join(' ')));
-  const used = termsOf(sql);
-  const own = new Set(termsOf(survey.messages[0] ?? '').filter((term) => asked.has(term)));
+  const used = termsOf([sql, ...survey.fields.flatMap(({ field }) => (field.isGuess ? [] : field.name))].join(' '));
+  const own = new Set(termsOf(survey.messages[0] ?? '').filter((term) => asked.has(term) && /\D/.test(term)));
   const unused = [...own].filter((term) => !used.includes(term)).length;
   return unused > 1 && unused > own.size / 2;
 }

@@ -72,7 +72,10 @@ async function tallyIn(job: AskJob, setting: Setting, plain: Plan, first?: Chose
     } catch (error) {
       if (!(error instanceof NothingFits) || setting.survey.messages.length === 0) throw error;
     }
-    return await answerBy(await chosenFor(job, setting));
+    const second = await chosenFor(job, setting);
+    if (passesOverMessage(second.sql, setting))
+      throw new NothingFits(`the model's query passes over the lines like ${code(setting.survey.messages[0]!)}`);
+    return await answerBy(second);
   } catch (error) {
     if (!(error instanceof NothingFits)) throw error;
     return job.match === undefined ? noFigure(job, setting, error.message) : answer(job, plain, setting, error.message);

@@ -79,5 +79,6 @@ export function traceOf(query: Query, setting: Setting, job: AskJob): Trace {
       !isNamed(measure.field, setting))
   )
     return 'none';
-  return traces.includes('part') || missesSubject(query, setting, job) ? 'part' : 'whole';
+  const isSpelledOut = measure && setting.wording.asked.includes(measure.field.name);
+  return traces.includes('part') || (!isSpelledOut && missesSubject(query, setting, job)) ? 'part' : 'whole';
 }

@@ -35,6 +35,7 @@ describe("the model's phrase", () => {
       "message LIKE '%entries%' AND message LIKE '%idle%'",
       75,
     ],
+    ['without what the question quotes', 'How many queue lines say "from"?', "message LIKE '%queue%'", 25],
     ['under a made-up column', 'How many lines has web1?', "host = 'web1'", 67],
     ['without a name of the question', 'How many Deny lines has 10.0.0.8?', "message LIKE '%Deny%'", 12],
     ['denied, in several pieces', 'How many are not a queue that is idle?', "message NOT LIKE '%queue%idle%'", 125],
@@ -44,6 +45,7 @@ describe("the model's phrase", () => {
 
   it.each([
     ['How often is the Queue not idle?', "message LIKE '%Queue is not idle%'"],
+    ['How many loading a shard?', "level = 'INFO'"],
     ['How many shards are idle?', "message LIKE '%shard%' AND message LIKE '%idle%'"],
     ['How many jobs are under warranty?', "message LIKE '%job%' AND timestamp < '2023-01-01'"],
   ])('gives no figure, and not 0: %s', async (question, filter) => {
