@@ -14,6 +14,7 @@ export function loosened(
     if (condition.kind !== 'contains' || condition.or || condition.phrases.length > 1) return [condition];
     const [{ text, at: anchor }] = condition.phrases as [Phrase];
     if (anchor || wording.quoted.includes(text) || others[at] !== (condition.not ? considered : 0)) return [condition];
+    // The longest part that the lines do hold stays whole, so that a figure stays beside its word.
     const run = survey.present.findLast(
       (each) =>
         each.includes(' ') &&
@@ -35,7 +36,7 @@ export function loosened(
 
 /** What a word's forms start with: "expir" for "expired", and "deni" or "deny" for "denied". */
 function rootsOf(word: string): string[] {
-  const root = /^([a-z]{4,}?)(?:ed|ing|es|e|s)$/i.exec(word)?.[1] ?? word;
+  const root = /^([a-z]{4,}?)(?:ed|ing|es|e|(?<!s)s)$/i.exec(word)?.[1] ?? word;
   return root !== word && root.endsWith('i') ? [root, root.replace(/i$/, 'y')] : [root];
 }
 

@@ -6,7 +6,7 @@ import { TEXT } from './fields.ts';
 import type { Condition, Query } from './query.ts';
 import { isName } from './question.ts';
 import type { Setting } from './setting.ts';
-import { subjectOf } from './subject.ts';
+import { namesRecords, subjectOf } from './subject.ts';
 import { sharesWord, valuesOf } from './traces.ts';
 import { phraseOf } from './values.ts';
 
@@ -20,6 +20,7 @@ export function askedPieces(pieces: string[], { wording }: Setting): string[] {
   const isAsked = (word: string): boolean => {
     const parts = word.match(/\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|[\p{Lo}\p{N}]+/gu) ?? [];
     const isSaid = (part: string): boolean => termsOf(asked).includes(termsOf(part)[0]!) || sharesWord(part, asked);
+    if (wording.asked.includes(word)) return !namesRecords(word);
     return subjectOf(word).length > 0 && parts.filter(isSaid).length > parts.length / 2;
   };
   const trimmed = pieces.flatMap((piece) => {
@@ -33,7 +34,7 @@ export function askedPieces(pieces: string[], { wording }: Setting): string[] {
   });
   return trimmed.join(' ').split(' ').filter(isAsked).length > 1
     ? trimmed
-    : pieces.filter((piece) => subjectOf(piece).length > 0);
+    : pieces.filter((piece) => isQuoted(piece) || (/[\p{L}\p{N}]/u.test(piece) && !namesRecords(piece)));
 }
 
 /**

@@ -26,6 +26,8 @@ export interface Plan {
   among?: Condition[];
   /** Records that the model had no time to judge. */
   unjudged?: number;
+  /** Its phrases were not found, and have been replaced by their words. */
+  isLoosened?: boolean;
 }
 
 export interface Chosen {

@@ -18,3 +18,5 @@ export const telling = (text: string): string[] =>
 
 /** The terms that say what is counted. */
 export const subjectOf = (text: string): string[] => telling(text).filter((term) => !ANY_COUNT.has(term));
+
+export const namesRecords = (word: string): boolean => /^(line|row|record|message|log)s?$|^entr(y|ies)$/i.test(word);

@@ -65,15 +65,16 @@ async function tallyIn(job: AskJob, setting: Setting, plain: Plan, first?: Chose
   if (setting.survey.fields.length === 0) return answer(job, plain, setting);
   const answerBy = ({ choice, columns }: Chosen): Promise<Answer> =>
     chosenAnswer(job, choice, { ...setting, columns }, plain.isList, true);
+  const isOffSubject = ({ sql }: Chosen): boolean => job.match === undefined && passesOverMessage(sql, setting);
   try {
     try {
       const chosen = first ?? (await chosenFor(job, withoutMessages(setting)));
-      if (!passesOverMessage(chosen.sql, setting)) return await answerBy(chosen);
+      if (!isOffSubject(chosen)) return await answerBy(chosen);
     } catch (error) {
       if (!(error instanceof NothingFits) || setting.survey.messages.length === 0) throw error;
     }
     const second = await chosenFor(job, setting);
-    if (passesOverMessage(second.sql, setting))
+    if (isOffSubject(second))
       throw new NothingFits(`the model's query passes over the lines like ${code(setting.survey.messages[0]!)}`);
     return await answerBy(second);
   } catch (error) {
@@ -113,8 +114,8 @@ async function answer(job: AskJob, plan: Plan, setting: Setting, unchosen?: stri
     const lead = 'No figure: there are no records to count.';
     return { lead, shown: { statements: [lead] }, details: [], citations: [], rows: [], files };
   }
-  const looser = loosened(query, result, setting);
-  if (looser) return answer(job, { ...plan, query: looser }, setting, unchosen);
+  const looser = plan.isLoosened ? undefined : loosened(query, result, setting);
+  if (looser) return answer(job, { ...plan, query: looser, isLoosened: true }, setting, unchosen);
   refuseEmpty(query, result, setting);
 
   const doubts = doubtsIn(query, setting);

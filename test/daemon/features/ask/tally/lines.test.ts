@@ -93,3 +93,17 @@ describe('a value that the lines do not name', () => {
     );
   });
 });
+
+it.each(['OK', 'missing'])('a short or common word is looked for too: %s', async (word) => {
+  const files = { 'a.log': linesOf(12, (n) => `2024-03-05 10:00:00 backup job ${n % 3 ? 'late' : word}`) };
+  for (const pattern of [word, `backup%job%${word}`]) {
+    const model = writing(counting(`message LIKE '%${pattern}%'`));
+    expect((await tallied(files, `How often is a backup job ${word}?`, model)).first).toMatch(/^4 of 12/);
+  }
+});
+
+it("the query need not repeat what the caller's match says", async () => {
+  const model = writing('SELECT level, COUNT(*) FROM log GROUP BY level');
+  const { lead } = await tallied(LOG, 'Loading shard, by level?', model, { match: 'Loading' });
+  expect(lead).toMatch(/^4 of 200 lines match \/Loading\/\. All have `level` = `INFO`/);
+});

@@ -72,6 +72,8 @@ it.each([
   'SELECT town FROM sales ORDER BY price_usd LIMIT 1 OFFSET 1',
   'SELECT COUNT(*) FROM sales WHERE LENGTH(town) > 3',
   'SELECT COUNT(discount) FROM sales',
+  "SELECT town FROM sales GROUP BY town HAVING town = 'Ulm'",
+  'SELECT town FROM sales GROUP BY town HAVING COUNT(*) > 1 AND COUNT(*) < 3',
   'SELECT weight FROM sales',
   'DROP TABLE sales',
   'There are five.',

@@ -121,7 +121,7 @@ function choiceOf(select: Statement): Choice {
   const where = conjunctsOf(select.where).flatMap((each) => extremeIn(each)?.where ?? clausesOf(each));
   const selected = columns.map(({ expr }) => expr);
   const [order] = select.orderBy ?? [];
-  const test = having && (having.type === 'binary' ? having : beyond());
+  const test = having && (having.type === 'binary' && hasTotal(meant(having.left)) ? having : beyond());
   const totals = [test?.left, order?.by, ...selected].flatMap((expr) =>
     expr && hasTotal(meant(expr)) ? meant(expr) : [],
   );
