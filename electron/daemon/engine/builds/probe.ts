@@ -24,8 +24,9 @@ export async function probe(path: string, origin: LlamaServer['origin'], signal?
   }
   const startLog = async (tries = 1): Promise<string> => {
     const { stdout, stderr } = await ask(...FALSE_START);
-    // On a busy machine it can end before its logging thread has written anything.
-    return stdout + stderr || tries === FALSE_STARTS ? stdout + stderr : startLog(tries + 1);
+    // On a busy machine it can end before its logging thread has got to the CPU's features.
+    const log = stdout + stderr;
+    return log.includes('system_info') || tries === FALSE_STARTS ? log : startLog(tries + 1);
   };
   // Alone, because each run of a CUDA build holds hundreds of megabytes of the card, which would be missed as free.
   const devices = (await listDevices({ path, args }, signal)) ?? [];

@@ -18,7 +18,7 @@ function mainTime({ fields }: Survey): Field | undefined {
 }
 
 /** Undefined where the times do not say it, as dates do not say the hour. */
-export function partOf(time: Field, part: NonNullable<Field['part']>, { fields }: Survey): Field | undefined {
+function partOf(time: Field, part: NonNullable<Field['part']>, { fields }: Survey): Field | undefined {
   const example = fields.find(({ field }) => field === time)?.values[0];
   const value = TIME_PARTS[part](momentIn(example ?? '', time.order!) ?? []);
   return value === undefined

@@ -6,7 +6,7 @@ import { NothingFits, type Setting } from './setting.ts';
 import type { Survey } from './survey-job.ts';
 import { momentIn, monthOf, type Moment } from './times.ts';
 
-export const stems = (text: string): string => termsOf(text).join(' ');
+const stems = (text: string): string => termsOf(text).join(' ');
 
 /** "failed passwords" is looked for as "Failed password", if that is how the records put it. */
 function inDatasForm(text: string, { present, phrases }: Survey): string {
