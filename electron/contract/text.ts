@@ -28,3 +28,6 @@ export function quoteArgument(word: string): string {
   if (/^[\w./:@+-]+$/.test(word)) return word;
   return /["$`!]/.test(word) ? `'${word.replaceAll("'", "'\\''")}'` : `"${word}"`;
 }
+
+/** What is left of a text when case, spacing and punctuation do not count. */
+export const lettersOf = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');

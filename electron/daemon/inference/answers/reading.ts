@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Citation } from '../../../contract/task.ts';
-import { clip } from '../../../contract/text.ts';
+import { clip, lettersOf } from '../../../contract/text.ts';
 import { isCode } from '../../workspace/reading/formats.ts';
 import { framed, positionIn } from '../../workspace/reading/passage.ts';
 import { termsOf } from '../../workspace/search/terms.ts';
@@ -97,9 +97,8 @@ const spaced = (text: string): string => text.trim().replace(/\s+/g, ' ');
 
 /** A model that has the answer copies it. One that writes a line of its own has made the answer up too. */
 function isMadeUp(quote: string, excerpts: Shown[]): boolean {
-  const plain = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  const shown = plain(excerpts.map(({ text, header }) => `${header?.text ?? ''}${text}`).join(''));
-  return quote.split(/\.\.\.|…/).some((piece) => !shown.includes(plain(piece)));
+  const shown = lettersOf(excerpts.map(({ text, header }) => `${header?.text ?? ''}${text}`).join(''));
+  return quote.split(/\.\.\.|…/).some((piece) => !shown.includes(lettersOf(piece)));
 }
 
 /** Shown only the lines that an answer rests on, a small model sees well whether it made the answer up. */

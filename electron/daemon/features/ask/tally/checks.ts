@@ -3,7 +3,7 @@ import type { AskJob } from '../job.ts';
 import { code, filterText } from './describe.ts';
 import { TEXT, type Field } from './fields.ts';
 import { converted } from './numbers.ts';
-import type { Bound, Condition, Query } from './query.ts';
+import { everyCondition, type Bound, type Condition, type Query } from './query.ts';
 import { isName } from './question.ts';
 import type { Setting } from './setting.ts';
 import { phraseOf } from './values.ts';
@@ -88,7 +88,7 @@ export const knownTo = ({ match = '', sources }: AskJob): string[] => [
 /** The figures, quotes and names of the question that the query makes no use of. */
 export function leftOut(query: Query, { wording, survey }: Setting, known: string[]): string[] {
   const { measure, groupBy, having } = query;
-  const where = query.where.flatMap((each) => [each, ...(each.or ?? [])]);
+  const where = everyCondition(query.where);
   if (having && groupBy) where.push({ ...having, field: groupBy });
   const texts = where.map((each) =>
     each.kind === 'contains'

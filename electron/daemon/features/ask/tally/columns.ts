@@ -79,5 +79,3 @@ export function groupingOf(column: Column, setting: Setting): Field {
   const whole = part === 'month' ? partOf(time, 'year and month', survey) : undefined;
   return whole ?? (part && partOf(time, part, survey)) ?? field;
 }
-
-export const sameWords = (one: string, other: string): boolean => termsOf(one).join() === termsOf(other).join();

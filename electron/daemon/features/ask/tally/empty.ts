@@ -1,7 +1,7 @@
 import { sum } from '../../../../contract/sum.ts';
 import type { Counted } from './count-job.ts';
 import { code, counted, filterText, nounFor } from './describe.ts';
-import type { Condition, Phrase, Query } from './query.ts';
+import { asOnePhrase, type Condition, type Phrase, type Query } from './query.ts';
 import { NothingFits, type Setting } from './setting.ts';
 
 /** A phrase that no line holds may be worded otherwise there, so its words are looked for in any order and form. */
@@ -28,7 +28,7 @@ export function loosened(
     const pieces = [...words.map(rootsOf), ...(run ? [[run]] : [])];
     const all = pieces.map((piece): Condition => ({ ...condition, phrases: piece.map((each) => ({ text: each })) }));
     if (all.length === 0 || pieces.join() === text) return [condition];
-    return condition.not && all.length > 1 ? [{ ...all[0]!, or: all.slice(1) }] : all;
+    return asOnePhrase(all);
   });
   const isSame = where.length === query.where.length && where.every((each, at) => each === query.where[at]);
   return isSame ? undefined : { ...query, where };

@@ -3,7 +3,7 @@ import { leftOut } from './checks.ts';
 import { hasLines } from './columns.ts';
 import { code } from './describe.ts';
 import { TEXT } from './fields.ts';
-import type { Condition, Query } from './query.ts';
+import { everyCondition, type Condition, type Query } from './query.ts';
 import { isName } from './question.ts';
 import type { Setting } from './setting.ts';
 import { namesRecords, subjectOf } from './subject.ts';
@@ -55,7 +55,7 @@ export function withoutEchoes(query: Query, { wording }: Setting): Query {
 
 /** The one category of a column that the question names, where the query makes no use of that column or of the word. */
 function forgottenCategories({ where, measure, groupBy }: Query, { survey }: Setting): Condition[] {
-  const tests = where.flatMap((each) => [each, ...(each.or ?? [])]);
+  const tests = everyCondition(where);
   const used = [...tests.map(({ field }) => field), measure?.field, groupBy].map((field) => field?.name ?? '');
   const said = [...used, ...tests.flatMap(valuesOf)].join(' ');
   const named = survey.fields.filter(

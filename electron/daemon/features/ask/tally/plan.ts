@@ -83,8 +83,8 @@ function restatesMatch(condition: Condition, { wording }: Setting): boolean {
 /** The model labels each distinct value among the records that pass the other conditions, the commonest first. */
 async function withJudgement(job: AskJob, plan: Plan, { survey }: Setting): Promise<Plan> {
   const rest = plan.query.where.filter(({ kind }) => kind !== 'means');
-  const meant = plan.query.where.filter((each) => each.kind === 'means');
-  const field = meant[0]!.field.from === 'text' && survey.kind === 'log' ? MESSAGE : meant[0]!.field;
+  const meant = plan.query.where.find((each) => each.kind === 'means')!;
+  const field = meant.field.from === 'text' && survey.kind === 'log' ? MESSAGE : meant.field;
   const { groups, matched } = await count(job, { where: rest, groupBy: field });
   const blank = sum(groups.filter(({ key }) => key.trim() === '').map((group) => group.count));
   const labels = await judge(
@@ -94,12 +94,7 @@ async function withJudgement(job: AskJob, plan: Plan, { survey }: Setting): Prom
   if (labels.size === 0 && matched > blank)
     throw new NothingFits('only meaning can decide, and the model judged no record in time');
   const values = [...labels].flatMap(([key, isMeant]) => (isMeant ? key : []));
-  const condition: Condition = {
-    kind: 'means',
-    field,
-    meaning: meant.map(({ meaning }) => meaning).join(' and '),
-    values,
-  };
+  const condition: Condition = { ...meant, field, values };
   const unjudged = matched - blank - sum(groups.map((group) => (labels.has(group.key) ? group.count : 0)));
   return { ...plan, query: { ...plan.query, where: [...rest, condition] }, unjudged };
 }

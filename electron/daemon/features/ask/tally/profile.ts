@@ -5,7 +5,7 @@ import { fieldAfter, fieldBefore, LOG_FIELDS, rawReader, type Field } from './fi
 import { converted, quantityOf, unitOf, type DecimalMark } from './numbers.ts';
 import { finderOf, keyOf } from './query.ts';
 import type { Wording } from './question.ts';
-import { subjectOf } from './subject.ts';
+import { stems, subjectOf } from './subject.ts';
 import { DATE_ORDERS, momentIn } from './times.ts';
 
 const MOST_COLUMNS = 300;
@@ -150,7 +150,6 @@ export function profileOf(field: Field, sample: Item[], { words, phrases, figure
   const filled = isStamp ? raws.filter((raw) => momentIn(String(raw), kind.field.order!)) : raws;
   if (filled.length === 0 && field.from !== 'cell') return undefined;
   const values = commonestFirst(filled.map(keyOf)).map(([value]) => value);
-  const stems = (text: string): string => termsOf(text).join(' ');
   // One or two letters, as in "a" and "in", name a value only as they are written.
   const spoken = new Set(phrases.flatMap((phrase) => (phrase.length > 2 ? stems(phrase) : [])));
   const isText = kind.field.type === 'text';

@@ -34,6 +34,13 @@ export type Condition = Test & {
   or?: Condition[];
 };
 
+/** The conditions for the pieces of one phrase. A record has it if it has them all, and lacks it if it lacks any. */
+export const asOnePhrase = (pieces: Condition[]): Condition[] =>
+  pieces.length > 1 && pieces[0]!.not ? [{ ...pieces[0]!, or: pieces.slice(1) }] : pieces;
+
+/** Each condition, and each that may hold in its place. */
+export const everyCondition = (where: Condition[]): Condition[] => where.flatMap((each) => [each, ...(each.or ?? [])]);
+
 export const MEASURES = ['sum', 'avg', 'median', 'max', 'min', 'distinct'] as const;
 
 export interface Query {

@@ -1,11 +1,12 @@
 import { termsOf } from '../../../workspace/search/terms.ts';
-import { fieldOf, groupingOf, hasLines, plain, required, sameWords } from './columns.ts';
+import { fieldOf, groupingOf, hasLines, plain, required } from './columns.ts';
 import { TEXT, type Field } from './fields.ts';
 import { askedPieces } from './grounding.ts';
 import { isInUnitOf, type Profile } from './profile.ts';
-import type { Bound, Condition, Phrase, Query, Test } from './query.ts';
+import { asOnePhrase, type Bound, type Condition, type Phrase, type Query, type Test } from './query.ts';
 import { NothingFits, type Setting } from './setting.ts';
 import type { Choice, Clause, Comparison } from './sql/choice.ts';
+import { stems } from './subject.ts';
 import { WEEKDAYS } from './times.ts';
 import { momentFor, numberFor, phraseOf, withInstants, withNamedEnds } from './values.ts';
 
@@ -21,7 +22,7 @@ function asWritten(text: string, known: Profile | undefined): string | undefined
   const isLevel = known?.field.name === 'level';
   return (
     values.find((each) => each.toLowerCase() === text.toLowerCase()) ??
-    values.find((each) => plain(each) === plain(text) || sameWords(each, text) || (flag && flag.test(each))) ??
+    values.find((each) => plain(each) === plain(text) || stems(each) === stems(text) || (flag && flag.test(each))) ??
     values.find((each) => isLevel && text.toLowerCase().startsWith(each.toLowerCase()))
   );
 }
@@ -46,7 +47,7 @@ function likeConditions(field: Field, pattern: string, not: boolean, setting: Se
       phrases: [phrase],
     };
   });
-  return not && conditions.length > 1 ? [{ ...conditions[0]!, or: conditions.slice(1) }] : conditions;
+  return asOnePhrase(conditions);
 }
 
 function textConditions(field: Field, { op, values, not }: Comparison, setting: Setting): Condition[] {
@@ -124,11 +125,12 @@ function conditionsOf(comparison: Comparison, setting: Setting): Condition[] {
     }));
     return not ? ranges : [either(ranges)];
   }
-  const flags = values.map((each) => asWritten(String(each), profileOf(field, setting)) ?? each);
   if (field.type === 'text' || op === 'like') return textConditions(field, comparison, setting);
   if (isLoose(comparison, setting) && !values.every((each) => /^[\d.]/.test(String(each))))
     return textConditions(TEXT, comparison, setting);
-  const numbers = values.map((each, at) => numberFor(typeof each === 'number' ? each : flags[at], field, setting));
+  const numbers = values.map((each) =>
+    numberFor(typeof each === 'number' ? each : (asWritten(each, profileOf(field, setting)) ?? each), field, setting),
+  );
   return [op === '=' ? { kind: 'is', field, not, values: numbers } : { ...rangeOf(op, numbers), field, not }];
 }
 

@@ -13,6 +13,8 @@ const ANY_COUNT = new Set(
   ),
 );
 
+export const stems = (text: string): string => termsOf(text).join(' ');
+
 export const telling = (text: string): string[] =>
   termsOf(text).filter((term) => term.length >= SHORTEST_TERM || /[^a-z]/.test(term));
 

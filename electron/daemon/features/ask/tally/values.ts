@@ -1,12 +1,10 @@
-import { termsOf } from '../../../workspace/search/terms.ts';
 import type { Field } from './fields.ts';
 import { converted, quantityOf } from './numbers.ts';
 import type { Bound, Condition, Phrase } from './query.ts';
 import { NothingFits, type Setting } from './setting.ts';
+import { stems } from './subject.ts';
 import type { Survey } from './survey-job.ts';
 import { momentIn, monthOf, type Moment } from './times.ts';
-
-const stems = (text: string): string => termsOf(text).join(' ');
 
 /** "failed passwords" is looked for as "Failed password", if that is how the records put it. */
 function inDatasForm(text: string, { present, phrases }: Survey): string {

@@ -1,4 +1,4 @@
-import { literalPattern } from '../../../../contract/text.ts';
+import { lettersOf, literalPattern } from '../../../../contract/text.ts';
 import { fixedPartsOf } from '../replies/by-example.ts';
 import { bracketsOf, wordsOf } from '../replies/merge.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
@@ -145,9 +145,10 @@ function settingsIn({ instruction, texts }: Ground): string[] {
 
 /** The new name is the instruction's own, or the old one in another case or with an affix from the instruction. */
 function isAskedName({ old, new: next }: Swap, instruction: string): boolean {
-  const letters = (text: string): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-  const own = letters(next.split(/\.|::|#/).at(-1)!);
-  return letters(old).includes(own) || own.split(letters(old)).every((part) => letters(instruction).includes(part));
+  const own = lettersOf(next.split(/\.|::|#/).at(-1)!);
+  return (
+    lettersOf(old).includes(own) || own.split(lettersOf(old)).every((part) => lettersOf(instruction).includes(part))
+  );
 }
 
 /** The full stop of the instruction is no part of its code. */
