@@ -17,17 +17,25 @@ const ranked = (files, scoreOf) =>
     .sort((a, b) => b.score - a.score)
     .map(({ path }) => path);
 
-/** Whole files, whole words, and the usual constants. */
-export function bm25(root) {
-  const files = textsUnder(root).map(({ path, text }) => {
-    const words = wordsOf(text);
-    const counts = new Map();
-    for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
-    return { path, counts, length: words.length };
-  });
+const piecesOf = (text) =>
+  text
+    .replace(/([a-z])([A-Z])/g, '$1 $2')
+    .toLowerCase()
+    .match(/[a-z]{2,}/g) ?? [];
+
+/** Over the whole files that `isKept` picks, with names split into their words, and with the usual constants. */
+export function bm25(root, isKept) {
+  const files = textsUnder(root)
+    .filter(({ path }) => isKept(path))
+    .map(({ path, text }) => {
+      const words = piecesOf(`${path} ${text}`);
+      const counts = new Map();
+      for (const word of words) counts.set(word, (counts.get(word) ?? 0) + 1);
+      return { path, counts, length: words.length };
+    });
   const usualLength = files.reduce((total, { length }) => total + length, 0) / files.length;
   return (question) => {
-    const terms = [...new Set(wordsOf(question))].map((word) => {
+    const terms = [...new Set(piecesOf(question))].map((word) => {
       const holders = files.filter(({ counts }) => counts.has(word)).length;
       return { word, rarity: Math.log(1 + (files.length - holders + 0.5) / (holders + 0.5)) };
     });

@@ -19,7 +19,10 @@ export const filesUnder = (root) =>
     .filter((path) => !path.startsWith('.git/'))
     .sort();
 
-/** The first source file that an answer names: by its path, or by an ending that only one path has. */
+/** A file of the package itself, and not one of its tests, docs or examples. */
+export const isSource = (path) => /^(src|pylint|sphinx)\/.*\.py$/.test(path);
+
+/** The first Python file that an answer names: by its path, or by an ending that only one path has. */
 function firstFileIn(answer, files) {
   for (const [name] of answer.matchAll(/[\w./-]+\.py\b/g)) {
     const fitting = files.includes(name) ? [name] : files.filter((path) => path.endsWith(`/${name}`));

@@ -4,7 +4,7 @@
 import { parseArgs } from 'node:util';
 import { connect, homeswarmOn, verdict } from '../support/harness.mjs';
 import { bm25, grep } from './find-code-baselines.mjs';
-import { codeCases, rankOf } from './find-code-cases.mjs';
+import { codeCases, isSource, rankOf } from './find-code-cases.mjs';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
@@ -23,7 +23,8 @@ for (const root of new Set(cases.map(({ root }) => root))) {
   const client = await connect({ ...homeswarm, cwd: root });
   const ways = {
     find: async (question) => labelsIn(await client.call('ask_files', { files: ['.'], question, mode: 'find' })),
-    BM25: bm25(root),
+    'BM25, Python files': bm25(root, (path) => path.endsWith('.py')),
+    'BM25, source files': bm25(root, isSource),
     grep: grep(root),
   };
   for (const own of cases.filter((each) => each.root === root)) {
@@ -34,11 +35,12 @@ for (const root of new Set(cases.map(({ root }) => root))) {
   await client.close();
 }
 
-for (const split of splits) {
-  const own = cases.filter((each) => each.split === split);
+const KINDS = { 'whose file is source': ({ file }) => isSource(file), 'with those about tests and docs': () => true };
+for (const [split, kind] of splits.flatMap((split) => Object.keys(KINDS).map((kind) => [split, kind]))) {
+  const own = cases.filter((each) => each.split === split && KINDS[kind](each));
   const within = (name, places) => own.filter(({ ranks }) => ranks[name] <= places).length;
   const share = (name, places) => `${within(name, places)} (${Math.round((100 * within(name, places)) / own.length)}%)`;
-  console.log(`\n${own.length} questions, ${split}`);
+  console.log(`\n${own.length} questions, ${split}, ${kind}`);
   const names = Object.keys(own[0].ranks);
   console.table(
     Object.fromEntries(names.map((name) => [name, { first: share(name, 1), 'first five': share(name, 5) }])),
