@@ -1,6 +1,7 @@
 // Questions about the repositories of SWE-QA-Bench and the logs of loghub. They are model-written, and so are the
 // patterns, each from the lines that hold the answer. A question with no pattern has no answer in its files.
 export const code = (repository, folder) => ({ data: 'code', root: `repos/${repository}`, files: [folder] });
+export const repo = (name, folder) => ({ data: 'repos', root: name, files: [folder] });
 export const log = (name) => ({ data: 'logs', root: name, files: [`${name}_2k.log`] });
 const [pytest, pylint, sphinx] = [code('pytest', 'src'), code('pylint', 'pylint'), code('sphinx', 'sphinx')];
 

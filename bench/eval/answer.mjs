@@ -1,11 +1,15 @@
 // Scores mode `answer`, and the model's part in `find`, with a real model on public data:
-//   node bench/eval/answer.mjs --url http://127.0.0.1:8080 --part unseen --ci LOGDX --code SWE_QA_BENCH --logs LOGHUB
+//   node bench/eval/answer.mjs --url http://127.0.0.1:8080 --part unseen --ci LOGDX --code SWE_QA_BENCH --logs LOGHUB \
+//     --repos CHECKOUTS
+// CHECKOUTS holds hugo, gson, rails, express, ky and semver (dtolnay's). Questions whose data is not given are left out.
 // --only asks just the questions that match a regular expression.
 import { basename, dirname, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { encode } from 'gpt-tokenizer';
 import { connect, homeswarmOn, median, runCommand, timed } from '../support/harness.mjs';
 import { TUNED } from './answer-cases.mjs';
+import { RETIRED } from './answer-tuned-retired.mjs';
+import { WIDE } from './answer-tuned-wide.mjs';
 import { UNSEEN } from './answer-unseen.mjs';
 import { codeCases, rankOf } from './find-code-cases.mjs';
 import { logCases, QUESTIONS } from './log-cases.mjs';
@@ -17,6 +21,7 @@ const { values: options } = parseArgs({
     ci: text,
     code: text,
     logs: text,
+    repos: text,
     kinds: { ...text, default: 'cause,fact,none,find' },
     part: { ...text, default: 'tuned' },
     only: text,
@@ -92,7 +97,7 @@ await score('cause', failures, (outcome, { signals, mustMention }) => {
     : 'names none';
 });
 
-const questions = { tuned: TUNED, unseen: UNSEEN }[options.part]
+const questions = { tuned: [...TUNED, ...RETIRED, ...WIDE], unseen: UNSEEN }[options.part]
   .filter(([{ data }]) => options[data])
   .map(([{ data, root, files }, question, pattern]) => ({
     root: join(options[data], root),
