@@ -26,7 +26,7 @@ function replyTo({ messages, tools, response_format: format }) {
   if (fields.verdict) return { content: '{"verdict":"stated"}' };
   if (fields.stated)
     return { content: JSON.stringify({ answer: `${answer} It is 8090.`, stated: true, quote: '', where: '' }) };
-  if (fields.kind || fields.order) return { content: emptyReplyTo({ response_format: format }) };
+  if (fields.kind || fields.guesses || fields.order) return { content: emptyReplyTo({ response_format: format }) };
   if (!tools || messages.some(({ role }) => role === 'tool')) return { content: answer };
   return { tool_calls: [{ index: 0, id: 'a', function: { name: 'read_file', arguments: '{"path":"notes.md"}' } }] };
 }

@@ -3,6 +3,7 @@ const REPLIES = {
   does: { does: 'rename', also: 'nothing' },
   names: { names: [{ old: 'fox', new: 'cat' }], what: 'any', in: [], except: [] },
   findings: { findings: [] },
+  guesses: { form: 'sentence', guesses: [] },
   kind: { kind: 'fact', words: [] },
   order: { order: 'run something', reply: 'a report of work done' },
   stated: { answer: '', stated: false, quote: '', where: '' },

@@ -1,6 +1,6 @@
 import { sum } from '../../../contract/sum.ts';
 import { plural } from '../../../contract/text.ts';
-import { answerFrom, overlap, type Finding, type Inquiry } from '../../inference/answers/answer.ts';
+import { overlap, type Finding } from '../../inference/answers/answer.ts';
 import { describeSearched, linesOf, rangeOf, type Line, type Shown } from '../../inference/answers/excerpts.ts';
 import { positionIn } from '../../workspace/reading/passage.ts';
 import { excerptsAsAnswer, missedBy, OPENED_PLACES } from './find.ts';
@@ -12,8 +12,7 @@ const NAMED_PLACES = 4;
 const LONG_LINE = /^(.{170}).{10,}(.{110})$/u;
 
 /** One answer for all files: the model's reading, then the lines that it rests on. */
-export async function answerQuestion(inquiry: Inquiry): Promise<Answer> {
-  const finding = await answerFrom(inquiry);
+export function answerWith(finding: Finding, match?: string): Answer {
   const { answer, failure, evidence, found, read, files, citations, isLate } = finding;
   const isAnswered = answer !== undefined || failure.length > 0;
   // With the best match beside it, a wrong reading is seen to be wrong.
@@ -26,7 +25,7 @@ export async function answerQuestion(inquiry: Inquiry): Promise<Answer> {
   ];
   const unshown = others.filter((excerpt) => !shown.includes(excerpt)).slice(0, NAMED_PLACES);
   const { details, rows } = excerptsAsAnswer(shown);
-  const statement = statementOf(finding, inquiry.match);
+  const statement = statementOf(finding, match);
   const cited = [
     ...citations,
     ...failure.map(({ excerpt, index }) => ({ path: excerpt.label, line: positionIn(excerpt, index).line })),

@@ -1,4 +1,4 @@
-import { Late, READING_TOKENS, REPLY_TOKENS, type Inquiry } from '../../inference/answers/answer.ts';
+import { answerFrom, Late, READING_TOKENS, REPLY_TOKENS, type Inquiry } from '../../inference/answers/answer.ts';
 import { BadReply } from '../../hosts/bad-reply.ts';
 import { JobModel, type Prompt } from '../../inference/job-model.ts';
 import { partTokensFor } from '../../inference/parts/plan.ts';
@@ -10,7 +10,7 @@ import type { Outcome } from '../../tasks/tasks.ts';
 import { hasLogName } from '../../workspace/reading/formats.ts';
 import { holdsRows } from '../../workspace/reading/rows.ts';
 import { isImage, type Source } from '../../workspace/reading/source.ts';
-import { answerQuestion } from './answer.ts';
+import { answerWith } from './answer.ts';
 import { Clock, UNCONFIRMED_SECONDS } from './clock.ts';
 import { askedIn, creditFor } from './credit.ts';
 import { deliver } from './deliver.ts';
@@ -19,6 +19,7 @@ import { INTENT_TOKENS, intentOf, type Intent } from './intent.ts';
 import type { Answer, AskInput, AskJob, ModelJob } from './job.ts';
 import { needsModel, NO_MODEL, requirementsFor } from './prepare.ts';
 import { answerPerFile, readAll, Unconfirmed } from './read-all.ts';
+import { isStatedFigure } from './tally/stated.ts';
 import { tally, tallyIfTotal } from './tally/tally.ts';
 
 /** What a search may spend on a model, unless the caller gives it more. */
@@ -63,6 +64,7 @@ export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask
   if (!mode) declineIfUnable(deps, input, modelJob!.model.backend, isTally ? 'counts' : 'answers');
   task.report('Searching the files');
   if (kind === 'find') return findExcerpts(job, deps.home);
+  let uncounted: Answer | undefined;
   if (isTally) {
     // Labelling by meaning learns its length only as it goes, so it stops where a longer job would have asked first.
     const clock = modelJob && !confirm && !maxMinutes && new Clock(deps.speeds, modelJob.model, UNCONFIRMED_SECONDS);
@@ -72,7 +74,8 @@ export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask
     );
     // Prose may simply state the figure, and "Which file was sent?" passes for a list.
     const mayBeStated = counted.uncounted === 'text' || (counted.uncounted === 'log' && kind === 'list');
-    if (mode || !mayBeStated) return counted;
+    if (mode || (!mayBeStated && counted.uncounted !== 'log')) return counted;
+    if (!mayBeStated) uncounted = counted;
   }
   const mayBeTotal = !mode && !perFile && !isTally && kind !== 'why' && intent && sources.every(holdsRecords);
   const total = mayBeTotal && (await tallyIfTotal(job, kind === 'summary'));
@@ -93,8 +96,10 @@ export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask
     report,
     isAboutCause: intent?.kind === 'why',
   };
-  if (!perFile && !sources.some(isImage)) return answerQuestion(inquiry);
-  return answerPerFile({ ...inquiry, readings: confirm ? READINGS.usual : READINGS.perFile }, modelJob!);
+  if (perFile || sources.some(isImage))
+    return answerPerFile({ ...inquiry, readings: confirm ? READINGS.usual : READINGS.perFile }, modelJob!);
+  const finding = await answerFrom(inquiry);
+  return uncounted && !(await isStatedFigure(job, finding)) ? uncounted : answerWith(finding, match);
 }
 
 const holdsRecords = (source: Source): boolean => holdsRows(source) || hasLogName(source.label);

@@ -1,5 +1,6 @@
 import { sum } from '../../../contract/sum.ts';
 import { plural } from '../../../contract/text.ts';
+import { BadReply } from '../../hosts/bad-reply.ts';
 import { hasLogName, isCode } from '../../workspace/reading/formats.ts';
 import { readSource } from '../../workspace/reading/inputs.ts';
 import type { ScannedFile } from '../../workspace/reading/scan.ts';
@@ -11,6 +12,8 @@ import type { Prompt } from '../job-model.ts';
 import { endLineOf, linesOf, sliceOf, type Line, type Shown } from './excerpts.ts';
 import { decisiveLines, tellsOfFailedJob } from './failure.ts';
 import { readExcerpts, type Reading } from './reading.ts';
+import { SOUGHT_TOKENS, soughtBy, type Sought } from './sought.ts';
+import { readValue } from './value.ts';
 
 /** A small model overlooks more the more it is shown, whatever its context holds. */
 export const READING_TOKENS = 1000;
@@ -59,8 +62,9 @@ export class Late extends Error {}
 
 /** Has the model read the best excerpts, and then what they point to or the next best, until it has an answer. */
 export async function answerFrom(inquiry: Inquiry): Promise<Finding> {
-  const { question, terms = [], room, readings } = inquiry;
-  const { excerpts: found, files } = await search(inquiry);
+  const { question, terms = [], room } = inquiry;
+  const { excerpts: found, files, form } = await search(inquiry);
+  const readings = readingsFor(form, inquiry);
   const finding: Finding = { found, files, read: [], failure: [], citations: [], evidence: [] };
   const lookedUp = new Set<string>();
   let waiting = found;
@@ -76,7 +80,11 @@ export async function answerFrom(inquiry: Inquiry): Promise<Finding> {
     const tokens = estimateTokens(batch.map(({ text }) => text).join(''));
     if (inquiry.hasTimeFor?.(tokens, REPLY_TOKENS) === false) return { ...finding, isLate: true };
     inquiry.report?.(`The model reads ${plural(batch.length, 'excerpt')}${count > 1 ? ' more' : ''}`);
-    const reading = await readExcerpts(batch, { question, wanted, terms }, inquiry.ask).catch((error: unknown) => {
+    const reading = await (
+      form === 'sentence'
+        ? readExcerpts(batch, { question, wanted, terms }, inquiry.ask)
+        : readValue(batch, { question, terms, form }, inquiry.ask)
+    ).catch((error: unknown) => {
       if (!(error instanceof Late)) throw error;
     });
     if (!reading) return { ...finding, isLate: true };
@@ -119,8 +127,8 @@ const beyond = (batch: Shown[], lines: Line[]): Shown[] =>
     .filter((line) => !batch.some((excerpt) => overlap(line, excerpt)));
 
 /** Input that one reading holds is read whole, since it may answer in other words than the question's. */
-async function search(inquiry: Inquiry): Promise<{ excerpts: Shown[]; files: ScannedFile[] }> {
-  const { question, query = question, sources, match, terms, home, room, readings } = inquiry;
+async function search(inquiry: Inquiry): Promise<{ excerpts: Shown[]; files: ScannedFile[]; form: Sought['form'] }> {
+  const { question, query = question, sources, match, terms = [], home, room } = inquiry;
   // Even in a short log, the failure has to be put first.
   const needsRanking = inquiry.isAboutCause && sources.some(({ label }) => hasLogName(label));
   if (
@@ -132,9 +140,27 @@ async function search(inquiry: Inquiry): Promise<{ excerpts: Shown[]; files: Sca
   ) {
     const documents = await Promise.all(sources.map(readSource)).catch(() => undefined);
     const excerpts = documents?.flatMap(({ passages }) => passages).filter(({ text }) => text.trim() !== '');
-    if (documents && excerpts && sum(excerpts.map(costOf)) <= room) return { excerpts, files: documents };
+    if (documents && excerpts && sum(excerpts.map(costOf)) <= room)
+      return { excerpts, files: documents, form: 'sentence' };
   }
-  return find({ sources, query, terms, match, characters: Math.ceil(readings * room * CHARACTERS_PER_TOKEN) }, home);
+  const { form, guesses } = await soughtIfTime(inquiry);
+  const characters = Math.ceil(readingsFor(form, inquiry) * room * CHARACTERS_PER_TOKEN);
+  const isBrief = form !== 'sentence';
+  return { form, ...(await find({ sources, query, terms: [...terms, ...guesses], match, characters, isBrief }, home)) };
+}
+
+/** One reading is kept for following up a name, which the search for a value has done already. */
+const readingsFor = (form: Sought['form'], { readings }: Inquiry): number =>
+  form === 'sentence' ? readings : Math.max(1, readings - 1);
+
+/** A cause is always told in a sentence, and is found without guesses. */
+async function soughtIfTime({ question, query, sources, isAboutCause, ask, hasTimeFor }: Inquiry): Promise<Sought> {
+  const unknown: Sought = { form: 'sentence', guesses: [] };
+  if (isAboutCause || query || hasTimeFor?.(SOUGHT_TOKENS.read, SOUGHT_TOKENS.written) === false) return unknown;
+  return soughtBy(question, sources, ask).catch((error: unknown) => {
+    if (error instanceof Late || error instanceof BadReply) return unknown;
+    throw error;
+  });
 }
 
 /** The best places of a name that the model has not seen, with the excerpt that named it. */

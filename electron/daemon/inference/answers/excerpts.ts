@@ -1,11 +1,11 @@
 import { formatCount, plural } from '../../../contract/text.ts';
 import { sum } from '../../../contract/sum.ts';
-import { positionIn, type Passage } from '../../workspace/reading/passage.ts';
+import { framed, positionIn, type Passage } from '../../workspace/reading/passage.ts';
 import type { ScannedFile } from '../../workspace/reading/scan.ts';
 import type { Excerpt } from '../../workspace/search/excerpt.ts';
 
 /** A passage that a search may have found within something, such as a class. */
-export type Shown = Passage & Pick<Excerpt, 'within' | 'isCut'> & Partial<Pick<Excerpt, 'score'>>;
+export type Shown = Passage & Pick<Excerpt, 'within' | 'definition' | 'isCut'> & Partial<Pick<Excerpt, 'score'>>;
 
 export interface Line {
   excerpt: Shown;
@@ -32,6 +32,9 @@ export function describeExcerpt(excerpt: Shown): string {
   const columns = header && header.line < firstLine ? [`[columns: ${header.text}]`] : [];
   return [rangeOf(excerpt) + (context && ` (${context})`), ...columns, ...lines].join('\n');
 }
+
+/** For a model. Line numbers stay out, so that a moved excerpt stays remembered. */
+export const shownAs = (excerpts: Shown[]): string => excerpts.map((excerpt) => framed(excerpt, false)).join('\n');
 
 /** The lines of a passage from index `from` up to `to`. */
 export function sliceOf<Whole extends Passage>(passage: Whole, from: number, to: number): Whole {

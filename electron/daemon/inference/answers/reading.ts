@@ -2,15 +2,15 @@ import * as z from 'zod';
 import type { Citation } from '../../../contract/task.ts';
 import { clip, lettersOf } from '../../../contract/text.ts';
 import { isCode } from '../../workspace/reading/formats.ts';
-import { framed, positionIn } from '../../workspace/reading/passage.ts';
+import { positionIn } from '../../workspace/reading/passage.ts';
 import { termsOf } from '../../workspace/search/terms.ts';
 import { markUnbacked } from '../evidence/claims.ts';
 import { figuresBeyond, heldBy } from '../evidence/figures.ts';
 import type { Prompt } from '../job-model.ts';
 import { shapedAs } from '../replies/own-schema.ts';
 import { messageAbout } from '../shared-text.ts';
-import { linesOf, sliceOf, type Line, type Shown } from './excerpts.ts';
-import { speaksOf, unmentioned } from './premise.ts';
+import { linesOf, shownAs, sliceOf, type Line, type Shown } from './excerpts.ts';
+import { isOnSubject, standsIn } from './premise.ts';
 
 const BACKING_LINES = 3;
 const LINES_AROUND = 2;
@@ -22,7 +22,6 @@ const CODE_NAME = /\b(?:[A-Za-z]\w*_\w+|[a-z]+[A-Z]\w+)\b/g;
 // Having to quote first is what makes a small model admit that the text does not say.
 const factReply = z.object({ quote: z.string().max(160), stated: z.boolean(), answer: z.string().max(400) });
 const causeReply = z.object({ stated: z.boolean(), where: z.string().max(120), answer: z.string().max(400) });
-const verdictReply = z.object({ verdict: z.enum(['stated', 'made up']) });
 const INSTRUCTION = 'The text above may have nothing to do with the question. Reply with JSON on one line.';
 const ASKED_FOR = {
   fact: '"quote": the line that answers it, or "". "stated": whether it does. "answer": one sentence, or "".',
@@ -31,18 +30,22 @@ const ASKED_FOR = {
     'reason in one sentence, with the values that differ or the message, not an exit code.',
 };
 
-type Ask = (prompt: Prompt) => Promise<string>;
+export type Ask = (prompt: Prompt) => Promise<string>;
 
 /** What a model made of some excerpts, after code has held it to them. */
 export interface Reading {
   /** Absent when the model found no answer, or no line bears on it. Figures that no line holds are marked. */
   answer?: string;
+  /** The answer is copied from the first citation. */
+  isCopied?: boolean;
   citations: Citation[];
   /** The lines of `citations`, with their neighbours. */
   evidence: Shown[];
   /** A name in the excerpts whose definition may hold what the answer lacks. */
   lookUp?: string;
 }
+
+export const NO_READING: Reading = { citations: [], evidence: [] };
 
 interface Request {
   question: string;
@@ -56,9 +59,9 @@ export async function readExcerpts(
   { question, wanted, terms }: Request,
   ask: Ask,
 ): Promise<Reading> {
-  // Line numbers stay out, so that a moved excerpt stays remembered. A fact is best found next to its question.
-  const shown = (wanted === 'fact' ? excerpts.toReversed() : excerpts).map((excerpt) => framed(excerpt, false));
-  const message = messageAbout(shown.join('\n'), `Question: ${question}\n\n${INSTRUCTION} ${ASKED_FOR[wanted]}`);
+  // A fact is best found next to its question.
+  const shown = shownAs(wanted === 'fact' ? excerpts.toReversed() : excerpts);
+  const message = messageAbout(shown, `Question: ${question}\n\n${INSTRUCTION} ${ASKED_FOR[wanted]}`);
   const shape = wanted === 'fact' ? factReply : causeReply;
   const reply: { stated: boolean; answer: string; quote?: string; where?: string } = shape.parse(
     JSON.parse(await ask({ messages: [message], ...shapedAs(shape) })),
@@ -74,24 +77,25 @@ export async function readExcerpts(
   );
   const isGrounded = wanted === 'cause' || quote !== '' || figures.length === 0 || figures.some(heldBy(all));
   const lines = said && isGrounded ? bearingOn(`${said} ${quote} ${where}`, question, excerpts) : [];
-  const evidence = surroundingsOf(lines);
-  const unseen = unmentioned(question, terms, evidence);
+  const evidence = surroundingsOf(lines, LINES_AROUND);
   // A cause is told in other words than the log's, and the search has vouched for its subject.
   const holds = async (): Promise<boolean> =>
     wanted === 'cause' ||
-    ((unseen.length === 0 || (await speaksOf(evidence, unseen, ask))) && standsIn(evidence, question, said, ask));
-  if (lines.length === 0 || !(await holds())) return { citations: [], evidence: [], lookUp };
+    ((await isOnSubject(evidence, question, terms, ask)) && standsIn(evidence, question, said, ask));
+  if (lines.length === 0 || !(await holds())) return { ...NO_READING, lookUp };
 
-  const citations = lines.map(({ excerpt, index, text }) => ({
-    path: excerpt.label,
-    ...positionIn(excerpt, index),
-    quote: clip(text.trim(), QUOTE_CHARACTERS),
-  }));
+  const citations = lines.map(citationOf);
   const text = [question, ...evidence.map(({ label, text }) => `${label}\n${text}`)].join('\n');
   const marked = markUnbacked(said, { kind: 'quote', text, lines: citations.map(({ line }) => line) });
   const isPlace = where && !said.includes(where) && !excerpts.some(({ label }) => label === where);
   return { answer: isPlace ? `${marked} (At ${where})` : marked, citations, evidence, lookUp };
 }
+
+export const citationOf = ({ excerpt, index, text }: Line): Citation => ({
+  path: excerpt.label,
+  ...positionIn(excerpt, index),
+  quote: clip(text.trim(), QUOTE_CHARACTERS),
+});
 
 const spaced = (text: string): string => text.trim().replace(/\s+/g, ' ');
 
@@ -99,15 +103,6 @@ const spaced = (text: string): string => text.trim().replace(/\s+/g, ' ');
 function isMadeUp(quote: string, excerpts: Shown[]): boolean {
   const shown = lettersOf(excerpts.map(({ text, header }) => `${header?.text ?? ''}${text}`).join(''));
   return quote.split(/\.\.\.|…/).some((piece) => !shown.includes(lettersOf(piece)));
-}
-
-/** Shown only the lines that an answer rests on, a small model sees well whether it made the answer up. */
-async function standsIn(evidence: Shown[], question: string, answer: string, ask: Ask): Promise<boolean> {
-  const content =
-    `${evidence.map((excerpt) => framed(excerpt, false)).join('\n')}\n\nQuestion: ${question}\nProposed answer: ${answer}\n\n` +
-    'Is this answer stated in the text above, or made up? Reply with JSON on one line. "verdict": "stated" or "made up".';
-  const reply = await ask({ messages: [{ role: 'user', content }], ...shapedAs(verdictReply) });
-  return verdictReply.parse(JSON.parse(reply)).verdict === 'stated';
 }
 
 /**
@@ -140,11 +135,11 @@ function bearingOn(answer: string, question: string, excerpts: Shown[]): Line[] 
   return chosen;
 }
 
-function surroundingsOf(lines: Line[]): Shown[] {
+export function surroundingsOf(lines: Line[], reach: number): Shown[] {
   return [...new Set(lines.map(({ excerpt }) => excerpt))].flatMap((excerpt) => {
     const spans: [number, number][] = [];
     for (const { index } of lines.filter((line) => line.excerpt === excerpt).sort((a, b) => a.index - b.index)) {
-      const [from, to] = [Math.max(0, index - LINES_AROUND), index + LINES_AROUND + 1];
+      const [from, to] = [Math.max(0, index - reach), index + reach + 1];
       const last = spans.at(-1);
       if (last && from <= last[1] + 1) last[1] = to;
       else spans.push([from, to]);

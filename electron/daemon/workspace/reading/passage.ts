@@ -33,12 +33,13 @@ export function positionIn(
 }
 
 /** A passage marked with its name. A table's rows get their column names. */
-export function framed({ label, text, firstLine, place, header }: Passage, withLine = true): string {
+export function framed(passage: Passage & { definition?: string }, withLine = true): string {
+  const { label, text, firstLine, place, header, definition } = passage;
   const where = place
     ? ` part=${JSON.stringify(place.name)}`
     : withLine && firstLine > 1
       ? ` from_line="${firstLine}"`
       : '';
   const columns = header && header.line < firstLine ? `${header.text}\n` : '';
-  return `<file path=${JSON.stringify(label)}${where}>\n${columns}${text.replace(/\n$/, '')}\n</file>`;
+  return `<file path=${JSON.stringify(label)}${where}${definition ? ` in=${JSON.stringify(definition)}` : ''}>\n${columns}${text.replace(/\n$/, '')}\n</file>`;
 }

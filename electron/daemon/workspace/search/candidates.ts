@@ -14,9 +14,11 @@ const PHRASE = 0.3;
 /** A part that may be shown. */
 export interface Candidate {
   label: string;
-  text: Text;
+  text: Text & { parts: Part[] };
   part: Part;
   score: number;
+  /** How much a file of its kind is meant. */
+  standing: number;
 }
 
 interface Context {
@@ -53,7 +55,7 @@ export function rankParts(
     const { text, part } = all[index]!;
     const terms = termsOf(text.lines.slice(part.first, part.last + 1).join('\n'));
     const inOrder = worthOfPhrases(query.sequence, terms, worth) * PHRASE * standing;
-    return { label, text, part, score: score + inOrder };
+    return { label, text, part, standing, score: score + inOrder };
   });
   // What the file as a whole has earned is shared out among its parts.
   return candidates

@@ -42,7 +42,9 @@ export function chooseExcerpts(files: Candidate[][], characters: number, wanted:
   return excerpts;
 }
 
-const overlap = (one: Excerpt, other: Excerpt): boolean =>
+type Range = Pick<Excerpt, 'label' | 'firstLine' | 'lastLine'>;
+
+export const overlap = (one: Range, other: Range): boolean =>
   one.label === other.label && one.firstLine <= other.lastLine && other.firstLine <= one.lastLine;
 
 /** The first line of a class says little alone, so it goes on into its members, short of any that may be shown too. */
@@ -64,7 +66,7 @@ const withinOf = ({ chain }: Part): string =>
     .map(({ title }) => title)
     .join(', ');
 
-function excerptOf({ label, text, part, score }: Candidate, room: number, wanted: Wanted): Excerpt {
+export function excerptOf({ label, text, part, score }: Candidate, room: number, wanted: Wanted): Excerpt {
   const anchor = part.isStart ? part.chain.at(-1)!.first - part.first : undefined;
   const [first, last] = bestWindow(text.lines.slice(part.first, part.last + 1), room, wanted, anchor);
   const records = text.records.slice(part.first + first, part.first + last + 1);

@@ -12,6 +12,8 @@ export interface Excerpt extends Passage {
   score: number;
   /** Such as "class Session, def send" or a heading. */
   within?: string;
+  /** The innermost of these, where the excerpt is too short to show it. */
+  definition?: string;
   /** Its one line is too long to show, so `text` is a stretch of it. */
   isCut?: boolean;
 }
@@ -36,6 +38,8 @@ export interface Search {
   match?: string;
   /** All excerpts together, with a heading of about 40 characters each. */
   characters: number;
+  /** One line may hold the answer, so many places are shown, each with a few lines. */
+  isBrief?: boolean;
 }
 
 export interface Found {

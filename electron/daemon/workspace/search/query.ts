@@ -1,11 +1,11 @@
 import type { Search } from './excerpt.ts';
 import { hashOf, MATCHED, spelled } from './profile.ts';
-import { termsOf, termsOfWord, wordsOf } from './terms.ts';
+import { termsOf, termsOfWord, UNSPACED, wordsOf } from './terms.ts';
 
 /** A question has few of them, but a pasted report may have thousands. */
 const MOST_TERMS = 400;
 /** What a term weighs beside a word of the question. A capitalised word may be the name of a definition. */
-const WEIGHTS = { match: 2, widened: 0.4, joined: 0.4, shortened: 0.5, capitalised: 0.5 };
+const WEIGHTS = { match: 2, widened: 0.4, joined: 0.4, shortened: 0.5, capitalised: 0.5, unspaced: 0.3 };
 const SHORTEST = 3;
 const LONGEST_SHORTENED = 7;
 /** Rarity does the rest, but in code these are rare too. */
@@ -16,6 +16,8 @@ const FILLERS = new Set(
 );
 /** In backticks, called, or joined to another name. */
 const MARKED = /(?<=`|\w(?:\.|::|#|->))\w+|\b\w+(?=`|\(|\.\w|::|#\w)/g;
+
+const HYPHENATED = /(?<![\w-])\w+(?:-\w+){2,}/g;
 
 export interface Term {
   text: string;
@@ -43,13 +45,17 @@ export function queryOf({ query, terms: more = [], match }: Pick<Search, 'query'
   function addText(text: string, weight: number): void {
     const words = wordsOf(text);
     const marked = new Set(text.match(MARKED));
+    for (const name of text.match(HYPHENATED) ?? []) add(termsOfWord(name.replaceAll('-', '_'))[0] ?? '', weight);
     const hasContent = termsOf(text).some((term) => !FILLERS.has(term));
     words.forEach((word, index) => {
       const own = termsOfWord(word);
       const isName = marked.has(word) || words.length === 1 || /_|.\p{Lu}\p{Ll}|\p{Ll}\p{Lu}/u.test(word);
       const isProper = index > 0 && /^\p{Lu}\p{Ll}/u.test(word);
       const isFiller = FILLERS.has(own[0] ?? '');
-      for (const term of own) if (!FILLERS.has(term) || !hasContent || (isName && own.length === 1)) add(term, weight);
+      // In a script without spaces, one word makes several terms.
+      for (const term of own)
+        if (!FILLERS.has(term) || !hasContent || (isName && own.length === 1))
+          add(term, UNSPACED.test(term) ? weight * WEIGHTS.unspaced : weight);
       if (isName) add(spelled(word), weight, 'spelling');
       else if (isProper && !isFiller) add(spelled(word), weight * WEIGHTS.capitalised, 'spelling');
       if (!isFiller) for (const term of shortFormsOf(word)) guesses.push([term, weight * WEIGHTS.shortened]);
@@ -68,6 +74,11 @@ export function queryOf({ query, terms: more = [], match }: Pick<Search, 'query'
   const heaviest = [...terms.values()].sort((a, b) => b.weight - a.weight).slice(0, MOST_TERMS);
   return { terms: heaviest, sequence: termsOf(query) };
 }
+
+export const queryOfTerms = (texts: string[]): Query => ({
+  terms: texts.map((text) => ({ text, hash: hashOf(text), weight: 1, kind: 'word' })),
+  sequence: [],
+});
 
 /** Code keeps the start of a long word: `config`, `param`, `expr`. */
 function shortFormsOf(word: string): string[] {

@@ -2,7 +2,7 @@ import { stemmer } from 'stemmer';
 
 /** Quick and rough. Only a word that is not ASCII is then cut by Unicode's classes. */
 const WORD = /[\w\u00AA-\u1FFF\u2C00-\u2FFF\u3005-\uFEFE\uFF10-\uFF19\uFF21-\uFFFF]+/g;
-const UNSPACED =
+export const UNSPACED =
   /([\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+)/u;
 const ASCII_PIECE = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
 const PIECE = /\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{Lo}\p{Lm}\p{M}]+|\p{N}+/gu;

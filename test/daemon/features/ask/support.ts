@@ -17,6 +17,7 @@ export const reading =
   (read: Read, kind = 'fact', words: string[] = []) =>
   (request: Received) => {
     if (fieldsOf(request).includes('kind')) return JSON.stringify({ kind, words });
+    if (fieldsOf(request).includes('form')) return '{"form":"sentence","guesses":[]}';
     if (fieldsOf(request).includes('verdict')) return '{"verdict":"stated"}';
     if (fieldsOf(request).includes('speaks')) return '{"speaks":"yes"}';
     if (!isReading(request)) return 'A summary.';

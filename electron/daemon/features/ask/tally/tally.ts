@@ -40,7 +40,9 @@ export async function tallyIfTotal(job: AskJob, mustBeNamed: boolean): Promise<A
   const chosen = await chosenFor(job, withoutMessages(setting)).catch(unlessNothingFits);
   const column = chosen?.choice.measure?.column ?? chosen?.choice.groupBy;
   if (!column || (mustBeNamed && !sharesWord(column.name, setting.wording.words.join(' ')))) return undefined;
-  return tallyIn(job, setting, { query: { where: [] }, isList: false }, chosen);
+  const total = await tallyIn(job, setting, { query: { where: [] }, isList: false }, chosen);
+  // A second query may have come down to a count of lines, which nothing has asked for.
+  return total.isLineCount ? undefined : total;
 }
 
 async function settingOf(job: AskJob): Promise<Setting> {
@@ -176,6 +178,7 @@ async function answer(job: AskJob, plan: Plan, setting: Setting, unchosen?: stri
     rows,
     files,
     isPartial: unjudged > 0,
+    isLineCount: !query.measure && !query.groupBy,
   };
 }
 

@@ -9,7 +9,7 @@ import { Selection } from './selection.ts';
 import { Shortlist } from './shortlist.ts';
 
 /** Searches logs, tables and long texts in one pass, with no index and in bounded memory. */
-export async function run({ sources, query, terms, match, characters }: Search): Promise<Found> {
+export async function run({ sources, query, terms, match, characters, isBrief }: Search): Promise<Found> {
   const question = new Question(query, terms);
   const shortlist = new Shortlist((hit) => failureOf(hit) + 2 * evidenceFor(hit, question));
   const wanted = { question, shortlist, match: match ? new RegExp(match, 'm') : undefined };
@@ -24,6 +24,9 @@ export async function run({ sources, query, terms, match, characters }: Search):
   });
   current?.collector.end();
   const selection = new Selection(characters);
-  choose(scored(shortlist.hits, question, Boolean(match)), selection);
+  // A value is found by the question's words, and failures would crowd it out.
+  const asked = isBrief && !match ? shortlist.hits.filter((hit) => hit.terms !== 0) : [];
+  const hits = asked.length > 0 ? asked.map((hit) => ({ ...hit, mark: undefined })) : shortlist.hits;
+  choose(scored(hits, question, Boolean(match)), selection);
   return { excerpts: selection.excerpts(), files };
 }
