@@ -25,6 +25,8 @@ import { tally, tallyIfTotal } from './tally/tally.ts';
 /** What a search may spend on a model, unless the caller gives it more. */
 const FIND_SECONDS = 1.5;
 const READINGS = { perFile: 1, usual: 2, thorough: 8 };
+/** A line that states what could not be counted is among the first matches. */
+const STATED_TOKENS = 300;
 /** A timer cannot wait for ever. */
 const LONGEST_DEADLINE_SECONDS = 20 * 24 * 3600;
 
@@ -98,8 +100,9 @@ export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask
   };
   if (perFile || sources.some(isImage))
     return answerPerFile({ ...inquiry, readings: confirm ? READINGS.usual : READINGS.perFile }, modelJob!);
-  const finding = await answerFrom(inquiry);
-  return uncounted && !(await isStatedFigure(job, finding)) ? uncounted : answerWith(finding, match);
+  if (!uncounted) return answerWith(await answerFrom(inquiry), match);
+  const stated = await answerFrom({ ...inquiry, form: 'number', room: Math.min(room, STATED_TOKENS), readings: 1 });
+  return (await isStatedFigure(job, stated)) ? answerWith(stated, match) : uncounted;
 }
 
 const holdsRecords = (source: Source): boolean => holdsRows(source) || hasLogName(source.label);

@@ -31,6 +31,8 @@ export interface Inquiry {
   query?: string;
   /** The question asks why something happened. */
   isAboutCause?: boolean;
+  /** The form of the answer, where it is known. */
+  form?: Sought['form'];
   sources: Source[];
   match?: string;
   terms?: string[];
@@ -154,7 +156,9 @@ const readingsFor = (form: Sought['form'], { readings }: Inquiry): number =>
   form === 'sentence' ? readings : Math.max(1, readings - 1);
 
 /** A cause is always told in a sentence, and is found without guesses. */
-async function soughtIfTime({ question, query, sources, isAboutCause, ask, hasTimeFor }: Inquiry): Promise<Sought> {
+async function soughtIfTime(inquiry: Inquiry): Promise<Sought> {
+  const { question, query, sources, form, isAboutCause, ask, hasTimeFor } = inquiry;
+  if (form) return { form, guesses: [] };
   const unknown: Sought = { form: 'sentence', guesses: [] };
   if (isAboutCause || query || hasTimeFor?.(SOUGHT_TOKENS.read, SOUGHT_TOKENS.written) === false) return unknown;
   return soughtBy(question, sources, ask).catch((error: unknown) => {

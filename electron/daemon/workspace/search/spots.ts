@@ -25,7 +25,7 @@ const WEAKEST = 0.4;
 const FOLLOWED = 12;
 /** The share of a spot's score that goes to the value of a name in it, and what the question's words in that name add. */
 const POINTED_AT = { least: 0.6, byName: 0.6 };
-const REPEATED = { part: 0.8, file: 0.93 };
+const REPEATED_PART = 0.8;
 
 interface Spot {
   candidate: Candidate;
@@ -65,19 +65,16 @@ export function chooseSpots(spots: Spot[], characters: number, wanted: Wanted): 
   return excerpts;
 }
 
-/** Best first, without those beside a better one. Each further spot of a part, or of a file, counts for less. */
+/** Best first, without those beside a better one. Each further spot of a part counts for less. */
 function apart(spots: Spot[]): Spot[] {
-  const inPart = new Map<Part, number[]>();
-  const inFile = new Map<string, number>();
+  const taken = new Map<Part, number[]>();
   return spots
     .toSorted((a, b) => b.score - a.score)
     .flatMap((spot) => {
-      const { part, label } = spot.candidate;
-      const [lines, others] = [inPart.get(part) ?? [], inFile.get(label) ?? 0];
+      const lines = taken.get(spot.candidate.part) ?? [];
       if (lines.some((line) => Math.abs(line - spot.line) <= 2)) return [];
-      inPart.set(part, [...lines, spot.line]);
-      inFile.set(label, others + 1);
-      return { ...spot, score: spot.score * REPEATED.part ** lines.length * REPEATED.file ** Math.sqrt(others) };
+      taken.set(spot.candidate.part, [...lines, spot.line]);
+      return { ...spot, score: spot.score * REPEATED_PART ** lines.length };
     })
     .sort((a, b) => b.score - a.score);
 }

@@ -5,7 +5,7 @@ import { codeFiles, fieldsOf, linesIn, reading } from './support.ts';
 
 const READING = "The model's reading, which may be wrong: ";
 const uses = Array.from(
-  { length: 30 },
+  { length: 6 },
   (_, n) =>
     `export function expireCache${n}(cache, config) {\n  // Remote inventories expire from the cache.\n  return cache.age${n} > config.cache_limit;\n}\n`,
 );

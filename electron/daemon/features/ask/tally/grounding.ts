@@ -87,13 +87,3 @@ export function withForgottenNames(query: Query, setting: Setting, known: string
     .map((text): Condition => ({ kind: 'contains', field: TEXT, phrases: [phraseOf(text, setting)] }));
   return { ...query, where: [...query.where, ...added] };
 }
-
-/** The query looks for no text, though a message has several of the question's words. */
-export function passesOverMessage(sql: string, { wording, survey }: Setting): boolean {
-  if (/\blike\b/i.test(sql)) return false;
-  const asked = new Set(subjectOf(wording.words.join(' ')));
-  const used = termsOf([sql, ...survey.fields.flatMap(({ field }) => (field.isGuess ? [] : field.name))].join(' '));
-  const own = new Set(termsOf(survey.messages[0] ?? '').filter((term) => asked.has(term) && /\D/.test(term)));
-  const unused = [...own].filter((term) => !used.includes(term)).length;
-  return unused > 1 && unused > own.size / 2;
-}

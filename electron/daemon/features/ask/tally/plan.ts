@@ -31,7 +31,6 @@ export interface Plan {
 }
 
 export interface Chosen {
-  sql: string;
   choice: Choice;
   /** The names that the model was given for the fields. */
   columns: Setting['columns'];
@@ -53,7 +52,7 @@ export async function chosenFor(job: AskJob, setting: Setting): Promise<Chosen> 
     throw error instanceof Late ? late : error;
   });
   const sql = unlessThrown(() => SQL_REPLY.parse(JSON.parse(reply)).sql) ?? '';
-  return { sql, choice: choiceIn(sql), columns };
+  return { choice: choiceIn(sql), columns };
 }
 
 /** The plan, and the setting with any field that was found for it. */

@@ -9,10 +9,12 @@ import { commonestFirst, profileOf, type Profile } from './profile.ts';
 import { filterOf, isLoose } from './resolve.ts';
 import type { Setting } from './setting.ts';
 import type { Choice, Column } from './sql/choice.ts';
+import { subjectOf } from './subject.ts';
 import { sharesWord } from './traces.ts';
 
 const SAMPLED_LINES = 200;
-const LINE_CHARACTERS = 240;
+const LINE_CHARACTERS = 400;
+const SHOWN_CHARACTERS = 240;
 const GAP = String.raw`[\s|]`;
 const VALUE = String.raw`[^\s|"'()[\]<>=,;]*[^\s|"'()[\]<>=,;:.]`;
 const EXAMPLES = `Copy the wanted part of the line.
@@ -27,13 +29,15 @@ const lineOf = ({ text }: Item): string => text.split('\n', 1)[0]!.slice(0, LINE
 function placesOf(line: string, { 0: value, index }: RegExpExecArray): Field[] {
   const [before, after] = [line.slice(0, index), line.slice(index + value.length)];
   const key = /(?<![\w.-])([A-Za-z][A-Za-z_.]*)(?:"? ?: ?| = |=| )[[("'<]?$/.exec(before)?.[1];
-  const unit = /^\d/.test(value) ? /^ ([a-z]{2,})\b/i.exec(after)?.[1] : undefined;
+  const [, ...unit] =
+    (/^\d/.test(value) && /^ ([a-z]{2,})\b(?: (?:\([^)]{0,20}\) )?([a-z]{4,})\b)?/i.exec(after)) || [];
+  const units = [unit.slice(0, 1), ...(unit[1] ? [unit] : [])].filter((each) => each.length > 0);
   const words = before.trimStart().split(new RegExp(`${GAP}+`));
   const lead = literalPattern(words.pop()!).replace(/\d+/g, String.raw`\d+`);
   const position = String.raw`^\s*(?:[^\s|]+${GAP}+){${words.length}}${lead}(${VALUE})`;
   return [
     ...(key ? [{ ...fieldAfter(key, true), name: `word after "${key}"` }] : []),
-    ...(unit ? [{ ...fieldBefore([unit]), name: `figure before "${unit}"` }] : []),
+    ...units.map((each) => ({ ...fieldBefore(each), name: `figure before "${each.join(' ')}"` })),
     { name: `word ${words.length + 1} of the line`, from: 'pattern', key: position, type: 'text' },
   ];
 }
@@ -72,16 +76,23 @@ async function pointedAt(
   variables: [string, Profile][],
 ): Promise<Profile | undefined> {
   const line = lineOf(example);
-  const around = (value: string): string => {
-    const words = line.split(/[\s=|]+/);
+  const words = line.replace(/\([^()]* [^()]*\) /g, '').split(/[\s=|]+/);
+  const named = column.isPiece ? subjectOf(job.question).join(' ') : column.name;
+  const wordsBeside = (value: string): number => {
     const at = words.findIndex((word) => word.match(new RegExp(VALUE, 'g'))?.some((each) => each === value));
-    return [words[at - 1], words[at + 1]].join(' ');
+    const [before = '', , after = '', next = ''] = at < 0 ? [] : ['', ...words].slice(at);
+    // A figure's unit follows it, and "bytes sent" is not "bytes received".
+    const unit = /^\d/.test(value) && sharesWord(after, named) ? [after, next] : [];
+    return [before, ...unit].filter((word) => sharesWord(word, named)).length;
   };
-  const beside = variables.filter(([value]) => sharesWord(around(value), column.name));
-  if (beside.length === 1) return beside[0]![1];
+  // A program's id stands beside its name, which the question may well have.
+  const [best, rival] = variables
+    .filter(([, { field }]) => !column.isPiece || !field.key!.startsWith('^'))
+    .sort(([a], [b]) => wordsBeside(b) - wordsBeside(a));
+  if (best && wordsBeside(best[0]) > (rival ? wordsBeside(rival[0]) : 0)) return best[1];
   const wanted = column.isPiece ? job.question : `${column.name.replaceAll('_', ' ')}, for "${job.question}"`;
   const poll = { examples: EXAMPLES, key: 'part', options: variables.map(([value]) => value) };
-  const picked = await pick(job, poll, `${line}\nWanted: ${wanted}`);
+  const picked = await pick(job, poll, `${line.slice(-SHOWN_CHARACTERS)}\nWanted: ${wanted}`);
   return variables.find(([value]) => value === picked)?.[1];
 }
 

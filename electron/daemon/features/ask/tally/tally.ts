@@ -8,7 +8,7 @@ import { alternativesTo, candidatesOf, doubtsIn, knownTo, leftOut } from './chec
 import { count, limitsOf } from './count.ts';
 import { code, counted, filterText } from './describe.ts';
 import { loosened, refuseEmpty } from './empty.ts';
-import { passesOverMessage } from './grounding.ts';
+import { withEvent } from './event.ts';
 import { chosenFor, planOf, type Chosen, type Plan } from './plan.ts';
 import { wordingOf } from './question.ts';
 import { detailsOf, figureSentence, gapText, rowsOf, shareSentence } from './result.ts';
@@ -65,20 +65,17 @@ function unlessNothingFits(error: unknown): undefined {
 async function tallyIn(job: AskJob, setting: Setting, plain: Plan, first?: Chosen): Promise<Answer> {
   // With no field there is no record, and nothing to choose.
   if (setting.survey.fields.length === 0) return answer(job, plain, setting);
-  const answerBy = ({ choice, columns }: Chosen): Promise<Answer> =>
-    chosenAnswer(job, choice, { ...setting, columns }, plain.isList, true);
-  const isOffSubject = ({ sql }: Chosen): boolean => job.match === undefined && passesOverMessage(sql, setting);
+  async function answerBy({ choice, columns }: Chosen): Promise<Answer> {
+    const given = { ...setting, columns };
+    return chosenAnswer(job, await withEvent(job, choice, given), given, plain.isList, true);
+  }
   try {
     try {
-      const chosen = first ?? (await chosenFor(job, withoutMessages(setting)));
-      if (!isOffSubject(chosen)) return await answerBy(chosen);
+      return await answerBy(first ?? (await chosenFor(job, withoutMessages(setting))));
     } catch (error) {
       if (!(error instanceof NothingFits) || setting.survey.messages.length === 0) throw error;
     }
-    const second = await chosenFor(job, setting);
-    if (isOffSubject(second))
-      throw new NothingFits(`the model's query passes over the lines like ${code(setting.survey.messages[0]!)}`);
-    return await answerBy(second);
+    return await answerBy(await chosenFor(job, setting));
   } catch (error) {
     if (!(error instanceof NothingFits)) throw error;
     return job.match === undefined ? noFigure(job, setting, error.message) : answer(job, plain, setting, error.message);

@@ -98,6 +98,9 @@ export function withInstants(condition: Condition): Condition {
   const isMinute = (bound?: Bound): bound is Bound =>
     Array.isArray(bound?.value) && bound.value[4] !== undefined && bound.value[5] === undefined;
   const { from, to } = condition;
+  // A second has its fractions, which lie beyond 10:20:00.
+  const endsOnMinute = from && Array.isArray(to?.value) && to.value[5] === 0;
+  if (endsOnMinute) return { ...condition, to: { ...to, isOpen: true } };
   return {
     ...condition,
     from: isMinute(from) ? { ...from, isOpen: false } : from,

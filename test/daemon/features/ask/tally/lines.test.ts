@@ -45,7 +45,6 @@ describe("the model's phrase", () => {
 
   it.each([
     ['How often is the Queue not idle?', "message LIKE '%Queue is not idle%'"],
-    ['How many loading a shard?', "level = 'INFO'"],
     ['How many shards are idle?', "message LIKE '%shard%' AND message LIKE '%idle%'"],
     ['How many jobs are under warranty?', "message LIKE '%job%' AND timestamp < '2023-01-01'"],
   ])('gives no figure, and not 0: %s', async (question, filter) => {
@@ -92,6 +91,22 @@ describe('a value that the lines do not name', () => {
       'No figure: the records have no field `pressure`.',
     );
   });
+});
+
+it.each([
+  ['How many loading a shard?', counting("level = 'INFO'"), /^4 of 200 lines contain `loading`/],
+  ['How often was access denied? Count each Deny.', counting("component = 'queue'"), /^25 of 200 lines/],
+  ['The most bytes sent to the archive?', 'SELECT MAX(LENGTH(message)) FROM log', /^19,900 is the largest/],
+])('an event that the model passes over is counted all the same: %s', async (question, sql, first) => {
+  expect((await tallied(LOG, question, writing(sql))).first).toMatch(first);
+});
+
+it('a span that ends on a minute leaves out the second that follows it', async () => {
+  const files = {
+    'a.log': linesOf(90, (n) => `2024-03-05 10:0${n < 60 ? 0 : 1}:${`${n % 60}`.padStart(2, '0')}.5 up`),
+  };
+  const model = writing(counting("timestamp BETWEEN '10:00:00' AND '10:01:00'"));
+  expect((await tallied(files, 'How many from 10:00:00 to 10:01:00?', model)).first).toMatch(/^60 of 90/);
 });
 
 it.each(['OK', 'missing'])('a short or common word is looked for too: %s', async (word) => {
