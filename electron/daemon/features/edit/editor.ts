@@ -11,7 +11,7 @@ import { Draft } from './draft.ts';
 import { hiding, type Ask } from './model.ts';
 import type { Plan } from './plan/combine.ts';
 import { isIn } from './plan/named.ts';
-import { asksToRemoveImports, planOf, sparedFiles } from './plan/plan.ts';
+import { asksToRemoveImports, hasCondition, planOf, sparedFiles } from './plan/plan.ts';
 import type { Step } from './plan/step.ts';
 import type { Proved } from './prove-job.ts';
 import { decideAll, type Decision } from './replies/decide.ts';
@@ -128,14 +128,21 @@ export class Editor {
 
   #decide(all: Decision[], step: Step): Promise<void> {
     let done = 0;
-    return decideAll(all, step, (decisions, work) =>
-      mapBatch(this.task, decisions, 2 * this.slots, async (decision) => {
-        this.task.signal.throwIfAborted();
-        await work(decision);
-        if (decision.site.kind !== 'decided' || decision.byModel)
-          this.task.report(`Edited ${formatCount(done + 1)} of ${formatCount(all.length)} places`);
-        done++;
-      }),
+    const { instruction, match, mustNotRemain } = this.job;
+    return decideAll(
+      all,
+      step,
+      (decisions, work) =>
+        mapBatch(this.task, decisions, 2 * this.slots, async (decision) => {
+          this.task.signal.throwIfAborted();
+          await work(decision);
+          if (decision.site.kind !== 'decided' || decision.byModel)
+            this.task.report(
+              `Edited ${formatCount(Math.min(done + 1, all.length))} of ${formatCount(all.length)} places`,
+            );
+          done++;
+        }),
+      async () => (match ?? mustNotRemain) !== undefined || !(await hasCondition(this.ask, instruction)),
     );
   }
 

@@ -7,7 +7,9 @@ import type { TaskDeps } from '../../tasks/deps.ts';
 import { reversiblyMasked } from '../../workspace/secrets/masks.ts';
 import { merged } from '../../workspace/secrets/span.ts';
 
-export type Ask = (prompt: Prompt & { temperature?: number; expectedTokens?: number }) => Promise<string>;
+export type Ask = (
+  prompt: Prompt & { temperature?: number; expectedTokens?: number; maxTokens?: number },
+) => Promise<string>;
 
 /** The model of one task. It is asked nothing twice, and a task that resumes after a restart finds its replies. */
 export function modelOf(deps: TaskDeps, task: ActiveTask, backend: Backend, wanted?: string): Ask {

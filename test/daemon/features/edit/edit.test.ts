@@ -91,14 +91,25 @@ describe('edit_files', () => {
     );
   });
 
+  test('a model that goes on after its code is cut short, and the code is taken', async () => {
+    const rambling = (request) => {
+      const reply = replacing('oldLog', 'log')(request);
+      return reply.includes('```') ? { text: `${reply}\nHowever, the right way`, finish: 'length' } : reply;
+    };
+    const { text, read, backend } = await editing({ 'a.js': 'oldLog(1);\n' }, rambling);
+    await text('edit_files', { instruction, files: ['a.js'] });
+    expect(read('a.js')).toBe('log(1);\n');
+    expect(backend.requests.at(-1)!.body.max_tokens).toBeLessThan(150);
+  });
+
   test('a refused reply goes back to the model with the reason, and in the end its site is named', async () => {
-    const files = { 'a.js': 'oldLog(1);\nkeep();\noldLog(2);\n' };
+    const files = { 'a.js': 'oldLog(1);\nkeep();\noldLog(2, 3);\n' };
     const breaking = (request) => replacing('oldLog', codeIn(request).includes('2') ? 'log(' : 'log')(request);
     const { error, text, read, backend } = await editing(files, breaking);
     expect(await error('edit_files', { instruction, files: ['a.js'] })).toMatch(
       /NOT DONE:\na.js:3: the model's reply was refused, because it opens or closes other brackets/,
     );
-    expect(read('a.js')).toBe('log(1);\nkeep();\noldLog(2);\n');
+    expect(read('a.js')).toBe('log(1);\nkeep();\noldLog(2, 3);\n');
     backend.script = (request) =>
       (request.prompt.includes('was refused because') ? replacing('oldLog', 'log') : breaking)(request);
     expect(await text('edit_files', { instruction, files: ['a.js'] })).toMatch(/^Edited 1 of 1/);

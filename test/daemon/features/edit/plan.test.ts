@@ -30,6 +30,12 @@ describe("the instruction's own example", () => {
     ['get("name")', 'all.name', 'a.js', 'const all = {};\nf(«get("port")|all.port»);\n'],
     ['==', '===', 'a.js', 'f(1 «==|===» 2);\n'],
     ['<Foo.Provider>…</Foo.Provider>', '<Foo>…</Foo>', 'a.jsx', '<A«.Provider|»>\n  b\n</A«.Provider|»>;\n'],
+    [
+      'S.format(form, args...)',
+      'form.formatted(args...)',
+      'a.java',
+      'class A { String a = «S.format("%s%s", 1, 2)|"%s%s".formatted(1, 2)»; }\n',
+    ],
     ['oldHook', 'newHook', 'a.js', 'class A {\n  «oldHook|newHook»() {}\n}\n'],
   ])('%s to %s is applied by code', ([old, next, name, text]) =>
     check(`Write ${next} for ${old}`, [swapping(old!, next!)], { [name!]: text! }),
@@ -255,11 +261,73 @@ describe('a retyped line is not taken', () => {
     check(
       'Use fetch for load',
       [step],
-      { 'a.js': '«load|fetch»(1);\nload(2);\n' },
+      { 'a.js': '«load|fetch»(1);\nload(2, 3);\n' },
       /^a.js:2: the model's reply still had load$/,
-      (request) => block(codeIn(request).includes('1') ? 'fetch(1);' : 'fetch(load(2));'),
+      (request) => block(codeIn(request).includes('1') ? 'fetch(1);' : 'fetch(load(2, 3));'),
     ));
 });
+
+describe('a site that the model leaves', () => {
+  const step = { kind: 'change', find: ['function('] };
+  const firstOnly = (request) => block(codeIn(request).replace("'/a', function(req)", "'/a', (req) =>"));
+  const first = "f('/a', «function(req)|(req) =>» {\n});\n";
+
+  test('follows those like it', () =>
+    check('Use arrows for function(', [step], { 'a.js': first + first.replace('/a', '/b') }, '', firstOnly));
+
+  test('stays where the instruction has a condition', () =>
+    check(
+      'Use arrows for function( if it is short',
+      [step],
+      { 'a.js': `${first}f('/b', function(req) {\n});\n` },
+      /^a.js:3: the model changed nothing/,
+      firstOnly,
+    ));
+});
+
+test('an arrow between two names is a rename, whatever the model takes it for', () =>
+  check(
+    'helper old_sum => new_sum',
+    [{ kind: 'change' }, { kind: 'rename', names: [{ old: 'old_sum', new: 'new_sum' }] }],
+    { 'a.py': 'def «old_sum|new_sum»(): pass\n«old_sum|new_sum»()\n' },
+  ));
+
+test('a name that the model has respelled is not taken for another', () =>
+  check('Use box.newSize for box.oldSize', [swapping('OldSize', 'box.newSize')], {
+    'a.js': 'const [box, OldSize] = [];\nf(box.«oldSize|newSize», OldSize);\n',
+  }));
+
+test('a modifier does not take the place of a name', () =>
+  check(
+    'Make size readonly',
+    [swapping('size', 'readonly')],
+    { 'a.ts': 'class A {\n  «|readonly »size = 1;\n}\n' },
+    '',
+    (request) => block(`readonly ${codeIn(request)}`),
+  ));
+
+test('a parameter stays in the functions that use it', () =>
+  check(
+    'Drop next',
+    [{ kind: 'remove', targets: [{ what: 'argument', find: 'next' }] }],
+    { 'a.go': 'package a\nfunc one(a int«, next int|») {}\nfunc two(a int, next int) { g(next + 1) }\n' },
+    /^a.go:3: two still uses next$/,
+  ));
+
+test('the comment that goes with a function is its own', () =>
+  check(
+    'Delete old_sum and its comment',
+    [
+      {
+        kind: 'remove',
+        targets: [
+          { what: 'definition', find: 'old_sum' },
+          { what: 'comment', find: '//' },
+        ],
+      },
+    ],
+    { 'a.js': '// Keeps.\nfunction keep() {}\n«// Sums.\nfunction old_sum() {}\n|»' },
+  ));
 
 test('a nested function is not documented unasked, and is named', () =>
   check(

@@ -92,6 +92,17 @@ export const STEP_LESSONS: { [Own in Kind]: Lesson<FormOf<Own>> } = {
           if: '',
         },
       ],
+      [
+        'Delete the `if (DEV) { ... }` block with the eslint comment before it',
+        {
+          targets: [
+            { what: 'line', find: 'if (DEV)' },
+            { what: 'comment', find: 'eslint' },
+          ],
+          in: [],
+          if: '',
+        },
+      ],
       ['Remove the final keyword', { targets: [{ what: 'part', find: 'final' }], in: [], if: '' }],
     ],
   },
@@ -207,6 +218,8 @@ export const CLAUSE_LESSON: Lesson<{ wants: 'change' | 'keep' }> = {
     ['run and stop', { wants: 'change' }],
     ["Don't touch warn", { wants: 'keep' }],
     ['Update its callers in load too', { wants: 'change' }],
+    ['util.py depends on it', { wants: 'keep' }],
+    ['and in main.py', { wants: 'change' }],
     ['save is for later', { wants: 'keep' }],
   ],
 };

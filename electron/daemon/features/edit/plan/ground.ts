@@ -9,6 +9,9 @@ import type { Step, StepOf, Swap } from './step.ts';
 /** A word that stands in more places than this says nothing of where a change belongs. */
 const MOST_PLACES_OF_A_PLAIN_WORD = 5;
 
+/** "Make x readonly" does not ask to put one word for the other. */
+const MODIFIER = /^(readonly|final|static|async|abstract|private|public|protected|pub|mut|function|const|let|var|val)$/;
+
 export interface Ground {
   instruction: string;
   texts: string[];
@@ -35,19 +38,25 @@ export function grounded(step: Step, ground: Ground): Step {
       const named = step.targets.map(({ what, find }) => {
         const kind = ground.onlyComments && what !== 'docstring' ? 'comment' : what;
         const isText = kind === 'comment' || kind === 'docstring';
-        const term = /^(call|definition)$/.test(kind) ? find.replace(/\(.*/s, '').trim() : find.trim();
+        const term = /^(call|definition)$/.test(kind)
+          ? find.replace(/\(.*/s, '').trim()
+          : find.replace(/\s*[{:]?\s*(\.\.\.|…)\s*\}?\s*$/, '').trim();
         return { what: kind, find: isText ? (nearestTerms(term, texts)[0] ?? term) : term };
       });
       // The function that loses a parameter is not to go itself.
       const owners = named.filter(({ what, find }) => what !== 'argument' && takesArgument(find, named, texts));
-      const targets = named.filter((target) => !owners.includes(target));
+      // Beside code, a comment that no word singles out is that code's own, and not every comment of the file.
+      const isUnnamed = ({ what, find }: (typeof named)[number]): boolean =>
+        /^(comment|docstring)$/.test(what) && !(/\p{L}/u.test(find) && hasTerm(instruction, find, 'i'));
+      const removesCode = named.some(({ what }) => /^(definition|line|call|argument)$/.test(what));
+      const targets = named.filter((target) => !owners.includes(target) && !(removesCode && isUnnamed(target)));
       // A condition that only says the target again is none, and an argument cannot go in some places only.
       const isCondition = !targets.some(({ what, find }) => what === 'argument' || (find && step.if.includes(find)));
       const scopes = [...scopesBesides(named.map(({ find }) => find)), ...owners.map(({ find }) => find)];
       return { ...step, targets, in: scopes, if: isCondition ? step.if : '' };
     }
     case 'change': {
-      const swaps = step.swaps.map((swap) => turnedRight(withoutFullStop(swap), texts));
+      const swaps = step.swaps.map((swap) => turnedRight(asNamed(withoutFullStop(swap), ground), texts));
       const olds = swaps.map((swap) => generalised(swap, texts).old).filter((old) => old.trim());
       const scopes = scopesBesides(olds);
       const termsFor = (old: string): string[] =>
@@ -94,8 +103,13 @@ const takesArgument = (name: string, targets: StepOf<'remove'>['targets'], texts
   });
 
 /** In an example that the files do not hold, a name that is passed and then used again stands for any. */
-function generalised(swap: Swap, texts: string[]): Swap {
-  if (isIn(texts, swap.old)) return swap;
+function generalised(given: Swap, texts: string[]): Swap {
+  if (isIn(texts, given.old)) return given;
+  const [rest] = /\w+\.\.\.(?=\))|(?:\.\.\.|\*)\w+(?=\))/.exec(given.old) ?? [];
+  const swap =
+    rest && given.new.includes(rest)
+      ? { old: given.old.replace(rest, '...'), new: given.new.replace(rest, '...') }
+      : given;
   const letters = [...'xyzuvw'].filter((letter) => !hasTerm(`${swap.old} ${swap.new}`, letter));
   const samples = new Set(swap.old.match(/(?<=[(,[{"'] ?)[a-z]\w+(?= ?[,)\]}"'])/gi));
   return [...samples]
@@ -119,11 +133,19 @@ function isSpelledOut({ old, new: next }: Swap, instruction: string): boolean {
     old.trim() !== '' &&
     given.trim() !== '' &&
     old !== next &&
-    wordsOf(old).every((word) => instruction.includes(word)) &&
+    (!MODIFIER.test(next) || MODIFIER.test(old)) &&
+    wordsOf(old).every((word) => hasTerm(instruction, word)) &&
     (!/^\w+$/.test(given) || words.has(given)) &&
     solid(instruction).includes(solid(given)) &&
     bracketsOf(old) === bracketsOf(next)
   );
+}
+
+/** A model may shorten or respell the old text, and so come upon another name of the files. */
+function asNamed(swap: Swap, { instruction, texts }: Ground): Swap {
+  if (!/^[\w$]+$/.test(swap.old) || hasTerm(instruction, swap.old)) return swap;
+  const meant = codeNamesIn(instruction, texts).find((name) => name !== swap.new && hasTerm(name, swap.old, 'i'));
+  return meant ? { ...swap, old: meant } : swap;
 }
 
 /** In "A instead of B", a model may take A for the old text. */

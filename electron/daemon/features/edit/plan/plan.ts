@@ -33,8 +33,9 @@ const REACH_FORM = z.object({ means: z.enum(['all', 'some']) });
 const IMPORTS_FORM = z.object({ imports: z.enum(['remove', 'keep', 'not mentioned']) });
 
 /** Has the model say once what an instruction asks for: first one or two kinds of change, then the particulars of each. */
-export async function planOf(ask: Ask, ground: Ground, known?: Action): Promise<Plan> {
+export async function planOf(ask: Ask, ground: Ground, given?: Action): Promise<Plan> {
   const { instruction, texts, onlyComments } = ground;
+  const known = given ?? (isBareRename(ground) ? 'rename' : undefined);
   const { does, also } = known
     ? { does: known, also: 'nothing' as const }
     : await fill(ask, instruction, ACTION_LESSON, ACTION_FORM);
@@ -54,19 +55,43 @@ export async function planOf(ask: Ask, ground: Ground, known?: Action): Promise<
   const plan = combined(planned, instruction);
   const steps: Step[] = [];
   for (const step of plan.steps) {
-    const meant = await withoutSpared(ask, instruction, withLikeCalls(step, unplanned, ground));
+    const meant = await withoutSpared(
+      ask,
+      instruction,
+      withScopes(withLikeCalls(step, unplanned, ground), unplanned, ground),
+    );
     steps.push(withNeighbours(await withReach(ask, instruction, meant), ground));
   }
   return { ...plan, steps, overlooked: unplanned.filter((name) => !isPlanned(name, steps)) };
 }
 
+/** In "old_name => new_name", a model sees no request at all. */
+function isBareRename({ instruction, texts }: Ground): boolean {
+  const pairs = [...instruction.matchAll(/(?<![\w$.(])([\w$]+)`? ?(?:[=-]>|→) ?`?([\w$]+)(?![\w$(]|\.\w)/g)];
+  const names = pairs.flatMap(([, old, next]) => [old!, next!]);
+  return (
+    pairs.length > 0 &&
+    names.every(isDistinctive) &&
+    pairs.every(([, old]) => isIn(texts, old!)) &&
+    codeNamesIn(instruction, texts).every((name) => names.includes(name))
+  );
+}
+
 async function stepOf(ask: Ask, kind: Kind, ground: Ground): Promise<Step> {
   const { instruction, onlyComments } = ground;
-  const request = kind === 'rename' || kind === 'remove' ? withNamesMarked(instruction) : instruction;
+  const request =
+    kind === 'rename' || kind === 'remove'
+      ? withNamesMarked(instruction)
+      : kind === 'reword'
+        ? await withoutKept(ask, instruction)
+        : instruction;
   const step = grounded({ kind, ...(await fill(ask, request, STEP_LESSONS[kind], STEPS[kind])) } as Step, ground);
   // Free words for each function are its documentation, however the request calls them.
   const isForFunctions =
-    step.kind === 'insert' && !step.text && step.find.length === 0 && /^(before|body)$/.test(step.where);
+    step.kind === 'insert' &&
+    !step.text &&
+    step.find.length === 0 &&
+    (step.in.length > 0 || /^(before|body)$/.test(step.where));
   const documents =
     isForFunctions &&
     (onlyComments || (await fill(ask, instruction, ADDITION_LESSON, ADDITION_FORM)).adds === 'comment');
@@ -75,10 +100,19 @@ async function stepOf(ask: Ask, kind: Kind, ground: Ground): Promise<Step> {
 
 const clausesOf = (instruction: string): string[] => instruction.split(/[.,;:!?]\s+|\s\(|[。，；\n]/);
 
+/** Told to leave the strings alone, a model plans to change the strings. */
+async function withoutKept(ask: Ask, instruction: string): Promise<string> {
+  const [first, ...others] = instruction.split(/(?<=[.!?])\s+|(?<=。)/);
+  const wanted = [first];
+  for (const sentence of others)
+    if ((await fill(ask, sentence, CLAUSE_LESSON, CLAUSE_FORM)).wants === 'change') wanted.push(sentence);
+  return wanted.join(' ');
+}
+
 /** A model also lists what the request names only in order to spare it. It can tell that of a clause, but not of the whole. */
 async function isSpared(ask: Ask, instruction: string, name: string): Promise<boolean> {
   const clauses = clausesOf(instruction);
-  const at = clauses.findIndex((clause) => hasTerm(clause, name));
+  const at = clauses.findIndex((clause) => hasTerm(clause, name, hasTerm(instruction, name) ? '' : 'i'));
   return at > 0 && (await fill(ask, clauses[at]!, CLAUSE_LESSON, CLAUSE_FORM)).wants === 'keep';
 }
 
@@ -115,6 +149,14 @@ function withLikeCalls(step: Step, names: string[], { instruction, texts }: Grou
   return { ...step, find: [...step.find, ...names.filter((name) => isCalled(name) && hasTerm(clause ?? '', name))] };
 }
 
+/** Where comments or types are to be added, the functions and classes that the request names are the ones meant. */
+function withScopes(step: Step, names: string[], { texts }: Ground): Step {
+  if (step.kind !== 'document' && step.kind !== 'types') return step;
+  const isDefined = (name: string): boolean =>
+    ['def', 'fn', 'func', 'function', 'class'].some((keyword) => isIn(texts, `${keyword} ${name}`));
+  return { ...step, in: [...step.in, ...names.filter(isDefined)] };
+}
+
 /** A change that joins or reorders two lines must see both. */
 function withNeighbours(step: Step, { instruction, texts }: Ground): Step {
   if (step.kind !== 'change' || step.swaps.length > 0) return step;
@@ -145,6 +187,11 @@ async function conditionOf(ask: Ask, instruction: string, step: StepOf<'change'>
   const isTheRequest = step.swaps.some((swap) => only.includes(swap.old) && only.includes(swap.new));
   if (isByName || besideSwaps(only).length <= (isTheRequest ? WORDS_OF_A_BARE_REQUEST : 0)) return undefined;
   return (await fill(ask, only, REACH_LESSON, REACH_FORM)).means === 'some' ? only : undefined;
+}
+
+export async function hasCondition(ask: Ask, instruction: string): Promise<boolean> {
+  const { only } = await fill(ask, instruction, CONDITION_LESSON, CONDITION_FORM);
+  return only.trim() !== '' && (await fill(ask, only, REACH_LESSON, REACH_FORM)).means === 'some';
 }
 
 export async function asksToRemoveImports(ask: Ask, instruction: string): Promise<boolean> {

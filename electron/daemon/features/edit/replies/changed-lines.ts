@@ -17,12 +17,20 @@ const IMPORTS = /^(?:(?:import\b|from \S+ import\b|use \w+::|.*\brequire\().*\n\
 /** What a statement starts with, before its value. */
 const HEAD = /^(?:return |(?:(?:export|const|let|var|mut) )*[\w$.]+ :?= )/;
 
+/** Room for new lines that the instruction only describes. */
+const NEW_LINES_TOKENS = 400;
+
+const mostTokensFor = (original: string, instruction: string): number =>
+  3 * estimateTokens(original) + estimateTokens(instruction) + 20;
+
 /** The site as the model changes it, held to what may change. */
 export function changedLines(asking: Asking, site: Lines, step: Step): Promise<string> {
   const { instruction, language } = asking;
   const shown = dedented(site.indent + site.text);
   const rules = `Request: ${instruction}\n\nYou get an excerpt of a file. Apply the request to it and change nothing else. Do not complete the excerpt${site.mayVanish ? '' : ' or add imports'}. If the request does not apply to it, repeat it. Reply with one code block and no explanation.`;
-  return answerTo(asking, { rules, subject: fenced(shown, language) }, (reply) => {
+  // A model may quote the old code first.
+  const maxTokens = 2 * mostTokensFor(site.text, instruction);
+  return answerTo(asking, { rules, subject: fenced(shown, language), maxTokens }, (reply) => {
     const margin = (site.indent + site.text).slice(0, (site.indent + site.text).indexOf(shown.split('\n')[0]!));
     const written = indented(dedented(codeIn(reply)), margin).trimStart();
     if (step.kind === 'spacing') return respaced(site.text, written);
@@ -37,7 +45,8 @@ export function changedLines(asking: Asking, site: Lines, step: Step): Promise<s
 /** Lines that the model writes beside what it is shown. */
 export function newLines(asking: Asking, { shown, indent }: Gap): Promise<string> {
   const rules = `Request: ${asking.instruction}\n\nYou get the code next to which new lines go. Reply with only the new lines, in one code block. Do not repeat the code.`;
-  return answerTo(asking, { rules, subject: fenced(shown, asking.language) }, (reply) => {
+  const maxTokens = NEW_LINES_TOKENS + mostTokensFor(shown, asking.instruction);
+  return answerTo(asking, { rules, subject: fenced(shown, asking.language), maxTokens }, (reply) => {
     const known = new Set(shown.split('\n').map((line) => line.trim()));
     const lines = dedented(codeIn(reply)).split('\n');
     const isEcho = (line?: string): boolean => line !== undefined && known.has(line.trim());
@@ -104,7 +113,7 @@ function refuseDamage(site: Lines, text: string, { instruction, language }: Aski
     throw new Refusal('it repeats a line');
   if (!isProse(language) && bracketsOf(text) !== bracketsOf(original))
     throw new Refusal('it opens or closes other brackets than the excerpt does');
-  if (estimateTokens(text) > 3 * estimateTokens(original) + estimateTokens(instruction) + 20)
+  if (estimateTokens(text) > mostTokensFor(original, instruction))
     throw new Refusal('it adds far more than was asked for');
 
   if (

@@ -31,7 +31,12 @@ export interface Decision {
 type Each = (decisions: Decision[], work: (decision: Decision) => Promise<void>) => Promise<void>;
 
 /** Fills in every decision. Of sites that are alike the first few go to the model, and the rest follow if those agree. */
-export async function decideAll(decisions: Decision[], step: Step, each: Each): Promise<void> {
+export async function decideAll(
+  decisions: Decision[],
+  step: Step,
+  each: Each,
+  holdsEverywhere: () => Promise<boolean>,
+): Promise<void> {
   const kinds = new Map<string, Decision[]>();
   const first: Decision[] = [];
   const later = new Map<Decision, Decision[]>();
@@ -57,7 +62,38 @@ export async function decideAll(decisions: Decision[], step: Step, each: Each): 
     if (text === undefined) return decide(decision, step);
     Object.assign(decision, { splices: [{ from: site.from, to: site.to, text }], byModel: true });
   });
-  if (step.kind === 'change') dropHalfDone(decisions);
+  if (step.kind !== 'change') return;
+  dropHalfDone(decisions);
+  const lagging = laggingIn(decisions);
+  if (lagging.size === 0 || !(await holdsEverywhere())) return;
+  for (const [decision, text] of lagging) {
+    const { from, to } = decision.site;
+    Object.assign(decision, { splices: [{ from, to, text }], byModel: true, left: undefined, hasFailed: undefined });
+  }
+}
+
+/** The sites that the model left or failed at, each as it becomes by the one change that it made at all others of its kind. */
+function laggingIn(decisions: Decision[]): Map<Decision, string> {
+  const kinds = new Map<string, Decision[]>();
+  for (const decision of decisions) {
+    const { site, asking } = decision;
+    if (site.kind !== 'lines' || site.hits.length !== 1) continue;
+    const kind = kindOfSite(site, asking.instruction);
+    kinds
+      .set(kind, kinds.get(kind) ?? [])
+      .get(kind)!
+      .push(decision);
+  }
+  return new Map(
+    [...kinds.values()].flatMap((own) => {
+      const changed = own.filter(({ splices }) => splices?.length);
+      const rule = ruleOf(changed.map(({ site, splices }) => [site as Lines, splices![0]!.text]));
+      return own.flatMap((decision) => {
+        const text = rule && decision.left && byRule(rule, decision.site as Lines);
+        return text ? [[decision, text] as const] : [];
+      });
+    }),
+  );
 }
 
 /** Where the model has done away with a term at most sites, one that it changed and that still has the term is half done. */

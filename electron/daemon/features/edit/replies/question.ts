@@ -1,7 +1,10 @@
+import { BadReply } from '../../../hosts/bad-reply.ts';
 import type { Prompt } from '../../../inference/job-model.ts';
 import { TRIES, untilAccepted } from '../../../inference/replies/refusals.ts';
 import type { Language } from '../../../workspace/syntax/language.ts';
 import type { Ask } from '../model.ts';
+
+const BLOCKS = /^[ \t]*(`{3,})[^`\n]*\n([^]*?)^[ \t]*\1[ \t]*$/gm;
 
 /** What every question about a site needs. */
 export interface Asking {
@@ -19,6 +22,8 @@ interface Question extends Omit<Prompt, 'messages'> {
   /** The same for all sites of a job. It comes first, so that a server reads it once. */
   rules: string;
   subject: string;
+  /** For a reply in a code block. A small model may go on about it for minutes. */
+  maxTokens?: number;
 }
 
 /** Asks until `accept` takes the reply and throws no `Refusal`. */
@@ -39,7 +44,12 @@ export function answerTo<Result>(
         { role: 'assistant', content: reply },
         { role: 'user', content: `That was refused because ${reason}. Try again, with no explanation.` },
       );
-    reply = await ask({ messages, ...shape, ...(tries === TRIES && { temperature: 0.4 }) });
+    reply = await ask({ messages, ...shape, ...(tries === TRIES && { temperature: 0.4 }) }).catch((error: unknown) => {
+      const isCut = shape.maxTokens && error instanceof BadReply && error.flaw === 'cut';
+      const [block] = (isCut && error.partial.match(BLOCKS)) || [];
+      if (block === undefined) throw error;
+      return block;
+    });
     return accept(reply);
   }
   return untilAccepted(attempt, (reason) => `the model's reply was refused, because ${reason}`);
@@ -62,6 +72,6 @@ export function dedented(text: string): string {
 
 /** The code of a reply: its last block, since a model may quote the old code first. */
 export function codeIn(reply: string): string {
-  const blocks = [...reply.matchAll(/^[ \t]*(`{3,})[^`\n]*\n([^]*?)^[ \t]*\1[ \t]*$/gm)];
+  const blocks = [...reply.matchAll(BLOCKS)];
   return blocks.at(-1)?.[2] ?? reply.replace(/^\s*```.*\n|```\s*$/g, '').replace(/^`([^`\n]+)`$/, '$1');
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isJavaScript, languageOf, type Language } from '../../../workspace/syntax/language.ts';
-import { type Range } from '../../../workspace/syntax/range.ts';
+import { holds, type Range } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
 import { hasTerm, isInScope, type File } from './file.ts';
 import { importsIn } from './imports.ts';
@@ -21,12 +21,16 @@ export interface Callee {
 
 type Remove = (open: number, position: number) => void;
 
-/** An argument goes from the parameters of functions, and from the calls that name it. */
-export function argumentsIn(file: File, hits: Range[], remove: Remove): void {
+/**
+ * An argument goes from the parameters of functions, and from the calls that name it. Returns the functions that keep it,
+ * since they use it in a line that is not among those `gone`.
+ */
+export function argumentsIn(file: File, hits: Range[], gone: Site[], remove: Remove): Site[] {
   const { code, declarations } = file;
   const isNamedBy = ([first]: [number, number], index: number): boolean =>
     first === index || (first + 1 === index && code.at(first) === '*');
-  const owners = new Set(declarations.map(({ parameters }) => parameters));
+  const owners = new Map(declarations.map((each) => [each.parameters, each]));
+  const found: { hit: Range; item: Range; open: number; position: number; isParameter: boolean }[] = [];
   for (const hit of hits) {
     const index = code.indexAt(hit.from);
     const open = code.tokens[index]!.parent;
@@ -41,13 +45,31 @@ export function argumentsIn(file: File, hits: Range[], remove: Remove): void {
     const isPassed = code.at(open) !== '[' && first === index && (/^[=:]$/.test(code.at(index + 1)) || first === last);
     const isStatement = code.at(open) === '{' && items.length === 1 && code.at(index + 1) === '=';
     if ((!isParameter && !isPassed) || isStatement) continue;
-    remove(open, position);
-    if (!isParameter) continue;
-    // Python's `*` may not come last.
-    const before = items[position - 1];
-    if (before && before[0] === before[1] && code.at(before[0]) === '*' && position === items.length - 1)
-      remove(open, position - 1);
+    found.push({ hit, item: code.rangeOf(first, last), open, position, isParameter });
   }
+  const uses = hits.filter((hit) => {
+    const index = code.indexAt(hit.from);
+    const isOwn = found.some(({ item }) => holds(item, hit)) || gone.some((site) => holds(site, hit));
+    return !isOwn && code.at(index - 1) !== '.';
+  });
+  const kept = found.filter(
+    ({ open, isParameter }) => isParameter && uses.some((use) => holds(owners.get(open)!, use)),
+  );
+  for (const { open, position, isParameter } of found.filter((each) => !kept.includes(each))) {
+    remove(open, position);
+    // Python's `*` may not come last.
+    const items = code.itemsIn(open);
+    const before = items[position - 1];
+    const isStar = before && before[0] === before[1] && code.at(before[0]) === '*';
+    if (isParameter && isStar && position === items.length - 1) remove(open, position - 1);
+  }
+  const stopsFile = found.some(({ isParameter }) => !isParameter);
+  return kept.map(({ hit, open }) => ({
+    ...hit,
+    kind: 'left',
+    why: `${owners.get(open)!.name} still uses ${code.slice(hit)}`,
+    stopsFile,
+  }));
 }
 
 /** The functions whose parameters `sites` take out. */

@@ -26,7 +26,7 @@ export function linesToChange(
     file,
     hits.filter((hit) => isInScope(file, hit)),
     span,
-    beside,
+    matched ? [] : beside,
   );
 }
 

@@ -22,16 +22,15 @@ export async function removalsIn(file: File, { targets }: StepOf<'remove'>, call
     void items.set(open, (items.get(open) ?? new Set<number>()).add(position));
   const parts: (Range & { term: string })[] = [];
   const importLines = importsIn(code);
-  const sites = targets.flatMap(({ what, find }): Site[] => {
-    if (what === 'import') return [];
-    if (what === 'comment' || what === 'docstring') return commentsToRemove(file, what, find);
-    const all = find ? hitsOf(code.text, find) : (file.matched ?? []);
-    const hits = all.filter(
+  const hitsFor = ({ what, find }: Target): Range[] =>
+    (find ? hitsOf(code.text, find) : (file.matched ?? [])).filter(
       ({ from, to }) => !code.literalAt(from) || what === 'line' || what === 'part' || code.literalAt(from)!.to < to,
     );
+  const sites = targets.flatMap(({ what, find }): Site[] => {
+    if (what === 'import' || what === 'argument') return [];
+    if (what === 'comment' || what === 'docstring') return commentsToRemove(file, what, find);
     if (what === 'definition') return definitions(file, find);
-    if (what === 'argument') return (argumentsIn(file, hits, removeItem), []);
-    return hits
+    return hitsFor({ what, find })
       .filter((hit) => isInScope(file, hit))
       .flatMap((hit) => {
         if (what === 'call' && rangeAt(importLines, hit.from)) return [];
@@ -45,6 +44,9 @@ export async function removalsIn(file: File, { targets }: StepOf<'remove'>, call
     .flatMap(({ what, find }) => (what === 'definition' && nameIn(find) ? hitsOf(code.text, nameIn(find)!) : []))
     .filter((hit) => !code.literalAt(hit.from) && !sites.some((site) => holds(site, hit)))
     .map((hit): Site => ({ ...hit, kind: 'left', why: `${code.slice(hit)} is still named here` }));
+  const used = targets.flatMap((target) =>
+    target.what === 'argument' ? argumentsIn(file, hitsFor(target), sites, removeItem) : [],
+  );
   const doubted = passedIn(file, callees, removeItem);
   const imports = await importsToRemove(
     code,
@@ -53,6 +55,7 @@ export async function removalsIn(file: File, { targets }: StepOf<'remove'>, call
   return [
     ...sites,
     ...uses,
+    ...used,
     ...doubted,
     ...imports,
     ...[...items].flatMap(([open, positions]) => listDeletions(code, open, positions)),
