@@ -133,6 +133,8 @@ function isSpelledOut({ old, new: next }: Swap, instruction: string): boolean {
     old.trim() !== '' &&
     given.trim() !== '' &&
     old !== next &&
+    // In "from A.b to the some-name package", the new name is not code.
+    !(/^\w+(\.\w+)+$/.test(old) && /^[a-z]+(-[a-z]+)+$/.test(next)) &&
     (!MODIFIER.test(next) || MODIFIER.test(old)) &&
     wordsOf(old).every((word) => hasTerm(instruction, word)) &&
     (!/^\w+$/.test(given) || words.has(given)) &&

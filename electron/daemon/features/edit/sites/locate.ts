@@ -41,7 +41,7 @@ export async function locate(
     if (step.in.length < length) found = await sitesIn(step, drafts, signal);
   }
   for (const other of otherReadings(step)) {
-    if (hasWork(found)) break;
+    if (hasWork(found) || keepsArgument(step, found)) break;
     const next = await sitesIn(other, drafts, signal);
     if (hasWork(next)) [step, found] = [other, next];
   }
@@ -55,6 +55,12 @@ export async function locate(
 
 const hasWork = (found: Map<Draft, Found>): boolean =>
   [...found.values()].some(({ sites }) => sites.some(({ kind }) => kind !== 'left'));
+
+/** The parameter was found, so the step was read rightly. */
+const keepsArgument = (step: Step, found: Map<Draft, Found>): boolean =>
+  step.kind === 'remove' &&
+  step.targets.some(({ what }) => what === 'argument') &&
+  [...found.values()].some(({ sites }) => sites.length > 0);
 
 /** A model may call a statement a definition, or an attribute an argument. No code is ever taken for a comment. */
 function otherReadings(step: Step): Step[] {
