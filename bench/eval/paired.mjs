@@ -1,7 +1,7 @@
 // Lets a coding model do each task twice, with Homeswarm and without, and counts the tokens that it writes and reads.
 //   node bench/eval/paired.mjs --url URL --socket PATH --out FOLDER --data CHECKOUTS --data SWE_QA/repos
-// Give each run to a fresh agent that uses nothing but this socket. A run is TASK.with or TASK.without, and it may
-// have a suffix, as in TASK.with.2. Its first call explains the rest:
+// Give each run to a fresh agent that uses nothing but this socket. A run is TASK.without, TASK.with or TASK.asked,
+// where the user also asks for Homeswarm. It may have a suffix, as in TASK.with.2. Its first call explains the rest:
 //   curl --unix-socket PATH http://paired/RUN/start
 // Commands of the agent run unconfined, in a copy of the checkout. Express needs its `npm install` beforehand.
 // Tokens are counted with gpt-tokenizer, each once and without the model's reasoning. A program judges each outcome.
@@ -65,9 +65,9 @@ async function homeswarmIn(folder, prompt) {
 async function start(name) {
   const [taskName, arm] = name.split('.');
   const task = TASKS.find((each) => each.name === taskName);
-  if (!task || !['with', 'without'].includes(arm)) throw new Error(`No run is named ${name}.`);
+  if (!task || !['with', 'without', 'asked'].includes(arm)) throw new Error(`No run is named ${name}.`);
   const { folder, file } = copyOf(task);
-  const homeswarm = arm === 'with' ? await homeswarmIn(folder, task.prompt) : undefined;
+  const homeswarm = arm === 'without' ? undefined : await homeswarmIn(folder, task.prompt);
   const tools = { ...usualTools(folder, homeswarm?.shorten), ...homeswarm?.tools };
   const offered = homeswarm?.description ?? '';
   const result = { run: name, offered: tokensOf(offered), written: 0, read: 0, calls: [] };
@@ -98,7 +98,7 @@ async function start(name) {
   const how = `Call a tool by posting its JSON input to http://paired/${name}/TOOL. The tools:`;
   return {
     call,
-    opening: `${how}\n${USUAL_TOOLS}${offered}\nThe project is ${folder}. The user says:\n${task.prompt}`,
+    opening: `${how}\n${USUAL_TOOLS}${offered}\nThe project is ${folder}. The user says:\n${task.prompt}${arm === 'asked' ? ' Use Homeswarm for this.' : ''}`,
   };
 }
 

@@ -66,22 +66,15 @@ export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask
   if (!mode) declineIfUnable(deps, input, modelJob!.model.backend, isTally ? 'counts' : 'answers');
   task.report('Searching the files');
   if (kind === 'find') return findExcerpts(job, deps.home);
-  let uncounted: Answer | undefined;
-  if (isTally) {
-    // Labelling by meaning learns its length only as it goes, so it stops where a longer job would have asked first.
-    const clock = modelJob && !confirm && !maxMinutes && new Clock(deps.speeds, modelJob.model, UNCONFIRMED_SECONDS);
-    const counted = await tally(
-      clock ? { ...job, hasTimeFor: (read, written) => clock.hasTimeFor(read, written) } : job,
-      kind,
-    );
-    // Prose may simply state the figure, and "Which file was sent?" passes for a list.
-    const mayBeStated = counted.uncounted === 'text' || (counted.uncounted === 'log' && kind === 'list');
-    if (mode || (!mayBeStated && counted.uncounted !== 'log')) return counted;
-    if (!mayBeStated) uncounted = counted;
-  }
-  const mayBeTotal = !mode && !perFile && !isTally && kind !== 'why' && intent && sources.every(holdsRecords);
-  const total = mayBeTotal && (await tallyIfTotal(job, kind === 'summary'));
-  if (total) return total;
+  const mayBeTotal = !mode && !perFile && kind !== 'why' && intent && sources.every(holdsRecords);
+  const counted = isTally
+    ? await tally(withinUnconfirmedTime(deps, job, modelJob), kind)
+    : mayBeTotal
+      ? await tallyIfTotal(job, kind === 'summary')
+      : undefined;
+  // A line may simply state the figure, and "Which file was sent?" passes for a list.
+  const mayBeStated = !mode && kind !== 'summary' && (counted?.uncounted === 'text' || counted?.uncounted === 'log');
+  if (counted && !mayBeStated) return counted;
   if (kind === 'summary') return readAll(modelJob!);
 
   const { ask, clock, model } = modelJob!;
@@ -100,9 +93,16 @@ export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask
   };
   if (perFile || sources.some(isImage))
     return answerPerFile({ ...inquiry, readings: confirm ? READINGS.usual : READINGS.perFile }, modelJob!);
-  if (!uncounted) return answerWith(await answerFrom(inquiry), match);
+  if (counted?.uncounted !== 'log' || kind === 'list') return answerWith(await answerFrom(inquiry), match);
   const stated = await answerFrom({ ...inquiry, form: 'number', room: Math.min(room, STATED_TOKENS), readings: 1 });
-  return (await isStatedFigure(job, stated)) ? answerWith(stated, match) : uncounted;
+  return (await isStatedFigure(job, stated)) ? answerWith(stated, match) : counted;
+}
+
+/** Labelling by meaning learns its length only as it goes, so it stops where a longer job would have asked first. */
+function withinUnconfirmedTime(deps: TaskDeps, job: AskJob, modelJob?: ModelJob): AskJob {
+  if (!modelJob || modelJob.input.confirm || modelJob.input.maxMinutes) return job;
+  const clock = new Clock(deps.speeds, modelJob.model, UNCONFIRMED_SECONDS);
+  return { ...job, hasTimeFor: (read, written) => clock.hasTimeFor(read, written) };
 }
 
 const holdsRecords = (source: Source): boolean => holdsRows(source) || hasLogName(source.label);

@@ -81,8 +81,8 @@ export interface Answer {
   alone?: Alone;
   /** Not everything that the result speaks of was decided. */
   isPartial?: boolean;
-  /** The figure is only how many records pass a filter. */
-  isLineCount?: boolean;
+  /** The figure is a measure or a grouping of several records. */
+  isTotal?: boolean;
   /** There is no figure, and these are the kind of records. */
   uncounted?: Item['kind'];
   /** What was searched and read, where that is more than code's search of `files`. */

@@ -71,3 +71,14 @@ test('a figure that passed for a count is taken from a log only where all such l
   backend.script = copying('number', '100', '100', { kind: 'count' });
   expect(await text('ask_files', { question: 'The longest upload?', files: ['a.log'] })).toMatch(/^No figure/);
 });
+
+test('a fact about a log is not given as the total of its one line', async () => {
+  const log = `${'2024-03-05 10:00:00 INFO idle\n'.repeat(300)}2024-03-05 10:00:09 INFO Process mailer has died\n`;
+  const { text, backend } = await swarmWithBackend({ files: { 'a.log': log } });
+  const otherwise = copying('name', '"mailer"', 'mailer');
+  backend.script = (request) =>
+    fieldsOf(request).includes('sql')
+      ? JSON.stringify({ sql: "SELECT MAX(timestamp) FROM log WHERE message LIKE '%died%'" })
+      : otherwise(request);
+  expect(await text('ask_files', { question: 'Which process died?', files: ['a.log'] })).toMatch(`${READING}mailer\n`);
+});

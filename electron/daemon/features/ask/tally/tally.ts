@@ -41,8 +41,8 @@ export async function tallyIfTotal(job: AskJob, mustBeNamed: boolean): Promise<A
   const column = chosen?.choice.measure?.column ?? chosen?.choice.groupBy;
   if (!column || (mustBeNamed && !sharesWord(column.name, setting.wording.words.join(' ')))) return undefined;
   const total = await tallyIn(job, setting, { query: { where: [] }, isList: false }, chosen);
-  // A second query may have come down to a count of lines, which nothing has asked for.
-  return total.isLineCount ? undefined : total;
+  // A second query may have come down to a count of lines, and the largest of one value is only what its line says.
+  return total.isTotal || total.uncounted ? total : undefined;
 }
 
 async function settingOf(job: AskJob): Promise<Setting> {
@@ -175,7 +175,7 @@ async function answer(job: AskJob, plan: Plan, setting: Setting, unchosen?: stri
     rows,
     files,
     isPartial: unjudged > 0,
-    isLineCount: !query.measure && !query.groupBy,
+    isTotal: matched > 1 && Boolean(query.measure ?? query.groupBy),
   };
 }
 
