@@ -73,8 +73,8 @@ export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask
       ? await tallyIfTotal(job, kind === 'summary')
       : undefined;
   // A line may simply state the figure, and "Which file was sent?" passes for a list.
-  const mayBeStated = !mode && kind !== 'summary' && (counted?.uncounted === 'text' || counted?.uncounted === 'log');
-  if (counted && !mayBeStated) return counted;
+  const mayBeInLog = counted?.uncounted === 'log' && (kind === 'list' || counted.wantsAmount);
+  if (counted && (mode || kind === 'summary' || !(counted.uncounted === 'text' || mayBeInLog))) return counted;
   if (kind === 'summary') return readAll(modelJob!);
 
   const { ask, clock, model } = modelJob!;

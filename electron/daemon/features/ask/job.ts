@@ -85,6 +85,8 @@ export interface Answer {
   isTotal?: boolean;
   /** There is no figure, and these are the kind of records. */
   uncounted?: Item['kind'];
+  /** The missing figure is an amount, which a line may state, and no number of lines. */
+  wantsAmount?: boolean;
   /** What was searched and read, where that is more than code's search of `files`. */
   coverage?: string;
   /** Present when some model calls failed for good. It says why, unless `coverage` does. */

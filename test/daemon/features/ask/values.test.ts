@@ -70,6 +70,10 @@ test('a figure that passed for a count is taken from a log only where all such l
   expect(await text('ask_files', { question: 'How much memory?', files: ['a.log'] })).toMatch(`${READING}64172\n`);
   backend.script = copying('number', '100', '100', { kind: 'count' });
   expect(await text('ask_files', { question: 'The longest upload?', files: ['a.log'] })).toMatch(/^No figure/);
+  const stating = copying('number', '64172', '64172', { kind: 'count' });
+  backend.script = (request) =>
+    fieldsOf(request).includes('sql') ? '{"sql":"SELECT COUNT(*) FROM log WHERE colour = 3"}' : stating(request);
+  expect(await text('ask_files', { question: 'How many memory checks?', files: ['a.log'] })).toMatch(/^No figure/);
 });
 
 test('a fact about a log is not given as the total of its one line', async () => {

@@ -20,8 +20,8 @@ function passedOver(message: string, { where, measure, groupBy }: Choice, { word
   );
   const shared = new Map(
     wordsOf(message).flatMap((word) => {
-      const term = termsOf(word).find((each) => asked.has(each) && /\D/.test(each));
-      return term ? [[term, word] as const] : [];
+      const [term = ''] = termsOf(word);
+      return asked.has(term) && /\D/.test(term) ? [[term, word] as const] : [];
     }),
   );
   const unused = [...shared].filter(([term]) => !used.includes(term)).map(([, word]) => word);

@@ -65,7 +65,9 @@ function unlessNothingFits(error: unknown): undefined {
 async function tallyIn(job: AskJob, setting: Setting, plain: Plan, first?: Chosen): Promise<Answer> {
   // With no field there is no record, and nothing to choose.
   if (setting.survey.fields.length === 0) return answer(job, plain, setting);
+  let wantsAmount = false;
   async function answerBy({ choice, columns }: Chosen): Promise<Answer> {
+    wantsAmount ||= choice.measure !== undefined && choice.measure.kind !== 'distinct';
     const given = { ...setting, columns };
     return chosenAnswer(job, await withEvent(job, choice, given), given, plain.isList, true);
   }
@@ -78,7 +80,8 @@ async function tallyIn(job: AskJob, setting: Setting, plain: Plan, first?: Chose
     return await answerBy(await chosenFor(job, setting));
   } catch (error) {
     if (!(error instanceof NothingFits)) throw error;
-    return job.match === undefined ? noFigure(job, setting, error.message) : answer(job, plain, setting, error.message);
+    if (job.match !== undefined) return answer(job, plain, setting, error.message);
+    return { ...(await noFigure(job, setting, error.message)), wantsAmount };
   }
 }
 
