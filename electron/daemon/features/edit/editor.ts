@@ -59,6 +59,7 @@ export class Editor {
       instruction,
       texts: candidates.map(({ text }) => text),
       onlyComments: Boolean(only),
+      takesTypes: candidates.some(({ target }) => /^(python|typescript)$/.test(languageOf(target.label))),
       areData: candidates.every(({ target }) => isData(languageOf(target.label))),
     };
     await this.#follow(await planOf(this.ask, ground), candidates);

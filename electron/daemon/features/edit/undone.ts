@@ -84,11 +84,17 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
       ...(unplaced[at] ? [unplaced[at] + advice] : []),
     ]);
   const general: string[] = [];
-  // A setting that was to get a value may have been overlooked.
-  const areData = kept.length > 0 && kept.every(({ label }) => isData(languageOf(label)));
-  for (const value of (areData && instruction.match(/\b\d+(\.\d+)*\b/g)) || [])
-    if (!kept.some(({ draft }) => draft.text.includes(value) || draft.original.includes(value)))
-      general.push(`${kept[0]!.label}: ${value} was put nowhere`);
+  const areData = kept.every(({ label }) => isData(languageOf(label)));
+  const isPlaced = (value: string): boolean =>
+    drafts.some(({ text, original }) => text.includes(value) || original.includes(value));
+  const unplacedValues = changesCode ? valuesIn(instruction, areData).filter((value) => !isPlaced(value)) : [];
+  if (kept.length > 0 && unplacedValues.length > 0)
+    general.push(
+      `${kept
+        .slice(0, SHOWN_LINES)
+        .map(({ label }) => label)
+        .join(', ')}: ${unplacedValues.join(', ')} was put nowhere`,
+    );
   if (doubted) general.push(`If you also meant to ${describeStep(doubted, isMatched)}, ask for that on its own.`);
   const matchesNothing = isMatched && steps.length === 0 && drafts.length > 0;
   const noted = [...notes].flatMap(([draft, own]) => describeNotes(draft, own));
@@ -104,6 +110,13 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
     plainLines: linesWith('', 'the pattern'),
     isIncomplete: hasFailed || kept.length === 0 || steps.some(({ missing }) => missing.length > 0),
   };
+}
+
+/** The figures and quoted names that an instruction gives. Outside settings, a figure after a name is mostly its version. */
+function valuesIn(instruction: string, areData: boolean): string[] {
+  const figures = areData ? /\b\d+(?:\.\d+)*\b/g : /(?<=\b\p{Ll}+ )\d{2,}\b(?![.+]\d|\+)/gu;
+  const quoted = /(?<=(?<![\w([=])['"])[\w@][\w./@-]+(?=['"](?![\w)\]]))/g;
+  return [...new Set([...(instruction.match(figures) ?? []), ...(instruction.match(quoted) ?? [])])];
 }
 
 /** The instruction's names that the edit took out somewhere. Where they remain, a site may have been missed. */

@@ -123,7 +123,10 @@ describe('edit_files', () => {
     );
     await text('edit_files', { instruction: 'Replace substr with slice', files: ['a.js'] });
     expect(read('a.js')).not.toContain('substr');
-    expect(backend.requests.slice(2).map(codeIn).sort()).toEqual(['a.substr(1, 2);', ...lines.split('\n').slice(0, 3)]);
+    expect([...new Set(backend.requests.slice(2).map(codeIn))].sort()).toEqual([
+      'a.substr(1, 2);',
+      ...lines.split('\n').slice(0, 3),
+    ]);
   });
 
   test('a secret at a site reaches neither the model nor the result, and stays in the file', async () => {

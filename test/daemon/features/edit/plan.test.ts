@@ -364,3 +364,82 @@ describe('the plan is held to the instruction', () => {
     expect(files['a.rs']).toBe('fn f() { a.expect("ok"); }\n');
   });
 });
+
+test('of lines that are alike, only those go that have what the instruction names besides', () =>
+  check(
+    'Drop morgan and the app.use line for it',
+    [
+      {
+        kind: 'remove',
+        targets: [
+          { what: 'line', find: 'app.use' },
+          { what: 'import', find: 'morgan' },
+        ],
+      },
+    ],
+    { 'a.js': "«const log = require('morgan');\n|»const app = f();\n«app.use(log('dev'));\n|»app.use(g());\n" },
+    /^a.js:2: it stays, since it has no log$/,
+  ));
+
+test('a function that is to get a comment is not removed', () =>
+  check(
+    'Write JSDoc for get_one',
+    [
+      { kind: 'document', in: ['get_one'] },
+      { kind: 'remove', targets: [{ what: 'line', find: 'get_one' }] },
+    ],
+    { 'a.js': '«|/** Gives one. */\n»function get_one() {}\nget_one();\n' },
+    '',
+    () => '{"doc":"Gives one."}',
+  ));
+
+test('a value that the instruction gives and no file has is named', () =>
+  check(
+    "Call oldLib newLib, load it from 'new-lib' and retry 12 times. We are on Node 22.",
+    [{ kind: 'rename', names: [{ old: 'oldLib', new: 'newLib' }] }],
+    { 'a.js': "const «oldLib|newLib» = require('lib');\n" },
+    /^a.js: 12, new-lib was put nowhere$/,
+  ));
+
+test('a quoted letter in an example stands for any text', () =>
+  check('Write node.at("x") for node["x"]', [swapping("node['x']", "node.at('x')")], {
+    'a.rb': `f(«node["a-b"]|node.at("a-b")», «node['c']|node.at("c")»)\n`,
+  }));
+
+describe('a line that the model rewrites freely', () => {
+  const step = { kind: 'change', find: ['load'] };
+  const inTurn =
+    (...replies: string[]) =>
+    () =>
+      block(replies.shift()!);
+
+  test('is left when no two replies agree', () =>
+    check(
+      'Give load a timeout',
+      [step],
+      { 'a.js': 'load(1);\n' },
+      /^a.js:1: the model gave a different reply each time$/,
+      inTurn('load(1, 2);', 'load(1, 3);', 'load(1, 4);', 'load(1, 5);'),
+    ));
+
+  test('takes the reply that comes twice', () =>
+    check(
+      'Give load a timeout',
+      [step],
+      { 'a.js': 'load(1«|, 3»);\n' },
+      '',
+      inTurn('load(1, 2);', 'load(1, 3);', 'load(1, 3);'),
+    ));
+});
+
+test('a figure is the value of a name, and does not take its place', () =>
+  check('Raise size to 5', [swapping('size', '5')], { 'a.toml': 'size = «3|5»\n' }, '', () => block('size = 5')));
+
+test('a function that is a module goes by its own name', () =>
+  check(
+    'Write JSDoc for getOne',
+    [{ kind: 'document', in: ['getOne'] }],
+    { 'a.js': '«|/** Gives one. */\n»module.exports = function getOne() {};\n' },
+    '',
+    () => '{"doc":"Gives one."}',
+  ));

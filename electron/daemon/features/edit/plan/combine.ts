@@ -23,6 +23,10 @@ export function combined(steps: Step[], instruction: string): Plan {
       return { steps: importsLast([change!, { ...step, targets: step.targets.filter(isImport) }]) };
   }
   const [first, second] = steps as [Step, Step?];
+  // What gets a comment or a type is not to be removed or changed.
+  const isAddedTo = (term: string): boolean =>
+    /^(document|types)$/.test(first.kind) && 'in' in first && first.in.includes(term);
+  if (second && termsIn(second).some(isAddedTo)) return { steps: [first] };
   return second && !standsAlone(second, first, instruction)
     ? { steps: importsLast([first]), doubted: second }
     : { steps: importsLast(steps) };
@@ -40,7 +44,7 @@ function standsAlone(step: Step, first: Step, instruction: string): boolean {
   return termsIn(step).length > 0 && termsIn(step).every(isOwn);
 }
 
-function termsIn(step: Step): string[] {
+export function termsIn(step: Step): string[] {
   if (step.kind === 'rename') return step.names.flatMap(({ old, new: next }) => [old, next]);
   if (step.kind === 'remove') return step.targets.map(({ find }) => find);
   if (step.kind === 'insert') return [step.text];

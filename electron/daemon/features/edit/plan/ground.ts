@@ -18,6 +18,8 @@ export interface Ground {
   onlyComments: boolean;
   /** All the files are settings, such as YAML. */
   areData: boolean;
+  /** One of them is Python or TypeScript. */
+  takesTypes: boolean;
 }
 
 /** Holds what the model planned to the instruction's own words and to what the files contain. */
@@ -56,7 +58,9 @@ export function grounded(step: Step, ground: Ground): Step {
       return { ...step, targets, in: scopes, if: isCondition ? step.if : '' };
     }
     case 'change': {
-      const swaps = step.swaps.map((swap) => turnedRight(asNamed(withoutFullStop(swap), ground), texts));
+      const swaps = step.swaps.map((swap) =>
+        turnedRight(asNamed(withOwnQuotes(withoutFullStop(swap), instruction), ground), texts),
+      );
       const olds = swaps.map((swap) => generalised(swap, texts).old).filter((old) => old.trim());
       const scopes = scopesBesides(olds);
       const termsFor = (old: string): string[] =>
@@ -133,6 +137,8 @@ function isSpelledOut({ old, new: next }: Swap, instruction: string): boolean {
     old.trim() !== '' &&
     given.trim() !== '' &&
     old !== next &&
+    // "Raise size to 5" gives the value of a name.
+    !(/^[A-Za-z][A-Za-z_-]*$/.test(old) && /^[\d.]+$/.test(next)) &&
     // In "from A.b to the some-name package", the new name is not code.
     !(/^\w+(\.\w+)+$/.test(old) && /^[a-z]+(-[a-z]+)+$/.test(next)) &&
     (!MODIFIER.test(next) || MODIFIER.test(old)) &&
@@ -173,6 +179,13 @@ function isAskedName({ old, new: next }: Swap, instruction: string): boolean {
   return (
     lettersOf(old).includes(own) || own.split(lettersOf(old)).every((part) => lettersOf(instruction).includes(part))
   );
+}
+
+/** Within JSON, a model writes single quotes for double ones. */
+function withOwnQuotes(swap: Swap, instruction: string): Swap {
+  const own = (text: string): string =>
+    !instruction.includes(text) && instruction.includes(text.replaceAll("'", '"')) ? text.replaceAll("'", '"') : text;
+  return { old: own(swap.old), new: own(swap.new) };
 }
 
 /** The full stop of the instruction is no part of its code. */

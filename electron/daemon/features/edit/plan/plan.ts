@@ -5,7 +5,7 @@ import type { Ask } from '../model.ts';
 import { wordsOf } from '../replies/merge.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm } from '../sites/file.ts';
-import { combined, type Plan } from './combine.ts';
+import { combined, termsIn, type Plan } from './combine.ts';
 import {
   ACTION_LESSON,
   ACTIONS,
@@ -39,8 +39,8 @@ export async function planOf(ask: Ask, ground: Ground, given?: Action): Promise<
   const { does, also } = known
     ? { does: known, also: 'nothing' as const }
     : await fill(ask, instruction, ACTION_LESSON, ACTION_FORM);
-  const kinds = (also === 'nothing' ? [does] : [does, also]).map((action): Kind =>
-    onlyComments && /^(change|types|spacing)$/.test(ACTIONS[action]) ? 'reword' : ACTIONS[action],
+  const kinds = (also === 'nothing' || (also === 'add type hints' && !ground.takesTypes) ? [does] : [does, also]).map(
+    (action): Kind => (onlyComments && /^(change|types|spacing)$/.test(ACTIONS[action]) ? 'reword' : ACTIONS[action]),
   );
   const planned: Step[] = [];
   for (const kind of new Set(kinds)) planned.push(await stepOf(ask, kind, ground));
@@ -60,7 +60,12 @@ export async function planOf(ask: Ask, ground: Ground, given?: Action): Promise<
       instruction,
       withScopes(withLikeCalls(step, unplanned, ground), unplanned, ground),
     );
-    steps.push(withNeighbours(await withReach(ask, instruction, meant), ground));
+    // All that the step was about is to be kept, so the request was misread.
+    if (termsIn(step).length > 0 && termsIn(meant).length === 0) continue;
+    const reaching = withNeighbours(await withReach(ask, instruction, meant), ground);
+    steps.push(
+      reaching.kind === 'remove' ? { ...reaching, clues: cluesIn(plan.steps, unplanned, instruction) } : reaching,
+    );
   }
   return { ...plan, steps, overlooked: unplanned.filter((name) => !isPlanned(name, steps)) };
 }
@@ -131,14 +136,12 @@ async function withoutSpared(ask: Ask, instruction: string, step: Step): Promise
   if (step.kind === 'spacing') return step;
   const terms = step.kind === 'remove' ? step.targets.map(({ find }) => find) : step.kind === 'change' ? step.find : [];
   const spared: string[] = [];
-  for (const name of [...step.in, ...terms.slice(1)].filter(Boolean))
+  for (const name of [...step.in, ...terms].filter(Boolean))
     if (await isSpared(ask, instruction, name)) spared.push(name);
-  const isMeant = (name: string, at: number): boolean => at === 0 || !spared.includes(name);
+  const isMeant = (name: string): boolean => !spared.includes(name);
   const meant = { ...step, spared, in: step.in.filter((name) => !spared.includes(name)) };
   if (meant.kind === 'change') return { ...meant, find: meant.find.filter(isMeant) };
-  return meant.kind === 'remove'
-    ? { ...meant, targets: meant.targets.filter(({ find }, at) => isMeant(find, at)) }
-    : meant;
+  return meant.kind === 'remove' ? { ...meant, targets: meant.targets.filter(({ find }) => isMeant(find)) } : meant;
 }
 
 /** Of several functions whose calls are to change alike, a model often lists the first alone. */
@@ -156,6 +159,15 @@ function withScopes(step: Step, names: string[], { texts }: Ground): Step {
     ['def', 'fn', 'func', 'function', 'class'].some((keyword) => isIn(texts, `${keyword} ${name}`));
   return { ...step, in: [...step.in, ...names.filter(isDefined)] };
 }
+
+/** The imports that are to go, and the names, quotations and routes for which no step accounts. */
+const cluesIn = (steps: Step[], unplanned: string[], instruction: string): string[] => [
+  ...steps
+    .flatMap((step) => (step.kind === 'remove' ? step.targets : []))
+    .flatMap(({ what, find }) => (what === 'import' && find) || []),
+  ...unplanned,
+  ...(instruction.match(/(?<=\s)\/[\w/:-]+|(?<=\s['"])[^'"\n]+(?=['"])/g) ?? []),
+];
 
 /** A change that joins or reorders two lines must see both. */
 function withNeighbours(step: Step, { instruction, texts }: Ground): Step {

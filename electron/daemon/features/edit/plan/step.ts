@@ -60,6 +60,8 @@ export type Swap = z.output<typeof pair>;
 interface Findings {
   /** Functions and classes that the request names in order to leave them alone. */
   spared?: string[];
+  /** Other code that a request to remove lines names. It may say which of them are meant. */
+  clues?: string[];
 }
 
 interface ChangeFindings {

@@ -23,7 +23,10 @@ const partsOf = (example: string): string[] =>
 
 /** What of an example the code must hold: its text between the placeholders. */
 export function fixedPartsOf(example: string): string[] {
-  const worded = partsOf(example).filter((part) => /\p{L}/u.test(part));
+  const worded = partsOf(example)
+    .filter((part) => /\p{L}/u.test(part))
+    // The files may quote in another way.
+    .map((part) => part.replace(/(?<=[([])["']$/, ''));
   return worded.length > 0
     ? worded
     : partsOf(example)
@@ -67,6 +70,7 @@ function matchesOf({ text, hits }: Lines, swap: Swap): { from: number; to: numbe
     new RegExp(`[(,[{] ?${literalPattern(hole)} ?[,)\\]}]`).test(pieces.join(''));
   const body = old.map((piece, at) => {
     const hole = holes.indexOf(piece);
+    if (/^["']$/.test(piece) && holes.length > 0) return `["']`;
     if (hole === -1)
       return piece.trim()
         ? literalPattern(piece)
@@ -74,6 +78,9 @@ function matchesOf({ text, hits }: Lines, swap: Swap): { from: number; to: numbe
           ? '\\s+'
           : '\\s*';
     if (old.indexOf(piece) < at) return `\\k<h${hole}>`;
+    const isQuoted = (pieces: string[]): boolean =>
+      new RegExp(`(["'])${literalPattern(piece)}\\1`).test(pieces.join(''));
+    if (isQuoted(old) && isQuoted(next)) return `(?<h${hole}>[^"'\\\\]*)`;
     const isArgument = isArgumentIn(old, piece);
     return `(?<h${hole}>${isArgument ? (/\w/.test(piece) ? ARGUMENT : `${ARGUMENT}(?:,${ARGUMENT})*?`) : OPERAND})`;
   });
@@ -99,7 +106,8 @@ function matchesOf({ text, hits }: Lines, swap: Swap): { from: number; to: numbe
 
 /** An argument that comes to stand among operators keeps its meaning. Arithmetic binds more tightly than a comparison. */
 function bracketed(value: string | undefined, example: string[], at: number): string | undefined {
-  if (value === undefined || new RegExp(`^${OPERAND}$`).test(value)) return value;
+  if (value === undefined || /^["']$/.test(example[at - 1] ?? '') || new RegExp(`^${OPERAND}$`).test(value))
+    return value;
   const [before, after] = [
     example.slice(0, at).join('').trimEnd(),
     example

@@ -1,3 +1,4 @@
+import { HomeswarmError } from '../../../../contract/errors.ts';
 import { literalPattern } from '../../../../contract/text.ts';
 import { estimateTokens } from '../../../workspace/reading/tokens.ts';
 import { isData, isProse, lineCommentOf } from '../../../workspace/syntax/language.ts';
@@ -17,6 +18,8 @@ const IMPORTS = /^(?:(?:import\b|from \S+ import\b|use \w+::|.*\brequire\().*\n\
 /** What a statement starts with, before its value. */
 const HEAD = /^(?:return |(?:(?:export|const|let|var|mut) )*[\w$.]+ :?= )/;
 
+/** The temperature of each further opinion. */
+const OPINIONS = [0.7, 0.65, 0.6];
 /** Room for new lines that the instruction only describes. */
 const NEW_LINES_TOKENS = 400;
 
@@ -24,22 +27,46 @@ const mostTokensFor = (original: string, instruction: string): number =>
   3 * estimateTokens(original) + estimateTokens(instruction) + 20;
 
 /** The site as the model changes it, held to what may change. */
-export function changedLines(asking: Asking, site: Lines, step: Step): Promise<string> {
+export function changedLines(asking: Asking, site: Lines, step: Step, temperature?: number): Promise<string> {
   const { instruction, language } = asking;
   const shown = dedented(site.indent + site.text);
   const rules = `Request: ${instruction}\n\nYou get an excerpt of a file. Apply the request to it and change nothing else. Do not complete the excerpt${site.mayVanish ? '' : ' or add imports'}. If the request does not apply to it, repeat it. Reply with one code block and no explanation.`;
   // A model may quote the old code first.
   const maxTokens = 2 * mostTokensFor(site.text, instruction);
-  return answerTo(asking, { rules, subject: fenced(shown, language), maxTokens }, (reply) => {
-    const margin = (site.indent + site.text).slice(0, (site.indent + site.text).indexOf(shown.split('\n')[0]!));
-    const written = indented(dedented(codeIn(reply)), margin).trimStart();
-    if (step.kind === 'spacing') return respaced(site.text, written);
-    const asked = 'find' in step ? step.find.join(' ') : '';
-    const text = withOwnBytes(site.text, inOwnStyle(site, written, asking, asked), instruction + asked);
-    refuseRemains(site, text, asking);
-    refuseDamage(site, text, asking, step);
-    return text;
-  });
+  return answerTo(
+    asking,
+    { rules, subject: fenced(shown, language), maxTokens, ...(temperature && { temperature }) },
+    (reply) => {
+      const margin = (site.indent + site.text).slice(0, (site.indent + site.text).indexOf(shown.split('\n')[0]!));
+      const written = indented(dedented(codeIn(reply)), margin).trimStart();
+      if (step.kind === 'spacing') return respaced(site.text, written);
+      const asked = 'find' in step ? step.find.join(' ') : '';
+      const text = withOwnBytes(site.text, inOwnStyle(site, written, asking, asked), instruction + asked);
+      refuseRemains(site, text, asking);
+      refuseDamage(site, text, asking, step);
+      return text;
+    },
+  );
+}
+
+/**
+ * Where the model knows what is wanted, it writes the same when it is sampled. Where it guesses, each reply differs. This is
+ * a text that it gave twice, if there is one.
+ */
+export async function agreedLines(asking: Asking, site: Lines, step: Step, first: string): Promise<string | undefined> {
+  const solid = (text: string): string => text.replace(/\s/g, '');
+  const texts = [first];
+  for (const temperature of OPINIONS) {
+    const text = await changedLines(asking, site, step, temperature).catch((error: unknown) => {
+      if (!(error instanceof HomeswarmError && error.code === 'bad_reply')) throw error;
+    });
+    if (text === undefined) break;
+    if (text === site.text) continue;
+    const same = texts.find((other) => solid(other) === solid(text));
+    if (same !== undefined) return same;
+    texts.push(text);
+  }
+  return undefined;
 }
 
 /** Lines that the model writes beside what it is shown. */

@@ -2,13 +2,14 @@ import * as z from 'zod';
 import { messageOf } from '../../../../contract/errors.ts';
 import { isOwnFault } from '../../../inference/parts/map.ts';
 import { shapedAs } from '../../../inference/replies/own-schema.ts';
+import { isProse } from '../../../workspace/syntax/language.ts';
 import type { Splice } from '../../../workspace/syntax/range.ts';
 import type { Step, StepOf } from '../plan/step.ts';
 import { hasTerm } from '../sites/file.ts';
 import type { Lines, Mention, Site } from '../sites/site.ts';
 import { byRule, kindOfSite, PRECEDENTS, ruleOf } from './alike.ts';
 import { byExample, hasFormOf } from './by-example.ts';
-import { changedLines, newLines } from './changed-lines.ts';
+import { agreedLines, changedLines, newLines } from './changed-lines.ts';
 import { docComment } from './doc-comment.ts';
 import { answerTo, fenced, type Asking } from './question.ts';
 import { reworded } from './reworded.ts';
@@ -145,7 +146,11 @@ async function outcomeOf({ site, asking }: Decision, step: Step): Promise<Partia
         !hasFormOf(site, step.swaps, asking.instruction)
       )
         return { left: "it differs from the instruction's example" };
-      const text = await changedLines(asking, site, step);
+      const first = await changedLines(asking, site, step);
+      const isFree =
+        step.kind === 'change' && modelled === undefined && first !== site.text && !isProse(asking.language);
+      const text = isFree ? await agreedLines(asking, site, step, first) : first;
+      if (text === undefined) return { left: 'the model gave a different reply each time', hasFailed: true };
       if (modelled !== undefined && text !== modelled && text !== site.text)
         return { left: "the model's reply differs from the instruction's example" };
       if (text === '') return { splices: [{ from: from - site.indent.length, to: to + 1, text }], byModel: true };

@@ -24,6 +24,8 @@ interface Question extends Omit<Prompt, 'messages'> {
   subject: string;
   /** For a reply in a code block. A small model may go on about it for minutes. */
   maxTokens?: number;
+  /** For a second opinion. */
+  temperature?: number;
 }
 
 /** Asks until `accept` takes the reply and throws no `Refusal`. */

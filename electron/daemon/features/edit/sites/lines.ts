@@ -45,8 +45,8 @@ export function sitesAt(
       if (hit.from >= group.hits.at(-1)!.to) group.hits.push(hit);
       continue;
     }
-    const [first, own] = linesAround(code, hit, span);
-    const last = imports.has(first) ? own : withLineBelow(code, own, beside);
+    const own = linesAround(code, hit, span);
+    const [first, last] = imports.has(own[0]) ? own : withNeighbours(code, own, beside);
     if (group && first <= group.last) Object.assign(group, { last, hits: [...group.hits, hit] });
     else groups.push({ first, last, hits: [hit] });
   }
@@ -68,12 +68,17 @@ export function sitesAt(
   });
 }
 
-/** The last line of a site, which takes in the next statement if that is as deep and has one of `terms`. */
-function withLineBelow(code: Code, last: number, terms: string[]): number {
-  const below = code.lines[last + 1];
-  if (!below || code.indentOf(last + 1) !== code.indentOf(last)) return last;
-  const [hit] = terms.flatMap((term) => hitsOf(code.line(last + 1), term));
-  return hit ? linesAround(code, { from: below.from + hit.from, to: below.from + hit.to }, 'line')[1] : last;
+/** A site takes in the statement below it, or else the one above, if that is as deep and has one of `terms`. */
+function withNeighbours(code: Code, [first, last]: [number, number], terms: string[]): [number, number] {
+  const statementAt = (line: number, depthOf: number): [number, number] | undefined => {
+    const from = code.lines[line]?.from;
+    if (from === undefined || code.indentOf(line) !== code.indentOf(depthOf)) return undefined;
+    const [hit] = terms.flatMap((term) => hitsOf(code.line(line), term));
+    return hit && linesAround(code, { from: from + hit.from, to: from + hit.to }, 'line');
+  };
+  const below = statementAt(last + 1, last);
+  const above = below ? undefined : statementAt(first - 1, first);
+  return [above?.[0] ?? first, Math.max(last, below?.[1] ?? last)];
 }
 
 function placeOf(code: Code, hit: Range): Lines['place'] {

@@ -7,7 +7,7 @@ import { deletion, listDeletions } from './deletions.ts';
 import { callAt, isBareBody, type Span } from './call-removals.ts';
 import { argumentsIn, passedIn, type Callee } from './argument-removals.ts';
 import { importsToRemove } from './import-removals.ts';
-import { declaredAt, hitsOf, isInScope, shownOf, type File } from './file.ts';
+import { declaredAt, hasTerm, hitsOf, isInScope, shownOf, type File } from './file.ts';
 import { importsIn } from './imports.ts';
 import { lastLineOfBlock, sitesAt } from './lines.ts';
 import type { Site } from './site.ts';
@@ -15,7 +15,11 @@ import type { Site } from './site.ts';
 type Target = StepOf<'remove'>['targets'][number];
 
 /** Code takes out what is a whole statement, definition, comment or item of a list. Any other part goes to the model. */
-export async function removalsIn(file: File, { targets }: StepOf<'remove'>, callees: Callee[]): Promise<Site[]> {
+export async function removalsIn(
+  file: File,
+  { targets, clues = [] }: StepOf<'remove'>,
+  callees: Callee[],
+): Promise<Site[]> {
   const { code } = file;
   const items = new Map<number, Set<number>>();
   const removeItem = (open: number, position: number): void =>
@@ -30,7 +34,7 @@ export async function removalsIn(file: File, { targets }: StepOf<'remove'>, call
     if (what === 'import' || what === 'argument') return [];
     if (what === 'comment' || what === 'docstring') return commentsToRemove(file, what, find);
     if (what === 'definition') return definitions(file, find);
-    return hitsFor({ what, find })
+    const statements = hitsFor({ what, find })
       .filter((hit) => isInScope(file, hit))
       .flatMap((hit) => {
         if (what === 'call' && rangeAt(importLines, hit.from)) return [];
@@ -38,6 +42,7 @@ export async function removalsIn(file: File, { targets }: StepOf<'remove'>, call
         if (whole === undefined || what === 'part') parts.push({ ...hit, term: find });
         return whole || [];
       });
+    return file.matched ? statements : singledOut(code, statements, clues);
   });
   const rest = parts.filter((part) => !sites.some((site) => holds(site, part)));
   const uses = targets
@@ -61,6 +66,22 @@ export async function removalsIn(file: File, { targets }: StepOf<'remove'>, call
     ...[...items].flatMap(([open, positions]) => listDeletions(code, open, positions)),
     ...sitesAt(file, rest),
   ];
+}
+
+/** Where only some of the statements have a clue, or what is imported from it, the others stay. */
+function singledOut(code: Code, statements: Site[], clues: string[]): Site[] {
+  const imports = importsIn(code).map((each) => code.slice(each));
+  const terms = clues.flatMap((clue) => [
+    clue,
+    ...imports.flatMap(
+      (line) => (hasTerm(line, clue) && /([\w$]+)\s*(?:=\s*require|from\s*['"])/.exec(line)?.[1]) || [],
+    ),
+  ]);
+  const clueIn = (site: Site): string | undefined => terms.find((term) => hasTerm(code.slice(site), term));
+  const clue = statements.map(clueIn).find(Boolean);
+  return statements.map((site) =>
+    !clue || clueIn(site) ? site : { ...(site.about ?? site), kind: 'left', why: `it stays, since it has no ${clue}` },
+  );
 }
 
 const nameIn = (term: string): string | undefined => /[\p{L}\p{N}_$]+(?=[?!]?(\(.*)?$)/u.exec(term)?.[0];

@@ -9,6 +9,8 @@ interface Node {
   end: number;
   id?: Node | null;
   key?: Node;
+  name?: string;
+  property?: Node;
   left?: Node;
   right?: Node;
   init?: Node | null;
@@ -27,7 +29,8 @@ function nameOf(node: Node, isLocal: boolean): Node | null | undefined {
   const { type } = node;
   if (DECLARATION.test(type)) return node.id;
   if (METHOD.test(type) || (PROPERTY.test(type) && isFunction(node.value))) return node.key;
-  if (type === 'AssignmentExpression') return isFunction(node.right) ? node.left : undefined;
+  if (type === 'AssignmentExpression' && isFunction(node.right))
+    return (node.left?.property?.name === 'exports' && node.right?.id) || node.left;
   if (type === 'VariableDeclarator')
     return node.id?.type === 'Identifier' && (!isLocal || isFunction(node.init)) ? node.id : undefined;
   // Tests, routes and listeners are named by a string: test('adds', () => {}).
