@@ -12,8 +12,8 @@ import type { Row } from './records.ts';
 
 /** What is left of a result beside its first and last lines. */
 const EXCERPT_CHARACTERS = RESULT_ROOM - 300;
-/** After a search, a caller opens the likeliest place and a couple more, not every hit. */
-export const OPENED_PLACES = 3;
+/** A caller goes on to read around what it is shown, so of the places that it would have opened only the best is spared. */
+export const OPENED_PLACES = 1;
 const REORDERED = 10;
 const REORDER_TOKENS = { read: 500, written: 15 };
 

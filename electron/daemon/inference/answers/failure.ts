@@ -71,7 +71,13 @@ function causesIn(lines: Marked[], hasTest: boolean): Marked[] {
 /** Where no line is marked as a cause: a test's own report, or the step and what it printed last before it gave up. */
 function lastWords(lines: Marked[], test: Marked | undefined): Line[] {
   const own = lines.filter(({ excerpt }) => excerpt === (test ?? lines[0]!).excerpt);
-  if (test) return following(test, own).slice(0, LAST_LINES);
+  if (test) {
+    const compared = own.filter(({ index, text }) => index > test.index && COMPARED.test(text)).slice(0, 2);
+    const values = compared.flatMap((line) =>
+      line.text.trimEnd().endsWith(':') ? [line, ...following(line, own).slice(0, 1)] : line,
+    );
+    return values.length > 0 ? values : following(test, own).slice(0, LAST_LINES);
+  }
   const end = own.findIndex(({ mark }) => mark?.role === 'echo' || mark?.role === 'verdict');
   const told = own.filter(
     ({ mark, text }, at) =>

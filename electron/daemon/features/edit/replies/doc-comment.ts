@@ -8,6 +8,7 @@ import { answerTo, dedented, fenced, type Asking } from './question.ts';
 import { wrapped } from './wrap.ts';
 
 const WIDTH = 88;
+const QUOTES = 6;
 const AS_TEXT = shapedAs(z.object({ doc: z.string() }));
 
 /** The model gives the words alone. Code makes a comment of them that nothing in them can end. */
@@ -15,12 +16,19 @@ export function docComment(asking: Asking, site: Undocumented): Promise<string> 
   const { instruction, language } = asking;
   const rules = `Request: ${instruction}\n\nWrite the documentation for the code that you get, as plain text without comment marks. Say what it does in at most 12 words, unless the request asks for more. Reply with JSON: {"doc":"…"}`;
   const subject = `${fenced(site.shown, language)}\nDocument ${site.name || 'this file'}, briefly.`;
+  let mayShorten = language === 'python';
   return answerTo(asking, { rules, subject, ...AS_TEXT }, (reply) => {
     const text = wordsIn((JSON.parse(reply) as { doc: string }).doc, site);
     if (!/\p{L}\S*\s+\S*\p{L}|\p{sc=Han}{2}/u.test(text)) throw new Refusal('it has no sentence');
     // A quotation mark in the words ends the JSON string early.
     if (/[(,=]$/.test(text)) throw new Refusal('it breaks off. Use no quotation marks');
     if (text.length > 2000) throw new Refusal('it is too long');
+    // A docstring's summary is not wrapped, and a linter refuses a long line.
+    const isTooWide = !/\n|\. \p{Lu}/u.test(text) && site.indent.length + text.length + QUOTES > WIDTH;
+    if (isTooWide && mayShorten) {
+      mayShorten = false;
+      throw new Refusal('it does not fit on one line. Use at most 8 words');
+    }
     return `${indented(commentOf(language === 'go' ? startingWith(site.name, text) : text, site, language), site.indent)}\n`;
   });
 }

@@ -1,8 +1,10 @@
 import type { Hit, Log } from './hit.ts';
+import { isPassed } from './marks.ts';
 import type { Question } from './question.ts';
 
 /** With this much evidence a record is surely what was asked for, and with half as much it may be chance. */
 const SURE = 1.2;
+const PASSED_SHARE = 0.3;
 /** Over this many lines, half of the gain from being near the job's end is lost. */
 const NEAR_LINES = 300;
 
@@ -23,8 +25,10 @@ export function failureOf({ mark, log, step, burst, entry, message }: Hit): numb
 
 export const isOfFailedJob = ({ verdicts, hasFailedTest }: Log): boolean => verdicts.length > 0 || hasFailedTest;
 
-export function evidenceFor({ terms, log }: Hit, question: Question): number {
-  const { exact, words } = question.evidenceOf(terms);
+export function evidenceFor({ terms, log, entry }: Hit, question: Question): number {
+  const { exact, words: all } = question.evidenceOf(terms);
+  // Tests that pass have names such as "should fail with an error".
+  const words = all > 0 && isPassed(entry.lines[0]!.body) ? PASSED_SHARE * all : all;
   // A failed job's log is full of words such as "build" and "test", and is nearly always asked why it failed.
   return exact + (isOfFailedJob(log) ? Math.min(0.48, 0.3 * words) : words);
 }
