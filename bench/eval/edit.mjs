@@ -25,7 +25,9 @@ const { values: options } = parseArgs({
 });
 if (!['tuned', 'unseen'].includes(options.part)) throw new Error('--part is tuned or unseen.');
 const sets =
-  options.part === 'tuned' ? ['tuned', 'tuned-more', 'tuned-retired', 'tuned-wide', 'tuned-retired-more'] : ['unseen'];
+  options.part === 'tuned'
+    ? ['tuned', 'tuned-more', 'tuned-retired', 'tuned-wide', 'tuned-retired-more', 'tuned-mixed']
+    : ['unseen'];
 const JOBS = (await Promise.all(sets.map((set) => import(`./edit-${set}.mjs`)))).flatMap((set) => set.JOBS);
 const names = options.only?.split(',') ?? JOBS.map(({ name }) => name);
 const jobs = names.map((name) => {
