@@ -7,6 +7,7 @@ import type { Draft, Note } from './draft.ts';
 import { matchLimits, type Edit } from './editor.ts';
 import type { Plan } from './plan/combine.ts';
 import { describeStep } from './plan/describe.ts';
+import { fileNamesIn } from './plan/named.ts';
 import { isDistinctive } from './sites/choose-mentions.ts';
 import { hasTerm, hitsOf } from './sites/file.ts';
 import type { Located } from './sites/locate.ts';
@@ -112,11 +113,16 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
   };
 }
 
-/** The figures and quoted names that an instruction gives. Outside settings, a figure after a name is mostly its version. */
+/** The figures, quoted names and members that an instruction gives. Outside settings, a figure after a name is mostly its version. */
 function valuesIn(instruction: string, areData: boolean): string[] {
   const figures = areData ? /\b\d+(?:\.\d+)*\b/g : /(?<=\b\p{Ll}+ )\d{2,}\b(?![.+]\d|\+)/gu;
   const quoted = /(?<=(?<![\w([=])['"])[\w@][\w./@-]+(?=['"](?![\w)\]]))/g;
-  return [...new Set([...(instruction.match(figures) ?? []), ...(instruction.match(quoted) ?? [])])];
+  const members = instruction.replace(/\S*\/\S*/g, '').match(/(?<=\b[A-Za-z_]\w+\.)[a-z_]\w{3,}/g) ?? [];
+  // One that stands twice is an example's placeholder.
+  const inCode = members.filter(
+    (name) => hitsOf(instruction, name).length === 1 && !hasTerm(fileNamesIn(instruction), name),
+  );
+  return [...new Set([...(instruction.match(figures) ?? []), ...(instruction.match(quoted) ?? []), ...inCode])];
 }
 
 /** The instruction's names that the edit took out somewhere. Where they remain, a site may have been missed. */

@@ -443,3 +443,29 @@ test('a function that is a module goes by its own name', () =>
     '',
     () => '{"doc":"Gives one."}',
   ));
+
+test('a request for comments removes none', () =>
+  check(
+    'Put a # comment above each def before private',
+    [{ kind: 'document' }, { kind: 'remove', targets: [{ what: 'comment', find: '#' }] }],
+    { 'a.rb': '# frozen_string_literal: true\n\n«|# Gives one.\n»def one\nend\n' },
+    /^If you also meant to remove/,
+    () => '{"doc":"Gives one."}',
+  ));
+
+test('a field may be named with its self', () =>
+  check(
+    'Make self.size self._size',
+    [{ kind: 'rename', names: [{ old: 'self.size', new: 'self._size' }], what: 'variable' }],
+    {
+      'a.py': 'class A:\n    def f(self, size):\n        self.«size|_size» = size\n',
+    },
+  ));
+
+test('a second replacement that the model has overlooked is named', () =>
+  check(
+    'Use rec.public_send for rec.send, and arity.zero? for the comparison',
+    [swapping('rec.send', 'rec.public_send')],
+    { 'a.rb': 'rec.«send|public_send»(1) if arity == 0\n' },
+    /^a.rb: zero was put nowhere$/,
+  ));

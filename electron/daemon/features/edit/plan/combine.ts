@@ -35,6 +35,8 @@ export function combined(steps: Step[], instruction: string): Plan {
 /** A model may see a second request in a passing word. A real one names something of its own. */
 function standsAlone(step: Step, first: Step, instruction: string): boolean {
   if ([step, first].every(({ kind }) => kind === 'document' || kind === 'types')) return true;
+  // A request for comments or types explains itself in words that pass for a second one, which would change code.
+  if (first.kind === 'document' || first.kind === 'types') return false;
   if (step.kind === 'remove' && step.targets.every(isImport)) return first.kind !== 'rename';
   const taken = termsIn(first);
   const isOwn = (term: string): boolean =>
@@ -44,7 +46,7 @@ function standsAlone(step: Step, first: Step, instruction: string): boolean {
   return termsIn(step).length > 0 && termsIn(step).every(isOwn);
 }
 
-export function termsIn(step: Step): string[] {
+function termsIn(step: Step): string[] {
   if (step.kind === 'rename') return step.names.flatMap(({ old, new: next }) => [old, next]);
   if (step.kind === 'remove') return step.targets.map(({ find }) => find);
   if (step.kind === 'insert') return [step.text];

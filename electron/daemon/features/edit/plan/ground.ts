@@ -52,8 +52,10 @@ export function grounded(step: Step, ground: Ground): Step {
         /^(comment|docstring)$/.test(what) && !(/\p{L}/u.test(find) && hasTerm(instruction, find, 'i'));
       const removesCode = named.some(({ what }) => /^(definition|line|call|argument)$/.test(what));
       const targets = named.filter((target) => !owners.includes(target) && !(removesCode && isUnnamed(target)));
-      // A condition that only says the target again is none, and an argument cannot go in some places only.
-      const isCondition = !targets.some(({ what, find }) => what === 'argument' || (find && step.if.includes(find)));
+      // A condition that only says the target again is none, and an argument or a named definition cannot go in some places only.
+      const isCondition = !targets.some(
+        ({ what, find }) => what === 'argument' || (find && (what === 'definition' || step.if.includes(find))),
+      );
       const scopes = [...scopesBesides(named.map(({ find }) => find)), ...owners.map(({ find }) => find)];
       return { ...step, targets, in: scopes, if: isCondition ? step.if : '' };
     }
@@ -193,7 +195,7 @@ const withoutFullStop = (swap: Swap): Swap =>
   swap.old.endsWith('.') ? swap : { ...swap, new: swap.new.replace(/(?<=[\w)\]])\.$/, '') };
 
 function groundedRename(step: StepOf<'rename'>, { instruction, texts }: Ground): Step {
-  const bare = (name: string): string => name.trim().replace(/^[`.#]|(\(\))?`?$/g, '');
+  const bare = (name: string): string => name.trim().replace(/^`?(self|this)\.|^[`.#]|(\(\))?`?$/g, '');
   let scopes = step.in;
   const names = step.names
     .map(({ old, new: next }) => ({ old: bare(old), new: bare(next) }))
@@ -211,7 +213,8 @@ function groundedRename(step: StepOf<'rename'>, { instruction, texts }: Ground):
       return { old: old!, new: pair.new.replace(new RegExp(`^${owner}\\W+`), '') };
     });
   const isFirst = (pair: Swap): boolean => names.find(({ old }) => old === pair.old) === pair;
-  return { ...step, names: names.filter(isFirst), in: scopes };
+  const isMember = step.what === 'variable' && step.names.every(({ old }) => /^`?(self|this)\./.test(old));
+  return { ...step, names: names.filter(isFirst), in: scopes, ...(isMember && { what: 'field' as const }) };
 }
 
 /** The term as the files spell it, or else its longest part that they hold, as `len(` for `len(x)`. */

@@ -5,7 +5,7 @@ import type { Ask } from '../model.ts';
 import { wordsOf } from '../replies/merge.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm } from '../sites/file.ts';
-import { combined, termsIn, type Plan } from './combine.ts';
+import { combined, type Plan } from './combine.ts';
 import {
   ACTION_LESSON,
   ACTIONS,
@@ -60,8 +60,6 @@ export async function planOf(ask: Ask, ground: Ground, given?: Action): Promise<
       instruction,
       withScopes(withLikeCalls(step, unplanned, ground), unplanned, ground),
     );
-    // All that the step was about is to be kept, so the request was misread.
-    if (termsIn(step).length > 0 && termsIn(meant).length === 0) continue;
     const reaching = withNeighbours(await withReach(ask, instruction, meant), ground);
     steps.push(
       reaching.kind === 'remove' ? { ...reaching, clues: cluesIn(plan.steps, unplanned, instruction) } : reaching,
@@ -136,12 +134,14 @@ async function withoutSpared(ask: Ask, instruction: string, step: Step): Promise
   if (step.kind === 'spacing') return step;
   const terms = step.kind === 'remove' ? step.targets.map(({ find }) => find) : step.kind === 'change' ? step.find : [];
   const spared: string[] = [];
-  for (const name of [...step.in, ...terms].filter(Boolean))
+  for (const name of [...step.in, ...terms.slice(1)].filter(Boolean))
     if (await isSpared(ask, instruction, name)) spared.push(name);
-  const isMeant = (name: string): boolean => !spared.includes(name);
+  const isMeant = (name: string, at: number): boolean => at === 0 || !spared.includes(name);
   const meant = { ...step, spared, in: step.in.filter((name) => !spared.includes(name)) };
   if (meant.kind === 'change') return { ...meant, find: meant.find.filter(isMeant) };
-  return meant.kind === 'remove' ? { ...meant, targets: meant.targets.filter(({ find }) => isMeant(find)) } : meant;
+  return meant.kind === 'remove'
+    ? { ...meant, targets: meant.targets.filter(({ find }, at) => isMeant(find, at)) }
+    : meant;
 }
 
 /** Of several functions whose calls are to change alike, a model often lists the first alone. */
