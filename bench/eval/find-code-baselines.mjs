@@ -3,8 +3,6 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { filesUnder } from './find-code-cases.mjs';
 
-const wordsOf = (text) => text.toLowerCase().match(/\w+/g) ?? [];
-
 const textsUnder = (root) =>
   filesUnder(root)
     .map((path) => ({ path, text: readFileSync(join(root, path), 'utf8') }))

@@ -157,10 +157,11 @@ const readingsFor = (form: Sought['form'], { readings }: Inquiry): number =>
 
 /** A cause is always told in a sentence, and is found without guesses. */
 async function soughtIfTime(inquiry: Inquiry): Promise<Sought> {
-  const { question, query, sources, form, isAboutCause, ask, hasTimeFor } = inquiry;
+  const { question, query, sources, form, isAboutCause, ask } = inquiry;
   if (form) return { form, guesses: [] };
   const unknown: Sought = { form: 'sentence', guesses: [] };
-  if (isAboutCause || query || hasTimeFor?.(SOUGHT_TOKENS.read, SOUGHT_TOKENS.written) === false) return unknown;
+  if (isAboutCause || query || inquiry.hasTimeFor?.(SOUGHT_TOKENS.read, SOUGHT_TOKENS.written) === false)
+    return unknown;
   return soughtBy(question, sources, ask).catch((error: unknown) => {
     if (error instanceof Late || error instanceof BadReply) return unknown;
     throw error;
