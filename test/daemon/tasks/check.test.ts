@@ -229,8 +229,8 @@ describe('check', () => {
       .poll(() => json('wait_task', { task_id }))
       .toMatchObject({ result: expect.stringMatching(/^Edited 2 of 2/) });
     await text('undo_task', { task_id });
-    // Two requests plan the edit, and one changes each file.
-    expect([read('src/a.js'), backend.requests.length]).toEqual(['oldLog(1);\n', 4]);
+    // Two requests plan the edit, and two agree on each file's change.
+    expect([read('src/a.js'), backend.requests.length]).toEqual(['oldLog(1);\n', 6]);
   });
 
   test('a file that the user changed after a crash is neither edited twice nor undone', async () => {

@@ -117,7 +117,7 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
 function valuesIn(instruction: string, areData: boolean): string[] {
   const figures = areData ? /\b\d+(?:\.\d+)*\b/g : /(?<=\b\p{Ll}+ )\d{2,}\b(?![.+]\d|\+)/gu;
   const quoted = /(?<=(?<![\w([=])['"])[\w@][\w./@-]+(?=['"](?![\w)\]]))/g;
-  const members = instruction.replace(/\S*\/\S*/g, '').match(/(?<=\b[A-Za-z_]\w+\.)[a-z_]\w{3,}/g) ?? [];
+  const members = instruction.replace(/(?<!\S)\S*\/\S*/g, '').match(/(?<=\b[A-Za-z_]\w+\.)[a-z_]\w{3,}/g) ?? [];
   // One that stands twice is an example's placeholder.
   const inCode = members.filter(
     (name) => hitsOf(instruction, name).length === 1 && !hasTerm(fileNamesIn(instruction), name),
