@@ -1,13 +1,11 @@
-import { posix } from 'node:path';
 import * as z from 'zod';
-import { clip } from '../../../contract/text.ts';
+import { withFileName } from '../../inference/answers/sought.ts';
 import type { Prompt } from '../../inference/job-model.ts';
 import { taught } from '../../inference/lesson.ts';
 import { shapedAs } from '../../inference/replies/own-schema.ts';
 import type { Source } from '../../workspace/reading/source.ts';
 
 export const INTENT_TOKENS = { read: 350, written: 15 };
-const QUESTION_CHARACTERS = 600;
 
 const intent = z.object({
   kind: z.enum(['why', 'fact', 'count', 'list', 'summary']),
@@ -37,8 +35,7 @@ export async function intentOf(
   sources: Source[],
   ask: (prompt: Prompt) => Promise<string>,
 ): Promise<Intent> {
-  const largest = sources.reduce((most, next) => (next.size > most.size ? next : most));
-  const request = `${posix.basename(largest.label)}: ${clip(question, QUESTION_CHARACTERS)}`;
+  const request = withFileName(question, sources);
   const messages = taught({ rule: RULE, examples: EXAMPLES }, request);
   const { kind, words } = reply.parse(JSON.parse(await ask({ messages, ...INTENT })));
   return { kind: kind === 'sum' ? 'count' : kind, words };

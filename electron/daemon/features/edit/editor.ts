@@ -107,7 +107,7 @@ export class Editor {
         instruction,
         language: languageOf(draft.target.label),
         lesson: draft.lesson,
-        meansAll: this.job.match !== undefined || this.job.mustNotRemain !== undefined,
+        meansAll: meansAll(this.job),
         mustNotRemain: this.job.mustNotRemain,
       };
       decisions.set(
@@ -129,7 +129,6 @@ export class Editor {
 
   #decide(all: Decision[], step: Step): Promise<void> {
     let done = 0;
-    const { instruction, match, mustNotRemain } = this.job;
     return decideAll(
       all,
       step,
@@ -138,12 +137,10 @@ export class Editor {
           this.task.signal.throwIfAborted();
           await work(decision);
           if (decision.site.kind !== 'decided' || decision.byModel)
-            this.task.report(
-              `Edited ${formatCount(Math.min(done + 1, all.length))} of ${formatCount(all.length)} places`,
-            );
+            this.task.report(`Edited ${formatCount(done + 1)} of ${formatCount(all.length)} places`);
           done++;
         }),
-      async () => (match ?? mustNotRemain) !== undefined || !(await hasCondition(this.ask, instruction)),
+      async () => meansAll(this.job) || !(await hasCondition(this.ask, this.job.instruction)),
     );
   }
 
@@ -214,6 +211,8 @@ export class Editor {
     }
   }
 }
+
+const meansAll = ({ match, mustNotRemain }: Job): boolean => match !== undefined || mustNotRemain !== undefined;
 
 /** What is to be added, such as an argument or a prefix, may belong inside a line. */
 function hasNoPlaceForLine([first, other]: Located[], texts: string[]): boolean {

@@ -8,7 +8,7 @@ const reply = z.object({ speaks: z.enum(['yes', 'no']) });
 
 const verdictReply = z.object({ verdict: z.enum(['stated', 'made up']) });
 
-type Ask = (prompt: Prompt) => Promise<string>;
+export type Ask = (prompt: Prompt) => Promise<string>;
 
 /** Words of any question about a setting, which code often does without. */
 const ANY_SETTING = termsOf('default value number maximum max minimum min limit name use');

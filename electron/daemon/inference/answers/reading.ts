@@ -6,11 +6,10 @@ import { positionIn } from '../../workspace/reading/passage.ts';
 import { termsOf } from '../../workspace/search/terms.ts';
 import { markUnbacked } from '../evidence/claims.ts';
 import { figuresBeyond, heldBy } from '../evidence/figures.ts';
-import type { Prompt } from '../job-model.ts';
 import { shapedAs } from '../replies/own-schema.ts';
 import { messageAbout } from '../shared-text.ts';
 import { linesOf, shownAs, sliceOf, type Line, type Shown } from './excerpts.ts';
-import { isOnSubject, standsIn } from './premise.ts';
+import { isOnSubject, standsIn, type Ask } from './premise.ts';
 
 const BACKING_LINES = 3;
 const LINES_AROUND = 2;
@@ -29,8 +28,6 @@ const ASKED_FOR = {
     '"stated": whether it answers the question. "where": the test, file or step concerned. "answer": the underlying ' +
     'reason in one sentence, with the values that differ or the message, not an exit code.',
 };
-
-export type Ask = (prompt: Prompt) => Promise<string>;
 
 /** What a model made of some excerpts, after code has held it to them. */
 export interface Reading {

@@ -34,13 +34,18 @@ const LESSON: Lesson<Sought> = {
   ],
 };
 
+/** The largest file's name tells a model what kind of text a question is about. */
+export function withFileName(question: string, sources: Source[]): string {
+  const largest = sources.reduce((most, next) => (next.size > most.size ? next : most));
+  return `${posix.basename(largest.label)}: ${clip(question, QUESTION_CHARACTERS)}`;
+}
+
 /** The form of a question's answer, and the words in which the files may give it, which are often not the question's. */
 export async function soughtBy(
   question: string,
   sources: Source[],
   ask: (prompt: Prompt) => Promise<string>,
 ): Promise<Sought> {
-  const largest = sources.reduce((most, next) => (next.size > most.size ? next : most));
-  const request = `${posix.basename(largest.label)}: ${clip(question, QUESTION_CHARACTERS)}`;
+  const request = withFileName(question, sources);
   return sought.parse(JSON.parse(await ask({ messages: taught(LESSON, request), ...shapedAs(sought) })));
 }

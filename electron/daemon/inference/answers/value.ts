@@ -5,8 +5,8 @@ import { heldBy, numbersIn } from '../evidence/figures.ts';
 import { shapedAs } from '../replies/own-schema.ts';
 import { messageAbout } from '../shared-text.ts';
 import { linesOf, shownAs, type Line, type Shown } from './excerpts.ts';
-import { isOnSubject } from './premise.ts';
-import { citationOf, NO_READING, readExcerpts, surroundingsOf, type Ask, type Reading } from './reading.ts';
+import { isOnSubject, type Ask } from './premise.ts';
+import { citationOf, NO_READING, readExcerpts, surroundingsOf, type Reading } from './reading.ts';
 import type { Sought } from './sought.ts';
 
 /** A small figure stands in many places, so so many of them are put to the model. */

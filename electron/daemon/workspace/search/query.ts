@@ -1,6 +1,7 @@
 import type { Search } from './excerpt.ts';
 import { hashOf, MATCHED, spelled } from './profile.ts';
 import { termsOf, termsOfWord, UNSPACED, wordsOf } from './terms.ts';
+import { termsOfName } from './values.ts';
 
 /** A question has few of them, but a pasted report may have thousands. */
 const MOST_TERMS = 400;
@@ -45,7 +46,7 @@ export function queryOf({ query, terms: more = [], match }: Pick<Search, 'query'
   function addText(text: string, weight: number): void {
     const words = wordsOf(text);
     const marked = new Set(text.match(MARKED));
-    for (const name of text.match(HYPHENATED) ?? []) add(termsOfWord(name.replaceAll('-', '_'))[0] ?? '', weight);
+    for (const name of text.match(HYPHENATED) ?? []) add(termsOfName(name)[0] ?? '', weight);
     const hasContent = termsOf(text).some((term) => !FILLERS.has(term));
     words.forEach((word, index) => {
       const own = termsOfWord(word);

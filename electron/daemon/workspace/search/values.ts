@@ -11,7 +11,7 @@ const GIVEN_VALUE = new RegExp(NAME + GIVES + LITERAL, 'gi');
 const TELLING_NAME = /(?<![\w-])(?:[A-Z]{3,}|_*[A-Za-z]\w*(?:[_-][A-Za-z]|(?<=[a-z])[A-Z])[\w-]*)(?!\w)/g;
 
 /** The terms of a name, of which the first is the same for `max-size`, `max_size` and `maxSize`. */
-const termsOfName = (name: string): string[] => termsOfWord(name.replaceAll('-', '_'));
+export const termsOfName = (name: string): string[] => termsOfWord(name.replaceAll('-', '_'));
 
 /** The names to which a line gives a value, as terms. The value may stand on the next line. */
 export function namesValuedIn(line: string, next = ''): string[][] {

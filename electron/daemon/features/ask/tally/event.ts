@@ -2,7 +2,7 @@ import { termsOf, wordsOf } from '../../../workspace/search/terms.ts';
 import type { AskJob } from '../job.ts';
 import { fieldOf } from './columns.ts';
 import { count } from './count.ts';
-import { filterOf, isLoose } from './resolve.ts';
+import { knownFilterOf } from './resolve.ts';
 import type { Setting } from './setting.ts';
 import type { Choice, Clause, Column, Comparison } from './sql/choice.ts';
 import { subjectOf } from './subject.ts';
@@ -46,10 +46,7 @@ export async function withEvent(job: AskJob, choice: Choice, setting: Setting): 
     (wording.figures.length > 0 && values.every((value) => typeof value === 'number') && values.length === 1);
   const event = words.map((word): Clause => [{ column: { name: 'message' }, op: 'like', values: [word], not: false }]);
   const where = [...event, ...choice.where.filter((clause) => clause.some(isAsked))];
-  const known = where.filter((clause) =>
-    clause.every((each) => fieldOf(each.column, setting) ?? isLoose(each, setting)),
-  );
-  if ((await count(job, { where: filterOf(known, setting) })).matched === 0) return choice;
+  if ((await count(job, { where: knownFilterOf(where, setting) })).matched === 0) return choice;
   // The model is asked to point at the value in those lines.
   const meant = (column: Column): Column =>
     column.part || sharesWord(column.name, asked) ? column : { ...column, isPiece: true };

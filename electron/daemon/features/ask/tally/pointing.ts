@@ -6,7 +6,7 @@ import { count } from './count.ts';
 import { fieldAfter, fieldBefore, messageOfRecord, rawReader, type Field } from './fields.ts';
 import { pick } from './pick.ts';
 import { commonestFirst, profileOf, type Profile } from './profile.ts';
-import { filterOf, isLoose } from './resolve.ts';
+import { isLoose, knownFilterOf } from './resolve.ts';
 import type { Setting } from './setting.ts';
 import type { Choice, Column } from './sql/choice.ts';
 import { subjectOf } from './subject.ts';
@@ -104,10 +104,7 @@ export async function withPointedField(job: AskJob, choice: Choice, setting: Set
   const [wanted] = hasLines(setting.survey) ? madeUp(choice, setting) : [];
   if (!wanted) return setting;
   const { column, isFigure } = wanted;
-  const known = choice.where.filter((clause) =>
-    clause.every((each) => fieldOf(each.column, setting) ?? isLoose(each, setting)),
-  );
-  const where = filterOf(known, setting);
+  const where = knownFilterOf(choice.where, setting);
   const { kept } = await count(job, { where }, [], SAMPLED_LINES);
   const [usual] = commonestFirst(kept.map(({ text }) => messageOfRecord(text)));
   const example = kept.find(({ text }) => messageOfRecord(text) === usual![0]);

@@ -178,6 +178,13 @@ export function filterOf(clauses: Clause[], setting: Setting): Condition[] {
   return merged(conditions).map((each) => withInstants(withNamedEnds(each, setting)));
 }
 
+/** Without the clauses on a column that is yet to be found. */
+export const knownFilterOf = (clauses: Clause[], setting: Setting): Condition[] =>
+  filterOf(
+    clauses.filter((clause) => clause.every((each) => fieldOf(each.column, setting) ?? isLoose(each, setting))),
+    setting,
+  );
+
 /** What the model chose, in terms of what the survey found. */
 export function queryOf(choice: Choice, setting: Setting): Query {
   const { measure, having, isAscending } = choice;

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { messageOf } from '../../../../contract/errors.ts';
+import { getOrCreate } from '../../../../contract/maps.ts';
 import { isOwnFault } from '../../../inference/parts/map.ts';
 import { shapedAs } from '../../../inference/replies/own-schema.ts';
 import { isProse } from '../../../workspace/syntax/language.ts';
@@ -80,10 +81,7 @@ function laggingIn(decisions: Decision[]): Map<Decision, string> {
     const { site, asking } = decision;
     if (site.kind !== 'lines' || site.hits.length !== 1) continue;
     const kind = kindOfSite(site, asking.instruction);
-    kinds
-      .set(kind, kinds.get(kind) ?? [])
-      .get(kind)!
-      .push(decision);
+    getOrCreate(kinds, kind, () => []).push(decision);
   }
   return new Map(
     [...kinds.values()].flatMap((own) => {
