@@ -8,11 +8,9 @@ import { parseArgs } from 'node:util';
 import { encode } from 'gpt-tokenizer';
 import { connect, homeswarmOn, median, runCommand, timed } from '../support/harness.mjs';
 import { TUNED } from './answer-cases.mjs';
-import { RETIRED } from './answer-tuned-retired.mjs';
-import { WIDE } from './answer-tuned-wide.mjs';
-import { UNSEEN } from './answer-unseen.mjs';
 import { codeCases, rankOf } from './find-code-cases.mjs';
 import { logCases, QUESTIONS } from './log-cases.mjs';
+import { setsIn } from './sets.mjs';
 
 const text = { type: 'string' };
 const { values: options } = parseArgs({
@@ -97,7 +95,8 @@ await score('cause', failures, (outcome, { signals, mustMention }) => {
     : 'names none';
 });
 
-const questions = { tuned: [...TUNED, ...RETIRED, ...WIDE], unseen: UNSEEN }[options.part]
+const sets = await setsIn('answers', options.part);
+const questions = [...(options.part === 'tuned' ? TUNED : []), ...sets.flatMap(({ cases }) => cases)]
   .filter(([{ data }]) => options[data])
   .map(([{ data, root, files }, question, pattern]) => ({
     root: join(options[data], root),

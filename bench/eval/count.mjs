@@ -5,18 +5,13 @@ import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { connect, daemonIn, homeswarmOn, median } from '../support/harness.mjs';
 import { casesOf, total, verdictOn } from './count-data.mjs';
-import { MORE_TUNED } from './count-tuned-more.mjs';
-import { MORE_RETIRED } from './count-tuned-retired-more.mjs';
-import { RETIRED } from './count-tuned-retired.mjs';
-import { WIDE } from './count-tuned-wide.mjs';
-import { TUNED } from './count-tuned.mjs';
-import { UNSEEN } from './count-unseen.mjs';
+import { setsIn } from './sets.mjs';
 
 const text = { type: 'string' };
 const { values: options } = parseArgs({
   options: { loghub: text, seaborn: text, vega: text, ci: text, url: text, part: text, mode: text, only: text },
 });
-const sets = { tuned: [TUNED, MORE_TUNED, RETIRED, WIDE, MORE_RETIRED], unseen: [UNSEEN] }[options.part];
+const sets = options.part && (await setsIn('counts', options.part)).map(({ cases }) => cases);
 if (!sets || sets.flatMap(Object.keys).some((name) => !options[name.split(':')[0]]) || !options.url) {
   console.error(
     'Give --loghub, --seaborn and --vega (checkouts of logpai/loghub, mwaskom/seaborn-data and vega/vega-datasets),\n' +

@@ -1,6 +1,7 @@
 // Scores `edit_files` with a real model on public code. Each --data is a folder of checkouts, named as the jobs' `from`:
 //   node bench/eval/edit.mjs --url http://127.0.0.1:8080 --part unseen --data CHECKOUTS --data SWE_QA/repos
 // Hugo, Gson, Rails, Express, Ky, dtolnay/semver, react-codemod, pytest, Pylint and Sphinx are used. It needs python3.
+// --only runs just the jobs whose names match a regular expression.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -9,6 +10,7 @@ import { globbySync } from 'globby';
 import { encode } from 'gpt-tokenizer';
 import { connect, homeswarmOn, runCommand, tempFolder, timed } from '../support/harness.mjs';
 import { escape, faultOf, sameCode } from './edit-judges.mjs';
+import { setsIn } from './sets.mjs';
 
 const text = { type: 'string' };
 const flag = { type: 'boolean' };
@@ -23,18 +25,11 @@ const { values: options } = parseArgs({
     verbose: flag,
   },
 });
-if (!['tuned', 'unseen'].includes(options.part)) throw new Error('--part is tuned or unseen.');
-const sets =
-  options.part === 'tuned'
-    ? ['tuned', 'tuned-more', 'tuned-retired', 'tuned-wide', 'tuned-retired-more', 'tuned-mixed']
-    : ['unseen'];
-const JOBS = (await Promise.all(sets.map((set) => import(`./edit-${set}.mjs`)))).flatMap((set) => set.JOBS);
-const names = options.only?.split(',') ?? JOBS.map(({ name }) => name);
-const jobs = names.map((name) => {
-  const job = JOBS.find((each) => each.name === name);
-  if (!job) throw new Error(`No job is named ${name}. --list shows them.`);
-  return job;
-});
+const JOBS = (await setsIn('edits', options.part)).flatMap((set) =>
+  set.cases.map((job) => ({ ...job, name: `${set.name}/${job.name}` })),
+);
+const jobs = JOBS.filter(({ name }) => new RegExp(options.only ?? '').test(name));
+if (jobs.length === 0) throw new Error(`No job's name matches ${options.only}. --list shows them.`);
 if (options.list) {
   for (const { name, from, instruction } of jobs) console.log(`${name} (${from}): ${instruction}`);
   process.exit();

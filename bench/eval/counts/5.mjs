@@ -1,6 +1,6 @@
-// More counting questions retired from the unseen set, which may be tuned on. A model wrote them.
+// Counting questions that the engine may be tuned on. A model wrote them.
 import { stripVTControlCharacters } from 'node:util';
-import { captured, commonest, count, counted, grep, mean, none, numbers, total } from './count-data.mjs';
+import { captured, commonest, count, counted, grep, mean, none, numbers, total } from '../count-data.mjs';
 
 const of =
   (reduce, name, test = () => true) =>
@@ -12,7 +12,7 @@ const distinct = (values) => new Set(values).size;
 const max = (values) => Math.max(...values);
 const min = (values) => Math.min(...values);
 
-export const MORE_RETIRED = {
+export const CASES = {
   'loghub:Android/Android_2k.log': [
     ['How many lines in this logcat come from PowerManagerService?', grep(/ [A-Z] PowerManagerService:/)],
     ['Count the warnings (level W).', grep(/^\S+ \S+ +\d+ +\d+ W /)],

@@ -1,12 +1,12 @@
-// Questions like those of answer-tuned-wide.mjs, which a model wrote without seeing the engine. Never tune on them.
-import { code, log, repo } from './answer-cases.mjs';
+// Questions that the engine may be tuned on, in the form of answer-cases.mjs. A model wrote them.
+import { code, log, repo } from '../answer-cases.mjs';
 
 const [pytest, pylint, sphinx] = [code('pytest', 'src'), code('pylint', 'pylint'), code('sphinx', 'sphinx')];
 const [hugo, gson, express] = [repo('hugo', '.'), repo('gson', 'gson/src/main'), repo('express', 'lib')];
 const [ky, semver] = [repo('ky', 'source'), repo('semver', 'src')];
 const rails = (gem) => repo('rails', `${gem}/lib`);
 
-export const UNSEEN = [
+export const CASES = [
   [
     hugo,
     'Which port does the development server listen on by default?',

@@ -1,12 +1,12 @@
-// Jobs of every kind, retired from the unseen set, which may be tuned on. A model wrote the instructions and the expected changes.
-import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from './edit-judges.mjs';
+// Jobs that `edit_files` may be tuned on. A model wrote the instructions and the expected changes.
+import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from '../edit-judges.mjs';
 
 const FIXTURES = 'react-codemod/transforms/__testfixtures__';
 const GSON = 'gson/gson/src/main/java/com/google/gson';
 
-export const JOBS = [
+export const CASES = [
   {
-    name: 'mixed-rename-1',
+    name: 'rename-1',
     from: 'rails',
     files: ['actionmailbox/lib/action_mailbox/{router,routing,router/route}.rb'],
     instruction: 'mailbox_for returns a class, so rename it to mailbox_class_for: both definitions and every call.',
@@ -14,7 +14,7 @@ export const JOBS = [
     judge: renamed('mailbox_for', 'mailbox_class_for'),
   },
   {
-    name: 'mixed-rename-2',
+    name: 'rename-2',
     from: 'hugo',
     files: ['identity/question.go'],
     instruction:
@@ -22,21 +22,21 @@ export const JOBS = [
     judge: renamed('fasit', 'value'),
   },
   {
-    name: 'mixed-rename-3',
+    name: 'rename-3',
     from: 'semver',
     files: ['fuzz/parse_version{,_req}.rs'],
     instruction: 'v1 -> parsed, v2 -> reparsed',
     judge: becomes(swap([/\bv1\b/g, 'parsed'], [/\bv2\b/g, 'reparsed'])),
   },
   {
-    name: 'mixed-rename-4',
+    name: 'rename-4',
     from: GSON,
     files: ['stream/MalformedJsonException.java'],
     instruction: 'Renomme le paramètre throwable en cause dans les constructeurs. Le type ne change pas.',
     judge: renamed('throwable', 'cause'),
   },
   {
-    name: 'mixed-docs-1',
+    name: 'docs-1',
     from: 'rails',
     files: [
       'actiontext/lib/action_text/html_conversion.rb',
@@ -48,7 +48,7 @@ export const JOBS = [
     judge: documented(/^ {4}def \w+/gm),
   },
   {
-    name: 'mixed-docs-2',
+    name: 'docs-2',
     from: 'hugo',
     files: ['common/hdebug/debug.go', 'hugofs/dirsmerger.go'],
     instruction:
@@ -56,7 +56,7 @@ export const JOBS = [
     judge: documented(/(?<!^\/\/.*\n)^func (?<name>[A-Z]\w*)/gm),
   },
   {
-    name: 'mixed-docs-3',
+    name: 'docs-3',
     from: 'pytest',
     files: ['src/_pytest/setupplan.py'],
     instruction: 'Añade un docstring breve, en inglés, a cada uno de los tres hooks.',
@@ -64,14 +64,14 @@ export const JOBS = [
     judge: documented(/^def \w+/gm),
   },
   {
-    name: 'mixed-docs-4',
+    name: 'docs-4',
     from: 'express',
     files: ['test/support/tmpl.js'],
     instruction: 'Write JSDoc blocks for renderFile and generateVariableLookup. The inner functions do not need any.',
     judge: documented(/^(?:module\.exports = )?function \w+/gm),
   },
   {
-    name: 'mixed-hints-1',
+    name: 'hints-1',
     from: 'pylint',
     files: ['pylint/testutils/_run.py'],
     prepare: swap(['(args: list[str]) -> list[str]:', '(args):']),
@@ -83,7 +83,7 @@ export const JOBS = [
     }),
   },
   {
-    name: 'mixed-hints-2',
+    name: 'hints-2',
     from: 'pylint',
     files: ['pylint/extensions/{set_membership,eq_without_hash}.py'],
     prepare: swap([/\) -> None:$/gm, '):']),
@@ -98,7 +98,7 @@ export const JOBS = [
     ),
   },
   {
-    name: 'mixed-hints-3',
+    name: 'hints-3',
     from: 'sphinx',
     files: ['sphinx/ext/intersphinx/_cli.py'],
     prepare: swap(['(argv: list[str], /) -> int:', '(argv, /):']),
@@ -107,7 +107,7 @@ export const JOBS = [
     judge: hinted({ 'inspect_main.argv': /^[lL]ist\[str\]$/, 'inspect_main.return': /^int$/ }),
   },
   {
-    name: 'mixed-hints-4',
+    name: 'hints-4',
     from: 'ky',
     files: ['source/utils/type-guards.ts'],
     prepare: swap([/: error is (?:Network|Timeout)Error \{/g, ' {']),
@@ -116,7 +116,7 @@ export const JOBS = [
     judge: parsesAs(swap([/(function is((?:Network|Timeout)Error)\(error: unknown\)) \{/g, '$1: error is $2 {'])),
   },
   {
-    name: 'mixed-remove-1',
+    name: 'remove-1',
     from: 'rails',
     files: ['activejob/lib/active_job/queue_adapters/{resque,sneakers,backburner}_adapter.rb'],
     instruction: 'These adapters are no longer deprecated. Delete the check_adapter method from each.',
@@ -124,7 +124,7 @@ export const JOBS = [
     judge: becomes(swap([/^ {6}def check_adapter\n[^]*?^ {6}end\n/m, GAP])),
   },
   {
-    name: 'mixed-remove-2',
+    name: 'remove-2',
     from: GSON,
     files: ['JsonNull.java', 'internal/ObjectConstructor.java'],
     instruction: 'Strip the @since tags out of the Javadoc. All other tags stay.',
@@ -137,7 +137,7 @@ export const JOBS = [
     },
   },
   {
-    name: 'mixed-remove-3',
+    name: 'remove-3',
     from: 'express',
     files: ['examples/{static-files/index,session/redis}.js'],
     instruction:
@@ -145,21 +145,21 @@ export const JOBS = [
     judge: becomes(swap([/^var logger = .*\n/m, ''], [/^(?:\/\/ log requests\n)?app\.use\(logger.*\n/m, GAP])),
   },
   {
-    name: 'mixed-remove-4',
+    name: 'remove-4',
     from: 'hugo',
     files: ['common/hiter/iter.go'],
     instruction: 'Entferne die Funktion Concat2 samt ihrem Kommentar. Concat, Lock und Lock2 bleiben.',
     judge: becomes(swap([/^\/\/ Concat2 [^]*?\n\}\n/m, GAP])),
   },
   {
-    name: 'mixed-remove-5',
+    name: 'remove-5',
     from: 'pytest',
     files: ['bench/{manyparam,skip}.py'],
     instruction: 'test_it2 only duplicates test_it; drop it.',
     judge: becomes(swap([/^def test_it2.*\n.*\n/m, GAP])),
   },
   {
-    name: 'mixed-api-1',
+    name: 'api-1',
     from: 'hugo',
     files: ['markup/internal/external.go'],
     instruction: 'Use bytes.ReplaceAll where bytes.Replace is called with -1.',
@@ -171,7 +171,7 @@ export const JOBS = [
     ),
   },
   {
-    name: 'mixed-api-2',
+    name: 'api-2',
     from: 'express',
     files: ['examples/{ejs,content-negotiation}/index.js'],
     instruction:
@@ -181,7 +181,7 @@ export const JOBS = [
     ),
   },
   {
-    name: 'mixed-api-3',
+    name: 'api-3',
     from: 'express',
     files: ['examples/mvc/controllers/user/index.js'],
     instruction:
@@ -190,7 +190,7 @@ export const JOBS = [
     judge: parsesAs(swap(['process.nextTick', 'setImmediate'], ['redirect(', 'redirect(303, '])),
   },
   {
-    name: 'mixed-api-4',
+    name: 'api-4',
     from: 'pytest',
     files: ['bench/bench_argcomplete.py'],
     instruction:
@@ -200,14 +200,14 @@ export const JOBS = [
     ),
   },
   {
-    name: 'mixed-api-5',
+    name: 'api-5',
     from: 'rails',
     files: ['actiontext/lib/action_text/attachables/remote_image.rb'],
     instruction: 'Замени все обращения вида node["x"] на node.attr("x"). Обращения к attributes[...] не трогай.',
     judge: becomes(swap([/node\[(".*?")\]/g, 'node.attr($1)'])),
   },
   {
-    name: 'mixed-codemod-1',
+    name: 'codemod-1',
     from: FIXTURES,
     files: ['react-to-react-dom/{import,require}-dom-base.input.js'],
     instruction:
@@ -216,7 +216,7 @@ export const JOBS = [
     judge: asFixture,
   },
   {
-    name: 'mixed-codemod-2',
+    name: 'codemod-2',
     from: FIXTURES,
     files: ['create-element-to-jsx-{literal-prop,no-props-arg,deep-nesting}.input.js'],
     instruction:
@@ -224,7 +224,7 @@ export const JOBS = [
     judge: asFixture,
   },
   {
-    name: 'mixed-codemod-3',
+    name: 'codemod-3',
     from: FIXTURES,
     files: ['React-PropTypes-to-prop-types/{require,no-change-require}.input.js'],
     instruction:
@@ -232,7 +232,7 @@ export const JOBS = [
     judge: asFixture,
   },
   {
-    name: 'mixed-codemod-4',
+    name: 'codemod-4',
     from: FIXTURES,
     files: ['manual-bind-to-arrow/manual-bind-to-arrow2.input.js'],
     instruction:
@@ -240,7 +240,7 @@ export const JOBS = [
     judge: asFixture,
   },
   {
-    name: 'mixed-translate-1',
+    name: 'translate-1',
     from: 'hugo',
     files: ['resources/internal/key.go', 'common/urls/ref.go'],
     instruction: '把文档注释翻译成简体中文，文件开头的版权声明保持原样。',
@@ -248,7 +248,7 @@ export const JOBS = [
     judge: translated('zh', { stays: /Copyright/ }),
   },
   {
-    name: 'mixed-translate-2',
+    name: 'translate-2',
     from: 'rails',
     files: ['actionmailbox/app/models/action_mailbox/inbound_email/{routable,incineratable}.rb'],
     instruction:
@@ -256,7 +256,7 @@ export const JOBS = [
     judge: translated('de', { stays: /frozen_string_literal/ }),
   },
   {
-    name: 'mixed-translate-3',
+    name: 'translate-3',
     from: 'ky',
     files: ['source/errors/ForceRetryError.ts'],
     instruction:
@@ -265,7 +265,7 @@ export const JOBS = [
     judge: translated('es', { stays: /^\/\*\*/ }),
   },
   {
-    name: 'mixed-translate-4',
+    name: 'translate-4',
     from: 'hugo',
     files: ['SECURITY.md'],
     instruction: 'Traduce este documento al español, con sus títulos. No cambies las direcciones de los enlaces.',

@@ -1,7 +1,7 @@
-// Counting questions retired from the unseen set, which may be tuned on. A model wrote them.
-import { captured, commonest, count, counted, grep, mean, none, numbers, total } from './count-data.mjs';
+// Counting questions that the engine may be tuned on. A model wrote them.
+import { captured, commonest, count, counted, grep, mean, none, numbers, total } from '../count-data.mjs';
 
-export const RETIRED = {
+export const CASES = {
   'loghub:HPC/HPC_2k.log': [
     ['How many times does "Linkerror event interval expired" show up?', grep(/Linkerror event interval expired/)],
     [

@@ -1,6 +1,6 @@
-// Counting questions that the engine may be tuned on, CI logs among them. A model wrote them.
+// Counting questions that the engine may be tuned on. A model wrote them.
 import { stripVTControlCharacters } from 'node:util';
-import { captured, commonest, count, counted, grep, mean, none, numbers, total } from './count-data.mjs';
+import { captured, commonest, count, counted, grep, mean, none, numbers, total } from '../count-data.mjs';
 
 const all = () => true;
 const of =
@@ -18,7 +18,7 @@ const per = (group, answer) => (rows) =>
     .map((name) => [name, answer(rows.filter((row) => row[group] === name))])
     .sort((a, b) => b[1] - a[1]);
 
-export const WIDE = {
+export const CASES = {
   'loghub:Mac/Mac_2k.log': [
     ['How many Cocoa scripting errors did Microsoft Word log?', grep(/Microsoft Word.*Cocoa scripting error/)],
     [

@@ -1,10 +1,10 @@
-// Jobs retired from the unseen set, which may be tuned on. A model wrote the instructions and the expected changes.
-import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from './edit-judges.mjs';
+// Jobs that `edit_files` may be tuned on. A model wrote the instructions and the expected changes.
+import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from '../edit-judges.mjs';
 
 const FIXTURES = 'react-codemod/transforms/__testfixtures__';
 const GSON = 'gson/gson/src/main/java/com/google/gson';
 
-export const JOBS = [
+export const CASES = [
   {
     name: 'rename-6',
     from: 'rails',

@@ -1,9 +1,9 @@
-// Jobs that `edit_files` may be tuned on, in the form of edit-tuned.mjs. A model wrote the instructions and the expected changes.
-import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from './edit-judges.mjs';
+// Jobs that `edit_files` may be tuned on. A model wrote the instructions and the expected changes.
+import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from '../edit-judges.mjs';
 
 const FIXTURES = 'react-codemod/transforms/__testfixtures__';
 
-export const JOBS = [
+export const CASES = [
   {
     name: 'rename-ruby-constant',
     from: 'rails',

@@ -1,7 +1,7 @@
-// More counting questions that the engine was tuned on. A model wrote them.
-import { captured, commonest, count, counted, grep, mean, none, numbers, total } from './count-data.mjs';
+// Counting questions that the engine may be tuned on. A model wrote them.
+import { captured, commonest, count, counted, grep, mean, none, numbers, total } from '../count-data.mjs';
 
-export const MORE_TUNED = {
+export const CASES = {
   'loghub:Linux/Linux_2k.log': [
     ['How many authentication failures are there?', grep(/authentication failure/)],
     ['Wie viele Sitzungen wurden geöffnet?', grep(/session opened/)],

@@ -1,11 +1,11 @@
-// The jobs that `edit_files` may be tuned on. A model wrote the instructions and the expected changes.
+// Jobs that `edit_files` may be tuned on. A model wrote the instructions and the expected changes.
 // `from` is a checkout, `guards` are further inputs of the call, and `prepare` changes a file before the job starts.
-import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from './edit-judges.mjs';
+import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from '../edit-judges.mjs';
 
 const FIXTURES = 'react-codemod/transforms/__testfixtures__';
 const GSON = 'gson/gson/src/main/java/com/google/gson';
 
-export const JOBS = [
+export const CASES = [
   {
     name: 'rename-python-function',
     from: 'pylint',

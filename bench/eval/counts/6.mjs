@@ -1,5 +1,5 @@
-// Counting questions that a model wrote without seeing the engine. Never tune on them.
-import { captured, commonest, count, counted, grep, mean, none, numbers, total } from './count-data.mjs';
+// Counting questions that the engine may be tuned on. A model wrote them.
+import { captured, commonest, count, counted, grep, mean, none, numbers, total } from '../count-data.mjs';
 
 const of =
   (reduce, name, test = () => true) =>
@@ -10,7 +10,7 @@ const distinct = (values) => new Set(values).size;
 const max = (values) => Math.max(...values);
 const min = (values) => Math.min(...values);
 
-export const UNSEEN = {
+export const CASES = {
   'loghub:Thunderbird/Thunderbird_2k.log': [
     ['How many times did gmetad get no answer from a datasource?', grep(/gmetad.*got not answer from any/)],
     [

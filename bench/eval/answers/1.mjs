@@ -1,9 +1,9 @@
-// Questions retired from the unseen set, in the form of answer-cases.mjs, which may be tuned on. A model wrote them.
-import { code, log } from './answer-cases.mjs';
+// Questions that the engine may be tuned on, in the form of answer-cases.mjs. A model wrote them.
+import { code, log } from '../answer-cases.mjs';
 
 const [pytest, pylint, sphinx] = [code('pytest', 'src'), code('pylint', 'pylint'), code('sphinx', 'sphinx')];
 
-export const RETIRED = [
+export const CASES = [
   [pytest, 'Which JUnit XML schema family is emitted if I configure nothing?', /xunit2/],
   [pytest, 'Name of the file in which the cache keeps the tests that failed last time', /lastfailed/],
   [pylint, 'How many local variables can a function have before it is flagged?', /\b(15|fifteen)\b/i],

@@ -1,11 +1,10 @@
-// The jobs that `edit_files` must not be tuned on: whoever changes the engine should not read this file.
-// They have the form of edit-tuned.mjs and use other files. The instructions and expected changes are model-written.
-import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from './edit-judges.mjs';
+// Jobs that `edit_files` may be tuned on. A model wrote the instructions and the expected changes.
+import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from '../edit-judges.mjs';
 
 const FIXTURES = 'react-codemod/transforms/__testfixtures__';
 const GSON = 'gson/gson/src/main/java/com/google/gson';
 
-export const JOBS = [
+export const CASES = [
   {
     name: 'rename-1',
     from: 'sphinx',

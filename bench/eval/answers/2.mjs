@@ -1,13 +1,13 @@
-// Model-written questions over nine repositories and loghub, which may be tuned on. They have the form of
-// answer-cases.mjs, and each fact has a fourth element: a pattern for the line that holds the answer.
-import { code, log, repo } from './answer-cases.mjs';
+// Questions that the engine may be tuned on, in the form of answer-cases.mjs. A model wrote them.
+// Each fact has a fourth element: a pattern for the line that holds the answer.
+import { code, log, repo } from '../answer-cases.mjs';
 
 const [pytest, pylint, sphinx] = [code('pytest', 'src'), code('pylint', 'pylint'), code('sphinx', 'sphinx')];
 const [hugo, gson, express] = [repo('hugo', '.'), repo('gson', 'gson/src/main'), repo('express', 'lib')];
 const [ky, semver] = [repo('ky', 'source'), repo('semver', 'src')];
 const rails = (gem) => repo('rails', `${gem}/lib`);
 
-export const WIDE = [
+export const CASES = [
   [
     hugo,
     'Which env var overrides the number of workers, which otherwise follows the CPU count?',

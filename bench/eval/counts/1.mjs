@@ -1,9 +1,9 @@
-// The counting questions that the engine was tuned on. A model wrote them.
-import { captured, commonest, count, counted, grep, mean, none, numbers, total } from './count-data.mjs';
+// Counting questions that the engine may be tuned on. A model wrote them.
+import { captured, commonest, count, counted, grep, mean, none, numbers, total } from '../count-data.mjs';
 
 const took = (line) => Number(/ time: ([\d.]+)/.exec(line)?.[1]);
 
-export const TUNED = {
+export const CASES = {
   'loghub:Apache/Apache_2k.log': [
     ['How many errors are in the log?', grep(/\[error\]/)],
     ['Wie viele Zeilen enthalten "Directory index forbidden"?', grep(/Directory index forbidden/)],
