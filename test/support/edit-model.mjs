@@ -5,7 +5,7 @@ const fieldsOf = (body) => body.response_format?.json_schema?.schema?.properties
 const ACTIONS = {
   change: 'replace',
   reword: 'translate',
-  document: 'add docstrings',
+  document: 'add doc comments',
   types: 'add type hints',
   insert: 'add line',
   spacing: 'fix whitespace',
@@ -26,7 +26,7 @@ const DEFAULTS = {
 export function planned(body, ...steps) {
   const asked = Object.keys(fieldsOf(body)).sort().join();
   const [does, also = 'nothing'] = steps.map(({ kind }) => ACTIONS[kind] ?? kind);
-  if (asked === 'also,does') return JSON.stringify({ does, also });
+  if (asked === 'about,also,does') return JSON.stringify({ about: 'code', does, also });
   if (asked === 'adds')
     return JSON.stringify({ adds: /comment/.test(body.messages.at(-1).content) ? 'comment' : 'code' });
   if (asked === 'wants')
@@ -40,11 +40,15 @@ export function planned(body, ...steps) {
     ...(find && (kind === 'change' ? { swaps: find.map((old) => ({ old, new: '' })) } : { find })),
     ...own,
   }));
-  return JSON.stringify(filled.find((step) => Object.keys(step).sort().join() === asked));
+  const forms = [...filled, DEFAULTS.change];
+  return JSON.stringify(forms.find((step) => Object.keys(step).sort().join() === asked));
 }
 
 /** The code of the site that a request shows. */
-export const codeIn = ({ body }) => /```\w*\n([^]*?)\n```/.exec(body.messages[1].content)?.[1] ?? '';
+export const codeIn = ({ body }) =>
+  /```\w*\n([^]*?)\n```/.exec(
+    body.messages.findLast(({ role, content }) => role === 'user' && content.includes('```'))?.content ?? '',
+  )?.[1] ?? '';
 
 export const block = (code) => `Here it is:\n\`\`\`\n${code}\n\`\`\``;
 

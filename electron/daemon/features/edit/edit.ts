@@ -20,11 +20,11 @@ import { refuseBadPattern } from '../../../contract/parameters.ts';
 import { locateForWriting, type Workspace } from '../../workspace/workspace.ts';
 import { Draft, type Target } from './draft.ts';
 import { Editor, type Job } from './editor.ts';
+import { remainsOf } from './matches.ts';
 import { modelOf } from './model.ts';
 import { describeStep } from './plan/describe.ts';
 import { describeChanges, describeProofs, listed } from './report.ts';
-import type { Located } from './sites/locate.ts';
-import { remainsOf, undoneOf } from './undone.ts';
+import { undoneOf } from './undone.ts';
 
 const LISTED_UNREAD = 8;
 const REPORTED_LINES = 500;
@@ -135,7 +135,7 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   // A pattern that takes too long must fail before anything is written.
   await remainsOf(input.mustNotRemain, drafts);
   // A small model is right about such a condition at half of the sites, and no proof would show it.
-  const condition = input.match === undefined ? conditionIn(editor.steps) : undefined;
+  const condition = editor.guessed;
   const isHeldBack = input.apply && condition !== undefined;
   const apply = input.apply && !isHeldBack;
   const { kept, failures, rolledBack, verdict } = await writeEdits(deps, task, edits, {
@@ -209,9 +209,6 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
     });
   return { result };
 }
-
-const conditionIn = (steps: Located[]): string | undefined =>
-  steps.map(({ step }) => (step.kind === 'change' ? step.condition : undefined)).find(Boolean);
 
 /** The files are written by now, so a diff that cannot be saved must not fail the task. */
 function savedDiff({ savedResults }: TaskDeps, name: string, diff: string): string {

@@ -2,12 +2,14 @@ import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
 import type { FileChange } from '../../../contract/task.ts';
 import { formatCount } from '../../../contract/text.ts';
 import { sha256 } from '../../../platform/ids.ts';
-import { runJob, type JobLimits } from '../../../platform/workers/run-job.ts';
+import { runJob } from '../../../platform/workers/run-job.ts';
 import { isOwnFault, mapBatch } from '../../inference/parts/map.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
 import type { StagedEdit } from '../../tasks/writing/write-edits.ts';
 import { isData, languageOf } from '../../workspace/syntax/language.ts';
 import { Draft } from './draft.ts';
+import { matchesIn } from './matches.ts';
+import { keepMeant } from './meant.ts';
 import { hiding, type Ask } from './model.ts';
 import type { Plan } from './plan/combine.ts';
 import { isIn } from './plan/named.ts';
@@ -33,6 +35,8 @@ export interface Edit extends StagedEdit {
 export class Editor {
   steps: Located[] = [];
   plan: Plan = { steps: [] };
+  /** The condition that the model alone has judged at the sites. */
+  guessed?: string;
   #hasDroppedSwaps = false;
 
   constructor(
@@ -63,8 +67,12 @@ export class Editor {
       areData: candidates.every(({ target }) => isData(languageOf(target.label))),
     };
     await this.#follow(await planOf(this.ask, ground), candidates);
-    if (hasNoPlaceForLine(this.steps, ground.texts))
-      await this.#follow(await planOf(this.ask, ground, 'replace'), candidates);
+    if (mayBeReplacement(this.steps, ground.texts)) {
+      const other = await planOf(this.ask, ground, 'replace');
+      // A rename that is left to a model at each site goes wrong.
+      const isLoose = other.steps.some((step) => step.kind === 'change' && step.swaps.length === 0);
+      if (!isLoose || this.plan.steps[0]!.kind !== 'rename') await this.#follow(other, candidates);
+    }
     const edits = await Promise.all(candidates.map((draft) => this.#provedOrRedone(draft)));
     // The result says how the instruction was understood in the end.
     if (this.#hasDroppedSwaps) this.steps = this.#withoutGuessedSwaps();
@@ -83,6 +91,7 @@ export class Editor {
       const sound = drafts.filter(({ failure }) => !failure);
       const { located, found } = await locate(step, sound, Boolean(this.job.only), this.task.signal);
       this.steps.push(located);
+      if (step.kind === 'change' && this.job.match === undefined) this.guessed ??= step.condition;
       await this.#change(located, found);
     }
   }
@@ -90,7 +99,7 @@ export class Editor {
   async #match(drafts: Draft[]): Promise<void> {
     const { match: pattern } = this.job;
     if (pattern === undefined) return;
-    const matches = await runJob('match', { pattern, texts: drafts.map(({ text }) => text) }, matchLimits('match'));
+    const matches = await matchesIn('match', pattern, drafts);
     drafts.forEach((draft, at) => (draft.matched = matches[at]));
   }
 
@@ -114,6 +123,10 @@ export class Editor {
         draft,
         sites.flatMap(choose).map((site) => ({ site, asking })),
       );
+    }
+    if (step.kind === 'remove' && step.if) {
+      const secrets = [...found.values()].flatMap((each) => each.secrets);
+      if (await keepMeant(decisions, this.job, hiding(secrets, this.ask))) this.guessed ??= step.if;
     }
     await this.#decide([...decisions.values()].flat(), step);
     for (const [draft, own] of decisions) {
@@ -214,10 +227,12 @@ export class Editor {
 
 const meansAll = ({ match, mustNotRemain }: Job): boolean => match !== undefined || mustNotRemain !== undefined;
 
-/** What is to be added, such as an argument or a prefix, may belong inside a line. */
-function hasNoPlaceForLine([first, other]: Located[], texts: string[]): boolean {
-  if (!first || other || first.count > 0 || first.step.kind !== 'insert') return false;
-  return /^(before|after|body)$/.test(first.step.where) && !isIn(texts, first.step.text);
+/** What is to be added, such as an argument or a prefix, may belong inside a line. And not all that gets another name is a name. */
+function mayBeReplacement([first, other]: Located[], texts: string[]): boolean {
+  if (!first || other || first.count > 0) return false;
+  const { step } = first;
+  if (step.kind === 'rename') return step.names.length === 0;
+  return step.kind === 'insert' && /^(before|after|body)$/.test(step.where) && !isIn(texts, step.text);
 }
 
 /** "Make each function a const" names two words of the code, and does not ask to put one for the other. */
@@ -230,12 +245,6 @@ function withoutGuessedSwaps(located: Located, instruction: string): Located {
     ? { ...located, step: { ...step, swaps: [], isPlain: false } }
     : located;
 }
-
-export const matchLimits = (parameter: string): JobLimits => ({
-  seconds: 20,
-  doing: `Looking for ${parameter}`,
-  remedy: 'Give a simpler regular expression.',
-});
 
 function lessonOf({ diff }: FileChange, failure: string): string {
   const changed = diff

@@ -1,11 +1,12 @@
-import { literalPattern } from '../../../contract/text.ts';
+import { lettersOf, literalPattern } from '../../../contract/text.ts';
 import type { Code } from '../../workspace/syntax/code.ts';
 import { isJavaScript, type Language } from '../../workspace/syntax/language.ts';
 import type { NameFaults } from '../../workspace/syntax/name-faults.ts';
 import type { Splice } from '../../workspace/syntax/range.ts';
 import { GO_PACKAGES, PYTHON_IMPORTS } from '../../workspace/syntax/standard-names.ts';
 import { importsToRemove } from './sites/import-removals.ts';
-import { addedImport } from './sites/imports.ts';
+import { hasTerm, hitsOf } from './sites/file.ts';
+import { addedImport, importsIn } from './sites/imports.ts';
 
 /** A Python block whose statements have all gone needs a `pass`. */
 export function emptyBlocks(code: Code): Splice[] {
@@ -23,6 +24,9 @@ export function emptyBlocks(code: Code): Splice[] {
 /** The imports that an edit needs, where the instruction or the standard library says which. Go also refuses unused ones. */
 export async function importMends(code: Code, faults: NameFaults, instruction: string): Promise<Splice[]> {
   const statements = faults.undefined.flatMap((name) => importOf(name, code.language, instruction) ?? []);
+  const described = faults.undefined.filter(
+    (name) => isJavaScript(code.language) && !importOf(name, code.language, instruction),
+  );
   const typing = statements.flatMap((each) => /^from typing import (\w+)$/.exec(each)?.[1] ?? []).sort();
   const merged = [
     ...statements.filter((each) => !each.startsWith('from typing ')),
@@ -31,8 +35,55 @@ export async function importMends(code: Code, faults: NameFaults, instruction: s
   const unused = code.language === 'go' ? await importsToRemove(code, faults.unusedImports) : [];
   return [
     ...[...new Set(merged)].map((each) => addedImport(code, each)),
+    ...described.slice(0, 1).flatMap((name) => describedImport(code, name, instruction) ?? []),
     ...unused.filter((site) => site.kind === 'decided'),
   ];
+}
+
+/** The module that the instruction quotes nearest to a name. */
+function moduleFor(name: string, instruction: string): string | undefined {
+  const at = hitsOf(instruction, name).map(({ from }) => from);
+  const distance = ({ index }: RegExpExecArray): number => Math.min(...at.map((from) => Math.abs(index - from)));
+  const quoted = [...instruction.matchAll(/(?<![\w([=])(['"])([a-z@][\w./:@-]*)\1(?![\w)\]])/g)];
+  return at.length > 0 ? quoted.sort((a, b) => distance(a) - distance(b))[0]?.[2] : undefined;
+}
+
+/** An import that the edit has given the name of another module, which the instruction quotes, is to load that module. */
+export function movedImports(code: Code, before: string, instruction: string): Splice[] {
+  return importsIn(code).flatMap((range) => {
+    const [, name, source] =
+      /^\w+ (?:\* as )?([\w$]+) (?:from |= require\()['"]([^'"]+)/d.exec(code.slice(range))?.indices ?? [];
+    const own = name && code.slice(range).slice(...name);
+    const module = own && !hasTerm(before, own) && moduleFor(own, instruction);
+    return module && lettersOf(module) === lettersOf(own)
+      ? [{ from: range.from + source![0], to: range.from + source![1], text: module }]
+      : [];
+  });
+}
+
+/** The import of a script's name from the module that the instruction quotes for it, in the file's own style. */
+function describedImport(code: Code, name: string, instruction: string): Splice | undefined {
+  const module = moduleFor(name, instruction);
+  if (!module) return undefined;
+  const imports = importsIn(code).map((range) => ({ ...range, text: code.slice(range) }));
+  // A module's default export goes by the module's name.
+  const isDefault = lettersOf(module) === lettersOf(name);
+  const own = imports.find(
+    ({ text }) => text.includes('}') && new RegExp(`['"]${literalPattern(module)}['"]`).test(text),
+  );
+  if (own && !isDefault) {
+    const { index, 0: tail } = /,?\s*\}/.exec(own.text)!;
+    const gap = tail.includes('\n') ? /\n[ \t]*(?=.*$)/.exec(own.text.slice(0, index))?.[0] : undefined;
+    return { from: own.from + index, to: own.from + index, text: `,${gap ?? ' '}${name}` };
+  }
+  const like = imports[0]?.text ?? "import '';";
+  const [quote, end] = [/['"]/.exec(like)?.[0] ?? "'", like.endsWith(';') ? ';' : ''];
+  const [binding, source] = [isDefault ? name : `{ ${name} }`, quote + module + quote];
+  const keyword = /^(const|let|var)\b/.exec(like)?.[0];
+  return addedImport(
+    code,
+    (keyword ? `${keyword} ${binding} = require(${source})` : `import ${binding} from ${source}`) + end,
+  );
 }
 
 function importOf(name: string, language: Language, instruction: string): string | undefined {

@@ -1,10 +1,9 @@
 import { clip, formatCount } from '../../../contract/text.ts';
-import { runJob } from '../../../platform/workers/run-job.ts';
 import { plainText } from '../../workspace/reading/formats.ts';
 import { isData, languageOf } from '../../workspace/syntax/language.ts';
 import type { Range } from '../../workspace/syntax/range.ts';
 import type { Draft, Note } from './draft.ts';
-import { matchLimits, type Edit } from './editor.ts';
+import type { Edit } from './editor.ts';
 import type { Plan } from './plan/combine.ts';
 import { describeStep } from './plan/describe.ts';
 import { fileNamesIn } from './plan/named.ts';
@@ -31,16 +30,6 @@ interface Facts {
   plan: Plan;
   drafts: Draft[];
   kept: Edit[];
-}
-
-export async function remainsOf(pattern: string | undefined, drafts: Draft[]): Promise<Map<Draft, Range[]>> {
-  if (pattern === undefined) return new Map();
-  const matches = await runJob(
-    'match',
-    { pattern, texts: drafts.map(({ text }) => text) },
-    matchLimits('must_not_remain'),
-  );
-  return new Map(drafts.map((draft, at) => [draft, matches[at]!]));
 }
 
 export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts, kept }: Facts): Undone {

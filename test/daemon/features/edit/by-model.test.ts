@@ -64,13 +64,20 @@ describe('type hints', () => {
       },
     ));
 
+  test.for(['Environment', 'object', 'World'])("take the file's own name for %s", (type) =>
+    check('Add hints', { kind: 'types' }, saying({ signature: `f(env: ${type})` }), {
+      'a.py':
+        'from b import BuildEnvironment\ndef g(env: BuildEnvironment) -> None:\n    pass\ndef f(env«|: BuildEnvironment»)«| -> None»:\n    pass\n',
+    }),
+  );
+
   test('that name nothing known are refused', () =>
     check(
       'Add hints',
       { kind: 'types' },
       saying({ signature: 'f(a: Issue)' }),
       { 'a.py': 'def f(a):\n    pass\n' },
-      /Issue would be undefined/,
+      /the file has no type Issue/,
     ));
 });
 

@@ -167,6 +167,24 @@ describe('edit_files', () => {
     expect(read('a.js')).toBe('b.warn(failed);\nb.info(done);\n');
   });
 
+  test('a removal by description is written only where more than the model backs it', async () => {
+    const source = 'function load() {}\nfunction parse_dates() {}\nfunction retry() {}\n';
+    const step = { kind: 'remove', targets: [{ what: 'definition', find: '' }] };
+    // It takes the right line, and the first one for being first.
+    const script = planning([step], ({ prompt }) =>
+      JSON.stringify({ lines: [1, Number(/(\d)\. function parse/.exec(prompt)![1])] }),
+    );
+    const { text, error, read, project } = await editing({ 'a.js': source }, script);
+    const guessed = await error('edit_files', { instruction: 'Delete what reads the calendar', files: ['a.js'] });
+    expect(guessed).toMatch(/^INCOMPLETE. Proposed[^]*-function parse_dates[^]*a.js:1,2: the model was not sure/);
+    expect(read('a.js')).toBe(source);
+    await text('edit_files', { instruction: 'Delete the last one', files: ['a.js'], must_not_remain: 'retry' });
+    expect(read('a.js')).toBe('function load() {}\nfunction parse_dates() {}\n');
+    writeFileSync(join(project, 'a.js'), source);
+    await text('edit_files', { instruction: 'Delete the one for dates', files: ['a.js'] });
+    expect(read('a.js')).toBe('function load() {}\nfunction retry() {}\n');
+  });
+
   test('apply: false only proposes, and applying checks that nothing has changed', async () => {
     const { text, error, read, run, project } = await editing({ 'a.js': 'oldLog();\n' });
     const task_id = /task_id (\w+)/.exec(await text('edit_files', { instruction, files: ['a.js'], apply: false }))![1]!;

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { block, codeIn } from '../../../support/edit-model.mjs';
+import { asSpelled } from '../../../../electron/daemon/features/edit/plan/spans.ts';
+import { block, codeIn, planning } from '../../../support/edit-model.mjs';
 import { edited, marked } from './in-memory.ts';
 
 const unasked = () => expect.unreachable('The model was asked about a site.');
@@ -395,10 +396,10 @@ test('a function that is to get a comment is not removed', () =>
 
 test('a value that the instruction gives and no file has is named', () =>
   check(
-    "Call oldLib newLib, load it from 'new-lib' and retry 12 times. We are on Node 22.",
+    "Call oldLib newLib, load it from 'fresh' and retry 12 times. We are on Node 22.",
     [{ kind: 'rename', names: [{ old: 'oldLib', new: 'newLib' }] }],
     { 'a.js': "const «oldLib|newLib» = require('lib');\n" },
-    /^a.js: 12, new-lib was put nowhere$/,
+    /^a.js: 12, fresh was put nowhere$/,
   ));
 
 test('a quoted letter in an example stands for any text', () =>
@@ -419,7 +420,7 @@ describe('a line that the model rewrites freely', () => {
       [step],
       { 'a.js': 'load(1);\n' },
       /^a.js:1: the model gave a different reply each time$/,
-      inTurn('load(1, 2);', 'load(1, 3);', 'load(1, 4);', 'load(1, 5);'),
+      inTurn(...[2, 3, 4, 5, 6, 7, 8, 9].map((seconds) => `load(1, ${seconds});`)),
     ));
 
   test('takes the reply that comes twice', () =>
@@ -468,4 +469,88 @@ test('a second replacement that the model has overlooked is named', () =>
     [swapping('rec.send', 'rec.public_send')],
     { 'a.rb': 'rec.«send|public_send»(1) if arity == 0\n' },
     /^a.rb: zero was put nowhere$/,
+  ));
+
+test.for([
+  ['.expect("ok").', 'Turn it into .expect("ok").', '.expect("ok")'],
+  ["make('a', ...)}],", "Write make('a', ...) for it", "make('a', ...)"],
+  ['ssl::digest::sha256', 'Nimm SSL::Digest::SHA256 statt SHA1', 'SSL::Digest::SHA256'],
+  ["node.at('x')", 'Use `node.at("x")` here', 'node.at("x")'],
+  ['open(mode=1)', 'Pass mode=1 to open()', undefined],
+  ['!ready', 'Test for ready', undefined],
+] as const)("the model's %s is spelled as in the instruction", ([text, instruction, spelled]) =>
+  expect(asSpelled(text, instruction)).toBe(spelled),
+);
+
+test('a member that no file has stands for any in an example', () =>
+  check("Turn Dom.tag(...) into make('tag', ...)", [swapping('Dom.tag(...)', "make('tag', ...)")], {
+    'a.rb': "«Dom.div(1, 2)|make('div', 1, 2)»\n",
+  }));
+
+test('a clause with a second replacement is read on its own', () => {
+  const first = planning([swapping('env.get(a, b)', 'env.fetch(a, b)')]);
+  const second = planning([swapping('Site.app', 'Site.application')]);
+  return check(
+    'Use env.fetch(a, b) for env.get(a, b), and spell Site.app out as Site.application',
+    (request) => (request.prompt.startsWith('and spell') ? second : first)(request),
+    { 'a.rb': 'env.«get|fetch»(1, 2)\nSite.«app|application».run\n' },
+  );
+});
+
+test.for([
+  [
+    "import { Box«, View|» } from 'ui';\n",
+    'Box(«View.types|ViewTypes»);\n',
+    'ViewTypes',
+    'ui',
+    "import { Box, ViewTypes } from 'ui';\n",
+  ],
+  [
+    'const View = require("ui")\n',
+    'View(«View.types|PropTypes»)\n',
+    'PropTypes',
+    'prop-types',
+    'const View = require("ui")\nconst PropTypes = require("prop-types")\n',
+  ],
+] as const)(
+  'an import that the instruction describes is written in the style of %s',
+  async ([head, use, name, module, expected]) => {
+    const [before, after] = [marked({ a: head + use }).before.a!, marked({ use }).after.use!];
+    const instruction = `Use ${name} from '${module}' for View.types, and tidy the imports`;
+    const { files } = await edited({ 'a.js': before }, instruction, [swapping('View.types', name)]);
+    expect(files['a.js']).toBe(expected + after);
+  },
+);
+
+test('an item goes from its list by code, but no argument from a call', () =>
+  check(
+    'Take old_sum out of the list',
+    [{ kind: 'remove', targets: [{ what: 'call', find: 'old_sum' }] }],
+    { 'a.py': 'jobs = [\n«    old_sum,\n|»    other,\n]\nrun(old_sum, 1)\n' },
+    /^a.py:4: the model changed nothing/,
+    (request) => block(codeIn(request)),
+  ));
+
+test('an import that takes the name of another module loads that module', () =>
+  check("Use UiDom from 'ui-dom' in place of Ui", [swapping('Ui', 'UiDom')], {
+    'a.js': "import «Ui from 'ui'|UiDom from 'ui-dom'»;\n«Ui|UiDom».render();\n",
+  }));
+
+test.for([
+  ['«, loud=False|»):\n«    if loud:\n        print(a)\n|»', ''],
+  [', loud=True):\n    if loud:\n        print(a)\n', /run still uses loud/],
+  [', loud=False):\n    if loud:\n        print(a)\n    else:\n        a += 1\n', /run still uses loud/],
+  [', loud=False):\n    loud = a > 1\n    if loud:\n        print(a)\n', /run still uses loud/],
+] as const)('a branch goes with its parameter only if it is then dead: %s', ([middle, told]) =>
+  check(
+    'Drop loud',
+    [{ kind: 'remove', targets: [{ what: 'argument', find: 'loud' }] }],
+    { 'a.py': `def run(a${middle}    return a\n` },
+    told,
+  ),
+);
+
+test('a model that changes nothing is asked again, with the request beside the code', () =>
+  check('Give load a timeout', [{ kind: 'change', find: ['load'] }], { 'a.js': 'load(1«|, 5»);\n' }, '', ({ prompt }) =>
+    block(prompt.startsWith('Give load') ? 'load(1, 5);' : 'load(1);'),
   ));

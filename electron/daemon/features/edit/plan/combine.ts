@@ -27,9 +27,10 @@ export function combined(steps: Step[], instruction: string): Plan {
   const isAddedTo = (term: string): boolean =>
     /^(document|types)$/.test(first.kind) && 'in' in first && first.in.includes(term);
   if (second && termsIn(second).some(isAddedTo)) return { steps: [first] };
-  return second && !standsAlone(second, first, instruction)
-    ? { steps: importsLast([first]), doubted: second }
-    : { steps: importsLast(steps) };
+  if (!second || standsAlone(second, first, instruction)) return { steps: importsLast(steps) };
+  const isInvented = termsIn(second).some((term) => term && !hasTerm(instruction, term, 'i'));
+  const isEcho = termsIn(second).length > 0 && termsIn(second).every((term) => overlaps(term, first));
+  return { steps: importsLast([first]), doubted: isInvented || isEcho ? undefined : second };
 }
 
 /** A model may see a second request in a passing word. A real one names something of its own. */
@@ -38,13 +39,14 @@ function standsAlone(step: Step, first: Step, instruction: string): boolean {
   // A request for comments or types explains itself in words that pass for a second one, which would change code.
   if (first.kind === 'document' || first.kind === 'types') return false;
   if (step.kind === 'remove' && step.targets.every(isImport)) return first.kind !== 'rename';
-  const taken = termsIn(first);
-  const isOwn = (term: string): boolean =>
-    term !== '' &&
-    hasTerm(instruction, term, 'i') &&
-    !taken.some((other) => other && (other.includes(term) || term.includes(other)));
+  // What is put at the names that the first step changes, such as a prefix, is that change.
+  if (step.kind === 'insert' && step.in.some((name) => overlaps(name, first))) return false;
+  const isOwn = (term: string): boolean => term !== '' && hasTerm(instruction, term, 'i') && !overlaps(term, first);
   return termsIn(step).length > 0 && termsIn(step).every(isOwn);
 }
+
+const overlaps = (term: string, step: Step): boolean =>
+  term !== '' && termsIn(step).some((other) => other && (other.includes(term) || term.includes(other)));
 
 function termsIn(step: Step): string[] {
   if (step.kind === 'rename') return step.names.flatMap(({ old, new: next }) => [old, next]);

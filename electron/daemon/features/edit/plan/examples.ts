@@ -7,7 +7,7 @@ export const ACTIONS = {
   rename: 'rename',
   remove: 'remove',
   translate: 'reword',
-  'add docstrings': 'document',
+  'add doc comments': 'document',
   'add type hints': 'types',
   'add line': 'insert',
   'fix spelling': 'reword',
@@ -16,18 +16,27 @@ export const ACTIONS = {
 
 export type Action = keyof typeof ACTIONS;
 
-export const ACTION_LESSON: Lesson<{ does: Action; also: Action | 'nothing' }> = {
-  rule: `Say what the request does: ${Object.keys(ACTIONS).join(', ')}.`,
-  examples: [
-    ['len is out. Use x.size for len(x), and drop the import', { does: 'replace', also: 'remove' }],
-    ['Call getUser fetchUser from now on, and update its docs', { does: 'rename', also: 'nothing' }],
-    ['Nothing needs the option loud. Take it out', { does: 'remove', also: 'nothing' }],
-    ['Give each class a doc comment', { does: 'add docstrings', also: 'nothing' }],
-    ['Add timeout=5 to each get call', { does: 'replace', also: 'nothing' }],
-    ['Put @cached on load', { does: 'add line', also: 'nothing' }],
-    ['Mach aus den Schleifen Rekursion', { does: 'replace', also: 'nothing' }],
-    ['Run the tests on Node 22', { does: 'replace', also: 'nothing' }],
-  ],
+export const SUBJECTS = ['code', 'a name', 'comments', 'types', 'text'] as const;
+
+/** A model that has first said what a request is about seldom mistakes what it does. */
+export const ACTION_LESSON: Lesson<{ about: (typeof SUBJECTS)[number]; does: Action; also: Action | 'nothing' }> = {
+  rule: `Say what the request is about, and what it does: ${Object.keys(ACTIONS).join(', ')}.`,
+  examples: (
+    [
+      ['len is out. Use x.size for len(x), and drop the import', 'code', 'replace', 'remove'],
+      ['Call getUser fetchUser from now on, and update its docs', 'a name', 'rename'],
+      ['Nothing needs the option loud. Take it out', 'code', 'remove'],
+      ['The linter misses a comment on each class. Mend that', 'comments', 'add doc comments'],
+      ['Add timeout=5 to each get call', 'code', 'replace'],
+      ['load takes a string and gives a list. Say so in its signature', 'types', 'add type hints'],
+      ['Put @cached on load', 'code', 'add line'],
+      ['Our readers are Dutch, so the comments should be too. Keep the header', 'comments', 'translate'],
+      ['Mach aus den Schleifen Rekursion', 'code', 'replace'],
+      ['The field recieved is misspelt', 'a name', 'rename'],
+      ['Each handler should state that its event is an Event', 'types', 'add type hints'],
+      ['Run the tests on Node 22', 'code', 'replace'],
+    ] as const
+  ).map(([request, about, does, also]) => [request, { about, does, also: also ?? 'nothing' }]),
 };
 
 export const STEP_LESSONS: { [Own in Kind]: Lesson<FormOf<Own>> } = {
@@ -103,6 +112,10 @@ export const STEP_LESSONS: { [Own in Kind]: Lesson<FormOf<Own>> } = {
           if: '',
         },
       ],
+      [
+        'Delete the method that parses dates',
+        { targets: [{ what: 'definition', find: '' }], in: [], if: 'it parses dates' },
+      ],
       ['Remove the final keyword', { targets: [{ what: 'part', find: 'final' }], in: [], if: '' }],
     ],
   },
@@ -169,11 +182,29 @@ export const STEP_LESSONS: { [Own in Kind]: Lesson<FormOf<Own>> } = {
       ],
       ['Mach aus den while-Schleifen Rekursion', { swaps: [{ old: 'while', new: '' }], in: [], span: 'block' }],
       [
-        'net/legacy is gone. Take net.Dial in place of the legacy function of that name.',
-        { swaps: [{ old: 'legacy.Dial', new: 'net.Dial' }], in: [], span: 'line' },
+        'net/legacy is gone. Take net.Dial in place of the legacy function of that name, and test with n > 0 rather than n != 0.',
+        {
+          swaps: [
+            { old: 'legacy.Dial', new: 'net.Dial' },
+            { old: 'n != 0', new: 'n > 0' },
+          ],
+          in: [],
+          span: 'line',
+        },
       ],
       ['Turn the + concatenation into templates', { swaps: [{ old: '+', new: '' }], in: [], span: 'line' }],
       ['Raise `RETRIES` to 4', { swaps: [{ old: 'RETRIES', new: '' }], in: [], span: 'line' }],
+      [
+        'warn heißt jetzt warning, und statt Db::V1 nimm V2',
+        {
+          swaps: [
+            { old: 'warn', new: 'warning' },
+            { old: 'Db::V1', new: 'Db::V2' },
+          ],
+          in: [],
+          span: 'line',
+        },
+      ],
       ['Make save return early when empty', { swaps: [], in: ['save'], span: 'block' }],
     ],
   },

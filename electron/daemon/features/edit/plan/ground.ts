@@ -4,6 +4,7 @@ import { bracketsOf, wordsOf } from '../replies/merge.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm, patternOf } from '../sites/file.ts';
 import { codeNamesIn, fileNamesIn, isIn, wordsToFind } from './named.ts';
+import { asSpelled, sharedWith } from './spans.ts';
 import type { Step, StepOf, Swap } from './step.ts';
 
 /** A word that stands in more places than this says nothing of where a change belongs. */
@@ -11,6 +12,8 @@ const MOST_PLACES_OF_A_PLAIN_WORD = 5;
 
 /** "Make x readonly" does not ask to put one word for the other. */
 const MODIFIER = /^(readonly|final|static|async|abstract|private|public|protected|pub|mut|function|const|let|var|val)$/;
+
+const DESCRIBED = 'it fits the description';
 
 export interface Ground {
   instruction: string;
@@ -36,40 +39,13 @@ export function grounded(step: Step, ground: Ground): Step {
         { ...step, in: scopesBesides(step.names.flatMap(({ old, new: next }) => [old, next])) },
         ground,
       );
-    case 'remove': {
-      const named = step.targets.map(({ what, find }) => {
-        const kind = ground.onlyComments && what !== 'docstring' ? 'comment' : what;
-        const isText = kind === 'comment' || kind === 'docstring';
-        const term = /^(call|definition)$/.test(kind)
-          ? find.replace(/\(.*/s, '').trim()
-          : find.replace(/\s*[{:]?\s*(\.\.\.|…)\s*\}?\s*$/, '').trim();
-        return { what: kind, find: isText ? (nearestTerms(term, texts)[0] ?? term) : term };
-      });
-      // The function that loses a parameter is not to go itself.
-      const owners = named.filter(({ what, find }) => what !== 'argument' && takesArgument(find, named, texts));
-      // Beside code, a comment that no word singles out is that code's own, and not every comment of the file.
-      const isUnnamed = ({ what, find }: (typeof named)[number]): boolean =>
-        /^(comment|docstring)$/.test(what) && !(/\p{L}/u.test(find) && hasTerm(instruction, find, 'i'));
-      const removesCode = named.some(({ what }) => /^(definition|line|call|argument)$/.test(what));
-      const targets = named.filter((target) => !owners.includes(target) && !(removesCode && isUnnamed(target)));
-      // A condition that only says the target again is none, and an argument or a named definition cannot go in some places only.
-      const isCondition = !targets.some(
-        ({ what, find }) => what === 'argument' || (find && (what === 'definition' || step.if.includes(find))),
-      );
-      const scopes = [...scopesBesides(named.map(({ find }) => find)), ...owners.map(({ find }) => find)];
-      return { ...step, targets, in: scopes, if: isCondition ? step.if : '' };
-    }
+    case 'remove':
+      return groundedRemoval(step, ground, scopesBesides);
     case 'change': {
-      const swaps = step.swaps.map((swap) =>
-        turnedRight(asNamed(withOwnQuotes(withoutFullStop(swap), instruction), ground), texts),
-      );
+      const swaps = step.swaps.map((swap) => turnedRight(asGiven(swap, ground), texts));
       const olds = swaps.map((swap) => generalised(swap, texts).old).filter((old) => old.trim());
       const scopes = scopesBesides(olds);
-      const termsFor = (old: string): string[] =>
-        (isIn(texts, old) && !/[(<]/.test(old) ? [old] : fixedPartsOf(old)).flatMap((part) =>
-          nearestTerms(part, texts),
-        );
-      const found = [...olds.flatMap(termsFor), ...(ground.areData ? settingsIn(ground) : [])];
+      const found = [...olds.flatMap((old) => termsFor(old, texts)), ...(ground.areData ? settingsIn(ground) : [])];
       const isAboutAll = olds.length === 0;
       const find = found.length > 0 || (isAboutAll && scopes.length > 0) ? found : termsOf(ground, scopes, !isAboutAll);
       return {
@@ -102,13 +78,50 @@ export function grounded(step: Step, ground: Ground): Step {
   }
 }
 
+function groundedRemoval(step: StepOf<'remove'>, ground: Ground, scopesBesides: (terms: string[]) => string[]): Step {
+  const { instruction, texts } = ground;
+  let isWidened = false;
+  const named = step.targets.map(({ what, find }) => {
+    const kind = ground.onlyComments && what !== 'docstring' ? 'comment' : what;
+    const term = /^(call|definition)$/.test(kind)
+      ? find.replace(/\(.*/s, '').trim()
+      : find.replace(/\s*[{:]?\s*(\.\.\.|…)\s*\}?\s*$/, '').trim();
+    if (kind === 'comment' || kind === 'docstring') return { what: kind, find: nearestTerms(term, texts)[0] ?? term };
+    // "it()" and "print of the progress" name a call, and leave it to the rest of the request to say which.
+    const called =
+      /^(call|line)$/.test(kind) && /\s|\(\)/.test(term) && !isIn(texts, term)
+        ? term.match(/[\w$.]+/g)?.find((word) => hasTerm(instruction, word) && isIn(texts, `${word}(`))
+        : undefined;
+    isWidened ||= called !== undefined;
+    return called ? { what: 'call' as const, find: called } : { what: kind, find: term };
+  });
+  // The function that loses a parameter is not to go itself.
+  const owners = named.filter(({ what, find }) => what !== 'argument' && takesArgument(find, named, texts));
+  // Beside code, a comment that no word singles out is that code's own, and not every comment of the file.
+  const isUnnamed = ({ what, find }: (typeof named)[number]): boolean =>
+    /^(comment|docstring)$/.test(what) && !(/\p{L}/u.test(find) && hasTerm(instruction, find, 'i'));
+  const removesCode = named.some(({ what }) => /^(definition|line|call|argument)$/.test(what));
+  const targets = named.filter((target) => !owners.includes(target) && !(removesCode && isUnnamed(target)));
+  const scopes = [...scopesBesides(named.map(({ find }) => find)), ...owners.map(({ find }) => find)];
+  // A name that the request gives and no file has is missing. Anything else is the model's word for a description.
+  const isName = (find: string): boolean =>
+    isIn(texts, find) || (find !== '' && find.split(' ').length < 3 && hasTerm(instruction, find));
+  if (targets.every(({ what, find }) => what === 'definition' && !isName(find)))
+    return { ...step, targets: [{ what: 'definition', find: '' }], in: scopes, if: DESCRIBED, isDescribed: true };
+  // A condition that only says the target again is none, and an argument or a named definition cannot go in some places only.
+  const isCondition = !targets.some(
+    ({ what, find }) => what === 'argument' || (find && (what === 'definition' || step.if.includes(find))),
+  );
+  return { ...step, targets, in: scopes, if: isWidened ? DESCRIBED : isCondition ? step.if : '' };
+}
+
 const takesArgument = (name: string, targets: StepOf<'remove'>['targets'], texts: string[]): boolean =>
   targets.some(({ what, find }) => {
     const list = new RegExp(`\\b${literalPattern(name)} ?\\([^()]*\\b${literalPattern(find)}\\b`);
     return what === 'argument' && name !== '' && texts.some((text) => list.test(text));
   });
 
-/** In an example that the files do not hold, a name that is passed and then used again stands for any. */
+/** In an example that the files do not hold, an argument or an unknown member that is used again stands for any. */
 function generalised(given: Swap, texts: string[]): Swap {
   if (isIn(texts, given.old)) return given;
   const [rest] = /\w+\.\.\.(?=\))|(?:\.\.\.|\*)\w+(?=\))/.exec(given.old) ?? [];
@@ -117,7 +130,10 @@ function generalised(given: Swap, texts: string[]): Swap {
       ? { old: given.old.replace(rest, '...'), new: given.new.replace(rest, '...') }
       : given;
   const letters = [...'xyzuvw'].filter((letter) => !hasTerm(`${swap.old} ${swap.new}`, letter));
-  const samples = new Set(swap.old.match(/(?<=[(,[{"'] ?)[a-z]\w+(?= ?[,)\]}"'])/gi));
+  const samples = new Set([
+    ...(swap.old.match(/(?<=[(,[{"'] ?)[a-z]\w+(?= ?[,)\]}"'])/gi) ?? []),
+    ...(swap.old.match(/(?<=\.)\w+/g) ?? []).filter((member) => !isIn(texts, `.${member}`)),
+  ]);
   return [...samples]
     .filter((sample) => hasTerm(swap.new, sample))
     .slice(0, letters.length)
@@ -151,11 +167,29 @@ function isSpelledOut({ old, new: next }: Swap, instruction: string): boolean {
   );
 }
 
-/** A model may shorten or respell the old text, and so come upon another name of the files. */
-function asNamed(swap: Swap, { instruction, texts }: Ground): Swap {
-  if (!/^[\w$]+$/.test(swap.old) || hasTerm(instruction, swap.old)) return swap;
-  const meant = codeNamesIn(instruction, texts).find((name) => name !== swap.new && hasTerm(name, swap.old, 'i'));
-  return meant ? { ...swap, old: meant } : swap;
+/** The model's texts, as the instruction or the files spell them. */
+function asGiven({ old, new: next }: Swap, { instruction, texts }: Ground): Swap {
+  const shared = sharedWith(old, instruction);
+  // A model may shorten a name, and so come upon another of the files.
+  const whole =
+    /^[\w$]+$/.test(old) &&
+    !hasTerm(instruction, old) &&
+    codeNamesIn(instruction, texts).find((name) => name !== next && hasTerm(name, old, 'i'));
+  const isMostly = !isIn(texts, old) && /[(.]/.test(shared) && shared.length > 0.6 * old.length;
+  return {
+    old: whole || (asSpelled(old, instruction) ?? (isMostly ? shared : old)),
+    new: asSpelled(next, instruction) ?? next,
+  };
+}
+
+/** What to look for, given the old text or an example of it. In an example, a word that no file has stands for any. */
+function termsFor(old: string, texts: string[]): string[] {
+  if (isIn(texts, old) && !/[(<]/.test(old)) return [old];
+  const found = fixedPartsOf(old).flatMap((part) => nearestTerms(part, texts));
+  const isHeld = (word: string): boolean => texts.some((text) => hasTerm(text, word, 'i'));
+  return found.length > 0
+    ? found
+    : fixedPartsOf(old.replace(/[\w$]+/g, (word) => (isHeld(word) ? word : 'x'))).filter((part) => isIn(texts, part));
 }
 
 /** In "A instead of B", a model may take A for the old text. */
@@ -182,17 +216,6 @@ function isAskedName({ old, new: next }: Swap, instruction: string): boolean {
     lettersOf(old).includes(own) || own.split(lettersOf(old)).every((part) => lettersOf(instruction).includes(part))
   );
 }
-
-/** Within JSON, a model writes single quotes for double ones. */
-function withOwnQuotes(swap: Swap, instruction: string): Swap {
-  const own = (text: string): string =>
-    !instruction.includes(text) && instruction.includes(text.replaceAll("'", '"')) ? text.replaceAll("'", '"') : text;
-  return { old: own(swap.old), new: own(swap.new) };
-}
-
-/** The full stop of the instruction is no part of its code. */
-const withoutFullStop = (swap: Swap): Swap =>
-  swap.old.endsWith('.') ? swap : { ...swap, new: swap.new.replace(/(?<=[\w)\]])\.$/, '') };
 
 function groundedRename(step: StepOf<'rename'>, { instruction, texts }: Ground): Step {
   const bare = (name: string): string => name.trim().replace(/^`?(self|this)\.|^[`.#]|(\(\))?`?$/g, '');
@@ -224,7 +247,10 @@ function nearestTerms(given: string, texts: string[]): string[] {
   const parts = pieces
     .flatMap((first, at) => pieces.slice(at).map((last) => term.slice(first.index, last.index + last[0].length)))
     .filter(
-      (part) => part === term || (/\p{L}{2}/u.test(part) && (part.length >= 0.4 * term.length || isDistinctive(part))),
+      (part) =>
+        part === term ||
+        (/\p{L}{2}/u.test(part) &&
+          (part.length >= 0.4 * term.length || isDistinctive(part) || /^\.?\w+\($/.test(part))),
     )
     .sort((a, b) => b.length - a.length);
   for (const part of parts) {

@@ -1,10 +1,19 @@
 // What an instruction names. The model's plan is held to it, since a small model overlooks half of a request.
+import { literalPattern } from '../../../../contract/text.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm } from '../sites/file.ts';
 import type { Step } from './step.ts';
 
 export const isIn = (texts: string[], term: string): boolean =>
   term.trim() !== '' && texts.some((text) => hasTerm(text, term.trim()));
+
+/** Whether a plain word is declared or assigned to somewhere. */
+export function isNameIn(texts: string[], word: string): boolean {
+  const name = literalPattern(word);
+  const keyword = 'def|fn|func|function|var|let|const|class|enum|struct|type';
+  const declared = new RegExp(`\\b(${keyword}) ${name}\\b|^\\s*(@|self\\.|this\\.)?${name} +:?= `, 'm');
+  return texts.some((text) => declared.test(text));
+}
 
 export const fileNamesIn = (instruction: string): string =>
   instruction.match(/[\w./-]+\.([cm]?[jt]sx?|py|go|rs|rb|java|md|toml|ya?ml)\b/g)?.join(' ') ?? '';

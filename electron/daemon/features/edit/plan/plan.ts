@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { literalPattern } from '../../../../contract/text.ts';
 import { taught, type Lesson } from '../../../inference/lesson.ts';
 import { shapedAs } from '../../../inference/replies/own-schema.ts';
 import type { Ask } from '../model.ts';
@@ -15,17 +16,23 @@ import {
   IMPORTS_LESSON,
   REACH_LESSON,
   STEP_LESSONS,
+  SUBJECTS,
   type Action,
 } from './examples.ts';
 import { grounded, type Ground } from './ground.ts';
-import { codeNamesIn, fileNamesIn, isIn, isPlanned } from './named.ts';
+import { codeNamesIn, fileNamesIn, isIn, isNameIn, isPlanned } from './named.ts';
+import { clausesOf } from './spans.ts';
 import { STEPS, type Kind, type Step, type StepOf } from './step.ts';
 
 /** Beside its code, as in "Use A instead of B". */
 const WORDS_OF_A_BARE_REQUEST = 3;
 
 const ACTION_NAMES = Object.keys(ACTIONS) as Action[];
-const ACTION_FORM = z.object({ does: z.enum(ACTION_NAMES), also: z.enum(['nothing', ...ACTION_NAMES]) });
+const ACTION_FORM = z.object({
+  about: z.enum(SUBJECTS),
+  does: z.enum(ACTION_NAMES),
+  also: z.enum(['nothing', ...ACTION_NAMES]),
+});
 const ADDITION_FORM = z.object({ adds: z.enum(['code', 'comment']) });
 const CLAUSE_FORM = z.object({ wants: z.enum(['change', 'keep']) });
 const CONDITION_FORM = z.object({ only: z.string().max(100) });
@@ -44,6 +51,7 @@ export async function planOf(ask: Ask, ground: Ground, given?: Action): Promise<
   );
   const planned: Step[] = [];
   for (const kind of new Set(kinds)) planned.push(await stepOf(ask, kind, ground));
+  planned[0] = await withFurtherSwaps(ask, planned[0]!, planned, ground);
   const unplanned: string[] = [];
   for (const name of codeNamesIn(instruction, texts))
     if (!isPlanned(name, planned) && !(await isSpared(ask, instruction, name))) unplanned.push(name);
@@ -89,6 +97,11 @@ async function stepOf(ask: Ask, kind: Kind, ground: Ground): Promise<Step> {
         ? await withoutKept(ask, instruction)
         : instruction;
   const step = grounded({ kind, ...(await fill(ask, request, STEP_LESSONS[kind], STEPS[kind])) } as Step, ground);
+  if (step.kind === 'rename' && !step.names.some(({ old }) => isIn(ground.texts, old))) {
+    const marked = withNamesMarked(instruction, (word) => isDistinctive(word) || isNameIn(ground.texts, word));
+    if (marked !== request)
+      return grounded({ kind: 'rename', ...(await fill(ask, marked, STEP_LESSONS.rename, STEPS.rename)) }, ground);
+  }
   // Free words for each function are its documentation, however the request calls them.
   const isForFunctions =
     step.kind === 'insert' &&
@@ -101,7 +114,20 @@ async function stepOf(ask: Ask, kind: Kind, ground: Ground): Promise<Step> {
   return documents ? stepOf(ask, 'document', ground) : step;
 }
 
-const clausesOf = (instruction: string): string[] => instruction.split(/[.,;:!?]\s+|\s\(|[。，；\n]/);
+/** Of two replacements, a model often sees only the first. A clause that names other code is read on its own. */
+async function withFurtherSwaps(ask: Ask, first: Step, planned: Step[], ground: Ground): Promise<Step> {
+  if (first.kind !== 'change') return first;
+  let step = first;
+  for (const clause of clausesOf(ground.instruction)) {
+    const names = codeNamesIn(clause, ground.texts);
+    const isOpen = names.length > 0 && !names.some((name) => isPlanned(name, [step, ...planned]));
+    if (!isOpen || (await isSpared(ask, ground.instruction, names[0]!))) continue;
+    const { swaps } = (await stepOf(ask, 'change', { ...ground, instruction: clause })) as StepOf<'change'>;
+    const own = swaps.filter(({ old }) => names.some((name) => hasTerm(old, name)) && isIn(ground.texts, old));
+    step = { ...step, swaps: [...step.swaps, ...own], find: [...step.find, ...own.map(({ old }) => old)] };
+  }
+  return step;
+}
 
 /** Told to leave the strings alone, a model plans to change the strings. */
 async function withoutKept(ask: Ask, instruction: string): Promise<string> {
@@ -172,7 +198,16 @@ const cluesIn = (steps: Step[], unplanned: string[], instruction: string): strin
 /** A change that joins or reorders two lines must see both. */
 function withNeighbours(step: Step, { instruction, texts }: Ground): Step {
   if (step.kind !== 'change' || step.swaps.length > 0) return step;
-  const isOther = (name: string): boolean => !isIn([...step.find, ...step.in, ...(step.spared ?? [])], name);
+  // Names that stand side by side in the request are to change alike, each on its own.
+  const isListed = (name: string): boolean =>
+    step.find.some((term) => {
+      const [one, other] = [name, term.replace(/\($/, '')].map(literalPattern);
+      return (
+        one !== other && new RegExp(`${one}\\S* (\\S+ )?\\W?${other}|${other}\\S* (\\S+ )?\\W?${one}`).test(instruction)
+      );
+    });
+  const isOther = (name: string): boolean =>
+    !isIn([...step.in, ...(step.spared ?? [])], name) && !(isIn(step.find, name) && isListed(name));
   return { ...step, beside: codeNamesIn(instruction, texts).filter(isOther) };
 }
 
@@ -211,9 +246,9 @@ export async function asksToRemoveImports(ask: Ask, instruction: string): Promis
 }
 
 /** Amid prose, a small model takes a word for a name only if it stands out. */
-const withNamesMarked = (instruction: string): string =>
+const withNamesMarked = (instruction: string, isName = isDistinctive): string =>
   instruction.replace(/`[^`]*`|"[^"]*"|(?<=^|\s)[\w$]+(?=[,.;:]?(\s|$))/g, (word) =>
-    /^[\w$]/.test(word) && isDistinctive(word) ? `\`${word}\`` : word,
+    /^[\w$]/.test(word) && isName(word) ? `\`${word}\`` : word,
   );
 
 async function fill<Form extends z.ZodObject>(

@@ -14,7 +14,7 @@ import { answerTo, codeIn, dedented, fenced, type Asking } from './question.ts';
 const KEYWORDS =
   /^(var|let|const|function|def|new|return|for|while|in|of|if|else|not|and|or|is|do|end|then|self|this|true|false|null|nil|none|undefined|lambda|range)$/i;
 
-const IMPORTS = /^(?:(?:import\b|from \S+ import\b|use \w+::|.*\brequire\().*\n\s*)+(?=\S)/;
+const IMPORTS = /^(?:(?:import\b|from \S+ import\b|use \w+::|.*\brequire[( ]).*\n\s*)+(?=\S)/;
 /** What a statement starts with, before its value. */
 const HEAD = /^(?:return |(?:(?:export|const|let|var|mut) )*[\w$.]+ :?= )/;
 
@@ -22,6 +22,32 @@ const HEAD = /^(?:return |(?:(?:export|const|let|var|mut) )*[\w$.]+ :?= )/;
 const OPINIONS = [0.7, 0.65, 0.6];
 /** Room for new lines that the instruction only describes. */
 const NEW_LINES_TOKENS = 400;
+
+/** With the request beside the code, a model changes more: also what it should leave. */
+const BY_EXAMPLES = {
+  rules:
+    'You get a request and a few lines of a file. Reply with those lines as the request changes them, in one code block.',
+  examples: (
+    [
+      [
+        'Use sum(xs) in place of the reduce calls that add up numbers. Other reduce calls stay.',
+        'python',
+        'return reduce(lambda a, b: a + b, sizes, 0) / len(sizes)',
+        'return sum(sizes) / len(sizes)',
+      ],
+      ['Mach aus jedem then ein await.', 'javascript', 'if (ready) {', 'if (ready) {'],
+      [
+        'Test for an empty list with isEmpty rather than with its size, and sort the imports.',
+        'java',
+        'while (jobs.size() != 0 && !stopped) {',
+        'while (!jobs.isEmpty() && !stopped) {',
+      ],
+    ] as const
+  ).map(([request, language, old, next]): [string, string] => [
+    `${request}\n${fenced(old, language)}`,
+    fenced(next, language),
+  ]),
+};
 
 const mostTokensFor = (original: string, instruction: string): number =>
   3 * estimateTokens(original) + estimateTokens(instruction) + 20;
@@ -31,11 +57,16 @@ export function changedLines(asking: Asking, site: Lines, step: Step, temperatur
   const { instruction, language } = asking;
   const shown = dedented(site.indent + site.text);
   const rules = `Request: ${instruction}\n\nYou get an excerpt of a file. Apply the request to it and change nothing else. Do not complete the excerpt${site.mayVanish ? '' : ' or add imports'}. If the request does not apply to it, repeat it. Reply with one code block and no explanation.`;
+  const subject = fenced(shown, language);
   // A model may quote the old code first.
   const maxTokens = 2 * mostTokensFor(site.text, instruction);
   return answerTo(
     asking,
-    { rules, subject: fenced(shown, language), maxTokens, ...(temperature && { temperature }) },
+    {
+      ...(asking.insists ? { ...BY_EXAMPLES, subject: `${instruction}\n${subject}` } : { rules, subject }),
+      maxTokens,
+      ...(temperature && { temperature }),
+    },
     (reply) => {
       const margin = (site.indent + site.text).slice(0, (site.indent + site.text).indexOf(shown.split('\n')[0]!));
       const written = indented(dedented(codeIn(reply)), margin).trimStart();
@@ -94,7 +125,8 @@ function respaced(original: string, written: string): string {
 /** Models like to add a comment, close what is open, change the quotes and end a line in their own way. */
 function inOwnStyle({ text, hits }: Lines, written: string, { language, instruction }: Asking, asked: string): string {
   const mark = lineCommentOf(language);
-  let result = /\b(import|use|require)\b/.test(text) || hits.length === 0 ? written : written.replace(IMPORTS, '');
+  let result =
+    /\b(import|use|require)\b/.test(text) || hits.length === 0 ? written : written.replace(IMPORTS, '').trimStart();
   if (mark && !text.includes(mark) && !instruction.includes(`${mark} `))
     result = result.replace(new RegExp(`^[ \\t]*${mark} .*\\n\\s*|\\s+${mark} [^"'\`\\n]*$`, 'gm'), '');
   if (!/["']/.test(asked))

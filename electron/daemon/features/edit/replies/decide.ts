@@ -1,8 +1,6 @@
-import * as z from 'zod';
 import { messageOf } from '../../../../contract/errors.ts';
 import { getOrCreate } from '../../../../contract/maps.ts';
 import { isOwnFault } from '../../../inference/parts/map.ts';
-import { shapedAs } from '../../../inference/replies/own-schema.ts';
 import { isProse } from '../../../workspace/syntax/language.ts';
 import type { Splice } from '../../../workspace/syntax/range.ts';
 import type { Step, StepOf } from '../plan/step.ts';
@@ -12,11 +10,12 @@ import { byRule, kindOfSite, PRECEDENTS, ruleOf } from './alike.ts';
 import { byExample, hasFormOf } from './by-example.ts';
 import { agreedLines, changedLines, newLines } from './changed-lines.ts';
 import { docComment } from './doc-comment.ts';
-import { answerTo, fenced, type Asking } from './question.ts';
+import type { Asking } from './question.ts';
 import { reworded } from './reworded.ts';
 import { typeHints } from './type-hints.ts';
 
-const AS_CHOICE = shapedAs(z.object({ answer: z.enum(['yes', 'no']) }));
+/** After this many sites in a row that stay as they are, asking again is of no use. */
+const MOST_MISSES = 3;
 
 /** One site, and in the end what became of it. */
 export interface Decision {
@@ -66,11 +65,24 @@ export async function decideAll(
   });
   if (step.kind !== 'change') return;
   dropHalfDone(decisions);
-  const lagging = laggingIn(decisions);
-  if (lagging.size === 0 || !(await holdsEverywhere())) return;
-  for (const [decision, text] of lagging) {
+  if (!decisions.some(({ left }) => left) || !(await holdsEverywhere())) return;
+  for (const [decision, text] of laggingIn(decisions)) {
     const { from, to } = decision.site;
     Object.assign(decision, { splices: [{ from, to, text }], byModel: true, left: undefined, hasFailed: undefined });
+  }
+  await insist(decisions, step, each);
+}
+
+/** Asks again about the sites that were left, if the caller's pattern says that they are meant, or if none has changed. */
+async function insist(decisions: Decision[], step: Step, each: Each): Promise<void> {
+  const isIdle = !decisions.some(({ splices }) => splices?.length);
+  let misses = 0;
+  for (const decision of decisions.filter(({ site, left }) => left && site.kind === 'lines' && site.hits.length > 0)) {
+    if (misses === MOST_MISSES || !(isIdle || decision.asking.meansAll)) break;
+    const second: Decision = { site: decision.site, asking: { ...decision.asking, insists: true } };
+    await each([second], () => decide(second, step));
+    misses = second.splices ? 0 : misses + 1;
+    if (second.splices) Object.assign(decision, second, { left: undefined, hasFailed: undefined });
   }
 }
 
@@ -128,11 +140,8 @@ async function outcomeOf({ site, asking }: Decision, step: Step): Promise<Partia
   switch (site.kind) {
     case 'left':
       return { left: site.why, hasFailed: site.stopsFile };
-    case 'decided': {
-      const byModel = step.kind === 'remove' && step.if !== '' && site.shown !== undefined;
-      if (byModel && !(await holds(asking, step.if, site.shown!))) return { left: 'the model chose to keep it' };
-      return { splices: [{ from, to, text: site.text }], byModel };
-    }
+    case 'decided':
+      return { splices: [{ from, to, text: site.text }], byModel: site.isPicked };
     case 'lines': {
       const modelled = step.kind === 'change' ? byExample(site, step.swaps) : undefined;
       if (step.kind === 'change' && modelled !== undefined && (step.isPlain || asking.meansAll))
@@ -164,14 +173,4 @@ async function outcomeOf({ site, asking }: Decision, step: Step): Promise<Partia
     case 'types':
       return { splices: await typeHints(asking, site), byModel: site.slots.some(({ known }) => !known) };
   }
-}
-
-function holds(asking: Asking, condition: string, shown: string): Promise<boolean> {
-  const rules = `Request: ${asking.instruction}\n\nSay whether the request removes the text that you get. Reply with JSON: {"answer":"yes"} or {"answer":"no"}`;
-  const subject = `${fenced(shown, asking.language)}\nIs it this: ${condition}?`;
-  return answerTo(
-    asking,
-    { rules, subject, ...AS_CHOICE },
-    (reply) => (JSON.parse(reply) as { answer: string }).answer === 'yes',
-  );
 }

@@ -2,6 +2,7 @@ import { BadReply } from '../../../hosts/bad-reply.ts';
 import type { Prompt } from '../../../inference/job-model.ts';
 import { TRIES, untilAccepted } from '../../../inference/replies/refusals.ts';
 import type { Language } from '../../../workspace/syntax/language.ts';
+import { Refusal } from '../../../workspace/writing/replacements.ts';
 import type { Ask } from '../model.ts';
 
 const BLOCKS = /^[ \t]*(`{3,})[^`\n]*\n([^]*?)^[ \t]*\1[ \t]*$/gm;
@@ -16,12 +17,15 @@ export interface Asking {
   /** The caller has said by a pattern which places are to change. */
   meansAll: boolean;
   mustNotRemain?: string;
+  /** The model has left a site that is to change, and is asked in another way. */
+  insists?: boolean;
 }
 
 interface Question extends Omit<Prompt, 'messages'> {
   /** The same for all sites of a job. It comes first, so that a server reads it once. */
   rules: string;
   subject: string;
+  examples?: [subject: string, reply: string][];
   /** For a reply in a code block. A small model may go on about it for minutes. */
   maxTokens?: number;
   /** For a second opinion. */
@@ -31,7 +35,7 @@ interface Question extends Omit<Prompt, 'messages'> {
 /** Asks until `accept` takes the reply and throws no `Refusal`. */
 export function answerTo<Result>(
   { ask, lesson }: Asking,
-  { rules, subject, ...shape }: Question,
+  { rules, subject, examples = [], ...shape }: Question,
   accept: (reply: string) => Result,
 ): Promise<Result> {
   let reply = '';
@@ -39,6 +43,10 @@ export function answerTo<Result>(
     // What stands beside the subject, a model may take for a part of it.
     const messages: Prompt['messages'] = [
       { role: 'system', content: lesson ? `${rules}\n\n${lesson}` : rules },
+      ...examples.flatMap(([given, content]): Prompt['messages'] => [
+        { role: 'user', content: given },
+        { role: 'assistant', content },
+      ]),
       { role: 'user', content: subject },
     ];
     if (reason)
@@ -49,7 +57,7 @@ export function answerTo<Result>(
     reply = await ask({ messages, ...shape, ...(tries === TRIES && { temperature: 0.4 }) }).catch((error: unknown) => {
       const isCut = shape.maxTokens && error instanceof BadReply && error.flaw === 'cut';
       const [block] = (isCut && error.partial.match(BLOCKS)) || [];
-      if (block === undefined) throw error;
+      if (block === undefined) throw isCut ? new Refusal('it is far too long') : error;
       return block;
     });
     return accept(reply);

@@ -3,19 +3,23 @@ import { shapedAs } from '../../../inference/replies/own-schema.ts';
 import type { Splice } from '../../../workspace/syntax/range.ts';
 import { Refusal } from '../../../workspace/writing/replacements.ts';
 import type { Slot, Untyped } from '../sites/site.ts';
+import { knownNames } from './type-names.ts';
 import { answerTo, fenced, type Asking } from './question.ts';
 
 const AS_SIGNATURE = shapedAs(z.object({ signature: z.string() }));
 const TYPE = /^[\p{L}\p{N}_$.,|&<>[\]"' ]+$|^[({].*[\p{L})}\]]$/u;
 
 /** The model names the types that the code does not give away. Code puts them in, and touches nothing else. */
-export function typeHints(asking: Asking, site: Untyped): Promise<Splice[]> {
+export async function typeHints(asking: Asking, site: Untyped): Promise<Splice[]> {
   const open = site.slots.filter(({ known }) => !known);
+  const withKnownNames = await knownNames(site, asking);
   const splicesOf = (types: Map<string, string>): Splice[] =>
-    site.slots.flatMap((slot) => hint(asking, site, slot, slot.known ?? types.get(slot.name)!));
-  if (open.length === 0) return Promise.resolve(splicesOf(new Map()));
+    site.slots.flatMap((slot) => hint(asking, site, slot, slot.known ?? withKnownNames(types.get(slot.name)!, slot)));
+  if (open.length === 0) return splicesOf(new Map());
   const rules = `You get a function. Give its signature with a type for each parameter and the result. Reply with JSON: {"signature":"…"}`;
-  const subject = `${fenced(site.shown, asking.language)}\nRequest: ${asking.instruction}\nGive the signature of ${site.name}.`;
+  const usual = open.flatMap(({ name, elsewhere }) => (elsewhere ? `${name}: ${elsewhere}` : []));
+  const hints = usual.length > 0 ? `\nElsewhere in the file: ${usual.join(', ')}` : '';
+  const subject = `${fenced(site.shown, asking.language)}${hints}\nRequest: ${asking.instruction}\nGive the signature of ${site.name}.`;
   return answerTo(asking, { rules, subject, ...AS_SIGNATURE }, (reply) => {
     const types = typesIn((JSON.parse(reply) as { signature: string }).signature);
     const lacking = open.find(({ name }) => !types.get(name));

@@ -1,9 +1,12 @@
 import { posix } from 'node:path';
+import { literalPattern } from '../../../../contract/text.ts';
 import { isJavaScript, languageOf, type Language } from '../../../workspace/syntax/language.ts';
 import { holds, type Range } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
+import { deletion } from './deletions.ts';
 import { hasTerm, isInScope, type File } from './file.ts';
 import { importsIn } from './imports.ts';
+import { lastLineOfBlock } from './lines.ts';
 import { SELF } from './receivers.ts';
 import type { Site } from './site.ts';
 
@@ -70,6 +73,29 @@ export function argumentsIn(file: File, hits: Range[], gone: Site[], remove: Rem
     why: `${owners.get(open)!.name} still uses ${code.slice(hit)}`,
     stopsFile,
   }));
+}
+
+/** The blocks that run only if a parameter is passed. Without it they are dead, since its default value is false. */
+export function deadBranches(file: File, name: string): Site[] {
+  const { code, declarations } = file;
+  const word = literalPattern(name);
+  const isOff = new RegExp(`^${word}(:[^=]+)? ?= ?(None|False|false|null|nil|undefined|''|"")$`);
+  const test = new RegExp(`^if \\(?${word}( is not None)?\\)?( ?[:{])?$`);
+  return declarations.flatMap((each) => {
+    const items = each.parameters === undefined || !isInScope(file, each) ? [] : code.itemsIn(each.parameters);
+    const parameter = items.map((item) => code.slice(code.rangeOf(...item))).find((text) => isOff.test(text));
+    // The function may give it another value.
+    if (!parameter || new RegExp(`^\\s*${word} *\\S{0,2}= .*[^,\\n]$`, 'm').test(code.slice(each))) return [];
+    const blocks: Site[] = [];
+    for (let line = each.line; line <= code.lineOf(each.to); line++) {
+      const head = code.line(line).trim();
+      if (!test.test(head) || (head.includes(' is not ') && !parameter.endsWith('None'))) continue;
+      const block = code.spanOf(line, lastLineOfBlock(code, code.indexAt(code.lines[line]!.from)));
+      const hasOtherBranch = new RegExp(`^${code.indentOf(line)}(\\} )?el(se|s?if)\\b`, 'm').test(code.slice(block));
+      if (!hasOtherBranch) blocks.push(deletion(code, block));
+    }
+    return blocks;
+  });
 }
 
 /** The functions whose parameters `sites` take out. */

@@ -4,7 +4,7 @@ import type { Range } from '../../../workspace/syntax/range.ts';
 
 /** Comments that tools read. */
 const DIRECTIVE =
-  /^(#!|\/\/go:|\/\/\/ ?<reference|\/\*!)|^\W*(-\*-|\+build |@(ts-|flow|jsx|vite-|formatter:)|[#@]__PURE__|webpack[A-Z]\w+:|(eslint|prettier|biome|istanbul|[cv]8|tslint|stylelint|clang-format)[- :]|globals? |noqa|type: ignore|nolint|NOLINT|(type|pylint|pragma|mypy|pyright|ruff|fmt|isort|rubocop|typed|coding|vim|shellcheck|frozen_string_literal)[: ] ?\S+( \S+)?$|:nodoc:|sourceMappingURL)/;
+  /^(#!|\/\/go:|\/\/\/ ?<reference|\/\*!)|^\W*(-\*-|\+build |@(ts-|flow|jsx|vite-|formatter:)|[#@]__PURE__|webpack[A-Z]\w+:|(eslint|prettier|biome|istanbul|[cv]8|tslint|stylelint|clang-format)[- :]|globals? |noqa|type: ignore|nolint|NOLINT|(type|pylint|pragma|mypy|pyright|ruff|fmt|isort|rubocop|typed|coding|vim|shellcheck|frozen_string_literal)[: ] ?\S+( \S+)?$|:(nodoc|markup|stopdoc|startdoc|enddoc):|sourceMappingURL)/;
 const LEGAL = /copyright|SPDX-|licen[sc]e|©/i;
 
 /** A block comment or docstring, or line comments that follow one another. */

@@ -3,7 +3,7 @@ import type { Code } from '../../../workspace/syntax/code.ts';
 import { isData } from '../../../workspace/syntax/language.ts';
 import type { Range } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
-import { hitsOf, isInScope, type File } from './file.ts';
+import { hasTerm, hitsOf, isInScope, type File } from './file.ts';
 import { importsIn } from './imports.ts';
 import type { Left, Lines } from './site.ts';
 
@@ -46,7 +46,13 @@ export function sitesAt(
       continue;
     }
     const own = linesAround(code, hit, span);
-    const [first, last] = imports.has(own[0]) ? own : withNeighbours(code, own, beside);
+    const [first, last] = imports.has(own[0])
+      ? own
+      : withNeighbours(
+          code,
+          own,
+          beside.filter((term) => !hasTerm(code.slice(code.spanOf(...own)), term)),
+        );
     if (group && first <= group.last) Object.assign(group, { last, hits: [...group.hits, hit] });
     else groups.push({ first, last, hits: [hit] });
   }

@@ -65,6 +65,7 @@ const keepsArgument = (step: Step, found: Map<Draft, Found>): boolean =>
 /** A model may call a statement a definition, or an attribute an argument. No code is ever taken for a comment. */
 function otherReadings(step: Step): Step[] {
   if (step.kind === 'reword' && step.language && step.find.length > 0) return [{ ...step, find: [] }];
+  if (step.kind === 'document' && step.what.join() === 'method') return [{ ...step, what: ['function'] }];
   if (step.kind !== 'remove') return [];
   if (step.targets.some(({ what, find }) => !find || /^(comment|docstring|import)$/.test(what))) return [];
   const kinds = step.targets.some(({ what }) => what === 'argument')

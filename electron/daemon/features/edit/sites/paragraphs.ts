@@ -14,7 +14,7 @@ const MARKUP = /^(>>>|\.\.\.( |$)|\.\. |\$ |\w+::?$|@\w+$|\S+:\/\/\S+$|\[.+\]: \
 const STATEMENT = /^(import [\w.]+$|from \S+ import |[\w.[\]]+ [-+:]?= |[\w.]+\(.*\)$|def \w+\()/;
 /** A sentence too may end in a semicolon or a `{@link}`. */
 const endsAsCode = (text: string): boolean =>
-  /[{};]$/.test(text) && !/^[^=(]*(\p{L},? \p{L}+,? \p{L}[^=(]*;|\p{L} \{[^{}]+\})$/u.test(text);
+  /[{};]$/.test(text) && !/^[^=(]*(\p{L},? \p{L}+,? \p{L}[^=(]*[;}]|\p{L} \{[^{}]+\})$/u.test(text);
 
 /** The paragraphs of a document, or of a program's comments or strings. Marks, tags and code are in none. */
 export async function paragraphsIn(file: File, { what, find }: StepOf<'reword'>): Promise<Prose[]> {

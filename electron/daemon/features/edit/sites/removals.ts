@@ -1,11 +1,11 @@
 import type { Code } from '../../../workspace/syntax/code.ts';
-import { commentAbove } from '../../../workspace/syntax/declarations.ts';
+import { commentAbove, type Declaration } from '../../../workspace/syntax/declarations.ts';
 import { holds, rangeAt, type Range } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
 import { commentsToRemove } from './comment-removals.ts';
 import { deletion, listDeletions } from './deletions.ts';
 import { callAt, isBareBody, type Span } from './call-removals.ts';
-import { argumentsIn, passedIn, type Callee } from './argument-removals.ts';
+import { argumentsIn, deadBranches, passedIn, type Callee } from './argument-removals.ts';
 import { importsToRemove } from './import-removals.ts';
 import { declaredAt, hasTerm, hitsOf, isInScope, shownOf, type File } from './file.ts';
 import { importsIn } from './imports.ts';
@@ -17,7 +17,7 @@ type Target = StepOf<'remove'>['targets'][number];
 /** Code takes out what is a whole statement, definition, comment or item of a list. Any other part goes to the model. */
 export async function removalsIn(
   file: File,
-  { targets, clues = [] }: StepOf<'remove'>,
+  { targets, clues = [], isDescribed }: StepOf<'remove'>,
   callees: Callee[],
 ): Promise<Site[]> {
   const { code } = file;
@@ -33,13 +33,15 @@ export async function removalsIn(
   const sites = targets.flatMap(({ what, find }): Site[] => {
     if (what === 'import' || what === 'argument') return [];
     if (what === 'comment' || what === 'docstring') return commentsToRemove(file, what, find);
-    if (what === 'definition') return definitions(file, find);
+    if (what === 'definition') return isDescribed ? described(file) : definitions(file, find);
     const statements = hitsFor({ what, find })
       .filter((hit) => isInScope(file, hit))
       .flatMap((hit) => {
         if (what === 'call' && rangeAt(importLines, hit.from)) return [];
         const whole = what !== 'part' && statementAt(file, hit, what);
-        if (whole === undefined || what === 'part') parts.push({ ...hit, term: find });
+        const item = (whole === undefined || what === 'part') && itemAt(code, hit);
+        if (item) removeItem(...item);
+        else if (whole === undefined || what === 'part') parts.push({ ...hit, term: find });
         return whole || [];
       });
     return file.matched ? statements : singledOut(code, statements, clues);
@@ -49,6 +51,11 @@ export async function removalsIn(
     .flatMap(({ what, find }) => (what === 'definition' && nameIn(find) ? hitsOf(code.text, nameIn(find)!) : []))
     .filter((hit) => !code.literalAt(hit.from) && !sites.some((site) => holds(site, hit)))
     .map((hit): Site => ({ ...hit, kind: 'left', why: `${code.slice(hit)} is still named here` }));
+  sites.push(
+    ...targets
+      .flatMap((target) => (target.what === 'argument' ? deadBranches(file, target.find) : []))
+      .filter((dead) => !sites.some((site) => holds(site, dead))),
+  );
   const used = targets.flatMap((target) =>
     target.what === 'argument' ? argumentsIn(file, hitsFor(target), sites, removeItem) : [],
   );
@@ -66,6 +73,23 @@ export async function removalsIn(
     ...[...items].flatMap(([open, positions]) => listDeletions(code, open, positions)),
     ...sitesAt(file, rest),
   ];
+}
+
+/** The list that a hit is a whole item of, and its position there. The arguments of a call are no such list. */
+function itemAt(code: Code, hit: Range): [open: number, position: number] | undefined {
+  const [first, last] = [code.indexAt(hit.from), code.indexAt(hit.to - 1)];
+  const open = code.tokens[first]?.parent;
+  if (open === undefined || code.literalAt(hit.from)?.kind === 'comment') return undefined;
+  const follows =
+    open > 0 &&
+    !code.startsLine(open) &&
+    /[\w)\]]$/.test(code.at(open - 1)) &&
+    code.tokens[open - 1]!.to === code.tokens[open]!.from;
+  const position = code.itemsIn(open).findIndex((item) => item[0] === first && item[1] === last);
+  const isWhole =
+    code.slice(code.rangeOf(first, last)).replace(/^["']|["']$/g, '') === code.slice(hit).replace(/^["']|["']$/g, '');
+  const isList = code.at(open) === '[' || code.itemsIn(open).length > 1;
+  return position !== -1 && isWhole && isList && !follows ? [open, position] : undefined;
 }
 
 /** Where only some of the statements have a clue, or what is imported from it, the others stay. */
@@ -87,22 +111,33 @@ function singledOut(code: Code, statements: Site[], clues: string[]): Site[] {
 const nameIn = (term: string): string | undefined => /[\p{L}\p{N}_$]+(?=[?!]?(\(.*)?$)/u.exec(term)?.[0];
 
 function definitions(file: File, name: string): Site[] {
-  const { code, declarations, scopes } = file;
+  const { declarations, scopes } = file;
   const own = nameIn(name);
-  const named = declarations.filter(
-    (each) => (own ? each.name === own : !scopes || scopes.includes(each)) && isInScope(file, each),
-  );
   if (!own && !scopes && !file.matched) return [];
-  return named.map((each) => ({
-    ...deletion(
-      code,
-      { from: commentAbove(code, code.lineOf(each.from))?.from ?? each.from, to: each.to },
-      { withGap: each.kind !== 'constant' },
-    ),
-    about: code.spanOf(each.line),
-    shown: shownOf(code, each),
-  }));
+  return declarations
+    .filter((each) => (own ? each.name === own : !scopes || scopes.includes(each)) && isInScope(file, each))
+    .map((each) => withoutDefinition(file.code, each));
 }
+
+/** What holds other definitions is not offered beside them. */
+function described(file: File): Site[] {
+  const holders = new Set(
+    file.declarations.map(({ parent }) => (/^(class|block)$/.test(parent?.kind ?? '') ? parent : undefined)),
+  );
+  return file.declarations
+    .filter((each) => !holders.has(each) && (!each.parent || holders.has(each.parent)) && isInScope(file, each))
+    .map((each) => withoutDefinition(file.code, each));
+}
+
+const withoutDefinition = (code: Code, { from, to, kind, line }: Declaration): Site => ({
+  ...deletion(
+    code,
+    { from: commentAbove(code, code.lineOf(from))?.from ?? from, to },
+    { withGap: kind !== 'constant' },
+  ),
+  about: code.spanOf(line),
+  shown: code.line(line),
+});
 
 /** False where the hit is not what is to go, and undefined where it is only part of a statement. */
 function statementAt(file: File, hit: Range, what: Target['what']): Site[] | false | undefined {

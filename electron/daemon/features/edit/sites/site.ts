@@ -10,6 +10,8 @@ export interface Decided extends Place {
   kind: 'decided';
   text: string;
   shown?: string;
+  /** A model has said that it does. */
+  isPicked?: boolean;
 }
 
 /** The instruction seems to mean this place, but it cannot be changed safely. */
@@ -74,6 +76,8 @@ export interface Slot {
   at: number;
   /** The type, where the code alone gives it. */
   known?: string;
+  /** The type that other functions of the file give to a parameter of this name. */
+  elsewhere?: string;
   /** Its default value is None. */
   mayBeNone?: boolean;
   /** Where the `=` before its default value stands, if that has no spaces. */
@@ -87,6 +91,8 @@ export interface Untyped extends Place {
   slots: Slot[];
   /** Names that a hint must put in quotes, since they are not yet defined where it stands. */
   later: string[];
+  /** The names in the file that could be types. */
+  typeNames: string[];
   isAsync: boolean;
 }
 

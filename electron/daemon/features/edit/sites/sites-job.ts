@@ -85,7 +85,9 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
 }
 
 /** A class that is named with its method only says which method is meant. */
-function narrowest(named: Declaration[], keepsClass: boolean): Declaration[] {
+function narrowest(all: Declaration[], keepsClass: boolean): Declaration[] {
+  // A constructor may have its class's name.
+  const named = all.filter(({ name, parent }) => name !== parent?.name);
   const members = named.filter(({ parent }) => parent && named.includes(parent));
   return named.filter(
     (each) =>

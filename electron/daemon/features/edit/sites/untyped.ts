@@ -27,6 +27,9 @@ const PYTHON_RETURNS = new Map(
 export function untypedIn(file: File, { what, which }: StepOf<'types'>): Site[] {
   const { code, declarations } = file;
   const defersHints = code.language !== 'python' || /^from __future__ import .*annotations/m.test(code.text);
+  const words = new Set(code.tokens.map(({ text }) => text));
+  const typeNames = [...words].filter((word) => /^\p{Lu}[\p{L}\p{N}]*\p{Ll}[\p{L}\p{N}]*$/u.test(word));
+  const typed = typedParameters(file);
   return chosenDeclarations(file, ['function'], which).flatMap((declaration): Site[] => {
     const { name, parameters: open, line } = declaration;
     const close = code.tokens[open ?? -1]?.partner;
@@ -39,7 +42,10 @@ export function untypedIn(file: File, { what, which }: StepOf<'types'>): Site[] 
         ? code.at(close + 1) === '-'
         : code.at(close + 1) === ':' || name === 'constructor' || code.at(declaration.nameAt - 1) === 'set';
     const slots = [
-      ...(what === 'returns' ? [] : code.itemsIn(open!).flatMap((item) => parameterSlot(code, item))),
+      ...(what === 'returns' ? [] : code.itemsIn(open!).flatMap((item) => parameterSlot(code, item))).map((slot) => ({
+        ...slot,
+        elsewhere: typed.get(slot.name),
+      })),
       ...(what === 'parameters' || hasResult
         ? []
         : [{ name: 'return', at: code.tokens[close]!.to, known: knownResult(file, declaration) }]),
@@ -52,9 +58,21 @@ export function untypedIn(file: File, { what, which }: StepOf<'types'>): Site[] 
       (declaration.parent?.kind === 'class' ? `${code.line(declaration.parent.line).trim()} …\n` : '') +
       shownOf(code, declaration);
     return slots.length > 0
-      ? [{ kind: 'types', ...code.rangeOf(open!, close), about, name, slots, later, isAsync, shown }]
+      ? [{ kind: 'types', ...code.rangeOf(open!, close), about, name, slots, later, typeNames, isAsync, shown }]
       : [];
   });
+}
+
+/** The type of each parameter that has the same one wherever the file gives it. */
+function typedParameters({ code, declarations }: File): Map<string, string | undefined> {
+  const types = new Map<string, string | undefined>();
+  for (const { parameters } of declarations)
+    for (const [first, last] of parameters === undefined ? [] : code.itemsIn(parameters)) {
+      const [, name, type] =
+        /^([\w$]+) ?: ?([^=\n]+?) ?(?:=(?!>).*)?$/s.exec(code.slice(code.rangeOf(first, last))) ?? [];
+      if (name) types.set(name, !types.has(name) || types.get(name) === type ? type : undefined);
+    }
+  return types;
 }
 
 function parameterSlot(code: Code, [first, last]: [number, number]): Slot[] {
