@@ -40,6 +40,15 @@ export async function importMends(code: Code, faults: NameFaults, instruction: s
   ];
 }
 
+/** The classes that the instruction gives by their full name, and that an edit of Java has come to use. */
+export const javaImports = (code: Code, before: string, instruction: string): Splice[] =>
+  [...new Map([...instruction.matchAll(/\b((?:[a-z]\w*\.){2,})([A-Z]\w+)/g)].map((each) => [each[0], each])).values()]
+    .filter(([full, owner, name]) => {
+      const isAtHand = owner === 'java.lang.' || code.text.includes(`package ${owner!.slice(0, -1)};`);
+      return !isAtHand && hasTerm(code.text, name!) && !hasTerm(before, name!) && !code.text.includes(full);
+    })
+    .map(([full]) => addedImport(code, `import ${full};`));
+
 /** The module that the instruction quotes nearest to a name. */
 function moduleFor(name: string, instruction: string): string | undefined {
   const at = hitsOf(instruction, name).map(({ from }) => from);

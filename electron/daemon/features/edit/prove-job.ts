@@ -7,7 +7,7 @@ import type { Splice } from '../../workspace/syntax/range.ts';
 import { changeOf } from '../../workspace/writing/change.ts';
 import { ordered, spliced } from '../../workspace/writing/splices.ts';
 import { isParsed, newSyntaxError } from '../../workspace/writing/syntax.ts';
-import { emptyBlocks, importMends, movedImports } from './mend.ts';
+import { emptyBlocks, importMends, javaImports, movedImports } from './mend.ts';
 import { hasTerm } from './sites/file.ts';
 
 interface Request {
@@ -46,6 +46,7 @@ export async function run(request: Request): Promise<Proved | { refusal: string 
   if (language === 'python') await mend(emptyBlocks);
   if (isJavaScript(language) && request.mayImport && /['"]/.test(instruction))
     await mend((code) => movedImports(code, before, instruction));
+  if (language === 'java' && request.mayImport) await mend((code) => javaImports(code, before, instruction));
   let faults = await nameFaults(label, before, plainText(content));
   if (faults && request.mayImport && faults.undefined.length + faults.unusedImports.length > 0) {
     await mend((code) => importMends(code, faults!, instruction));

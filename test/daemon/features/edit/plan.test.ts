@@ -550,7 +550,31 @@ test.for([
   ),
 );
 
-test('a model that changes nothing is asked again, with the request beside the code', () =>
-  check('Give load a timeout', [{ kind: 'change', find: ['load'] }], { 'a.js': 'load(1«|, 5»);\n' }, '', ({ prompt }) =>
-    block(prompt.startsWith('Give load') ? 'load(1, 5);' : 'load(1);'),
-  ));
+test.for([
+  [{ match: 'load' }, 'load(1, 5);\n'],
+  [{}, 'load(1);\n'],
+] as const)('a model that changes nothing is asked again only where a pattern says so: %j', async ([guards, text]) => {
+  const reply = ({ prompt }) => block(prompt.startsWith('Give load') ? 'load(1, 5);' : 'load(1);');
+  const job = { instruction: 'Give load a timeout', ...guards };
+  const { files } = await edited({ 'a.js': 'load(1);\n' }, job, [{ kind: 'change', find: ['load'] }], reply);
+  expect(files['a.js']).toBe(text);
+});
+
+test.for([
+  'switch {\n\tcase f(r) || g(r):\n\t\tif «dash|gap» && len(s) > 0 {\n\t\t\ts = append(s, 1)\n\t\t}\n\t\t«dash|gap» = false\n\tdefault:\n\t\t«dash|gap» = true\n\t}',
+  'for _, v := range «dash|gap» {\n\t\tuse(v, T{dash: «dash|gap»})\n\t}',
+])('a local of Go is renamed wherever it is used: %j', async (body) => {
+  const { before, after } = marked({ 'a.go': `package a\n\nfunc run() {\n\t«dash|gap» := get()\n\t${body}\n}\n` });
+  const step = { kind: 'rename', names: [{ old: 'dash', new: 'gap' }], what: 'variable' };
+  expect((await edited(before, 'Rename dash to gap', [step])).files).toEqual(after);
+});
+
+test('a class of Java that the instruction gives in full is imported', () =>
+  check('Use Lists.of(x) of org.acme.Lists for wrap(x)', [swapping('wrap(x)', 'Lists.of(x)')], {
+    'A.java': 'import java.util.List;\n«|import org.acme.Lists;\n»class A { List a = «wrap|Lists.of»(1); }\n',
+  }));
+
+test('the dots of an example stand for no arguments too', () =>
+  check('Write load(...) for lib.load(...)', [swapping('lib.load(...)', 'load(...)')], {
+    'a.rb': '«lib.|»load()\n«lib.|»load(1, 2)\n',
+  }));

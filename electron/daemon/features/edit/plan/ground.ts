@@ -3,7 +3,7 @@ import { fixedPartsOf } from '../replies/by-example.ts';
 import { bracketsOf, wordsOf } from '../replies/merge.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm, patternOf } from '../sites/file.ts';
-import { codeNamesIn, fileNamesIn, isIn, wordsToFind } from './named.ts';
+import { codeNamesIn, fileNamesIn, isDefined, isIn, wordsToFind } from './named.ts';
 import { asSpelled, sharedWith } from './spans.ts';
 import type { Step, StepOf, Swap } from './step.ts';
 
@@ -12,6 +12,8 @@ const MOST_PLACES_OF_A_PLAIN_WORD = 5;
 
 /** "Make x readonly" does not ask to put one word for the other. */
 const MODIFIER = /^(readonly|final|static|async|abstract|private|public|protected|pub|mut|function|const|let|var|val)$/;
+
+const DOC_FORMAT = /^(java|js|ts|r|k|php)doc$/i;
 
 const DESCRIBED = 'it fits the description';
 
@@ -31,7 +33,11 @@ export function grounded(step: Step, ground: Ground): Step {
   if (step.kind === 'spacing') return step;
   const scopesBesides = (terms: string[]): string[] =>
     [...new Set(step.in.flatMap((name) => name.replace(/\(.*/, '').match(/[\p{L}\p{N}_$]+/gu) ?? []))].filter(
-      (name) => hasTerm(instruction, name) && !isIn(terms, name) && !hasTerm(fileNamesIn(instruction), name),
+      (name) =>
+        hasTerm(instruction, name) &&
+        !isIn(terms, name) &&
+        !hasTerm(fileNamesIn(instruction), name) &&
+        !DOC_FORMAT.test(name),
     );
   switch (step.kind) {
     case 'rename':
@@ -42,7 +48,7 @@ export function grounded(step: Step, ground: Ground): Step {
     case 'remove':
       return groundedRemoval(step, ground, scopesBesides);
     case 'change': {
-      const swaps = step.swaps.map((swap) => turnedRight(asGiven(swap, ground), texts));
+      const swaps = step.swaps.map((swap) => turnedRight(asGiven(swap, ground), texts)).filter(isFirstFor);
       const olds = swaps.map((swap) => generalised(swap, texts).old).filter((old) => old.trim());
       const scopes = scopesBesides(olds);
       const found = [...olds.flatMap((old) => termsFor(old, texts)), ...(ground.areData ? settingsIn(ground) : [])];
@@ -106,8 +112,11 @@ function groundedRemoval(step: StepOf<'remove'>, ground: Ground, scopesBesides: 
   // A name that the request gives and no file has is missing. Anything else is the model's word for a description.
   const isName = (find: string): boolean =>
     isIn(texts, find) || (find !== '' && find.split(' ').length < 3 && hasTerm(instruction, find));
-  if (targets.every(({ what, find }) => what === 'definition' && !isName(find)))
-    return { ...step, targets: [{ what: 'definition', find: '' }], in: scopes, if: DESCRIBED, isDescribed: true };
+  if (targets.every(({ what, find }) => what === 'definition' && !isName(find))) {
+    const own = wordsToFind(instruction).filter((word) => isDefined(texts, word) && !scopes.includes(word));
+    const described = (own.length > 0 ? own : ['']).map((find) => ({ what: 'definition' as const, find }));
+    return { ...step, targets: described, in: scopes, if: DESCRIBED, isDescribed: own.length === 0 };
+  }
   // A condition that only says the target again is none, and an argument or a named definition cannot go in some places only.
   const isCondition = !targets.some(
     ({ what, find }) => what === 'argument' || (find && (what === 'definition' || step.if.includes(find))),
@@ -142,6 +151,9 @@ function generalised(given: Swap, texts: string[]): Swap {
       return { old: withLetter(old), new: withLetter(next) };
     }, swap);
 }
+
+const isFirstFor = ({ old }: Swap, at: number, all: Swap[]): boolean =>
+  all.findIndex((each) => each.old === old) === at;
 
 const squeezed = (text: string): string => text.replace(/[\s"';]/g, '');
 
@@ -235,9 +247,8 @@ function groundedRename(step: StepOf<'rename'>, { instruction, texts }: Ground):
       scopes = [...scopes, owner];
       return { old: old!, new: pair.new.replace(new RegExp(`^${owner}\\W+`), '') };
     });
-  const isFirst = (pair: Swap): boolean => names.find(({ old }) => old === pair.old) === pair;
   const isMember = step.what === 'variable' && step.names.every(({ old }) => /^`?(self|this)\./.test(old));
-  return { ...step, names: names.filter(isFirst), in: scopes, ...(isMember && { what: 'field' as const }) };
+  return { ...step, names: names.filter(isFirstFor), in: scopes, ...(isMember && { what: 'field' as const }) };
 }
 
 /** The term as the files spell it, or else its longest part that they hold, as `len(` for `len(x)`. */

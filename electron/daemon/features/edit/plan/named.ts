@@ -7,6 +7,9 @@ import type { Step } from './step.ts';
 export const isIn = (texts: string[], term: string): boolean =>
   term.trim() !== '' && texts.some((text) => hasTerm(text, term.trim()));
 
+export const isDefined = (texts: string[], name: string): boolean =>
+  ['def', 'fn', 'func', 'function', 'class'].some((keyword) => isIn(texts, `${keyword} ${name}`));
+
 /** Whether a plain word is declared or assigned to somewhere. */
 export function isNameIn(texts: string[], word: string): boolean {
   const name = literalPattern(word);

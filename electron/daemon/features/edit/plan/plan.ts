@@ -20,7 +20,7 @@ import {
   type Action,
 } from './examples.ts';
 import { grounded, type Ground } from './ground.ts';
-import { codeNamesIn, fileNamesIn, isIn, isNameIn, isPlanned } from './named.ts';
+import { codeNamesIn, fileNamesIn, isDefined, isIn, isNameIn, isPlanned } from './named.ts';
 import { clausesOf } from './spans.ts';
 import { STEPS, type Kind, type Step, type StepOf } from './step.ts';
 
@@ -106,7 +106,7 @@ async function stepOf(ask: Ask, kind: Kind, ground: Ground): Promise<Step> {
   const isForFunctions =
     step.kind === 'insert' &&
     !step.text &&
-    step.find.length === 0 &&
+    step.find.every((name) => isDefined(ground.texts, name)) &&
     (step.in.length > 0 || /^(before|body)$/.test(step.where));
   const documents =
     isForFunctions &&
@@ -181,9 +181,7 @@ function withLikeCalls(step: Step, names: string[], { instruction, texts }: Grou
 /** Where comments or types are to be added, the functions and classes that the request names are the ones meant. */
 function withScopes(step: Step, names: string[], { texts }: Ground): Step {
   if (step.kind !== 'document' && step.kind !== 'types') return step;
-  const isDefined = (name: string): boolean =>
-    ['def', 'fn', 'func', 'function', 'class'].some((keyword) => isIn(texts, `${keyword} ${name}`));
-  return { ...step, in: [...step.in, ...names.filter(isDefined)] };
+  return { ...step, in: [...step.in, ...names.filter((name) => isDefined(texts, name))] };
 }
 
 /** The imports that are to go, and the names, quotations and routes for which no step accounts. */

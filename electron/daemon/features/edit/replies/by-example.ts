@@ -82,7 +82,9 @@ function matchesOf({ text, hits }: Lines, swap: Swap): { from: number; to: numbe
       new RegExp(`(["'])${literalPattern(piece)}\\1`).test(pieces.join(''));
     if (isQuoted(old) && isQuoted(next)) return `(?<h${hole}>[^"'\\\\]*)`;
     const isArgument = isArgumentIn(old, piece);
-    return `(?<h${hole}>${isArgument ? (/\w/.test(piece) ? ARGUMENT : `${ARGUMENT}(?:,${ARGUMENT})*?`) : OPERAND})`;
+    // As all the arguments on both sides, the dots may stand for none.
+    const isAlone = [swap.old, swap.new].every((example) => example.includes(`(${piece})`));
+    return `(?<h${hole}>${isArgument ? (/\w/.test(piece) ? ARGUMENT : `${ARGUMENT}(?:,${ARGUMENT})*?${isAlone ? '|' : ''}`) : OPERAND})`;
   });
   const edge = (piece: string | undefined, look: string): string => (/^[\w$]/.test(piece ?? '') ? look : '');
   // An operator is not a part of a longer one.
@@ -106,8 +108,7 @@ function matchesOf({ text, hits }: Lines, swap: Swap): { from: number; to: numbe
 
 /** An argument that comes to stand among operators keeps its meaning. Arithmetic binds more tightly than a comparison. */
 function bracketed(value: string | undefined, example: string[], at: number): string | undefined {
-  if (value === undefined || /^["']$/.test(example[at - 1] ?? '') || new RegExp(`^${OPERAND}$`).test(value))
-    return value;
+  if (!value || /^["']$/.test(example[at - 1] ?? '') || new RegExp(`^${OPERAND}$`).test(value)) return value;
   const [before, after] = [
     example.slice(0, at).join('').trimEnd(),
     example

@@ -73,12 +73,11 @@ export async function decideAll(
   await insist(decisions, step, each);
 }
 
-/** Asks again about the sites that were left, if the caller's pattern says that they are meant, or if none has changed. */
+/** Asks again about the sites that were left, if the caller's pattern says that they are meant. */
 async function insist(decisions: Decision[], step: Step, each: Each): Promise<void> {
-  const isIdle = !decisions.some(({ splices }) => splices?.length);
   let misses = 0;
   for (const decision of decisions.filter(({ site, left }) => left && site.kind === 'lines' && site.hits.length > 0)) {
-    if (misses === MOST_MISSES || !(isIdle || decision.asking.meansAll)) break;
+    if (misses === MOST_MISSES || !decision.asking.meansAll) break;
     const second: Decision = { site: decision.site, asking: { ...decision.asking, insists: true } };
     await each([second], () => decide(second, step));
     misses = second.splices ? 0 : misses + 1;

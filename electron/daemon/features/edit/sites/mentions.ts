@@ -53,6 +53,7 @@ export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>):
       }
       const own = inCode(file, hit, byPlace, parsed !== undefined);
       const variable = byPlace.get(hit.from);
+      if (own.role === 'top' && !own.declares && !variable && isUseOf(code, locals, hit)) own.role = 'local';
       const declared = declaredAt(file, code.indexAt(hit.from));
       const scope = variable?.binding !== 'import' && variable?.scope;
       const collides =
@@ -76,6 +77,16 @@ export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>):
       };
     });
   });
+}
+
+/** Where the parser has lost its way, as in some of Go's `switch` and `range`, a bare name is still the local that is in scope. */
+function isUseOf(code: Code, locals: Variable[], hit: Range): boolean {
+  const isOther = code.language === 'java' ? /^\s*\(/ : /^(!\s*[([{]|::)/;
+  return (
+    /^(go|rust|java)$/.test(code.language) &&
+    !isOther.test(code.text.slice(hit.to, hit.to + 10)) &&
+    locals.some(({ from, scope }) => from < hit.from && scope && holds(scope, hit))
+  );
 }
 
 const isInClass = (code: Code, own: Declaration | undefined): boolean =>

@@ -112,7 +112,7 @@ async function inDocument(code: Code): Promise<Prose[]> {
           bodyOf({ from: Math.max(from, line.from), to: Math.min(to, line.to) }, marks),
         );
         const prose = { ...proseOf(code, bodies), closer: name === 'TableCell' ? '|' : undefined };
-        if (/\p{L}{2}/u.test(prose.text.replace(/`[^`]*`|<[^>]*>|\]\([^)]*\)/g, ''))) found.push(prose);
+        if (/\p{L}{2}/u.test(prose.text.replace(/`[^`]*`|\S+:\/\/\S+|<[^>]*>|\]\([^)]*\)/g, ''))) found.push(prose);
       },
     });
   return found;

@@ -170,7 +170,8 @@ function fillerFor(code: Code, first: number): string | undefined {
 function decoratorAt(code: Code, hit: Range): Span | undefined {
   if (!/^(python|java|kotlin|javascript|typescript|rust|php)$/.test(code.language)) return undefined;
   const endOf = (first: number): number | undefined => {
-    if (code.at(first) === '#' && code.at(first + 1) === '[') return code.tokens[first + 1]!.partner;
+    const open = first + (code.at(first + 1) === '!' ? 2 : 1);
+    if (code.at(first) === '#' && code.at(open) === '[') return code.tokens[open]!.partner;
     if (code.at(first) !== '@') return undefined;
     let last = first + 1;
     while (code.at(last + 1) === '.') last += 2;

@@ -25,10 +25,9 @@ export function chosenDeclarations(file: File, kinds: string[], which: StepOf<'d
     code.language === 'go' && each.kind === 'method' && code.at(each.nameAt - 2) === name;
   return scopes.flatMap((scope) => {
     const isHolder = scope.kind === 'class' || scope.kind === 'block';
-    const members = declarations.filter(
-      (each) => isHolder && (each.parent === scope || isReceiver(each, scope)) && isWanted(each),
-    );
-    const namesMembers = members.some((each) => scopes.includes(each));
+    const held = declarations.filter((each) => isHolder && (each.parent === scope || isReceiver(each, scope)));
+    const members = held.filter(isWanted);
+    const namesMembers = held.some((each) => scopes.includes(each));
     if (namesMembers) return kinds.includes('class') && scope.kind === 'class' ? [scope] : [];
     if (!wantsMembers || members.length === 0) return scope.kind === 'block' ? [] : [scope];
     return kinds.includes('class') && scope.kind === 'class' ? [scope, ...members] : members;
