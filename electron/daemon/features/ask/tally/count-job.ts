@@ -166,6 +166,8 @@ function checkerOf(
   if (condition.kind === 'empty') return (item) => (read(item) === undefined) !== not;
   return (item) => {
     const value = read(item);
+    // A line that names no program is not the kernel's, though an empty cell may hide any value.
+    if (value === undefined && not && condition.field.from !== 'cell' && condition.field.type === 'text') return true;
     const passes = isValue(value) ? test(value) : undefined;
     return passes === undefined ? undefined : passes !== not;
   };

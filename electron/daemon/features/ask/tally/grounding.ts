@@ -10,6 +10,9 @@ import { namesRecords, subjectOf } from './subject.ts';
 import { sharesWord, valuesOf } from './traces.ts';
 import { phraseOf } from './values.ts';
 
+/** A column with no more values than this is one of categories, which words can name. */
+const FEW_VALUES = 40;
+
 /**
  * The pieces of a LIKE pattern that the question accounts for. A model copies a whole message, and so counts only one of
  * the kinds that were meant. Where the question shares hardly a word with it, the pattern is the model's translation, and stays.
@@ -38,19 +41,30 @@ export function askedPieces(pieces: string[], { wording }: Setting): string[] {
 }
 
 /**
- * Beside a phrase, a model adds conditions on the sample values that it was shown. Levels and status codes are left, since
- * "failed" may well mean 500.
+ * Without the conditions of which the question has neither the field nor the value, where that shows that the model made them
+ * up. Levels and status codes are left, since "failed" may well mean 500, and so are ranges, since "adult" means one.
  */
-export function withoutEchoes(query: Query, { wording }: Setting): Query {
+export function withoutUnasked(query: Query, { wording, survey }: Setting): Query {
   const asked = wording.words.join(' ');
-  const isEcho = (condition: Condition): boolean =>
-    /^(start|pattern)$/.test(condition.field.from) &&
-    (!/^(level|status|method|match)$/.test(condition.field.name) || /^info$/i.test(valuesOf(condition).join())) &&
-    !condition.field.part &&
-    condition.kind === 'is' &&
-    !valuesOf(condition).some((value) => sharesWord(value, asked) || wording.phrases.includes(value));
-  const where = query.where.filter((each) => !isEcho(each));
-  return where.some(({ kind }) => kind === 'contains') ? { ...query, where } : query;
+  const isAsked = (value: string): boolean => sharesWord(value, asked) || wording.phrases.includes(value);
+  const hasPhrase = query.where.some((each) => each.kind === 'contains' && (!each.not || valuesOf(each).some(isAsked)));
+  function isMadeUp(condition: Condition): boolean {
+    const { kind, field, not } = condition;
+    if (field.part || valuesOf(condition).some(isAsked)) return false;
+    if (kind === 'contains') return hasPhrase && Boolean(not) && field.from === 'text';
+    if (kind !== 'is') return false;
+    if (field.from === 'cell') {
+      const { distinct = 0 } = survey.fields.find((each) => each.field === field) ?? {};
+      // The question may give the figure in words or in another unit, unless the other conditions use up its figures.
+      const isSpare =
+        wording.figures.length > 0 &&
+        wording.figures.every(({ text }) => query.where.some((other) => valuesOf(other).includes(text)));
+      return field.type === 'number' && distinct > FEW_VALUES && isSpare && !sharesWord(field.name, asked);
+    }
+    const isTelling = /^(level|status|method|match)$/.test(field.name) && !/^info$/i.test(valuesOf(condition).join());
+    return hasPhrase && /^(start|pattern)$/.test(field.from) && !isTelling;
+  }
+  return { ...query, where: query.where.filter((each) => !isMadeUp(each)) };
 }
 
 /** The one category of a column that the question names, where the query makes no use of that column or of the word. */
@@ -81,9 +95,10 @@ export function withForgottenNames(query: Query, setting: Setting, known: string
   const added = setting.survey.present
     .filter(
       (text) =>
-        (setting.wording.quoted.includes(text) || (isName(text) && /\p{L}|\..*\./u.test(text))) &&
+        (setting.wording.quoted.includes(text) || (isName(text) && /\p{L}|\..*\.|^0\d{4}/u.test(text))) &&
         unused.includes(code(text)),
     )
     .map((text): Condition => ({ kind: 'contains', field: TEXT, phrases: [phraseOf(text, setting)] }));
-  return { ...query, where: [...query.where, ...added] };
+  // Several names beside a grouping are its groups.
+  return query.groupBy && added.length > 1 ? query : { ...query, where: [...query.where, ...added] };
 }

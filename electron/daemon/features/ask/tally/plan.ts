@@ -7,7 +7,7 @@ import type { AskJob } from '../job.ts';
 import { knownTo } from './checks.ts';
 import { count } from './count.ts';
 import { MESSAGE } from './fields.ts';
-import { withForgottenNames, withoutEchoes } from './grounding.ts';
+import { withForgottenNames, withoutUnasked } from './grounding.ts';
 import { byMeaningIfNeeded, judge, meaningInPlaceOf } from './judge.ts';
 import { withPointedField } from './pointing.ts';
 import type { Condition, Query } from './query.ts';
@@ -15,6 +15,7 @@ import { isName } from './question.ts';
 import { filterOf, queryOf } from './resolve.ts';
 import { refuseOtherSubject } from './review.ts';
 import { NothingFits, type Setting } from './setting.ts';
+import { settled } from './settle.ts';
 import type { Choice } from './sql/choice.ts';
 
 const SQL_TOKENS = 50;
@@ -59,7 +60,8 @@ export async function chosenFor(job: AskJob, setting: Setting): Promise<Chosen> 
 export async function planOf(job: AskJob, written: Choice, given: Setting, isList: boolean): Promise<[Plan, Setting]> {
   const setting = await withPointedField(job, written, given);
   const { choice, meant } = await meaningInPlaceOf(job, written, setting);
-  const chosen = withForgottenNames(withoutEchoes(queryOf(choice, setting), setting), setting, knownTo(job));
+  const placed = await settled(job, withoutUnasked(queryOf(choice, setting), setting), setting);
+  const chosen = withForgottenNames(placed, setting, knownTo(job));
   const wanted = chosen.where.filter((each) => job.match === undefined || !restatesMatch(each, setting));
   const query = { ...chosen, where: meant ? [...wanted, meant] : await byMeaningIfNeeded(job, wanted, setting) };
   await refuseOtherSubject(job, query, setting);

@@ -64,3 +64,37 @@ describe('a query', () => {
     expect((await tallied(files, 'How many were cached?', model)).first).toMatch(/^No figure/);
   });
 });
+
+describe('a doubtful point of a query', () => {
+  const TRIPS = {
+    'trips.csv': `day,origin,destination,zone,wind\n${linesOf(60, (n) => `${2019 + (n % 3)}-03-05,${n % 4 ? 'Oslo' : 'Bergen'},${n % 2 ? 'Oslo' : 'Bergen'},Z${n % 2},${n}`)}`,
+  };
+
+  it.each<[string, Where, object, RegExp]>([
+    ['How many went to Bergen?', [['origin', '=', 'Bergen']], { column: 'destination' }, /^30 of 60 .*`destination`/],
+    ['How many have origin Bergen?', [['origin', '=', 'Bergen']], { column: 'destination' }, /^15 of 60/],
+    ['How many left Bergen?', [['zone', '=', 'Bergen']], { column: 'origin' }, /^15 of 60 .*`origin`/],
+    ['How many in 2020?', [['day', '>=', '2020-01-01']], { covers: 'that year alone' }, /^20 of 60/],
+    ['How many since 2020?', [['day', '>=', '2020-01-01']], { covers: 'later years too' }, /^40 of 60/],
+  ])('is put to the model alone: %s', async (question, where, reply, first) =>
+    expect((await tallied(TRIPS, question, choosing(where, 'count', null, reply))).first).toMatch(first),
+  );
+
+  it('is dropped where the question has neither its field nor its value', async () => {
+    const rows = { 'a.csv': `lat,dir\n${linesOf(60, (n) => `${n},${3 * n}`)}` };
+    const where: Where = [
+      ['lat', '<', 50],
+      ['dir', '=', 180],
+    ];
+    expect((await tallied(rows, 'How many lie south of lat 50?', choosing(where))).first).toMatch(/^50 of 60/);
+  });
+});
+
+it('a line without a field is one with another value', async () => {
+  const log = linesOf(
+    40,
+    (n) => `Jul  2 10:00:${10 + n} box ${n === 0 ? 'restarted' : n % 2 ? 'kernel[0]: up' : 'cron[4]: ran'}`,
+  );
+  const model = choosing([['component', '!=', 'kernel']]);
+  expect((await tallied({ 'a.log': log }, 'How many are not from the kernel?', model)).first).toMatch(/^20 of 40/);
+});

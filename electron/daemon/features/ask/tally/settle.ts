@@ -1,0 +1,61 @@
+// Points that a small model gets wrong while it writes a whole query, and right when it is asked about one alone.
+import type { AskJob } from '../job.ts';
+import { count } from './count.ts';
+import { pick } from './pick.ts';
+import type { Condition, Query } from './query.ts';
+import type { Setting } from './setting.ts';
+
+const MOST_RIVALS = 3;
+const COLUMN_EXAMPLES = `Say which column the question's value is in.
+"Mails that Bo got" Is Bo the sender or recipient? {"column":"recipient"}
+"Züge ab Ulm" Is Ulm the end or start? {"column":"start"}`;
+const YEARS = {
+  examples: `Say which years the question covers.
+"Sales of 2020" Is it 2020 alone, or later years too? {"covers":"that year alone"}
+"Züge seit 1999" Is it 1999 alone, or later years too? {"covers":"later years too"}`,
+  key: 'covers',
+  options: ['that year alone', 'later years too'],
+};
+
+export async function settled(job: AskJob, query: Query, setting: Setting): Promise<Query> {
+  const taken = [...query.where.map(({ field }) => field.name), query.groupBy?.name];
+  const where: Condition[] = [];
+  for (const condition of query.where)
+    where.push(
+      condition.or ? condition : await withEnd(job, await inItsColumn(job, condition, taken, setting), setting),
+    );
+  return { ...query, where };
+}
+
+/** Of several columns that have a value, as `origin` and `destination` do, a model takes the first. Or it takes one that lacks it. */
+async function inItsColumn(
+  job: AskJob,
+  condition: Condition,
+  taken: (string | undefined)[],
+  { survey, wording }: Setting,
+): Promise<Condition> {
+  if (condition.kind !== 'is' || condition.field.from !== 'cell') return condition;
+  const rivals = survey.fields
+    .filter(({ field }) => field.from === 'cell' && field.type === 'text' && !taken.includes(field.name))
+    .filter(({ named }) => condition.values.every((each) => named.includes(String(each))))
+    .slice(0, MOST_RIVALS);
+  if (rivals.length === 0) return condition;
+  const { matched } = await count(job, { where: [{ ...condition, not: false }] });
+  if (matched > 0 && wording.phrases.includes(condition.field.name)) return condition;
+  const fields = [...(matched > 0 ? [condition.field] : []), ...rivals.map(({ field }) => field)];
+  const options = fields.map(({ name }) => name);
+  const item = `"${job.question}" Is ${condition.values[0]} the ${options.join(' or ')}?`;
+  const name = options.length > 1 && (await pick(job, { examples: COLUMN_EXAMPLES, key: 'column', options }, item));
+  return { ...condition, field: fields.find((field) => field.name === name) ?? fields[0]! };
+}
+
+/** For one year, a model may give the start and forget the end. */
+async function withEnd(job: AskJob, condition: Condition, { wording }: Setting): Promise<Condition> {
+  if (condition.kind !== 'within' || condition.to || condition.from?.isOpen !== false) return condition;
+  const [year, ...rest] = Array.isArray(condition.from.value) ? condition.from.value : [];
+  const startsYear = rest.every((part, at) => part === undefined || part === (at < 2 ? 1 : 0));
+  if (!startsYear || !wording.figures.some(({ text }) => text === String(year))) return condition;
+  const covers = await pick(job, YEARS, `"${job.question}" Is it ${year} alone, or later years too?`);
+  const whole = { value: [year], isOpen: false };
+  return covers === YEARS.options[0] ? { ...condition, from: whole, to: whole } : condition;
+}
