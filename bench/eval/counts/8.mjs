@@ -1,4 +1,4 @@
-// Counting questions that a model wrote without seeing the engine. Never tune on them.
+// Counting questions that the engine may be tuned on. A model wrote them.
 import { captured, commonest, count, counted, grep, mean, numbers, total } from '../count-data.mjs';
 
 const of =
