@@ -12,6 +12,9 @@ import { momentFor, numberFor, phraseOf, withInstants, withNamedEnds } from './v
 
 const FLAGS = [/^(1|true|yes|y|t)$/i, /^(0|false|no|n|f)$/i];
 
+/** As in "sent N bytes". */
+const PLACEHOLDER = /(?<=^|\s)(?:[NX]|<\w+>|\.{3}|…)(?=\s|$)/;
+
 const profileOf = (field: Field, { survey }: Pick<Setting, 'survey'>): Profile | undefined =>
   survey.fields.find((each) => each.field === field);
 
@@ -33,7 +36,12 @@ export const isLoose = ({ op, values }: Comparison, { survey }: Setting): boolea
 
 /** Each piece between the wildcards is a condition, and all must hold. */
 function likeConditions(field: Field, pattern: string, not: boolean, setting: Setting): Condition[] {
-  const all = pattern.split('%').flatMap((piece) => piece.trim() || []);
+  const all = pattern
+    .split('%')
+    .flatMap((piece) =>
+      field.from !== 'text' || setting.survey.present.includes(piece) ? piece : piece.split(PLACEHOLDER),
+    )
+    .flatMap((piece) => piece.trim() || []);
   const pieces = field.from === 'text' ? askedPieces(all, setting) : all;
   // The model's `message` starts somewhere in the line.
   const at: Phrase['at'] =

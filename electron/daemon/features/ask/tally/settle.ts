@@ -18,7 +18,7 @@ const YEARS = {
 };
 
 export async function settled(job: AskJob, query: Query, setting: Setting): Promise<Query> {
-  const taken = [...query.where.map(({ field }) => field.name), query.groupBy?.name];
+  const taken = [...query.where.map(({ field }) => field.name), query.groupBy?.name, query.measure?.field.name];
   const where: Condition[] = [];
   for (const condition of query.where)
     where.push(

@@ -104,10 +104,11 @@ function isUseful({ field, share, distinct, isAsked, named }: Profile, kind: Ite
 /** Of two ways to find a field, the one that more records fit. The record's own text and file keep their names. */
 function oneForEachName(profiles: Profile[]): Profile[] {
   const rank = ({ field, share }: Profile): number => (field.from === 'cell' ? 3 : field.key ? share : 2);
-  return profiles.filter(
-    (profile) =>
-      profiles
-        .filter(({ field }) => field.name.toLowerCase() === profile.field.name.toLowerCase())
-        .reduce((best, next) => (rank(next) > rank(best) ? next : best)) === profile,
-  );
+  return profiles.flatMap((profile) => {
+    const namesakes = profiles.filter(({ field }) => field.name.toLowerCase() === profile.field.name.toLowerCase());
+    if (namesakes.reduce((best, next) => (rank(next) > rank(best) ? next : best)) !== profile) return [];
+    // `user=ann` shows that the word after "user" is a field too.
+    const isKnown = profile.field.isGuess && namesakes.some(({ field }) => !field.isGuess);
+    return isKnown ? { ...profile, field: { ...profile.field, isGuess: false } } : profile;
+  });
 }

@@ -78,10 +78,10 @@ function contentsOf({ field, distinct, values, named, held, isProse }: Profile, 
   return `TEXT, e.g. ${quoted(examples)}${held.length > 0 ? `, may contain ${quoted(held)}` : ''}`;
 }
 
-/** A model uses whatever it is shown. What code only guessed at is left for the model to ask for by name. */
-function isShown({ field, share, isAsked, named }: Profile): boolean {
+/** A model uses whatever it is shown. What code only guessed at is left for it to ask for by name, unless that holds figures or ids. */
+function isShown({ field, share, isAsked, named, values }: Profile): boolean {
   if (field.from !== 'pattern') return field.from !== 'message';
-  if (field.isGuess) return false;
+  if (field.isGuess) return isAsked && values.length > SHOWN_VALUES && values.every((value) => /\d/.test(value));
   return (
     field.name === 'match' ||
     (isAsked && field.type === 'number') ||
