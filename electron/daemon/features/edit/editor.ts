@@ -1,6 +1,6 @@
 import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
 import type { FileChange } from '../../../contract/task.ts';
-import { formatCount } from '../../../contract/text.ts';
+import { formatCount, lettersOf } from '../../../contract/text.ts';
 import { sha256 } from '../../../platform/ids.ts';
 import { runJob } from '../../../platform/workers/run-job.ts';
 import { isOwnFault, mapBatch } from '../../inference/parts/map.ts';
@@ -91,7 +91,7 @@ export class Editor {
       const sound = drafts.filter(({ failure }) => !failure);
       const { located, found } = await locate(step, sound, Boolean(this.job.only), this.task.signal);
       this.steps.push(located);
-      if (step.kind === 'change' && this.job.match === undefined) this.guessed ??= step.condition;
+      if (step.kind === 'change' && !narrows(this.job.match, step.find)) this.guessed ??= step.condition;
       await this.#change(located, found);
     }
   }
@@ -224,6 +224,11 @@ export class Editor {
     }
   }
 }
+
+/** A pattern that is only the old text does not say where a condition holds. */
+const narrows = (match: string | undefined, terms: string[]): boolean =>
+  match !== undefined &&
+  !terms.some((term) => lettersOf(term) === lettersOf(match.replaceAll('\\b', '')) && !/[[*+?]/.test(match));
 
 const meansAll = ({ match, mustNotRemain }: Job): boolean => match !== undefined || mustNotRemain !== undefined;
 

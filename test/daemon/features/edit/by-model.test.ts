@@ -14,7 +14,7 @@ describe('documentation', () => {
   const job = { instruction: 'Document it', only: 'comments' };
 
   test('is written as each language has it, where there is none', () =>
-    check(job, { kind: 'document', which: 'only public' }, saying({ doc: 'Adds one.' }), {
+    check('Document the public functions', { kind: 'document', which: 'only public' }, saying({ doc: 'Adds one.' }), {
       'a.py':
         '@cache\ndef f(\n    a,\n):  # Why.\n«|    """Adds one."""\n»    return a\ndef g():\n    """Has one."""\ndef _h():\n    pass\n',
       'a.ts': '«|/** Adds one. */\n»export const f = (a: number) => a;\nexport const b = 1;\nfunction g() {}\n',

@@ -163,6 +163,7 @@ describe('edit_files', () => {
       /^INCOMPLETE. Proposed edits[^]*guessed where "if it is about a failure" holds[^]*Nothing is written/,
     );
     expect(read('a.js')).toBe(source);
+    expect(await error('edit_files', { ...input, match: String.raw`b\.info\(` })).toContain('Proposed edits');
     await text('edit_files', { ...input, match: 'failed' });
     expect(read('a.js')).toBe('b.warn(failed);\nb.info(done);\n');
   });

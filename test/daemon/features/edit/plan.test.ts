@@ -578,3 +578,25 @@ test('the dots of an example stand for no arguments too', () =>
   check('Write load(...) for lib.load(...)', [swapping('lib.load(...)', 'load(...)')], {
     'a.rb': '«lib.|»load()\n«lib.|»load(1, 2)\n',
   }));
+
+test('a clause with a second rename is read on its own', () => {
+  const renaming = (old: string, next: string) => planning([{ kind: 'rename', names: [{ old, new: next }] }]);
+  return check(
+    'Call size limit, and the parameter cfg config',
+    (request) => (request.prompt.startsWith('and') ? renaming('cfg', 'config') : renaming('size', 'limit'))(request),
+    { 'a.py': '«size|limit» = 1\ndef f(«cfg|config»):\n    return «cfg|config» + «size|limit»\n' },
+  );
+});
+
+test.for([
+  ['Document the functions', { kind: 'document', which: 'only public' }, /^a.py:4: understood as only public ones/],
+  ['Add hints', { kind: 'types', what: 'returns' }, /^a.py:1: understood as only the types of returns/],
+  [
+    'Translate into German',
+    { kind: 'reword', what: 'docstrings', language: 'German' },
+    /a.py:2: understood as only doc/,
+  ],
+] as const)('what the model has narrowed "%s" by is named', async ([instruction, step, told]) => {
+  const files = { 'a.py': 'def f(a):\n    print(a)  # Shows it.\ndef _g():\n    pass\n' };
+  expect((await edited(files, instruction, [step], () => '{"doc":"Shows a thing."}')).told).toMatch(told);
+});

@@ -80,7 +80,7 @@ export function grounded(step: Step, ground: Ground): Step {
         text: spelledOut(step, instruction),
       };
     default:
-      return { ...step, in: scopesBesides([]) };
+      return { ...step, in: scopesBesides([]), isLimitSaid: /\b(pub\b|publi|export|priva)/i.test(instruction) };
   }
 }
 

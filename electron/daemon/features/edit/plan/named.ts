@@ -10,11 +10,14 @@ export const isIn = (texts: string[], term: string): boolean =>
 export const isDefined = (texts: string[], name: string): boolean =>
   ['def', 'fn', 'func', 'function', 'class'].some((keyword) => isIn(texts, `${keyword} ${name}`));
 
-/** Whether a plain word is declared or assigned to somewhere. */
+/** Whether a plain word is declared, assigned to or a parameter somewhere. */
 export function isNameIn(texts: string[], word: string): boolean {
   const name = literalPattern(word);
   const keyword = 'def|fn|func|function|var|let|const|class|enum|struct|type';
-  const declared = new RegExp(`\\b(${keyword}) ${name}\\b|^\\s*(@|self\\.|this\\.)?${name} +:?= `, 'm');
+  const declared = new RegExp(
+    `\\b(${keyword}) ${name}\\b|^\\s*(@|self\\.|this\\.)?${name} +:?= |\\b(def|fn|func|function)\\b[^(\\n]*\\((?:[^()\\n]*, ?)?${name}\\b`,
+    'm',
+  );
   return texts.some((text) => declared.test(text));
 }
 

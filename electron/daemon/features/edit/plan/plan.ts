@@ -20,9 +20,9 @@ import {
   type Action,
 } from './examples.ts';
 import { grounded, type Ground } from './ground.ts';
-import { codeNamesIn, fileNamesIn, isDefined, isIn, isNameIn, isPlanned } from './named.ts';
+import { codeNamesIn, fileNamesIn, isDefined, isIn, isNameIn, isPlanned, wordsToFind } from './named.ts';
 import { clausesOf } from './spans.ts';
-import { STEPS, type Kind, type Step, type StepOf } from './step.ts';
+import { STEPS, type Kind, type Step, type StepOf, type Swap } from './step.ts';
 
 /** Beside its code, as in "Use A instead of B". */
 const WORDS_OF_A_BARE_REQUEST = 3;
@@ -51,7 +51,7 @@ export async function planOf(ask: Ask, ground: Ground, given?: Action): Promise<
   );
   const planned: Step[] = [];
   for (const kind of new Set(kinds)) planned.push(await stepOf(ask, kind, ground));
-  planned[0] = await withFurtherSwaps(ask, planned[0]!, planned, ground);
+  planned[0] = await withFurtherPairs(ask, planned[0]!, planned, ground);
   const unplanned: string[] = [];
   for (const name of codeNamesIn(instruction, texts))
     if (!isPlanned(name, planned) && !(await isSpared(ask, instruction, name))) unplanned.push(name);
@@ -114,17 +114,26 @@ async function stepOf(ask: Ask, kind: Kind, ground: Ground): Promise<Step> {
   return documents ? stepOf(ask, 'document', ground) : step;
 }
 
-/** Of two replacements, a model often sees only the first. A clause that names other code is read on its own. */
-async function withFurtherSwaps(ask: Ask, first: Step, planned: Step[], ground: Ground): Promise<Step> {
-  if (first.kind !== 'change') return first;
+/** Of two replacements or renames, a model often sees only the first. A clause that names other code is read on its own. */
+async function withFurtherPairs(ask: Ask, first: Step, planned: Step[], ground: Ground): Promise<Step> {
+  const { instruction, texts } = ground;
   let step = first;
-  for (const clause of clausesOf(ground.instruction)) {
-    const names = codeNamesIn(clause, ground.texts);
+  for (const clause of step.kind === 'change' || step.kind === 'rename' ? clausesOf(instruction).slice(1) : []) {
+    const names =
+      step.kind === 'change' ? codeNamesIn(clause, texts) : wordsToFind(clause).filter((word) => isNameIn(texts, word));
     const isOpen = names.length > 0 && !names.some((name) => isPlanned(name, [step, ...planned]));
-    if (!isOpen || (await isSpared(ask, ground.instruction, names[0]!))) continue;
-    const { swaps } = (await stepOf(ask, 'change', { ...ground, instruction: clause })) as StepOf<'change'>;
-    const own = swaps.filter(({ old }) => names.some((name) => hasTerm(old, name)) && isIn(ground.texts, old));
-    step = { ...step, swaps: [...step.swaps, ...own], find: [...step.find, ...own.map(({ old }) => old)] };
+    if (!isOpen || (await fill(ask, clause, CLAUSE_LESSON, CLAUSE_FORM)).wants === 'keep') continue;
+    const other = await stepOf(ask, step.kind, { ...ground, instruction: clause });
+    const isOwn = ({ old, new: next }: Swap): boolean =>
+      names.some((name) => hasTerm(old, name)) && isIn(texts, old) && hasTerm(clause, next);
+    if (step.kind === 'change' && other.kind === 'change') {
+      const own = other.swaps.filter(isOwn);
+      step = { ...step, swaps: [...step.swaps, ...own], find: [...step.find, ...own.map(({ old }) => old)] };
+    } else if (step.kind === 'rename' && other.kind === 'rename' && other.names.some(isOwn)) {
+      if ((await fill(ask, clause, ACTION_LESSON, ACTION_FORM)).does !== 'rename') continue;
+      const what = other.what === step.what ? step.what : 'any';
+      step = { ...step, what, names: [...step.names, ...other.names.filter(isOwn)] };
+    }
   }
   return step;
 }

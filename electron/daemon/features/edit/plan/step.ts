@@ -62,6 +62,8 @@ interface Findings {
   spared?: string[];
   /** Other code that a request to remove lines names. It may say which of them are meant. */
   clues?: string[];
+  /** The request has a keyword such as `public` or `export`, so its limit is no guess. */
+  isLimitSaid?: boolean;
   /** The request describes the definitions that are to go, so any may be meant. */
   isDescribed?: boolean;
 }

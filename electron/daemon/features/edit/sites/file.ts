@@ -39,7 +39,9 @@ export function declaredAt({ declarations }: File, index: number): Declaration |
 
 export function isDocComment(file: File, comment: Literal): boolean {
   const doc = declarationAt(file, comment)?.doc;
-  return comment.kind === 'docstring' || (doc !== undefined && holds(doc, comment));
+  const isMarked = /^(\/\*\*\s|\/\/!)/.test(file.code.slice(comment));
+  const isOfPackage = file.code.language === 'go' && file.code.text.startsWith('\npackage ', comment.to);
+  return comment.kind === 'docstring' || isMarked || isOfPackage || (doc !== undefined && holds(doc, comment));
 }
 
 /** Scripts that are written without spaces have no edges between words. */

@@ -53,7 +53,7 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
   const isMatched = ({ from, to }: Range): boolean =>
     (lines?.[indexAfter(lines, from - 1)]?.from ?? Infinity) <= Math.max(from, to - 1);
   const isWhole = bounds && step.kind === 'change' && step.find.length === 0 && !matched && !scopes;
-  const found = isWhole ? piecesOf(code, bounds) : await sitesOf(file, step);
+  const found = isWhole ? piecesOf(code, bounds) : await withPassedOver(file, step);
   // An import or a header has no line of its own to match.
   const isOfFile = (site: Site): boolean => step.kind === 'insert' && !site.about;
   // A renamed name must change also in what is otherwise left alone.
@@ -94,6 +94,31 @@ function narrowest(all: Declaration[], keepsClass: boolean): Declaration[] {
       members.includes(each) ||
       !members.some(({ name, parent }) => name === each.name || (parent === each && !keepsClass)),
   );
+}
+
+/** The step without the limit that a model has read into the instruction, and why that limit leaves a site. */
+function widened(step: Step): [Step, why: string] | undefined {
+  if ((step.kind === 'document' || step.kind === 'types') && step.which !== 'all' && !step.isLimitSaid)
+    return [{ ...step, which: 'all' }, `understood as ${step.which} ones, so it was left`];
+  if (step.kind === 'types' && step.what !== 'all')
+    return [
+      { ...step, what: step.what === 'returns' ? 'parameters' : 'returns' },
+      `understood as only the types of ${step.what}, so others are still missing`,
+    ];
+  if (step.kind === 'reword' && /^(comments|docstrings)$/.test(step.what))
+    return [{ ...step, what: 'both' }, `understood as only ${step.what}, so it was left`];
+  return undefined;
+}
+
+/** A model often narrows a request, and nothing else would show it. */
+async function withPassedOver(file: File, step: Sought): Promise<Site[]> {
+  const sites = await sitesOf(file, step);
+  const [wide, why] = widened(step) ?? [];
+  if (!wide) return sites;
+  const isOtherHalf = wide.kind === 'types' && step.kind === 'types' && wide.what !== step.what;
+  const taken = new Set(isOtherHalf ? [] : sites.map(({ from }) => from));
+  const others = (await sitesOf(file, wide)).filter(({ kind, from }) => kind !== 'left' && !taken.has(from));
+  return [...sites, ...others.map(({ from, to, about }): Site => ({ kind: 'left', from, to, about, why: why! }))];
 }
 
 function sitesOf(file: File, step: Sought): Site[] | Promise<Site[]> {

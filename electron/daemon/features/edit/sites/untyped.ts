@@ -1,7 +1,9 @@
+import { lettersOf } from '../../../../contract/text.ts';
 import type { Code } from '../../../workspace/syntax/code.ts';
 import { bodyOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
 import { holds } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
+import { isDistinctive } from './choose-mentions.ts';
 import { shownOf, type File } from './file.ts';
 import type { Site, Slot } from './site.ts';
 import { chosenDeclarations } from './undocumented.ts';
@@ -30,6 +32,9 @@ export function untypedIn(file: File, { what, which }: StepOf<'types'>): Site[] 
   const words = new Set(code.tokens.map(({ text }) => text));
   const typeNames = [...words].filter((word) => /^\p{Lu}[\p{L}\p{N}]*\p{Ll}[\p{L}\p{N}]*$/u.test(word));
   const typed = typedParameters(file);
+  // `monkeypatch` is a `MonkeyPatch`, but `path` need not be a `Path`.
+  const namesakeOf = (name: string): string | undefined =>
+    typeNames.find((type) => isDistinctive(type) && lettersOf(type) === lettersOf(name));
   return chosenDeclarations(file, ['function'], which).flatMap((declaration): Site[] => {
     const { name, parameters: open, line } = declaration;
     const close = code.tokens[open ?? -1]?.partner;
@@ -45,6 +50,7 @@ export function untypedIn(file: File, { what, which }: StepOf<'types'>): Site[] 
       ...(what === 'returns' ? [] : code.itemsIn(open!).flatMap((item) => parameterSlot(code, item))).map((slot) => ({
         ...slot,
         elsewhere: typed.get(slot.name),
+        known: slot.known ?? namesakeOf(slot.name),
       })),
       ...(what === 'parameters' || hasResult
         ? []

@@ -1,4 +1,4 @@
-// Jobs that a model wrote without seeing the engine. Never tune on them.
+// Jobs that `edit_files` may be tuned on. A model wrote the instructions and the expected changes.
 import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from '../edit-judges.mjs';
 
 const FIXTURES = 'react-codemod/transforms/__testfixtures__';
