@@ -124,9 +124,17 @@ export class Editor {
         sites.flatMap(choose).map((site) => ({ site, asking })),
       );
     }
-    if (step.kind === 'remove' && step.if) {
+    if (
+      step.kind === 'remove' &&
+      step.if &&
+      !narrows(
+        this.job.match,
+        step.targets.map(({ find }) => find),
+      )
+    ) {
       const secrets = [...found.values()].flatMap((each) => each.secrets);
-      if (await keepMeant(decisions, this.job, hiding(secrets, this.ask))) this.guessed ??= step.if;
+      if (await keepMeant(decisions, this.job, hiding(secrets, this.ask), Boolean(step.isDescribed)))
+        this.guessed ??= step.if;
     }
     await this.#decide([...decisions.values()].flat(), step);
     for (const [draft, own] of decisions) {
@@ -228,7 +236,9 @@ export class Editor {
 /** A pattern that is only the old text does not say where a condition holds. */
 const narrows = (match: string | undefined, terms: string[]): boolean =>
   match !== undefined &&
-  !terms.some((term) => lettersOf(term) === lettersOf(match.replaceAll('\\b', '')) && !/[[*+?]/.test(match));
+  !terms.some(
+    (term) => term !== '' && lettersOf(term) === lettersOf(match.replaceAll('\\b', '')) && !/[[*+?]/.test(match),
+  );
 
 const meansAll = ({ match, mustNotRemain }: Job): boolean => match !== undefined || mustNotRemain !== undefined;
 

@@ -1,4 +1,5 @@
-import { clip } from '../../../contract/text.ts';
+import { HomeswarmError } from '../../../contract/errors.ts';
+import { clip, formatCount } from '../../../contract/text.ts';
 import { termsOf } from '../../workspace/search/terms.ts';
 import { holds } from '../../workspace/syntax/range.ts';
 import type { Draft } from './draft.ts';
@@ -8,6 +9,7 @@ import type { Decision } from './replies/decide.ts';
 import { verdictsOn } from './replies/pick.ts';
 
 const SHOWN_CHARACTERS = 160;
+const MOST_DEFINITIONS = 40;
 
 /**
  * Keeps those sites of a removal that the instruction describes: by `must_not_remain` where that matches any, or else by the
@@ -17,6 +19,7 @@ export async function keepMeant(
   decisions: Map<Draft, Decision[]>,
   { instruction, mustNotRemain }: { instruction: string; mustNotRemain?: string },
   ask: Ask,
+  isAnyDefinition: boolean,
 ): Promise<boolean> {
   const offered = [...decisions].flatMap(([draft, own]) =>
     own.flatMap((decision) => {
@@ -25,9 +28,17 @@ export async function keepMeant(
     }),
   );
   const remains = await remainsOf(mustNotRemain, [...decisions.keys()]);
-  const banned = offered.map(({ draft, site }) => remains.get(draft)?.some((hit) => holds(site, hit)));
+  // A definition is not meant for a word somewhere in its body.
+  const banned = offered.map(({ draft, site }) =>
+    remains.get(draft)?.some((hit) => holds(isAnyDefinition ? site.about! : site, hit)),
+  );
   const places = offered.map(({ draft, site }) => placeOf(draft.text, (site.about ?? site).from, site.shown!));
   const isPicked = !banned.includes(true);
+  if (isPicked && isAnyDefinition && offered.length > MOST_DEFINITIONS)
+    throw new HomeswarmError(
+      'too_large',
+      `The instruction names nothing that these files define, and ${formatCount(offered.length)} definitions are too many to choose from. Name what is to go, or give match.`,
+    );
   const verdicts = isPicked
     ? await verdictsOn(ask, instruction, places)
     : banned.map((isBanned) => (isBanned ? 'meant' : 'not meant'));
@@ -45,8 +56,8 @@ export async function keepMeant(
     );
   const singlesOut = (word: string): boolean =>
     word.length > 2 && places.every((place, at) => termsOf(place).includes(word) === (verdicts[at] === 'meant'));
-  const isPart = verdicts.includes('meant') && verdicts.some((verdict) => verdict !== 'meant');
-  return isPicked && isPart && !termsOf(instruction).some(singlesOut);
+  const isChoice = verdicts.includes('meant') && (isAnyDefinition || verdicts.some((verdict) => verdict !== 'meant'));
+  return isPicked && isChoice && !termsOf(instruction).some(singlesOut);
 }
 
 /** A place on one line, with the line that it stands under. */

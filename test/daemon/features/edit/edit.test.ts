@@ -184,6 +184,12 @@ describe('edit_files', () => {
     writeFileSync(join(project, 'a.js'), source);
     await text('edit_files', { instruction: 'Delete the one for dates', files: ['a.js'] });
     expect(read('a.js')).toBe('function load() {}\nfunction retry() {}\n');
+    writeFileSync(
+      join(project, 'b.js'),
+      Array.from({ length: 41 }, (_, at) => `function f${at}() {\n  log();\n}\n`).join(''),
+    );
+    const vague = { instruction: 'Delete the chatty parts', files: ['b.js'], must_not_remain: 'log' };
+    expect(await error('edit_files', vague)).toContain('41 definitions are too many to choose from. Name what');
   });
 
   test('apply: false only proposes, and applying checks that nothing has changed', async () => {

@@ -600,3 +600,12 @@ test.for([
   const files = { 'a.py': 'def f(a):\n    print(a)  # Shows it.\ndef _g():\n    pass\n' };
   expect((await edited(files, instruction, [step], () => '{"doc":"Shows a thing."}')).told).toMatch(told);
 });
+
+test('a function with a plain name is spared its comment', () =>
+  check(
+    'Document the functions. setup stays as it is',
+    [{ kind: 'document' }],
+    { 'a.py': 'def run():\n«|    """Runs it."""\n»    pass\ndef setup():\n    pass\n' },
+    '',
+    () => '{"doc":"Runs it."}',
+  ));

@@ -68,18 +68,19 @@ export function withoutUnasked(query: Query, { wording, survey }: Setting): Quer
 }
 
 /** The one category of a column that the question names, where the query makes no use of that column or of the word. */
-function forgottenCategories({ where, measure, groupBy }: Query, { survey }: Setting): Condition[] {
+function forgottenCategories({ where, measure, groupBy }: Query, { survey, wording }: Setting): Condition[] {
   const tests = everyCondition(where);
   const used = [...tests.map(({ field }) => field), measure?.field, groupBy].map((field) => field?.name ?? '');
   const said = [...used, ...tests.flatMap(valuesOf)].join(' ');
-  const named = survey.fields.filter(
-    ({ field, named }) =>
-      field.from === 'cell' && named.some((value) => subjectOf(value).length > 0 && !sharesWord(value, said)),
-  );
+  // Such as AK or USD.
+  const isCode = (value: string): boolean => /^\p{Lu}{2,}$/u.test(value) && wording.asked.includes(value);
+  const isUnused = (value: string): boolean =>
+    isCode(value) ? !said.includes(value) : subjectOf(value).length > 0 && !sharesWord(value, said);
+  const named = survey.fields.filter(({ field, named }) => field.from === 'cell' && named.some(isUnused));
   return named
     .filter(
       ({ field, distinct, values, named: own }) =>
-        distinct === values.length &&
+        (distinct === values.length || own.every(isCode)) &&
         own.length === 1 &&
         !used.includes(field.name) &&
         !named.some((other) => other.field !== field && other.named.includes(own[0]!)),

@@ -3,7 +3,7 @@ import { quantityOf, unitOf, type Quantity } from './numbers.ts';
 const MOST_WORDS = 40;
 const LONGEST_PHRASE_WORDS = 5;
 const QUOTED =
-  /"([^"]+)"|`([^`]+)`|(\[[^\]\s]+\])|[„“«「『]([^“”»」』]+)[“”»」』]|(?<![\p{L}\p{N}])['‘](.+?)['’](?![\p{L}\p{N}])/gu;
+  /"([^"]+)"|`([^`]+)`|(\[[^\]\s]+\])|«\s([^»]+)\s»|[„“«「『]([^“”»」』]+)[“”»」』]|(?<![\p{L}\p{N}])['‘](.+?)['’](?![\p{L}\p{N}])/gu;
 const UNSPACED = String.raw`[\p{sc=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}]`;
 const LETTER = String.raw`(?:(?!${UNSPACED})[\p{L}\p{M}\p{N}_])`;
 /** A path, an address or a figure is one word. */

@@ -9,7 +9,7 @@ import { momentIn, monthOf, type Moment } from './times.ts';
 /** "failed passwords" is looked for as "Failed password", if that is how the records put it. */
 function inDatasForm(text: string, { present, phrases }: Survey): string {
   const offered = phrases.map((phrase) => phrase.text);
-  if (offered.includes(text)) return text;
+  if (offered.includes(text) || !/\p{L}/u.test(text)) return text;
   const { length } = text.split(' ');
   const runsOf = (size: number): string[] =>
     offered.flatMap((phrase) => phrase.split(' ').map((_, first, words) => words.slice(first, first + size).join(' ')));
@@ -62,7 +62,9 @@ export function momentFor(value: unknown, field: Field, isPeriod: boolean, setti
   const hasClock =
     /\d:\d\d/.test(question) ||
     figures.some((figure) => figure !== day && figure > 0 && figure === clock[0]! % 12) ||
-    figures.includes(clock[0]!);
+    figures.includes(clock[0]!) ||
+    // Noon has a name, and no figure.
+    (clock[0] === 12 && !clock[1] && !clock[2]);
   // 09:29:59 is the end of a range that the question gives as 09:30.
   if (!/\d:\d\d:\d\d/.test(question) && clock[2] !== 59) clock = clock.slice(0, 2);
   if ((day !== undefined && !hasClock) || example[3] === undefined) clock = [];

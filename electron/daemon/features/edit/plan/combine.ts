@@ -23,6 +23,8 @@ export function combined(steps: Step[], instruction: string): Plan {
       return { steps: importsLast([change!, { ...step, targets: step.targets.filter(isImport) }]) };
   }
   const [first, second] = steps as [Step, Step?];
+  // A change that names no code says less than a request for types beside it.
+  if (second?.kind === 'types' && first.kind === 'change' && first.find.length === 0) return { steps: [second] };
   // What gets a comment or a type is not to be removed or changed.
   const isAddedTo = (term: string): boolean =>
     /^(document|types)$/.test(first.kind) && 'in' in first && first.in.includes(term);

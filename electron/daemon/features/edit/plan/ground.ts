@@ -3,7 +3,8 @@ import { fixedPartsOf } from '../replies/by-example.ts';
 import { bracketsOf, wordsOf } from '../replies/merge.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm, patternOf } from '../sites/file.ts';
-import { codeNamesIn, fileNamesIn, isDefined, isIn, wordsToFind } from './named.ts';
+import { groundedRemoval } from './ground-removal.ts';
+import { codeNamesIn, fileNamesIn, isIn, nearestTerms, wordsToFind, type Ground } from './named.ts';
 import { asSpelled, sharedWith } from './spans.ts';
 import type { Step, StepOf, Swap } from './step.ts';
 
@@ -14,18 +15,6 @@ const MOST_PLACES_OF_A_PLAIN_WORD = 5;
 const MODIFIER = /^(readonly|final|static|async|abstract|private|public|protected|pub|mut|function|const|let|var|val)$/;
 
 const DOC_FORMAT = /^(java|js|ts|r|k|php)doc$/i;
-
-const DESCRIBED = 'it fits the description';
-
-export interface Ground {
-  instruction: string;
-  texts: string[];
-  onlyComments: boolean;
-  /** All the files are settings, such as YAML. */
-  areData: boolean;
-  /** One of them is Python or TypeScript. */
-  takesTypes: boolean;
-}
 
 /** Holds what the model planned to the instruction's own words and to what the files contain. */
 export function grounded(step: Step, ground: Ground): Step {
@@ -83,52 +72,6 @@ export function grounded(step: Step, ground: Ground): Step {
       return { ...step, in: scopesBesides([]), isLimitSaid: /\b(pub\b|publi|export|priva)/i.test(instruction) };
   }
 }
-
-function groundedRemoval(step: StepOf<'remove'>, ground: Ground, scopesBesides: (terms: string[]) => string[]): Step {
-  const { instruction, texts } = ground;
-  let isWidened = false;
-  const named = step.targets.map(({ what, find }) => {
-    const kind = ground.onlyComments && what !== 'docstring' ? 'comment' : what;
-    const term = /^(call|definition)$/.test(kind)
-      ? find.replace(/\(.*/s, '').trim()
-      : find.replace(/\s*[{:]?\s*(\.\.\.|…)\s*\}?\s*$/, '').trim();
-    if (kind === 'comment' || kind === 'docstring') return { what: kind, find: nearestTerms(term, texts)[0] ?? term };
-    // "it()" and "print of the progress" name a call, and leave it to the rest of the request to say which.
-    const called =
-      /^(call|line)$/.test(kind) && /\s|\(\)/.test(term) && !isIn(texts, term)
-        ? term.match(/[\w$.]+/g)?.find((word) => hasTerm(instruction, word) && isIn(texts, `${word}(`))
-        : undefined;
-    isWidened ||= called !== undefined;
-    return called ? { what: 'call' as const, find: called } : { what: kind, find: term };
-  });
-  // The function that loses a parameter is not to go itself.
-  const owners = named.filter(({ what, find }) => what !== 'argument' && takesArgument(find, named, texts));
-  // Beside code, a comment that no word singles out is that code's own, and not every comment of the file.
-  const isUnnamed = ({ what, find }: (typeof named)[number]): boolean =>
-    /^(comment|docstring)$/.test(what) && !(/\p{L}/u.test(find) && hasTerm(instruction, find, 'i'));
-  const removesCode = named.some(({ what }) => /^(definition|line|call|argument)$/.test(what));
-  const targets = named.filter((target) => !owners.includes(target) && !(removesCode && isUnnamed(target)));
-  const scopes = [...scopesBesides(named.map(({ find }) => find)), ...owners.map(({ find }) => find)];
-  // A name that the request gives and no file has is missing. Anything else is the model's word for a description.
-  const isName = (find: string): boolean =>
-    isIn(texts, find) || (find !== '' && find.split(' ').length < 3 && hasTerm(instruction, find));
-  if (targets.every(({ what, find }) => what === 'definition' && !isName(find))) {
-    const own = wordsToFind(instruction).filter((word) => isDefined(texts, word) && !scopes.includes(word));
-    const described = (own.length > 0 ? own : ['']).map((find) => ({ what: 'definition' as const, find }));
-    return { ...step, targets: described, in: scopes, if: DESCRIBED, isDescribed: own.length === 0 };
-  }
-  // A condition that only says the target again is none, and an argument or a named definition cannot go in some places only.
-  const isCondition = !targets.some(
-    ({ what, find }) => what === 'argument' || (find && (what === 'definition' || step.if.includes(find))),
-  );
-  return { ...step, targets, in: scopes, if: isWidened ? DESCRIBED : isCondition ? step.if : '' };
-}
-
-const takesArgument = (name: string, targets: StepOf<'remove'>['targets'], texts: string[]): boolean =>
-  targets.some(({ what, find }) => {
-    const list = new RegExp(`\\b${literalPattern(name)} ?\\([^()]*\\b${literalPattern(find)}\\b`);
-    return what === 'argument' && name !== '' && texts.some((text) => list.test(text));
-  });
 
 /** In an example that the files do not hold, an argument or an unknown member that is used again stands for any. */
 function generalised(given: Swap, texts: string[]): Swap {
@@ -249,27 +192,6 @@ function groundedRename(step: StepOf<'rename'>, { instruction, texts }: Ground):
     });
   const isMember = step.what === 'variable' && step.names.every(({ old }) => /^`?(self|this)\./.test(old));
   return { ...step, names: names.filter(isFirstFor), in: scopes, ...(isMember && { what: 'field' as const }) };
-}
-
-/** The term as the files spell it, or else its longest part that they hold, as `len(` for `len(x)`. */
-function nearestTerms(given: string, texts: string[]): string[] {
-  const term = given.trim();
-  const pieces = [...term.matchAll(/[\p{L}\p{N}_$]+|\S/gu)].slice(0, 12);
-  const parts = pieces
-    .flatMap((first, at) => pieces.slice(at).map((last) => term.slice(first.index, last.index + last[0].length)))
-    .filter(
-      (part) =>
-        part === term ||
-        (/\p{L}{2}/u.test(part) &&
-          (part.length >= 0.4 * term.length || isDistinctive(part) || /^\.?\w+\($/.test(part))),
-    )
-    .sort((a, b) => b.length - a.length);
-  for (const part of parts) {
-    if (isIn(texts, part)) return [part];
-    const spellings = texts.flatMap((text) => text.match(patternOf(part, 'i')) ?? []);
-    if (spellings.length > 0) return [...new Set(spellings)];
-  }
-  return [];
 }
 
 /** The instruction's own words that the files hold: those that look like code, or else rare ones. */

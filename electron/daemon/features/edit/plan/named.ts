@@ -1,8 +1,18 @@
 // What an instruction names. The model's plan is held to it, since a small model overlooks half of a request.
 import { literalPattern } from '../../../../contract/text.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
-import { hasTerm } from '../sites/file.ts';
+import { hasTerm, patternOf } from '../sites/file.ts';
 import type { Step } from './step.ts';
+
+export interface Ground {
+  instruction: string;
+  texts: string[];
+  onlyComments: boolean;
+  /** All the files are settings, such as YAML. */
+  areData: boolean;
+  /** One of them is Python or TypeScript. */
+  takesTypes: boolean;
+}
 
 export const isIn = (texts: string[], term: string): boolean =>
   term.trim() !== '' && texts.some((text) => hasTerm(text, term.trim()));
@@ -46,4 +56,25 @@ export function isPlanned(name: string, steps: Step[]): boolean {
   ]);
   const inserted = steps.flatMap((step) => (step.kind === 'insert' ? [step.text] : []));
   return isIn(inserted, name) || isIn(fields, name.split('.').at(-1)!);
+}
+
+/** The term as the files spell it, or else its longest part that they hold, as `len(` for `len(x)`. */
+export function nearestTerms(given: string, texts: string[]): string[] {
+  const term = given.trim();
+  const pieces = [...term.matchAll(/[\p{L}\p{N}_$]+|\S/gu)].slice(0, 12);
+  const parts = pieces
+    .flatMap((first, at) => pieces.slice(at).map((last) => term.slice(first.index, last.index + last[0].length)))
+    .filter(
+      (part) =>
+        part === term ||
+        (/\p{L}{2}/u.test(part) &&
+          (part.length >= 0.4 * term.length || isDistinctive(part) || /^\.?\w+\($/.test(part))),
+    )
+    .sort((a, b) => b.length - a.length);
+  for (const part of parts) {
+    if (isIn(texts, part)) return [part];
+    const spellings = texts.flatMap((text) => text.match(patternOf(part, 'i')) ?? []);
+    if (spellings.length > 0) return [...new Set(spellings)];
+  }
+  return [];
 }

@@ -19,8 +19,8 @@ import {
   SUBJECTS,
   type Action,
 } from './examples.ts';
-import { grounded, type Ground } from './ground.ts';
-import { codeNamesIn, fileNamesIn, isDefined, isIn, isNameIn, isPlanned, wordsToFind } from './named.ts';
+import { grounded } from './ground.ts';
+import { codeNamesIn, fileNamesIn, isDefined, isIn, isNameIn, isPlanned, wordsToFind, type Ground } from './named.ts';
 import { clausesOf } from './spans.ts';
 import { STEPS, type Kind, type Step, type StepOf, type Swap } from './step.ts';
 
@@ -50,7 +50,10 @@ export async function planOf(ask: Ask, ground: Ground, given?: Action): Promise<
     (action): Kind => (onlyComments && /^(change|types|spacing)$/.test(ACTIONS[action]) ? 'reword' : ACTIONS[action]),
   );
   const planned: Step[] = [];
-  for (const kind of new Set(kinds)) planned.push(await stepOf(ask, kind, ground));
+  for (const kind of new Set(kinds)) {
+    const step = await stepOf(ask, kind, ground);
+    if (step.kind !== planned[0]?.kind) planned.push(step);
+  }
   planned[0] = await withFurtherPairs(ask, planned[0]!, planned, ground);
   const unplanned: string[] = [];
   for (const name of codeNamesIn(instruction, texts))
@@ -65,7 +68,7 @@ export async function planOf(ask: Ask, ground: Ground, given?: Action): Promise<
   for (const step of plan.steps) {
     const meant = await withoutSpared(
       ask,
-      instruction,
+      ground,
       withScopes(withLikeCalls(step, unplanned, ground), unplanned, ground),
     );
     const reaching = withNeighbours(await withReach(ask, instruction, meant), ground);
@@ -165,11 +168,13 @@ export async function sparedFiles(ask: Ask, instruction: string, labels: string[
   return spared;
 }
 
-async function withoutSpared(ask: Ask, instruction: string, step: Step): Promise<Step> {
+async function withoutSpared(ask: Ask, { instruction, texts }: Ground, step: Step): Promise<Step> {
   if (step.kind === 'spacing') return step;
   const terms = step.kind === 'remove' ? step.targets.map(({ find }) => find) : step.kind === 'change' ? step.find : [];
+  const addsToAll = step.kind === 'document' || step.kind === 'types';
+  const defined = addsToAll ? wordsToFind(instruction).filter((word) => isDefined(texts, word)) : [];
   const spared: string[] = [];
-  for (const name of [...step.in, ...terms.slice(1)].filter(Boolean))
+  for (const name of new Set([...step.in, ...terms.slice(1), ...defined].filter(Boolean)))
     if (await isSpared(ask, instruction, name)) spared.push(name);
   const isMeant = (name: string, at: number): boolean => at === 0 || !spared.includes(name);
   const meant = { ...step, spared, in: step.in.filter((name) => !spared.includes(name)) };

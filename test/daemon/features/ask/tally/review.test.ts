@@ -98,3 +98,28 @@ it('a line without a field is one with another value', async () => {
   const model = choosing([['component', '!=', 'kernel']]);
   expect((await tallied({ 'a.log': log }, 'How many are not from the kernel?', model)).first).toMatch(/^20 of 40/);
 });
+
+describe('a count over a log', () => {
+  const line = (n: number): string =>
+    `2024-03-05 ${n < 10 ? '09' : 14}:00:${10 + n} INFO ${n % 2 ? `sent ${n} parcels from 21${n % 3}.4.0.${n}` : `login user=${n % 4 ? 'ann' : 'root'}`}${n % 8 === 1 ? ' for user unknown' : ''}`;
+  const files = { 'a.log': linesOf(40, line) };
+
+  it.each<[string, Where, RegExp]>([
+    ['How many "sent N parcels" lines?', [['message', 'contains', 'sent N parcels']], /^20 of 40/],
+    ['How many came from addresses that start with 211. today?', [['message', 'contains', '211.']], /^7 of 40/],
+    ['How many on March 5 before noon?', [['timestamp', '<', '2024-03-05 12:00:00']], /^10 of 40/],
+    ['Combien de « login » ?', [['message', 'contains', 'login']], /^20 of 40 lines contain `login`[^`]*$/],
+  ])('takes the question as it is meant: %s', async (question, where, first) =>
+    expect((await tallied(files, question, choosing(where))).first).toMatch(first),
+  );
+
+  it('shows the model a key, though its word also stands alone', async () => {
+    const prompts: string[] = [];
+    const model = choosing([['user', '=', 'root']]);
+    const { first } = await tallied(files, 'How many logins had user=root?', (prompt) => {
+      prompts.push(prompt.messages.at(-1)!.content);
+      return model(prompt);
+    });
+    expect([first, prompts[0]]).toEqual([expect.stringMatching(/^10 of 40/), expect.stringMatching(/^user /m)]);
+  });
+});
