@@ -1,7 +1,6 @@
 import { lettersOf, literalPattern } from '../../../../contract/text.ts';
 import { fixedPartsOf } from '../replies/by-example.ts';
 import { bracketsOf, wordsOf } from '../replies/merge.ts';
-import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm, patternOf } from '../sites/file.ts';
 import { groundedRemoval } from './ground-removal.ts';
 import { codeNamesIn, fileNamesIn, isIn, nearestTerms, wordsToFind, type Ground } from './named.ts';
