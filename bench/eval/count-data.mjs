@@ -49,3 +49,12 @@ export function verdictOn(firstLine, expected) {
   const leads = expected.length > 1 || firstLine.toLowerCase().startsWith(`\`${expected[0][0]}\``.toLowerCase());
   return leads && expected.every(([name, figure]) => startsWith(after(name), figure)) ? 'right' : 'wrong';
 }
+
+export const of =
+  (reduce, name, test = () => true) =>
+  (rows) =>
+    reduce(numbers(rows.filter(test), name));
+export const found = (reduce, pattern) => (lines) => reduce(captured(lines, pattern).map(Number));
+export const distinct = (values) => new Set(values).size;
+export const max = (values) => Math.max(...values);
+export const min = (values) => Math.min(...values);

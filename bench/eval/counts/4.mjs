@@ -1,15 +1,25 @@
 // Counting questions that the engine may be tuned on. A model wrote them.
 import { stripVTControlCharacters } from 'node:util';
-import { captured, commonest, count, counted, grep, mean, none, numbers, total } from '../count-data.mjs';
+import {
+  captured,
+  commonest,
+  count,
+  counted,
+  distinct,
+  found,
+  grep,
+  mean,
+  none,
+  numbers,
+  total,
+} from '../count-data.mjs';
 
 const all = () => true;
 const of =
   (reduce, name, test = all) =>
   (rows) =>
     reduce(numbers(rows.filter(test), name));
-const found = (reduce, pattern) => (lines) => reduce(captured(lines, pattern).map(Number));
 const plain = (answer) => (lines) => answer(lines.map(stripVTControlCharacters));
-const distinct = (values) => new Set(values).size;
 const max = (values) => values.reduce((a, b) => Math.max(a, b));
 const min = (values) => values.reduce((a, b) => Math.min(a, b));
 /** Each value of `group` with a figure for its rows, the largest first. */

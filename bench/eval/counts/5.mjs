@@ -1,16 +1,22 @@
 // Counting questions that the engine may be tuned on. A model wrote them.
 import { stripVTControlCharacters } from 'node:util';
-import { captured, commonest, count, counted, grep, mean, none, numbers, total } from '../count-data.mjs';
+import {
+  captured,
+  commonest,
+  count,
+  counted,
+  distinct,
+  found,
+  grep,
+  max,
+  mean,
+  min,
+  none,
+  of,
+  total,
+} from '../count-data.mjs';
 
-const of =
-  (reduce, name, test = () => true) =>
-  (rows) =>
-    reduce(numbers(rows.filter(test), name));
-const found = (reduce, pattern) => (lines) => reduce(captured(lines, pattern).map(Number));
 const plain = (answer) => (lines) => answer(lines.map(stripVTControlCharacters));
-const distinct = (values) => new Set(values).size;
-const max = (values) => Math.max(...values);
-const min = (values) => Math.min(...values);
 
 export const CASES = {
   'loghub:Android/Android_2k.log': [

@@ -1,14 +1,18 @@
 // Counting questions that the engine may be tuned on. A model wrote them.
-import { captured, commonest, count, counted, grep, mean, numbers, total } from '../count-data.mjs';
-
-const of =
-  (reduce, name, test = () => true) =>
-  (rows) =>
-    reduce(numbers(rows.filter(test), name));
-const found = (reduce, pattern) => (lines) => reduce(captured(lines, pattern).map(Number));
-const distinct = (values) => new Set(values).size;
-const max = (values) => Math.max(...values);
-const min = (values) => Math.min(...values);
+import {
+  captured,
+  commonest,
+  count,
+  counted,
+  distinct,
+  found,
+  grep,
+  max,
+  mean,
+  min,
+  of,
+  total,
+} from '../count-data.mjs';
 
 export const CASES = {
   'loghub:Android/Android_2k.log': [

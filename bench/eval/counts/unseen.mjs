@@ -1,10 +1,9 @@
 // Counting questions that a model wrote without seeing the engine. Never tune on them.
-import { captured, commonest, count, counted, grep, mean, numbers, total } from '../count-data.mjs';
+import { captured, commonest, count, counted, found, grep, mean, numbers, total } from '../count-data.mjs';
 
 const of = (reduce, name, test) => (rows) => reduce(numbers(rows.filter(test), name));
 const values = (reduce, name, test) => (rows) => reduce(rows.filter(test).map((row) => row[name]));
 const texts = (reduce, pattern) => (lines) => reduce(captured(lines, pattern));
-const found = (reduce, pattern) => (lines) => reduce(captured(lines, pattern).map(Number));
 const per = (name, answer) => (rows) =>
   [...new Set(rows.map((row) => row[name]))].map((key) => [key, answer(rows.filter((row) => row[name] === key))]);
 const largest = (answer) => (rows) =>

@@ -54,8 +54,9 @@ export async function keepMeant(
       draft,
       own.filter((decision) => !dropped.has(decision)),
     );
+  const terms = places.map((place) => new Set(termsOf(place)));
   const singlesOut = (word: string): boolean =>
-    word.length > 2 && places.every((place, at) => termsOf(place).includes(word) === (verdicts[at] === 'meant'));
+    word.length > 2 && terms.every((own, at) => own.has(word) === (verdicts[at] === 'meant'));
   const isChoice = verdicts.includes('meant') && (isAnyDefinition || verdicts.some((verdict) => verdict !== 'meant'));
   return isPicked && isChoice && !termsOf(instruction).some(singlesOut);
 }
