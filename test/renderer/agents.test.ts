@@ -1,11 +1,13 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { calling, FAULTY_SERVER, listen } from '../daemon/tool-servers/support.ts';
-import { FRONTS, inspect, lacksChromium, MARKUP, newUser, openWindow, shows } from './support.ts';
+import { lacks } from '../support/rig.ts';
+import { inspect, lacksChromium, MARKUP, newUser, openWindow, shows } from './support.ts';
 
-describe.for(FRONTS)('in $front', ({ front, missing }) => {
-  test.skipIf(missing)("an agent's steps appear as they end, and it waits for each answer of the user", async () => {
+test.skipIf(lacks('electron'))(
+  "an agent's steps appear as they end, and it waits for each answer of the user",
+  async () => {
     const swarm = await newUser();
     writeFileSync(join(swarm.project, 'a.txt'), MARKUP);
     const site = await listen((_, response) => void response.end('From the site'));
@@ -16,13 +18,13 @@ describe.for(FRONTS)('in $front', ({ front, missing }) => {
       ['fetch_url', { url: `${site.url}/?q=1` }],
     ]);
     await swarm.addBackend({ tools: true, script });
-    const { page, visit, button, region } = await openWindow(swarm, front);
+    const { page, visit, button, region } = await openWindow(swarm, 'electron');
     await shows(page.getByRole('complementary').or(page.getByRole('main')), /Ready|Welcome/);
     const { id } = await swarm.run('spawn_agent_task', { prompt: 'Look around' });
     await visit(`tasks/${id}`);
     await shows(region('Steps'), `1: ${MARKUP}`);
     await shows(region('Waiting for you'), 'This task wants to run');
-    if (front === 'browser') await inspect(page, 'agent-waiting');
+    await inspect(page, 'agent-waiting');
     await button('Allow once').click();
     await shows(region('Steps'), `Exit code 0.\n${MARKUP.length}`);
 
@@ -30,12 +32,12 @@ describe.for(FRONTS)('in $front', ({ front, missing }) => {
     await shows(region('Waiting for you'), /protected file\s+.*Makefile/);
     await button('Deny').click();
     await shows(region('Waiting for you'), `GET ${site.url}/?q=1`);
-    if (front === 'browser') await inspect(page, 'permissions-waiting');
+    await inspect(page, 'permissions-waiting');
     await button('Always allow').click();
     await shows(region('Hosts to fetch from'), site.host);
     await shows(region('Audit list'), /Used[^]*Granted[^]*Denied[^]*Allowed once/);
     await region('Audit list').scrollIntoViewIfNeeded();
-    if (front === 'browser') await inspect(page, 'permissions-audit');
+    await inspect(page, 'permissions-audit');
 
     const { transcript } = await swarm.run('tasks.wait', { id });
     expect(transcript?.slice(2)).toMatchObject([
@@ -43,8 +45,8 @@ describe.for(FRONTS)('in $front', ({ front, missing }) => {
       { result: 'From the site' },
     ]);
     expect(await swarm.run('grants.list', {})).toMatchObject([{ kind: 'fetch' }]);
-  });
-});
+  },
+);
 
 test.skipIf(lacksChromium)('a request can be widened, and the home folder must be confirmed', async () => {
   const swarm = await newUser();

@@ -1,14 +1,16 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { expect, test } from 'vitest';
+import { lacks } from '../support/rig.ts';
 import { never } from '../support/scripted-backend.ts';
 import { speaksPlainly } from './plain-words.ts';
-import { FRONTS, inspect, MARKUP, newUser, openWindow, shows } from './support.ts';
+import { inspect, MARKUP, newUser, openWindow, shows } from './support.ts';
 
-describe.for(FRONTS)('$front', ({ front, missing }) => {
-  test.skipIf(missing)('swarms are started, members show their true state, and a role gets a model', async () => {
+test.skipIf(lacks('electron'))(
+  'swarms are started, members show their true state, and a role gets a model',
+  async () => {
     const swarm = await newUser();
-    const { page, visit, button, region, dialog } = await openWindow(swarm, front);
+    const { page, visit, button, region, dialog } = await openWindow(swarm, 'electron');
     const file = join(swarm.userHome, 'a.js');
     writeFileSync(file, 'eval(input);\n');
     await visit('colonies');
@@ -18,13 +20,13 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await button('Start', dialog).click();
     await shows(dialog.getByRole('alert'), /There is no model yet\.\s+Get a model/);
     await speaksPlainly(page);
-    await inspect(page, `${front}-swarm-dialog`);
+    await inspect(page, 'swarm-dialog');
 
     const backend = await swarm.addBackend({ script: () => '{"findings":[]}', models: ['large', 'small'] });
     await button('Start', dialog).click();
     await shows(region('Task'), /Review a\.js[^]*Completed/);
     await shows(region('Reply'), /Security\s+The model reported nothing[^]*What was read/i);
-    if (front === 'browser') await inspect(page, 'swarm-report');
+    await inspect(page, 'swarm-report');
     expect(backend.requests[0]!.prompt).toContain('eval(input);');
     expect(await swarm.run('grants.list', {})).toEqual([]);
 
@@ -44,7 +46,7 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
       card,
       /List the planets\s+Done\s+Worker\s+Write slow <img.*bold\s+Working\s+Memory.*Failed.*Out of memory/s,
     );
-    if (front === 'browser') await inspect(page, 'colonies');
+    await inspect(page, 'colonies');
     const link = await card.getByRole('link', { name: 'Open the task' }).getAttribute('href');
     await swarm.run('cancel_task', { task_id: link!.split('/').at(-1)! });
     await shows(card, /Write slow <img.*bold\s+Cancelled/);
@@ -54,5 +56,5 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await page.getByLabel('Model of the scout').selectOption('box/small');
     await shows(region('Roles'), 'Only reads. Now: box/small');
     expect(await swarm.run('settings.get', {})).toMatchObject({ scoutModel: 'box/small' });
-  });
-});
+  },
+);

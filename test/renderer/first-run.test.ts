@@ -9,7 +9,6 @@ import { lacks } from '../support/rig.ts';
 import { speaksPlainly } from './plain-words.ts';
 import {
   catalogueOfTinyModels,
-  FRONTS,
   inspect,
   installClients,
   lacksChromium,
@@ -19,43 +18,41 @@ import {
   shows,
 } from './support.ts';
 
-describe.for(FRONTS)('$front', ({ front, missing }) => {
-  test.skipIf(missing || lacks('llamaServer'))(
-    'one click downloads a model, connects the clients and gets a real answer',
-    async () => {
-      const swarm = await newUser(catalogueOfTinyModels());
-      installClients(swarm, '.cursor', '.config/Claude');
-      const { page, button, region } = await openWindow(swarm, front);
-      await shows(region('This machine'), /\d GB of memory/);
-      await shows(region('Model'), /\d KB from.*Expect it to read about/s);
-      await shows(region('Folders'), 'Claude Desktop has no project folder');
-      await inspect(page, `${front}-welcome`);
-      expect(swarm.hub.downloads()).toEqual([]);
+test.skipIf(lacks('electron') || lacks('llamaServer'))(
+  'one click downloads a model, connects the clients and gets a real answer',
+  async () => {
+    const swarm = await newUser(catalogueOfTinyModels());
+    installClients(swarm, '.cursor', '.config/Claude');
+    const { page, button, region } = await openWindow(swarm, 'electron');
+    await shows(region('This machine'), /\d GB of memory/);
+    await shows(region('Model'), /\d KB from.*Expect it to read about/s);
+    await shows(region('Folders'), 'Claude Desktop has no project folder');
+    await inspect(page, 'welcome');
+    expect(swarm.hub.downloads()).toEqual([]);
 
-      await button(/^Download .* and set up$/).click();
-      await shows(region('Test'), 'Answered by local/');
-      await shows(page.locator('h1'), 'Homeswarm is ready');
-      await shows(region('Clients'), /Claude Desktop\s+Waiting for it to connect.*Cursor\s+Waiting for it to connect/s);
-      const [task] = (await swarm.run('tasks.list', {})).tasks;
-      const { result } = await swarm.run('task_status', { task_id: task!.id });
-      expect(await page.locator('blockquote').textContent()).toBe(JSON.parse(result!).answer);
-      expect(existsSync(join(swarm.userHome, '.cursor/skills/homeswarm/SKILL.md'))).toBe(true);
+    await button(/^Download .* and set up$/).click();
+    await shows(region('Test'), 'Answered by local/');
+    await shows(page.locator('h1'), 'Homeswarm is ready');
+    await shows(region('Clients'), /Claude Desktop\s+Waiting for it to connect.*Cursor\s+Waiting for it to connect/s);
+    const [task] = (await swarm.run('tasks.list', {})).tasks;
+    const { result } = await swarm.run('task_status', { task_id: task!.id });
+    expect(await page.locator('blockquote').textContent()).toBe(JSON.parse(result!).answer);
+    expect(existsSync(join(swarm.userHome, '.cursor/skills/homeswarm/SKILL.md'))).toBe(true);
 
-      // As Cursor would, after its restart.
-      const entry = JSON.parse(readFileSync(join(swarm.userHome, '.cursor/mcp.json'), 'utf8')).mcpServers.homeswarm;
-      const cursor = new Client({ name: 'cursor', version: '1' });
-      onTestFinished(() => cursor.close());
-      await cursor.connect(new StdioClientTransport({ ...entry, env: { HOME: swarm.userHome, ...entry.env } }));
-      await cursor.listTools();
-      await shows(region('Clients'), /Cursor\s+Connected/);
-      await inspect(page, `${front}-welcome-done`);
+    // As Cursor would, after its restart.
+    const entry = JSON.parse(readFileSync(join(swarm.userHome, '.cursor/mcp.json'), 'utf8')).mcpServers.homeswarm;
+    const cursor = new Client({ name: 'cursor', version: '1' });
+    onTestFinished(() => cursor.close());
+    await cursor.connect(new StdioClientTransport({ ...entry, env: { HOME: swarm.userHome, ...entry.env } }));
+    await cursor.listTools();
+    await shows(region('Clients'), /Cursor\s+Connected/);
+    await inspect(page, 'welcome-done');
 
-      await button('Open Homeswarm').click();
-      await shows(region('Loaded now'), 'This machine');
-      await inspect(page, `${front}-overview-loaded`);
-    },
-  );
-});
+    await button('Open Homeswarm').click();
+    await shows(region('Loaded now'), 'This machine');
+    await inspect(page, 'overview-loaded');
+  },
+);
 
 describe.skipIf(lacksChromium)('first run', () => {
   test.skipIf(lacks('ollama'))('uses a running Ollama, and leaves an unticked client alone', async () => {

@@ -27,8 +27,9 @@ import {
   shows,
 } from './support.ts';
 
-describe.for(FRONTS)('$front', ({ front, missing }) => {
-  test.skipIf(missing || lacks('llamaServer'))('Models fits, loads, searches, downloads and deletes', async () => {
+test.skipIf(lacks('electron') || lacks('llamaServer'))(
+  'Models fits, loads, searches, downloads and deletes',
+  async () => {
     const folder = tempFolder({ [`${MARKUP}.gguf`]: 'Not a model.' });
     const bytes = readFileSync(tinyModel(join(folder, 'tiny.gguf')));
     const repos = {
@@ -36,7 +37,7 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
       'acme/Pico-GGUF': { 'pico-Q4_K_M.gguf': bytes, 'pico-Q8_0.gguf': bytes },
     };
     const swarm = await newUser(repos, { HOMESWARM_MODELS: folder });
-    const { page, visit, button, region, dialog } = await openWindow(swarm, front);
+    const { page, visit, button, region, dialog } = await openWindow(swarm, 'electron');
     const row = (name: string | RegExp) => page.getByRole('listitem', { name });
     await visit('models');
     await page.getByText('1 file cannot be used').click();
@@ -53,14 +54,14 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await shows(row('tiny'), 'Loaded');
     const { server } = (await swarm.run('models.list', {})).models[0]!;
     expect(server!.plan.context).toBe(context);
-    await inspect(page, `${front}-library`);
+    await inspect(page, 'library');
     await row('tiny').getByRole('radio', { name: 'Off' }).click();
     await expect.poll(() => isAlive(server!.pid)).toBe(false);
     await shows(row('tiny'), 'Runs on the CPU');
 
     await page.getByRole('radio', { name: 'Catalogue' }).click();
     await shows(page.getByRole('main'), 'Recommended');
-    await inspect(page, `${front}-catalogue`);
+    await inspect(page, 'catalogue');
     await button(/^Qwen3.5 4B/).click();
     await shows(row('Qwen3.5 4B'), /Context\s+([\d,]+) tokens[^]* with \1 tokens/);
 
@@ -85,7 +86,7 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     swarm.hub.faults.push({ stallAfter: 200 * 1024, inDownload: true });
     await button(/^Download .*Q4_K_M/).click();
     await shows(region('Downloads'), /200 KB of \d+ KB/);
-    await inspect(page, `${front}-download`);
+    await inspect(page, 'download');
     await button('Pause the download').click();
     await shows(region('Downloads'), 'Paused');
     await button('Resume the download').click();
@@ -99,8 +100,8 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await dialog.waitFor({ state: 'detached' });
     await row(/pico/i).waitFor({ state: 'detached' });
     expect((await swarm.run('models.list', {})).models.map(({ name }) => name)).toEqual(['tiny']);
-  });
-});
+  },
+);
 
 describe.skipIf(lacksChromium || process.platform !== 'linux')('with a scripted llama-server', () => {
   const server = scriptedServer("echo '  CUDA0: Test GPU (12288 MiB, 11800 MiB free)'");

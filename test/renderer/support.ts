@@ -22,7 +22,7 @@ if (lacksChromium) {
   console.warn(`TESTS WERE SKIPPED. ${notice}`);
 }
 
-/** For `describe.for(FRONTS)`, with `test.skipIf(missing)`. */
+/** For what differs between the two: `describe.for(FRONTS)`, with `test.skipIf(missing)`. */
 export const FRONTS = [
   { front: 'browser', missing: lacksChromium },
   { front: 'electron', missing: lacks('electron') },

@@ -7,193 +7,194 @@ import { gate, never, scriptedBackend } from '../support/scripted-backend.ts';
 import { tempFolder } from '../support/temp.ts';
 import { FRONTS, inspect, installClients, MARKUP, newUser, openWindow, shows } from './support.ts';
 
-describe.for(FRONTS)('$front', ({ front, missing }) => {
-  test.skipIf(missing)('every view has an empty state, and is reached by keyboard', async () => {
-    const models = tempFolder();
-    const swarm = await newUser({}, { HOMESWARM_MODELS: models, HOMESWARM_LLAMA_SERVER: '' });
-    const { page, visit, button, region } = await openWindow(swarm, front);
-    await button('Skip for now').press('Enter');
-    const emptyStates = {
-      Overview: /no model yet.*No work yet.*No client work yet/s,
-      'New task': 'Your question',
-      Tasks: 'No tasks yet',
-      Models: 'No model files yet',
-      Clients: 'No client was found',
-      Settings: 'Default model',
-      Hosts: 'No other hosts',
-      Permissions: 'No folder is allowed',
-      'Tool servers': 'No tool servers',
-      Teams: 'No team has run yet',
-      Colonies: 'No colonies',
-      Logs: 'daemon started',
-    };
-    const links = page.getByRole('navigation').getByRole('link');
-    await links.first().focus();
-    expect(await links.count()).toBe(6);
-    for (const [title, text] of Object.entries(emptyStates)) {
-      if (title === 'Hosts') {
-        await page.keyboard.press('Enter');
-        await page.keyboard.press('Tab');
-      }
+test.skipIf(lacks('electron'))('every view has an empty state, and is reached by keyboard', async () => {
+  const models = tempFolder();
+  const swarm = await newUser({}, { HOMESWARM_MODELS: models, HOMESWARM_LLAMA_SERVER: '' });
+  const { page, visit, button, region } = await openWindow(swarm, 'electron');
+  await button('Skip for now').press('Enter');
+  const emptyStates = {
+    Overview: /no model yet.*No work yet.*No client work yet/s,
+    'New task': 'Your question',
+    Tasks: 'No tasks yet',
+    Models: 'No model files yet',
+    Clients: 'No client was found',
+    Settings: 'Default model',
+    Hosts: 'No other hosts',
+    Permissions: 'No folder is allowed',
+    'Tool servers': 'No tool servers',
+    Teams: 'No team has run yet',
+    Colonies: 'No colonies',
+    Logs: 'daemon started',
+  };
+  const links = page.getByRole('navigation').getByRole('link');
+  await links.first().focus();
+  expect(await links.count()).toBe(6);
+  for (const [title, text] of Object.entries(emptyStates)) {
+    if (title === 'Hosts') {
       await page.keyboard.press('Enter');
-      await shows(page.locator('h1'), title);
-      await shows(page.getByRole('main'), text);
-      await inspect(page, `${front}-empty-${title.toLowerCase()}`);
       await page.keyboard.press('Tab');
     }
+    await page.keyboard.press('Enter');
+    await shows(page.locator('h1'), title);
+    await shows(page.getByRole('main'), text);
+    await inspect(page, `empty-${title.toLowerCase()}`);
+    await page.keyboard.press('Tab');
+  }
 
-    await button('More').click();
-    expect(await links.allInnerTexts()).toEqual([
-      'Overview',
-      'New task',
-      'Tasks',
-      'Models',
-      'Clients',
-      'Settings',
-      'Logs',
-    ]);
-    tinyModel(join(models, 'tiny.gguf'));
-    await swarm.run('models.list', { refresh: true });
-    await visit('overview');
-    await shows(region('Is it working?'), /llama-server.*Install…/s);
-    expect(await region('Is it working?').innerText()).not.toContain('down');
-  });
+  await button('More').click();
+  expect(await links.allInnerTexts()).toEqual([
+    'Overview',
+    'New task',
+    'Tasks',
+    'Models',
+    'Clients',
+    'Settings',
+    'Logs',
+  ]);
+  tinyModel(join(models, 'tiny.gguf'));
+  await swarm.run('models.list', { refresh: true });
+  await visit('overview');
+  await shows(region('Is it working?'), /llama-server.*Install…/s);
+  expect(await region('Is it working?').innerText()).not.toContain('down');
+});
 
-  test.skipIf(missing)('Tasks and Overview follow work as it happens', async () => {
-    const models = tempFolder();
-    const swarm = await newUser({}, { HOMESWARM_MODELS: models });
-    const { page, visit, button, region } = await openWindow(swarm, front);
-    const task = region('Task');
-    const answer = region('Reply');
-    await visit('new');
-    await page.getByLabel('Your question').fill(`Describe ${MARKUP}`);
-    const reply = gate();
-    const backend = await swarm.addBackend({ script: () => ({ text: `It is ${MARKUP}`, hold: reply.opened }) }, MARKUP);
-    await button('Ask').click();
-    await shows(answer, `It is ${MARKUP}`);
-    await shows(task, 'Running');
-    await inspect(page, `${front}-task-running`);
-    await visit('overview');
-    await shows(region('What is it doing?'), /1 running.*Describe.*Writing/s);
-    await page.goBack();
-    reply.open();
-    await shows(task, 'Completed');
-    expect(await answer.innerText()).toBe(`It is ${MARKUP}`);
-    await task.getByRole('radio', { name: 'Input' }).click();
-    await shows(task.locator('pre'), `Describe ${MARKUP}`);
+test.skipIf(lacks('electron'))('Tasks and Overview follow work as it happens', async () => {
+  const models = tempFolder();
+  const swarm = await newUser({}, { HOMESWARM_MODELS: models });
+  const { page, visit, button, region } = await openWindow(swarm, 'electron');
+  const task = region('Task');
+  const answer = region('Reply');
+  await visit('new');
+  await page.getByLabel('Your question').fill(`Describe ${MARKUP}`);
+  const reply = gate();
+  const backend = await swarm.addBackend({ script: () => ({ text: `It is ${MARKUP}`, hold: reply.opened }) }, MARKUP);
+  await button('Ask').click();
+  await shows(answer, `It is ${MARKUP}`);
+  await shows(task, 'Running');
+  await inspect(page, 'task-running');
+  await visit('overview');
+  await shows(region('What is it doing?'), /1 running.*Describe.*Writing/s);
+  await page.goBack();
+  reply.open();
+  await shows(task, 'Completed');
+  expect(await answer.innerText()).toBe(`It is ${MARKUP}`);
+  await task.getByRole('radio', { name: 'Input' }).click();
+  await shows(task.locator('pre'), `Describe ${MARKUP}`);
 
-    backend.script = () => ({ text: 'Half of', hold: never });
-    await button('Run again').click();
-    await shows(answer, 'Half of');
-    await button('Cancel').click();
-    await shows(task, /Cancelled.*This is not a result/s);
-    await expect.poll(() => backend.requests.at(-1)?.abandoned).toBe(true);
+  backend.script = () => ({ text: 'Half of', hold: never });
+  await button('Run again').click();
+  await shows(answer, 'Half of');
+  await button('Cancel').click();
+  await shows(task, /Cancelled.*This is not a result/s);
+  await expect.poll(() => backend.requests.at(-1)?.abandoned).toBe(true);
 
-    backend.script = () => ({ status: 400, error: { message: 'No such template' } });
-    const failing = await swarm.run('spawn_task', { prompt: 'Summarise the build log' });
-    await visit(`tasks/${failing.id}`);
-    await expect.poll(() => task.getByRole('alert').textContent()).toContain('No such template');
-    await inspect(page, `${front}-task-failed`);
-    await visit('tasks/gone');
-    await shows(task.getByRole('alert'), 'There is no such task');
-    await page.keyboard.press('Escape');
+  backend.script = () => ({ status: 400, error: { message: 'No such template' } });
+  const failing = await swarm.run('spawn_task', { prompt: 'Summarise the build log' });
+  await visit(`tasks/${failing.id}`);
+  await expect.poll(() => task.getByRole('alert').textContent()).toContain('No such template');
+  await inspect(page, 'task-failed');
+  await visit('tasks/gone');
+  await shows(task.getByRole('alert'), 'There is no such task');
+  await page.keyboard.press('Escape');
 
-    const list = page.getByRole('listbox', { name: 'Tasks' });
-    await shows(page.getByRole('main'), '3 tasks');
-    await inspect(page, `${front}-tasks`);
-    await page.getByRole('combobox', { name: 'Status' }).selectOption('Failed');
-    await shows(page.getByRole('main'), /Summarise the build log.*1 task$/s);
-    await page.getByRole('searchbox').fill('describe');
-    await shows(page.getByRole('main'), 'No task matches');
-    await page.getByRole('combobox', { name: 'Status' }).selectOption('Any status');
-    await shows(page.getByRole('main'), '2 tasks');
-    await list.press('ArrowDown');
-    await list.press('Enter');
-    await shows(task, 'Completed');
+  const list = page.getByRole('listbox', { name: 'Tasks' });
+  await shows(page.getByRole('main'), '3 tasks');
+  await inspect(page, 'tasks');
+  await page.getByRole('combobox', { name: 'Status' }).selectOption('Failed');
+  await shows(page.getByRole('main'), /Summarise the build log.*1 task$/s);
+  await page.getByRole('searchbox').fill('describe');
+  await shows(page.getByRole('main'), 'No task matches');
+  await page.getByRole('combobox', { name: 'Status' }).selectOption('Any status');
+  await shows(page.getByRole('main'), '2 tasks');
+  await list.press('ArrowDown');
+  await list.press('Enter');
+  await shows(task, 'Completed');
 
-    await visit('logs');
-    await page.getByRole('radio', { name: 'Problems' }).click();
-    await shows(page.getByRole('log'), `task failed task=${failing.id}`);
+  await visit('logs');
+  await page.getByRole('radio', { name: 'Problems' }).click();
+  await shows(page.getByRole('log'), `task failed task=${failing.id}`);
 
-    await visit('overview');
-    await shows(page.getByRole('main'), /Tasks completed\s+1\s+1 failed · 1 cancelled/);
-    await shows(region('What is it doing?'), `Describe ${MARKUP}`);
-    await page.getByRole('img', { name: /^[1-9]\d* tokens read, [1-9]\d* written in the last hour/ }).waitFor();
-    await page.getByRole('meter', { name: 'Memory in use' }).waitFor();
-    await inspect(page, `${front}-overview`);
-    await button('Pause and free the GPU').click();
-    await shows(page.getByRole('main'), 'Paused');
-    await button('Resume', page.getByRole('main')).click();
-    await expect.poll(async () => (await swarm.run('settings.get', {})).paused).toBe(false);
+  await visit('overview');
+  await shows(page.getByRole('main'), /Tasks completed\s+1\s+1 failed · 1 cancelled/);
+  await shows(region('What is it doing?'), `Describe ${MARKUP}`);
+  await page.getByRole('img', { name: /^[1-9]\d* tokens read, [1-9]\d* written in the last hour/ }).waitFor();
+  await page.getByRole('meter', { name: 'Memory in use' }).waitFor();
+  await inspect(page, 'overview');
+  await button('Pause and free the GPU').click();
+  await shows(page.getByRole('main'), 'Paused');
+  await button('Resume', page.getByRole('main')).click();
+  await expect.poll(async () => (await swarm.run('settings.get', {})).paused).toBe(false);
 
-    if (lacks('llamaServer')) return;
-    await swarm.run('hosts.remove', { name: MARKUP });
-    tinyModel(join(models, 'tiny.gguf'));
-    await swarm.run('models.list', { refresh: true });
-    await shows(region('Is it working?'), 'local/tiny takes the work');
-    await swarm.run('settings.set', { changes: { ramLimitMib: 16 } });
-    await shows(region('Is it working?'), /does not fit in the 16 MB of RAM.*Change the limit/s);
-  });
+  if (lacks('llamaServer')) return;
+  await swarm.run('hosts.remove', { name: MARKUP });
+  tinyModel(join(models, 'tiny.gguf'));
+  await swarm.run('models.list', { refresh: true });
+  await shows(region('Is it working?'), 'local/tiny takes the work');
+  await swarm.run('settings.set', { changes: { ramLimitMib: 16 } });
+  await shows(region('Is it working?'), /does not fit in the 16 MB of RAM.*Change the limit/s);
+});
 
-  test.skipIf(missing)('Hosts adds, accepts, switches and removes', async () => {
-    const swarm = await newUser();
-    const { page, visit, button, region, dialog } = await openWindow(swarm, front);
-    const [backend, proposed] = [
-      await scriptedBackend({ apiKey: 'secret-key', models: ['coder', 'writer'] }),
-      await scriptedBackend(),
-    ];
-    await visit('hosts');
-    await button('Add a host').click();
-    await dialog.getByLabel('Name').fill(MARKUP);
-    await dialog.getByLabel('Address').fill('ftp://127.0.0.1');
-    await dialog.getByLabel('API key').fill('secret-key');
-    await button('Add').click();
-    await shows(dialog.getByRole('alert'), /http/);
-    await inspect(page, `${front}-host-dialog`);
-    await dialog.getByLabel('Address').fill(backend.url);
-    await dialog.getByLabel('Address').press('Enter');
-    await shows(region(MARKUP), /Up.*coder.*writer/s);
-    expect(await page.content()).not.toContain('secret-key');
+test.skipIf(lacks('electron'))('Hosts adds, accepts, switches and removes', async () => {
+  const swarm = await newUser();
+  const { page, visit, button, region, dialog } = await openWindow(swarm, 'electron');
+  const [backend, proposed] = [
+    await scriptedBackend({ apiKey: 'secret-key', models: ['coder', 'writer'] }),
+    await scriptedBackend(),
+  ];
+  await visit('hosts');
+  await button('Add a host').click();
+  await dialog.getByLabel('Name').fill(MARKUP);
+  await dialog.getByLabel('Address').fill('ftp://127.0.0.1');
+  await dialog.getByLabel('API key').fill('secret-key');
+  await button('Add').click();
+  await shows(dialog.getByRole('alert'), /http/);
+  await inspect(page, 'host-dialog');
+  await dialog.getByLabel('Address').fill(backend.url);
+  await dialog.getByLabel('Address').press('Enter');
+  await shows(region(MARKUP), /Up.*coder.*writer/s);
+  expect(await page.content()).not.toContain('secret-key');
 
-    await region(MARKUP).getByRole('radio', { name: 'Off' }).first().click();
-    await expect
-      .poll(async () => (await swarm.run('settings.get', {})).backendSwitches)
-      .toEqual({ [`${MARKUP}/coder`]: 'off' });
-    await swarm.run('register_backend_host', { name: 'attic', base_url: proposed.url });
-    await shows(region('attic'), 'Not accepted');
-    await inspect(page, `${front}-hosts`);
-    await button('Accept').click();
-    await shows(region('attic'), 'Up');
-    await proposed.stop();
-    await button('Check them again').click();
-    await shows(region('attic'), 'Down');
-    await visit('models');
-    await shows(region('Served by other programs on this machine'), /attic\/model\s+Down/);
-    await visit('hosts');
-    await button('Remove attic').click();
-    await button('Remove', dialog).click();
-    await dialog.waitFor({ state: 'detached' });
-    await region('attic').waitFor({ state: 'detached' });
-    expect((await swarm.run('hosts.list', {})).map(({ name }) => name)).not.toContain('attic');
-  });
+  await region(MARKUP).getByRole('radio', { name: 'Off' }).first().click();
+  await expect
+    .poll(async () => (await swarm.run('settings.get', {})).backendSwitches)
+    .toEqual({ [`${MARKUP}/coder`]: 'off' });
+  await swarm.run('register_backend_host', { name: 'attic', base_url: proposed.url });
+  await shows(region('attic'), 'Not accepted');
+  await inspect(page, 'hosts');
+  await button('Accept').click();
+  await shows(region('attic'), 'Up');
+  await proposed.stop();
+  await button('Check them again').click();
+  await shows(region('attic'), 'Down');
+  await visit('models');
+  await shows(region('Served by other programs on this machine'), /attic\/model\s+Down/);
+  await visit('hosts');
+  await button('Remove attic').click();
+  await button('Remove', dialog).click();
+  await dialog.waitFor({ state: 'detached' });
+  await region('attic').waitFor({ state: 'detached' });
+  expect((await swarm.run('hosts.list', {})).map(({ name }) => name)).not.toContain('attic');
+});
 
-  test.skipIf(missing)('a model is calibrated from its row, which then shows the outcome', async () => {
-    const swarm = await newUser();
-    await swarm.addBackend();
-    const { page, visit, button, region } = await openWindow(swarm, front);
-    await visit('hosts');
-    await button('Calibrate model').click();
-    await shows(page.getByRole('main'), 'box/model: Right in its trials');
-    await visit('hosts');
-    await shows(region('box'), 'edits 0 of 4 (declined)');
-  });
+test.skipIf(lacks('electron'))('a model is calibrated from its row, which then shows the outcome', async () => {
+  const swarm = await newUser();
+  await swarm.addBackend();
+  const { page, visit, button, region } = await openWindow(swarm, 'electron');
+  await visit('hosts');
+  await button('Calibrate model').click();
+  await shows(page.getByRole('main'), 'box/model: Right in its trials');
+  await visit('hosts');
+  await shows(region('box'), 'edits 0 of 4 (declined)');
+});
 
-  test.skipIf(missing)('Clients previews, connects and disconnects, and leaves a bad config alone', async () => {
+test.skipIf(lacks('electron'))(
+  'Clients previews, connects and disconnects, and leaves a bad config alone',
+  async () => {
     const swarm = await newUser();
     installClients(swarm, '.cursor', '.codex', '.gemini');
     writeFileSync(join(swarm.userHome, '.gemini/settings.json'), '{ "cut off');
     const config = join(swarm.userHome, '.cursor/mcp.json');
-    const { page, visit, button, dialog } = await openWindow(swarm, front);
+    const { page, visit, button, dialog } = await openWindow(swarm, 'electron');
     const row = (name: string) => page.getByRole('listitem', { name });
     const choose = async (client: string, name: string) => {
       await button(`More for ${client}`).click();
@@ -203,11 +204,11 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await shows(row('Gemini CLI'), 'Config cannot be read');
     await choose('Cursor', 'Preview the change');
     await shows(dialog, /\+.*"homeswarm"/);
-    await inspect(page, `${front}-client-preview`);
+    await inspect(page, 'client-preview');
     expect(existsSync(config)).toBe(false);
     await button('Connect', dialog).click();
     await shows(row('Cursor'), 'Waiting for it to connect');
-    await inspect(page, `${front}-clients`);
+    await inspect(page, 'clients');
 
     await swarm
       .connect([], { env: JSON.parse(readFileSync(config, 'utf8')).mcpServers.homeswarm.env })
@@ -215,7 +216,7 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await shows(row('Cursor'), 'Last connected');
     await choose('Codex', 'Connect by hand');
     await shows(dialog, '[mcp_servers.homeswarm]');
-    await inspect(page, `${front}-client-snippet`);
+    await inspect(page, 'client-snippet');
     await page.keyboard.press('Escape');
     await choose('Cursor', 'Disconnect');
     await button('Disconnect', dialog).click();
@@ -229,8 +230,10 @@ describe.for(FRONTS)('$front', ({ front, missing }) => {
     await expect.poll(hasHook).toBe(true);
     await row('Claude Code').getByRole('checkbox', { checked: true }).click();
     await expect.poll(hasHook).toBe(false);
-  });
+  },
+);
 
+describe.for(FRONTS)('$front', ({ front, missing }) => {
   test.skipIf(missing)('Permissions allows a refused folder in one click; Logs and Settings work', async () => {
     const swarm = await newUser();
     const { page, app, visit, button, region } = await openWindow(swarm, front);
