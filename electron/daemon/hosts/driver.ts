@@ -22,6 +22,8 @@ export interface Message {
   content: string;
   /** How many of its first characters are a text that other prompts may start with too, such as a file. */
   sharedLength?: number;
+  /** This message and those before it are Homeswarm's own, and the same in every job. */
+  endsLesson?: boolean;
   /** `data:` URLs, for a model that can see. */
   images?: string[];
   toolCalls?: ToolCall[];

@@ -6,15 +6,19 @@ export interface Lesson<Form> {
   examples: [request: string, form: Form][];
 }
 
-/**
- * The lesson comes first, so that a server reads it once for all jobs. Each example is a turn of its own: given them in one
- * message, a small model may answer an example in place of the request.
- */
-export const taught = ({ rule, examples }: Lesson<object>, request: string): Prompt['messages'] => [
-  { role: 'system', content: rule },
-  ...examples.flatMap(([example, form]): Prompt['messages'] => [
-    { role: 'user', content: example },
-    { role: 'assistant', content: JSON.stringify(form) },
-  ]),
-  { role: 'user', content: request },
-];
+/** Each example is a turn of its own: given them in one message, a small model may answer an example in place of the request. */
+export const exampleTurns = (examples: [request: string, reply: string][]): Prompt['messages'] =>
+  examples.flatMap(([request, reply]) => [
+    { role: 'user', content: request },
+    { role: 'assistant', content: reply },
+  ]);
+
+/** The lesson comes first, so that a server reads it once for all jobs. It may be saved, so it holds no text of the user's. */
+export function taught({ rule, examples }: Lesson<object>, request: string): Prompt['messages'] {
+  const turns = exampleTurns(examples.map(([example, form]) => [example, JSON.stringify(form)]));
+  return [
+    { role: 'system', content: rule },
+    ...turns.with(-1, { ...turns.at(-1)!, endsLesson: true }),
+    { role: 'user', content: request },
+  ];
+}

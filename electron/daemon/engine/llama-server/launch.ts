@@ -6,6 +6,7 @@ import type { Command } from '../../../platform/processes/watchdog.ts';
 import { serverVariables } from '../builds/ask-server.ts';
 import { CHECKPOINTS, MIB, padded, type Budget } from '../planning/memory.ts';
 import type { Tuning } from '../planning/tuning.ts';
+import type { LessonFolder } from './saved-lessons.ts';
 
 const MOST_PROMPT_CACHE_MIB = 8192;
 /** @limit {tokens} A text that Homeswarm's own llama-server embeds */
@@ -31,6 +32,7 @@ export interface LaunchRequest {
   plan: LaunchPlan;
   budget: Budget;
   tuning?: Tuning;
+  lessons?: LessonFolder;
   /** RAM that the plan leaves free. */
   spareRamBytes: number;
   extraArguments: string[];
@@ -69,6 +71,7 @@ export function launchOf(request: LaunchRequest, platform: string, variables: No
     ['--ctx-checkpoints', String(plan.checkpoints ?? CHECKPOINTS)],
     // Its default is 8 GB of old prompts, on top of the model.
     ['--cache-ram', String(promptCacheMib)],
+    request.lessons && ['--slot-save-path', request.lessons.path],
     batch !== undefined && ['--batch-size', String(batch)],
     draft && [
       ...['--spec-ngram-simple-size-n', String(draft.after), '--spec-ngram-simple-size-m', String(draft.tokens)],

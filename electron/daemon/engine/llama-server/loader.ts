@@ -25,6 +25,7 @@ import { tuningOf } from '../planning/tuning.ts';
 import type { Provisioning } from '../provisioning.ts';
 import { budgetWith, describeSpread, noRpc, ownPart, type Loan, type Loans } from './loans.ts';
 import type { ModelInstance, StartOptions } from './model-instance.ts';
+import { lessonFolder } from './saved-lessons.ts';
 import { freePort, LoadFailed, Server } from './server.ts';
 
 export const noLlamaServer = (): HomeswarmError =>
@@ -226,7 +227,7 @@ const placementIn = ({ gpuLayers = 0, expertLayersInRam = 0 }: Overrides, shape:
 
 async function spawnServer(
   { home, orphans }: LoaderDeps,
-  { name, path, shape, projector }: Model,
+  { name, path, shape, projector, parts }: Model,
   options: StartOptions,
   { program, footprint, budget }: { program: LlamaServer; footprint: Footprint; budget: Budget },
 ): Promise<Server> {
@@ -240,14 +241,17 @@ async function spawnServer(
     options.logFolder ?? join(home, 'logs'),
     `llama-server-${name.replace(/[^\w.-]/g, '_').slice(-100)}.log`,
   );
+  const { plan } = footprint;
+  const { extraArguments = [] } = options;
+  const tuning = tuningOf(shape, plan, budget, projector !== undefined);
+  const layout = [plan.cacheType, plan.slots, plan.sharedCache, plan.noFlashAttention, plan.gpuLayers > 0];
+  const identity = JSON.stringify([parts, program.path, program.version, layout, extraArguments]);
   const request = {
-    ...{ program, name, path, budget, port },
+    ...{ program, name, path, budget, port, plan, tuning, extraArguments },
+    lessons: tuning.savesLessons ? await lessonFolder(home, program, identity) : undefined,
     projectorPath: projector?.path,
     embeds: !shape.chat,
-    plan: footprint.plan,
-    tuning: tuningOf(shape, footprint.plan, budget, projector !== undefined),
     spareRamBytes: budgetWithout(budget, [footprint]).ramBytes,
-    extraArguments: options.extraArguments ?? [],
   };
   return new Server(request, logFile, orphans);
 }

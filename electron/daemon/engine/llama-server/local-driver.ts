@@ -14,7 +14,6 @@ import {
   type Message,
   type Reply,
 } from '../../hosts/driver.ts';
-import type { LlamaDriver } from '../../hosts/drivers/llama-driver.ts';
 import { LOCAL_HOST, type Hosts } from '../../hosts/hosts.ts';
 import { abilityByName } from '../../hosts/model-names.ts';
 import { obstacle, type Obstacle } from '../../hosts/obstacles.ts';
@@ -26,6 +25,7 @@ import type { Planner } from '../planning/planner.ts';
 import { resumesAtMessages } from '../planning/tuning.ts';
 import type { Provisioning } from '../provisioning.ts';
 import { noLlamaServer } from './loader.ts';
+import type { Server } from './server.ts';
 import type { Supervisor } from './supervisor.ts';
 
 export interface LocalDriverDeps {
@@ -100,13 +100,13 @@ export class LocalDriver implements Driver {
   async chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
     const model = this.#modelNamed(request.model.name);
     const messages = resumesAtMessages(model.shape) ? request.messages.flatMap(withSharedApart) : request.messages;
-    return this.#withServer(model, listener, (driver) => driver.chat({ ...request, messages }, listener));
+    return this.#withServer(model, listener, ({ chats }) => chats.chat({ ...request, messages }, listener));
   }
 
   async embed(request: EmbedRequest, signal: AbortSignal): Promise<Embeddings> {
     const model = this.#modelNamed(request.model.name);
     if (isChatModel(model)) throw new Fault('rejected', `${model.name} is a chat model. Name an embedding model.`);
-    return this.#withServer(model, { signal }, (driver) => driver.embed(request, signal));
+    return this.#withServer(model, { signal }, ({ driver }) => driver.embed(request, signal));
   }
 
   async countTokens(model: ModelInfo, text: string, signal: AbortSignal): Promise<number | undefined> {
@@ -144,14 +144,14 @@ export class LocalDriver implements Driver {
   #withServer<Result>(
     model: Model,
     listener: Pick<ChatListener, 'signal' | 'onProgress'>,
-    work: (driver: LlamaDriver) => Promise<Result>,
+    work: (server: Server) => Promise<Result>,
   ): Promise<Result> {
     const instance = this.deps.supervisor.onDemand(model);
     const waited = !instance.loaded;
     return instance.use(listener, async (server) => {
       if (waited) listener.onProgress?.(instance.notes.at(-1)?.split('\n')[0] ?? 'Reading the input');
       try {
-        return await work(server.driver);
+        return await work(server);
       } catch (error) {
         if (!(error instanceof Fault) || !['unreachable', 'broken'].includes(error.kind)) throw error;
         await Promise.race([server.exited.then(() => sleep(0)), sleep(EXIT_NOTICE_MS)]);

@@ -10,8 +10,10 @@ import { clip, formatDuration } from '../../../contract/text.ts';
 import { RotatingFile } from '../../../platform/files/rotating-file.ts';
 import type { Orphans } from '../../../platform/processes/orphans.ts';
 import { describeExit, startWatched, type Exit, type Watched } from '../../../platform/processes/watchdog.ts';
+import type { Driver } from '../../hosts/driver.ts';
 import { LlamaDriver } from '../../hosts/drivers/llama-driver.ts';
 import { launchOf, type LaunchRequest } from './launch.ts';
+import { SavedLessons } from './saved-lessons.ts';
 
 const POLL_MS = 50;
 const PROBE_TIMEOUT_MS = 2000;
@@ -52,6 +54,8 @@ export class LoadFailed extends HomeswarmError {
 export class Server {
   readonly url: string;
   readonly driver: LlamaDriver;
+  /** Every chat goes through this. */
+  readonly chats: Pick<Driver, 'chat'>;
   readonly exited: Promise<Exit>;
   readonly startedAt = Date.now();
   pid = 0;
@@ -76,6 +80,7 @@ export class Server {
     log.write(`\n${new Date().toISOString()} ${[launch.command, ...launch.args].join(' ')}\n`);
     this.url = `http://127.0.0.1:${request.port}`;
     this.driver = new LlamaDriver({ url: this.url, apiKey });
+    this.chats = request.lessons ? new SavedLessons(this.driver, request.lessons) : this.driver;
     const onOutput = (output: string): void => {
       const text = output.replaceAll(apiKey, '[key]');
       log.write(text);

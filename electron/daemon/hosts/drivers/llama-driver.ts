@@ -1,5 +1,6 @@
+import type { ChatCompletionCreateParamsStreaming } from 'openai/resources';
 import type { Ability, ModelInfo } from '../../../contract/host.ts';
-import { Fault, type ChatListener, type ChatRequest, type Driver, type Endpoint, type Reply } from '../driver.ts';
+import { Fault, type ChatRequest, type Driver, type Endpoint } from '../driver.ts';
 import type { ModelListing, Recognizer } from '../identify.ts';
 import { abilityByName, alwaysReasons, parametersIn } from '../model-names.ts';
 import { requestJson } from '../transport.ts';
@@ -49,15 +50,39 @@ export class LlamaDriver extends OpenAiChat implements Driver {
     return listing.data.map((model) => this.#describe({ ...model, id: fileName(model.id) }, !props.is_sleeping, props));
   }
 
-  override chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
-    if (!alwaysReasons(request.model.name)) return super.chat(request, listener);
+  protected override bodyFor(request: ChatRequest): ChatCompletionCreateParamsStreaming {
+    if (!alwaysReasons(request.model.name)) return super.bodyFor(request);
     const kwargs = { reasoning_effort: request.passed?.reasoning_effort ?? 'low' };
-    return super.chat({ ...request, passed: { chat_template_kwargs: kwargs, ...request.passed } }, listener);
+    return super.bodyFor({ ...request, passed: { chat_template_kwargs: kwargs, ...request.passed } });
+  }
+
+  /** The tokens that `chat` would have the model read. */
+  async promptOf(request: ChatRequest, signal: AbortSignal): Promise<number[]> {
+    const { prompt } = await this.#post<{ prompt: string }>('/apply-template', this.bodyFor(request), signal);
+    return (await this.#post<{ tokens: number[] }>('/tokenize', { content: prompt, add_special: true }, signal)).tokens;
+  }
+
+  /** Leaves the first slot holding these tokens and no more. */
+  async readIntoSlot(prompt: number[], signal: AbortSignal): Promise<void> {
+    await this.#post('/completion', { prompt, id_slot: 0, n_predict: 1 }, signal);
+  }
+
+  /** Between the first slot and a file under `--slot-save-path`. Gives the number of tokens, or nothing when it failed. */
+  async moveSlot(action: 'save' | 'restore', filename: string, signal: AbortSignal): Promise<number | undefined> {
+    type Moved = { n_saved?: number; n_restored?: number };
+    const moved = await requestJson<Moved>(this.endpoint, `/slots/0?action=${action}`, signal, { filename });
+    return moved?.n_saved ?? moved?.n_restored;
   }
 
   async countTokens({ name }: ModelInfo, content: string, signal: AbortSignal): Promise<number | undefined> {
     const body = { model: name, content };
     return (await requestJson<{ tokens?: unknown[] }>(this.endpoint, '/tokenize', signal, body))?.tokens?.length;
+  }
+
+  async #post<Answer>(path: string, body: object, signal: AbortSignal): Promise<Answer> {
+    const answer = await requestJson<Answer>(this.endpoint, path, signal, body);
+    if (!answer) throw new Fault('broken', `${this.endpoint.url} refused a request to ${path}.`);
+    return answer;
   }
 
   async #describeRouted(model: ListedModel, signal: AbortSignal): Promise<ModelInfo> {

@@ -34,8 +34,12 @@ export class OpenAiChat {
     private readonly withoutReasoning: object = {},
   ) {}
 
+  protected bodyFor(request: ChatRequest): ChatCompletionCreateParamsStreaming {
+    return { ...(!wantsReasoning(request) && this.withoutReasoning), ...bodyOf(request), ...request.passed };
+  }
+
   chat(request: ChatRequest, listener: ChatListener): Promise<Reply> {
-    const body = { ...(!wantsReasoning(request) && this.withoutReasoning), ...bodyOf(request), ...request.passed };
+    const body = this.bodyFor(request);
     return this.#stream(body, listener).catch((error: unknown) => {
       // OpenAI's reasoning models take the limit under another name, and no temperature.
       if (error instanceof Fault && /Use .max_completion_tokens. instead/.test(error.message)) {

@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
+import { existsSync, mkdirSync, statSync, utimesSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { unlessThrown } from '../../../contract/errors.ts';
 import { LIMITS } from '../../../contract/limits.ts';
+import { removeLeastUsed } from '../../../platform/files/least-used.ts';
 import { isInside } from '../../../platform/paths.ts';
 import type { FileSource, Source } from '../reading/source.ts';
 import { readIndex, writeIndex, type Entry, type Stamped } from './index-file.ts';
@@ -65,7 +66,7 @@ export class IndexCache {
       for (const [path, entry] of this.#old) if (existsSync(path)) this.#keep(path, entry);
       mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
       writeIndex(this.#path, this.#kept);
-      this.#removeLeastUsed();
+      removeLeastUsed(dirname(this.#path), this.#mostBytes, MOST_FOLDERS);
     });
   }
 
@@ -76,17 +77,5 @@ export class IndexCache {
     this.#bytes += bytes;
     this.#kept.set(path, entry);
     return true;
-  }
-
-  /** Also what a crash left half written. */
-  #removeLeastUsed(): void {
-    const folder = dirname(this.#path);
-    const files = readdirSync(folder)
-      .map((name) => ({ path: join(folder, name), stats: statSync(join(folder, name), { throwIfNoEntry: false }) }))
-      .sort((a, b) => (b.stats?.mtimeMs ?? 0) - (a.stats?.mtimeMs ?? 0));
-    let bytes = 0;
-    files.forEach(({ path, stats }, index) => {
-      if ((bytes += stats?.size ?? 0) > this.#mostBytes || index >= MOST_FOLDERS) rmSync(path, { force: true });
-    });
   }
 }

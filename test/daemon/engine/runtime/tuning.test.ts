@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { tuningOf } from '../../../../electron/daemon/engine/planning/tuning.ts';
@@ -35,14 +35,20 @@ test('the speed that was measured on the CPU replaces the estimate there', async
 });
 
 test('a batch holds the draft of every slot', async () => {
-  const { batch, draft } = await tuned('llama-3.1-8b', onCpu, { slots: 8 });
-  expect(batch).toBe(8 * (1 + draft.tokens));
+  const { batch, draft } = await tuned('llama-3.1-8b', onCpu, { slots: 16 });
+  expect(batch).toBe(16 * (1 + draft.tokens));
 });
 
 test('experts in RAM get no drafts, and a recurrent model only surer ones', async () => {
   expect((await tuned('qwen3-30b-a3b', onGpu, { expertLayersInRam: 9 })).draft).toBeUndefined();
   const usual = (await tuned('qwen3-30b-a3b', onGpu)).draft;
   expect((await tuned('qwen3.5-9b', onGpu)).draft.after).toBeGreaterThan(usual.after);
+});
+
+test('a CPU gets shorter drafts than a card, and only a slow reader saves lessons', async () => {
+  const [slow, fast] = [await tuned('llama-3.1-8b', onCpu), await tuned('llama-3.1-8b', onGpu)];
+  expect(slow.draft.tokens).toBeLessThan(fast.draft.tokens);
+  expect([slow.savesLessons, fast.savesLessons]).toEqual([true, false]);
 });
 
 describe.skipIf(lacks('llamaServer'))('with a real llama-server', () => {
@@ -66,6 +72,40 @@ describe.skipIf(lacks('llamaServer'))('with a real llama-server', () => {
     expect(read()[1]).toBeLessThan(0.1 * promptTokens);
     expect(timing.promptTokens).toBe(promptTokens);
   });
+
+  test.for(['tiny', 'tiny-hybrid'])(
+    '%s reads a lesson once across loads, and again when its file is damaged',
+    async (shape) => {
+      const { models, project, home, run } = machine([]);
+      writeGguf(join(models, 'alpha.gguf'), describeShape(shape));
+      writeFileSync(join(project, 'a.txt'), 'The harbour opens at nine.\n');
+      const folder = join(home, 'cache', 'lessons');
+      const log = join(home, 'logs', 'llama-server-alpha.log');
+      let asked = 0;
+      /** The longest prompt that a fresh server reads for a job. */
+      async function longestRead() {
+        rmSync(log, { force: true });
+        const { id } = await run('ask_files', {
+          question: `Ferry ${++asked}?`,
+          files: ['a.txt'],
+          mode: 'answer',
+          backend: 'local/alpha',
+        });
+        await run('tasks.wait', { id, owner: true });
+        await run('models.stop', {});
+        const reads = readFileSync(log, 'utf8').matchAll(/prompt eval time.*?(\d+) tokens/g);
+        return Math.max(...[...reads].map(([, tokens]) => Number(tokens)));
+      }
+      const first = await longestRead();
+      const saved = readdirSync(folder).map((name) => join(folder, name));
+      expect(saved).toEqual([expect.stringMatching(/\.bin$/)]);
+      expect(await longestRead()).toBeLessThan(first / 2);
+
+      truncateSync(saved[0], statSync(saved[0]).size >> 1);
+      expect(await longestRead()).toBe(first);
+      expect(await longestRead()).toBeLessThan(first / 2);
+    },
+  );
 
   test('the speed of a long prompt is kept for later loads', async () => {
     const { run, home } = machine();

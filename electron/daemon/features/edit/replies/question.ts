@@ -1,5 +1,6 @@
 import { BadReply } from '../../../hosts/bad-reply.ts';
 import type { Prompt } from '../../../inference/job-model.ts';
+import { exampleTurns } from '../../../inference/lesson.ts';
 import { TRIES, untilAccepted } from '../../../inference/replies/refusals.ts';
 import type { Language } from '../../../workspace/syntax/language.ts';
 import { Refusal } from '../../../workspace/writing/replacements.ts';
@@ -43,10 +44,7 @@ export function answerTo<Result>(
     // What stands beside the subject, a model may take for a part of it.
     const messages: Prompt['messages'] = [
       { role: 'system', content: lesson ? `${rules}\n\n${lesson}` : rules },
-      ...examples.flatMap(([given, content]): Prompt['messages'] => [
-        { role: 'user', content: given },
-        { role: 'assistant', content },
-      ]),
+      ...exampleTurns(examples),
       { role: 'user', content: subject },
     ];
     if (reason)
