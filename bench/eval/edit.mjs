@@ -2,6 +2,8 @@
 //   node bench/eval/edit.mjs --url http://127.0.0.1:8080 --part unseen --data CHECKOUTS --data SWE_QA/repos
 // Hugo, Gson, Rails, Express, Ky, dtolnay/semver, react-codemod, pytest, Pylint and Sphinx are used. It needs python3.
 // --only runs just the jobs whose names match a regular expression.
+// --steps adds the parameters in edit-steps/, which a strong model wrote from the tool's description and each job's
+// instruction, without seeing the files.
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -21,13 +23,17 @@ const { values: options } = parseArgs({
     part: { ...text, default: 'tuned' },
     only: text,
     plain: flag,
+    steps: flag,
     list: flag,
     verbose: flag,
   },
 });
-const JOBS = (await setsIn('edits', options.part)).flatMap((set) =>
-  set.cases.map((job) => ({ ...job, name: `${set.name}/${job.name}` })),
-);
+const JOBS = (await setsIn('edits', options.part)).flatMap((set) => {
+  const file = new URL(`edit-steps/${set.name}.json`, import.meta.url);
+  if (options.steps && !existsSync(file)) return [];
+  const given = options.steps ? JSON.parse(readFileSync(file, 'utf8')) : {};
+  return set.cases.map((job) => ({ ...job, given: given[job.name], name: `${set.name}/${job.name}` }));
+});
 const jobs = JOBS.filter(({ name }) => new RegExp(options.only ?? '').test(name));
 if (jobs.length === 0) throw new Error(`No job's name matches ${options.only}. --list shows them.`);
 if (options.list) {
@@ -60,7 +66,7 @@ const homeswarm = homeswarmOn(options.url);
 const lastTask = async () =>
   (await runCommand(join(homeswarm.env.HOME, '.homeswarm'), 'tasks.list', { limit: 1 })).tasks[0];
 
-async function edit({ instruction, files, guards }, originals) {
+async function edit({ instruction, files, guards, given }, originals) {
   const workspace = tempFolder();
   for (const { path, before } of originals) {
     mkdirSync(dirname(join(workspace, path)), { recursive: true });
@@ -73,7 +79,7 @@ async function edit({ instruction, files, guards }, originals) {
   let isError = false;
   const ms = await timed(async () => {
     try {
-      result = await client.call('edit_files', { instruction, files, ...(options.plain ? {} : guards) });
+      result = await client.call('edit_files', { instruction, files, ...(options.plain ? {} : guards), ...given });
     } catch ({ message }) {
       [result, isError] = [message.replace(/^edit_files: /, ''), true];
     }
@@ -124,7 +130,7 @@ for (const [job, originals] of work) {
 
 const scored = all.length - count(all, BYSTANDER);
 const share = (verdict) => `${count(all, verdict)} ${verdict} (${((100 * count(all, verdict)) / scored).toFixed(1)}%)`;
-console.log(`== ${options.part}, ${jobs.length} jobs${options.plain ? ', plain' : ''}
+console.log(`== ${options.part}, ${jobs.length} jobs${options.plain ? ', plain' : ''}${options.steps ? ', with steps' : ''}
 Of ${scored} files that needed a change or got one: ${[RIGHT, WRONG, REPORTED].map(share).join(', ')}.
 Other files, rightly left alone: ${count(all, BYSTANDER)}. Right, yet reported as not done: ${all.filter((file) => file.falseAlarm).length}.
 Files whose code changed in jobs with only "comments": ${all.filter((file) => file.brokeCode).length}.

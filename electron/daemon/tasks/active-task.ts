@@ -9,6 +9,9 @@ import type { Earned } from '../store/tasks.ts';
 import type { Omissions } from '../workspace/reading/omissions.ts';
 import type { Credit } from './cost-alone.ts';
 
+/** Stands for the backend of a task that has none. */
+export const NO_MODEL = 'no model';
+
 export interface Watcher {
   /** The call that started the task is still open. */
   owner: boolean;

@@ -7,6 +7,7 @@ import type { Requirements } from '../../hosts/backends.ts';
 import type { Backend } from '../../hosts/host.ts';
 import { partTokensFor } from '../../inference/parts/plan.ts';
 import { refuseBadSchema } from '../../inference/replies/schema.ts';
+import { NO_MODEL } from '../../tasks/active-task.ts';
 import { declineIfShort, declineIfUnable } from '../../tasks/decline.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import { planOutput } from '../../tasks/output.ts';
@@ -15,9 +16,6 @@ import type { Prepared } from '../../tasks/tasks.ts';
 import { listSources, refuseOverLimits, runsProgram } from '../../workspace/reading/references.ts';
 import { isImage, isNamed } from '../../workspace/reading/source.ts';
 import type { AskInput } from './job.ts';
-
-/** Stands for the backend of a task that has none. */
-export const NO_MODEL = 'no model';
 
 type Given = Omit<AskInput, 'sources' | 'output' | 'unread' | 'notes'> & { files: string[]; outputPath?: string };
 

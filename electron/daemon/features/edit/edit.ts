@@ -4,7 +4,8 @@ import { HomeswarmError, messageOf } from '../../../contract/errors.ts';
 import { LIMITS } from '../../../contract/limits.ts';
 import { sum } from '../../../contract/sum.ts';
 import { clip, formatBytes, formatCount, plural } from '../../../contract/text.ts';
-import type { ActiveTask } from '../../tasks/active-task.ts';
+import type { Backend } from '../../hosts/host.ts';
+import { NO_MODEL, type ActiveTask } from '../../tasks/active-task.ts';
 import { costOfEdit } from '../../tasks/cost-alone.ts';
 import { declineIfShort, declineIfUnable } from '../../tasks/decline.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
@@ -23,6 +24,7 @@ import { Editor, type Job } from './editor.ts';
 import { remainsOf } from './matches.ts';
 import { modelOf } from './model.ts';
 import { describeStep } from './plan/describe.ts';
+import { isMechanical } from './plan/given.ts';
 import { describeChanges, describeProofs, listed } from './report.ts';
 import { undoneOf } from './undone.ts';
 
@@ -67,13 +69,16 @@ export async function prepareEdit(deps: TaskDeps, given: Given, caller: Caller):
   if (!first)
     throw new HomeswarmError('invalid', `There is no file to edit. ${unread.slice(0, LISTED_UNREAD).join(' ')}`);
   const check = command ? planCheck(deps, command, caller, first) : undefined;
-  const backend = await deps.backends.choose({ name: job.backend });
-  declineIfUnable(deps, job, backend, 'edits');
-  declineIfShort(deps, { ...job, ...listing }, backend, caller);
+  const needsModel = job.backend !== undefined || !job.steps?.every(isMechanical);
+  const backend = needsModel ? await deps.backends.choose({ name: job.backend }) : undefined;
+  if (backend) {
+    declineIfUnable(deps, job, backend, 'edits');
+    declineIfShort(deps, { ...job, ...listing }, backend, caller);
+  }
   return {
     kind: 'edit',
     title: job.instruction,
-    backend: backend.name,
+    backend: backend?.name ?? NO_MODEL,
     subject: { files: namesOf(listing.sources) },
     input: { ...job, targets: [...targets.values()], check, unread, notes },
   };
@@ -107,7 +112,13 @@ async function draftOf(target: Target): Promise<Draft> {
 }
 
 async function editorFor(deps: TaskDeps, job: Job & { backend?: string }, task: ActiveTask): Promise<Editor> {
-  const backend = await deps.modelCalls.backendFor({ name: job.backend }, task);
+  const backendOf = (): Promise<Backend> => deps.modelCalls.backendFor({ name: job.backend }, task);
+  if (task.record.backend === NO_MODEL) {
+    task.started({ name: NO_MODEL });
+    // Only a removal of what is no whole statement comes to ask.
+    return new Editor(task, job, async (prompt) => modelOf(deps, task, await backendOf())(prompt), 1);
+  }
+  const backend = await backendOf();
   const slots = deps.modelCalls.slotsFor({ backend: job.backend, preferred: backend.name });
   return new Editor(task, job, modelOf(deps, task, backend, job.backend), slots);
 }
@@ -187,7 +198,7 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   };
   const result = [
     `${apply ? 'Edited' : 'Proposed edits to'} ${formatCount(changes.length)} of ${plural(targets.length, 'file')}.`,
-    steps.length > 0 && `Understood as: ${steps.join('; ')}`,
+    steps.length > 0 && !input.steps && `Understood as: ${steps.join('; ')}`,
     guess && `${guess} Or call again with match, a regular expression for just those lines.`,
     ...describeChanges(changes),
     ...proofs,

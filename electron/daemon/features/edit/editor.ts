@@ -12,11 +12,14 @@ import { matchesIn } from './matches.ts';
 import { keepMeant } from './meant.ts';
 import { hiding, type Ask } from './model.ts';
 import type { Plan } from './plan/combine.ts';
+import { addsImport } from './plan/given.ts';
 import { isIn } from './plan/named.ts';
 import { asksToRemoveImports, hasCondition, planOf, sparedFiles } from './plan/plan.ts';
 import type { Step } from './plan/step.ts';
 import type { Proved } from './prove-job.ts';
 import { decideAll, type Decision } from './replies/decide.ts';
+import { wordsOf } from './replies/merge.ts';
+import { hitsOf } from './sites/file.ts';
 import { locate, sitesIn, type Located } from './sites/locate.ts';
 
 export interface Job {
@@ -24,6 +27,8 @@ export interface Job {
   match?: string;
   only?: 'comments';
   mustNotRemain?: string;
+  /** The caller's own plan. */
+  steps?: Step[];
 }
 
 export interface Edit extends StagedEdit {
@@ -48,10 +53,18 @@ export class Editor {
 
   /** A file that fails says so in its draft, and the others go on. */
   async edit(drafts: Draft[]): Promise<Edit[]> {
-    const { instruction, only } = this.job;
-    await this.#match(drafts);
+    await this.#match(drafts, this.job.match);
     const readable = drafts.filter(({ failure, matched }) => !failure && matched?.length !== 0);
     if (readable.length === 0) return [];
+    await (this.job.steps ? this.#follow({ steps: this.job.steps }, readable) : this.#followInstruction(readable));
+    const edits = await Promise.all(readable.map((draft) => this.#provedOrRedone(draft)));
+    // The result says how the instruction was understood in the end.
+    if (this.#hasDroppedSwaps) this.steps = this.#withoutGuessedSwaps();
+    return edits.filter((edit) => edit !== undefined);
+  }
+
+  async #followInstruction(readable: Draft[]): Promise<void> {
+    const { instruction, only } = this.job;
     this.task.report('Working out what to change');
     const spared = await sparedFiles(
       this.ask,
@@ -73,10 +86,6 @@ export class Editor {
       const isLoose = other.steps.some((step) => step.kind === 'change' && step.swaps.length === 0);
       if (!isLoose || this.plan.steps[0]!.kind !== 'rename') await this.#follow(other, candidates);
     }
-    const edits = await Promise.all(candidates.map((draft) => this.#provedOrRedone(draft)));
-    // The result says how the instruction was understood in the end.
-    if (this.#hasDroppedSwaps) this.steps = this.#withoutGuessedSwaps();
-    return edits.filter((edit) => edit !== undefined);
   }
 
   /** Edits the original anew, knowing how the last edit failed the check. */
@@ -88,7 +97,7 @@ export class Editor {
   async #follow(plan: Plan, drafts: Draft[]): Promise<void> {
     [this.plan, this.steps] = [plan, []];
     for (const step of plan.steps) {
-      const sound = drafts.filter(({ failure }) => !failure);
+      const sound = await this.#draftsFor(step, drafts);
       const { located, found } = await locate(step, sound, Boolean(this.job.only), this.task.signal);
       this.steps.push(located);
       if (step.kind === 'change' && !narrows(this.job.match, step.find)) this.guessed ??= step.condition;
@@ -96,10 +105,21 @@ export class Editor {
     }
   }
 
-  async #match(drafts: Draft[]): Promise<void> {
-    const { match: pattern } = this.job;
-    if (pattern === undefined) return;
-    const matches = await matchesIn('match', pattern, drafts);
+  /** Those that a step of the plan is about, with the lines that its pattern matches. */
+  async #draftsFor(step: Step, drafts: Draft[]): Promise<Draft[]> {
+    const sound = drafts.filter(({ failure }) => !failure);
+    if (!step.isGiven) return sound;
+    await this.#match(sound, step.match ?? this.job.match);
+    // Beside other steps, an import is for the files in which they have brought one of its names.
+    if (step.kind === 'insert' && addsImport(step) && !step.match && !this.plan.steps.every(addsImport))
+      return sound.filter(({ original, text }) =>
+        wordsOf(step.text).some((word) => hitsOf(text, word).length > hitsOf(original, word).length),
+      );
+    return sound.filter(({ matched }) => matched?.length !== 0);
+  }
+
+  async #match(drafts: Draft[], pattern?: string): Promise<void> {
+    const matches = pattern === undefined ? [] : await matchesIn('match', pattern, drafts);
     drafts.forEach((draft, at) => (draft.matched = matches[at]));
   }
 
@@ -116,7 +136,7 @@ export class Editor {
         instruction,
         language: languageOf(draft.target.label),
         lesson: draft.lesson,
-        meansAll: meansAll(this.job),
+        meansAll: meansAll(this.job) || step.match !== undefined,
         mustNotRemain: this.job.mustNotRemain,
       };
       decisions.set(
@@ -138,18 +158,21 @@ export class Editor {
     }
     await this.#decide([...decisions.values()].flat(), step);
     for (const [draft, own] of decisions) {
+      const splices = own.flatMap((decision) => decision.splices ?? []);
+      // What an earlier step left, this one may have dealt with.
+      draft.notes = draft.notes.filter(({ at }) => !splices.some(({ from, to }) => from <= at && at < to));
       for (const { site, left, hasFailed, splices, byModel } of own) {
         if (site.kind === 'left' && site.stopsFile) draft.failure = site.why;
         else if (left) draft.notes.push({ at: (site.about ?? site).from, why: left, hasFailed });
         if (splices?.length)
           [draft.sites, draft.modelSites] = [draft.sites + 1, draft.modelSites + Number(Boolean(byModel))];
       }
-      draft.splice(own.flatMap(({ splices = [] }) => splices));
+      draft.splice(splices);
     }
   }
 
   #decide(all: Decision[], step: Step): Promise<void> {
-    let done = 0;
+    const done = new Set<Decision['site']>();
     return decideAll(
       all,
       step,
@@ -157,18 +180,22 @@ export class Editor {
         mapBatch(this.task, decisions, 2 * this.slots, async (decision) => {
           this.task.signal.throwIfAborted();
           await work(decision);
+          done.add(decision.site);
           if (decision.site.kind !== 'decided' || decision.byModel)
-            this.task.report(`Edited ${formatCount(done + 1)} of ${formatCount(all.length)} places`);
-          done++;
+            this.task.report(`Edited ${formatCount(done.size)} of ${formatCount(all.length)} places`);
         }),
-      async () => meansAll(this.job) || !(await hasCondition(this.ask, this.job.instruction)),
+      async () =>
+        meansAll(this.job) || step.match !== undefined || !(await hasCondition(this.ask, this.job.instruction)),
     );
   }
 
   async #anew({ target, original }: Draft, lesson?: string, steps = this.steps): Promise<Draft> {
     const draft = Object.assign(new Draft(target, original), { lesson });
-    await this.#match([draft]);
-    for (const located of steps) await this.#change(located, await sitesIn(located.step, [draft], this.task.signal));
+    await this.#match([draft], this.job.match);
+    for (const located of steps) {
+      const own = await this.#draftsFor(located.step, [draft]);
+      await this.#change(located, await sitesIn(located.step, own, this.task.signal));
+    }
     return draft;
   }
 
@@ -194,7 +221,8 @@ export class Editor {
   async #prove(draft: Draft): Promise<Edit | undefined> {
     const edit = await this.#proveAsItIs(draft);
     const targets = edit?.proved.unusedImports.map((find) => ({ what: 'import' as const, find })) ?? [];
-    if (targets.length === 0 || !(await asksToRemoveImports(this.ask, this.job.instruction))) return edit;
+    if (targets.length === 0 || this.job.steps || !(await asksToRemoveImports(this.ask, this.job.instruction)))
+      return edit;
     const step = { kind: 'remove' as const, targets, in: [], if: '' };
     draft.matched = undefined;
     await this.#change(
@@ -212,7 +240,9 @@ export class Editor {
       label,
       original,
       content,
-      instruction: `${this.job.instruction}\n\`${this.plan.neededImport ?? ''}\``,
+      instruction: [this.job.instruction, `\`${this.plan.neededImport ?? ''}\``, ...spelledIn(this.job.steps)].join(
+        '\n',
+      ),
       onlyComments: Boolean(this.job.only),
       mayImport: !target.lines,
     };
@@ -238,6 +268,16 @@ const narrows = (match: string | undefined, terms: string[]): boolean =>
   match !== undefined &&
   !terms.some(
     (term) => term !== '' && lettersOf(term) === lettersOf(match.replaceAll('\\b', '')) && !/[[*+?]/.test(match),
+  );
+
+/** The code that the caller's steps exchange counts as part of the instruction. */
+const spelledIn = (steps: Step[] = []): string[] =>
+  steps.flatMap((step) =>
+    step.kind === 'replace'
+      ? [step.find, step.to]
+      : step.kind === 'rename'
+        ? step.names.flatMap(Object.values<string>)
+        : [],
   );
 
 const meansAll = ({ match, mustNotRemain }: Job): boolean => match !== undefined || mustNotRemain !== undefined;

@@ -5,6 +5,7 @@ import { answerOf } from '../../operations/task-results.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import { withPicked } from '../../tasks/picked-files.ts';
 import { prepareEdit } from './edit.ts';
+import { givenSteps, requestOf } from './plan/given.ts';
 
 const { command, tool } = operationsUsing<TaskDeps>();
 
@@ -29,12 +30,21 @@ export const editCommands = {
 export const editTools = {
   edit_files: tool({
     description:
-      'Make one precise change in many files (paths, globs) unread: rename, remove, document, translate, swap an API. ' +
-      'Checked, undoable. match: regex of the lines. check: a command such as npm test; what breaks it is rolled back. ' +
-      'apply false: only propose. Not for one small edit or subtle logic.',
+      'Change many files (paths, globs) unread. Checked, undoable. match: regex of the lines. ' +
+      'check: a command such as npm test; what breaks it is rolled back. apply false: only propose. ' +
+      'Not for one small edit or subtle logic. Give steps: a small model misreads an instruction. Exact, by code:\n' +
+      'rename find to, by scope (what: variable|function|method|field|class)\n' +
+      'replace the code find with to, in any spacing; $A is an expression, $$$A any code; to "" deletes\n' +
+      'remove what (definition|import|call|argument|comment|docstring|line) find\n' +
+      'insert the text to at what (top|imports|end|before|after|body) find\n' +
+      'By the model, following instruction:\n' +
+      'document (what: function|class|constant|module), types (parameters|returns), ' +
+      'translate to a language (comments|docstrings|strings), rewrite (line|block|comments|strings) with find\n' +
+      'in, except: names of functions or classes.',
     alwaysLoad: true,
     input: {
-      instruction: filledText.max(4000),
+      instruction: filledText.max(4000).optional(),
+      steps: givenSteps.optional(),
       files: someFiles,
       match: patternParameter,
       only: z.enum(['comments']).optional(),
@@ -43,14 +53,11 @@ export const editTools = {
       apply: z.boolean().optional(),
       backend,
     },
-    run: ({ apply = true, match, must_not_remain, ...input }, call) =>
-      call.tasks.start(call.caller, () =>
-        prepareEdit(
-          call,
-          { ...input, apply, match: match || undefined, mustNotRemain: must_not_remain || undefined },
-          call.caller,
-        ),
-      ),
+    run: ({ apply = true, match, must_not_remain, instruction, steps, ...input }, call) => {
+      const guards = { match: match || undefined, mustNotRemain: must_not_remain || undefined };
+      const given = { ...input, ...guards, ...requestOf(instruction, steps), apply };
+      return call.tasks.start(call.caller, () => prepareEdit(call, given, call.caller));
+    },
     answer: answerOf,
   }),
 };

@@ -10,6 +10,7 @@ import { fileNamesIn } from './plan/named.ts';
 import { isDistinctive } from './sites/choose-mentions.ts';
 import { hasTerm, hitsOf } from './sites/file.ts';
 import type { Located } from './sites/locate.ts';
+import { longestWordOf } from './sites/pattern.ts';
 
 const SHOWN_LINES = 8;
 
@@ -44,7 +45,11 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
         why: `the import of ${name} is now unused`,
       })),
     );
-  const words = !isMatched && steps.some(({ step }) => step.kind === 'change') ? wordsTakenOut(instruction, kept) : [];
+  const words = isMatched
+    ? []
+    : steps.some(({ step }) => step.kind === 'change')
+      ? wordsTakenOut(instruction, kept)
+      : wordsReplaced(steps);
   for (const [draft, own] of notes)
     if (own.length === 0 && !draft.bounds)
       own.push(
@@ -54,7 +59,7 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
       );
 
   // Where only comments or types are added, the instruction's other names are what they are to say.
-  const changesCode = steps.some(({ step }) => /^(change|remove|insert|rename)$/.test(step.kind));
+  const changesCode = steps.some(({ step }) => !step.isGiven && /^(change|remove|insert|rename)$/.test(step.kind));
   const changedLines = kept.flatMap(({ change }) => change.diff.match(/^[+-].*/gm)?.slice(2) ?? []).join('\n');
   for (const name of changesCode && !isMatched ? overlooked.filter((each) => !hasTerm(changedLines, each)) : [])
     for (const [draft, own] of notes)
@@ -128,6 +133,14 @@ function wordsTakenOut(instruction: string, edits: Edit[]): string[] {
         hasTerm(original, word) && hitsOf(plainText(original), word).length > hitsOf(text, word).length,
     ),
   );
+}
+
+/** The word that each unlimited replacement does away with. Where it remains, the code has another form than the pattern. */
+function wordsReplaced(steps: Located[]): string[] {
+  const all = steps.flatMap(({ step }) => (step.kind === 'replace' ? step : []));
+  const brought = all.map(({ to }) => to).join(' ');
+  const unlimited = all.filter((step) => !step.match && step.in.length === 0 && !step.spared?.length);
+  return [...new Set(unlimited.flatMap(({ find }) => longestWordOf(find, brought) ?? []))];
 }
 
 /** One line for each reason, as `a.js:3,9 reason`. */

@@ -54,10 +54,10 @@ function termsIn(step: Step): string[] {
   if (step.kind === 'rename') return step.names.flatMap(({ old, new: next }) => [old, next]);
   if (step.kind === 'remove') return step.targets.map(({ find }) => find);
   if (step.kind === 'insert') return [step.text];
-  return 'find' in step ? step.find : [];
+  return 'find' in step ? [step.find].flat() : [];
 }
 
-function importsLast(steps: Step[]): Step[] {
+export function importsLast(steps: Step[]): Step[] {
   // Only once everything else has changed can it be told whether an import is still used.
   const keeping = (step: StepOf<'remove'>, imports: boolean): Step[] => {
     const targets = step.targets.filter((each) => isImport(each) === imports);

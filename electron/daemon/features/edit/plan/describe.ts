@@ -1,13 +1,14 @@
 import { clip } from '../../../../contract/text.ts';
 import type { Step } from './step.ts';
 
-const quoted = (terms: string[]): string => terms.map((term) => `\`${clip(term, 40)}\``).join(', ');
+const quoted = (terms: string[]): string =>
+  terms.map((term) => `\`${clip(term.replace(/\s+/g, ' '), 40)}\``).join(', ');
 
 /** What a step does, in a few words, so that the caller can see whether the instruction was understood. */
 export function describeStep(step: Step, isMatched: boolean): string {
   const scopes = 'in' in step && step.in.length > 0 ? ` in ${step.in.join(', ')}` : '';
   const spared = step.kind !== 'rename' && step.spared?.length ? `, but not ${step.spared.join(', ')}` : '';
-  return actionOf(step, isMatched) + scopes + spared;
+  return actionOf(step, isMatched || step.match !== undefined) + scopes + spared;
 }
 
 function actionOf(step: Step, isMatched: boolean): string {
@@ -34,6 +35,10 @@ function actionOf(step: Step, isMatched: boolean): string {
         : step.find.length > 0
           ? `change the lines with ${quoted(step.find)}`
           : 'change any line';
+    case 'replace':
+      return step.to.trim()
+        ? `replace ${quoted([step.find])} with ${quoted([step.to])}`
+        : `remove ${quoted([step.find])}`;
     case 'spacing':
       return { trailing: 'trim trailing blanks', tabs: 'indent with tabs', other: 'change spacing' }[step.what];
   }

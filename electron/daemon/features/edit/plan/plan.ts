@@ -126,7 +126,7 @@ async function withFurtherPairs(ask: Ask, first: Step, planned: Step[], ground: 
       step.kind === 'change' ? codeNamesIn(clause, texts) : wordsToFind(clause).filter((word) => isNameIn(texts, word));
     const isOpen = names.length > 0 && !names.some((name) => isPlanned(name, [step, ...planned]));
     if (!isOpen || (await fill(ask, clause, CLAUSE_LESSON, CLAUSE_FORM)).wants === 'keep') continue;
-    const other = await stepOf(ask, step.kind, { ...ground, instruction: clause });
+    const other = await stepOf(ask, step.kind as Kind, { ...ground, instruction: clause });
     const isOwn = ({ old, new: next }: Swap): boolean =>
       names.some((name) => hasTerm(old, name)) && isIn(texts, old) && hasTerm(clause, next);
     if (step.kind === 'change' && other.kind === 'change') {

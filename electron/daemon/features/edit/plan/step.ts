@@ -58,6 +58,10 @@ export type Swap = z.output<typeof pair>;
 
 /** What is found out about a step after its form is filled in. */
 interface Findings {
+  /** The caller has given the step, so nothing in it is a model's guess. */
+  isGiven?: boolean;
+  /** The caller's pattern for the lines of this step alone. */
+  match?: string;
   /** Functions and classes that the request names in order to leave them alone. */
   spared?: string[];
   /** Other code that a request to remove lines names. It may say which of them are meant. */
@@ -83,5 +87,15 @@ export type StepOf<Own extends Kind> = { kind: Own } & FormOf<Own> &
   Findings &
   (Own extends 'change' ? ChangeFindings : unknown);
 
+/** Code that matches a pattern becomes other code. Only a caller can give one. */
+export interface Replacement extends Findings {
+  kind: 'replace';
+  find: string;
+  to: string;
+  in: string[];
+  /** Where it holds. Left out: in code, or else in strings, or else in comments. */
+  place?: 'code' | 'strings' | 'comments' | 'text';
+}
+
 /** One kind of change that an instruction asks for, and where. */
-export type Step = { [Own in Kind]: StepOf<Own> }[Kind];
+export type Step = { [Own in Kind]: StepOf<Own> }[Kind] | Replacement;

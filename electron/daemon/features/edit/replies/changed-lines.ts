@@ -71,7 +71,7 @@ export function changedLines(asking: Asking, site: Lines, step: Step, temperatur
       const margin = (site.indent + site.text).slice(0, (site.indent + site.text).indexOf(shown.split('\n')[0]!));
       const written = indented(dedented(codeIn(reply)), margin).trimStart();
       if (step.kind === 'spacing') return respaced(site.text, written);
-      const asked = 'find' in step ? step.find.join(' ') : '';
+      const asked = 'find' in step ? [step.find].flat().join(' ') : '';
       const text = withOwnBytes(site.text, inOwnStyle(site, written, asking, asked), instruction + asked);
       refuseRemains(site, text, asking);
       refuseDamage(site, text, asking, step);

@@ -87,7 +87,7 @@ function withNeighbours(code: Code, [first, last]: [number, number], terms: stri
   return [above?.[0] ?? first, Math.max(last, below?.[1] ?? last)];
 }
 
-function placeOf(code: Code, hit: Range): Lines['place'] {
+export function placeOf(code: Code, hit: Range): Lines['place'] {
   const literal = code.literalAt(hit.from);
   if (!literal || literal.to < hit.to) return 'code';
   if (literal.kind !== 'string') return 'comment';

@@ -4,6 +4,7 @@ import { runJob } from '../../../../platform/workers/run-job.ts';
 import type { Draft } from '../draft.ts';
 import type { Step } from '../plan/step.ts';
 import { isDistinctive, renamer } from './choose-mentions.ts';
+import { longestWordOf } from './pattern.ts';
 import type { Lines, Mention, Site } from './site.ts';
 import type { Found, Sought } from './sites-job.ts';
 
@@ -32,9 +33,9 @@ export async function locate(
   if ('in' in step && step.in.length > 0) {
     const defined = new Set([...found.values()].flatMap(({ scopeNames }) => scopeNames));
     // A plain word that nothing defines, such as "imports", was never meant as a name.
-    missing = step.in.filter((name) => !defined.has(name) && isDistinctive(name));
+    missing = step.in.filter((name) => !defined.has(name) && (planned.isGiven || isDistinctive(name)));
     // No name is private to a value such as `__all__`, so a rename only includes it.
-    if (step.kind === 'rename')
+    if (step.kind === 'rename' && !step.isGiven)
       for (const name of [...found.values()].flatMap(({ valueNames }) => valueNames)) defined.delete(name);
     const { length } = step.in;
     step = { ...step, in: step.in.filter((name) => defined.has(name) || missing.includes(name)) };
@@ -105,11 +106,20 @@ function termsOf(step: Step): string[] | undefined {
   if (step.kind === 'rename') return step.names.map(({ old }) => old);
   if (step.kind === 'remove') return step.targets.map(({ find }) => /[\p{L}\p{N}_$]*(?=\W*$)/u.exec(find)![0]);
   if (step.kind === 'change' && step.find.length > 0) return step.find;
+  if (step.kind === 'replace') return [longestWordOf(step.find) ?? ''];
   return 'in' in step && step.in.length > 0 ? step.in : undefined;
 }
 
 function chooserFor(step: Step, found: Map<Draft, Found>, onlyComments: boolean): Located['choose'] {
   const files = [...found].map(([{ target }, { sites }]) => ({ label: target.label, sites }));
+  if (step.kind === 'replace') {
+    const places = new Set(files.flatMap(({ sites }) => sites.map((site) => site.kind === 'decided' && site.place)));
+    const meant = onlyComments
+      ? 'comment'
+      : (step.place?.replace(/s$/, '') ?? PLACES.find((place) => places.has(place)));
+    return (site) =>
+      site.kind === 'left' || (site.kind === 'decided' && [site.place, 'text'].includes(meant)) ? [site] : [];
+  }
   const rename = step.kind === 'rename' ? renamer(step, files, onlyComments) : undefined;
   // A term that stands in code is not meant where it stands in a string or a comment.
   const best = new Map<string | undefined, number>();

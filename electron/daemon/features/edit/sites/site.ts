@@ -12,6 +12,8 @@ export interface Decided extends Place {
   shown?: string;
   /** A model has said that it does. */
   isPicked?: boolean;
+  /** Where a pattern has matched. */
+  place?: Lines['place'];
 }
 
 /** The instruction seems to mean this place, but it cannot be changed safely. */

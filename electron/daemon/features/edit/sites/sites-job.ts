@@ -10,6 +10,7 @@ import { linesToChange, piecesOf } from './lines.ts';
 import { mentionsIn } from './mentions.ts';
 import { paragraphsIn } from './paragraphs.ts';
 import { removalsIn } from './removals.ts';
+import { replacementsIn } from './replacements.ts';
 import type { Site } from './site.ts';
 import { spacingIn } from './spacing.ts';
 import { undocumentedIn } from './undocumented.ts';
@@ -56,8 +57,10 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
   const found = isWhole ? piecesOf(code, bounds) : await withPassedOver(file, step);
   // An import or a header has no line of its own to match.
   const isOfFile = (site: Site): boolean => step.kind === 'insert' && !site.about;
-  // A renamed name must change also in what is otherwise left alone.
-  const spared = declarations.filter(({ name }) => step.kind !== 'rename' && step.spared?.includes(name)).map(withDoc);
+  // A renamed name must change also in what is otherwise left alone, unless the caller has said so.
+  const spared = declarations
+    .filter(({ name }) => (step.kind !== 'rename' || step.isGiven) && step.spared?.includes(name))
+    .map(withDoc);
   const sites = found.flatMap((site): Site[] => {
     const about = site.about ?? site;
     if (spared.some((each) => holds(each, about))) return [];
@@ -98,6 +101,7 @@ function narrowest(all: Declaration[], keepsClass: boolean): Declaration[] {
 
 /** The step without the limit that a model has read into the instruction, and why that limit leaves a site. */
 function widened(step: Step): [Step, why: string] | undefined {
+  if (step.isGiven) return undefined;
   if ((step.kind === 'document' || step.kind === 'types') && step.which !== 'all' && !step.isLimitSaid)
     return [{ ...step, which: 'all' }, `understood as ${step.which} ones, so it was left`];
   if (step.kind === 'types' && step.what !== 'all')
@@ -137,6 +141,8 @@ function sitesOf(file: File, step: Sought): Site[] | Promise<Site[]> {
       return insertionsIn(file, step);
     case 'change':
       return linesToChange(file, step);
+    case 'replace':
+      return replacementsIn(file, step);
     case 'spacing':
       return spacingIn(file, step);
   }

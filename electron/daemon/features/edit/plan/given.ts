@@ -1,0 +1,140 @@
+import * as z from 'zod';
+import { HomeswarmError } from '../../../../contract/errors.ts';
+import { refuseBadPattern } from '../../../../contract/parameters.ts';
+import { piecesIn } from '../sites/pattern.ts';
+import { importsLast } from './combine.ts';
+import { describeStep } from './describe.ts';
+import { STEPS, type Step } from './step.ts';
+
+/** @limit `steps` of one edit */
+const MOST_STEPS = 50;
+/** @limit {characters} `find` or `to` in a step of an edit */
+const LONGEST_TEXT = 4000;
+
+const WHAT = {
+  rename: STEPS.rename.shape.what.options,
+  replace: ['code', 'strings', 'comments', 'text'],
+  remove: ['definition', 'import', 'call', 'argument', 'comment', 'docstring', 'line'],
+  insert: STEPS.insert.shape.where.options,
+  document: STEPS.document.shape.what.element.options,
+  types: STEPS.types.shape.what.options,
+  translate: ['comments', 'docstrings', 'strings', 'text'],
+  rewrite: ['line', 'block', 'comments', 'docstrings', 'strings', 'text'],
+} as const;
+
+type Verb = keyof typeof WHAT;
+
+const NEEDED: Partial<Record<Verb, ('what' | 'find' | 'to')[]>> = {
+  rename: ['find', 'to'],
+  replace: ['find', 'to'],
+  remove: ['what'],
+  insert: ['what', 'to'],
+  translate: ['to'],
+};
+
+const givenStep = z.strictObject({
+  do: z.enum(Object.keys(WHAT) as Verb[]),
+  what: z.string().optional(),
+  find: z.string().max(LONGEST_TEXT).optional(),
+  to: z.string().max(LONGEST_TEXT).optional(),
+  in: z.array(z.string()).optional(),
+  except: z.array(z.string()).optional(),
+  match: z.string().optional(),
+});
+
+export const givenSteps = z.array(givenStep).max(MOST_STEPS);
+
+type Given = z.output<typeof givenStep>;
+
+/** Whether code alone can do a step. */
+export const isMechanical = ({ kind }: Step): boolean => /^(rename|replace|remove|insert)$/.test(kind);
+
+/** Steps speak for themselves, unless a model is to rewrite something. */
+export function requestOf(instruction?: string, given: Given[] = []): { instruction: string; steps?: Step[] } {
+  const steps = given.length > 0 ? stepsOf(given) : undefined;
+  if (instruction !== undefined) return { instruction, steps };
+  if (!steps || given.some((step) => step.do === 'rewrite'))
+    throw new HomeswarmError('invalid', 'instruction is missing.', { remedy: 'Say in words what is to change.' });
+  return { instruction: steps.map((step) => describeStep(step, false)).join('; '), steps };
+}
+
+/** The caller's own plan, which no model has to read out of an instruction. */
+function stepsOf(given: Given[]): Step[] {
+  const steps: Step[] = [];
+  given.forEach((each, at) => {
+    refuseFaulty(each, `Step ${at + 1}`);
+    const step = { ...stepOf(each), match: each.match || undefined, isGiven: true };
+    const last = steps.at(-1);
+    // What one removal still sees in use, the next may be about to remove.
+    if (step.kind === 'remove' && last?.kind === 'remove' && limitsOf(step) === limitsOf(last))
+      last.targets.push(...step.targets);
+    else steps.push(step);
+  });
+  return importsLast([...steps.filter((step) => !addsImport(step)), ...steps.filter(addsImport)]);
+}
+
+export const addsImport = (step: Step): boolean => step.kind === 'insert' && step.where === 'imports';
+
+const limitsOf = (step: Step & { in: string[] }): string => JSON.stringify([step.in, step.spared, step.match]);
+
+function refuseFaulty(step: Given, name: string): void {
+  const refuse = (problem: string, remedy: string): never => {
+    throw new HomeswarmError('invalid', `${name} (${step.do}) ${problem}.`, { remedy });
+  };
+  const choices: readonly string[] = WHAT[step.do];
+  if (step.what && !choices.includes(step.what))
+    refuse(`cannot have what "${step.what}"`, `Use ${choices.join(', ')}.`);
+  for (const key of NEEDED[step.do] ?? [])
+    if (key === 'to' && step.do === 'replace' ? step.to === undefined : !step[key]?.trim())
+      refuse(`has no ${key}`, key === 'what' ? `Give one of ${choices.join(', ')}.` : 'Give it.');
+  const needsPlace = step.do === 'remove' ? /^(definition|call|argument|line)$/ : /^(before|after)$/;
+  if (needsPlace.test(step.what ?? '') && !step.find?.trim() && !step.match && !step.in?.length)
+    refuse('does not say where', 'Give find or match.');
+  refuseBadPattern(`match of ${name.toLowerCase()}`, step.match);
+  if (step.do !== 'replace') return;
+  const old = piecesIn(step.find!);
+  if (old[0]!.hole === 'any' || old.every(({ hole }) => hole))
+    refuse('would match anywhere', 'Start find with some code or with $A, and give it some fixed text.');
+  const count = (pieces: typeof old, text: string): number => pieces.filter((piece) => piece.text === text).length;
+  const next = piecesIn(step.to!);
+  const unknown = next.find(({ hole, text }) => hole && count(old, text) < (text === '$$$' ? count(next, text) : 1));
+  if (unknown) refuse(`has ${unknown.text} in to, but not in find`, 'Give each hole the same name in both.');
+}
+
+function stepOf({ do: verb, what, find = '', to = '', in: scopes = [], except = [] }: Given): Step {
+  const limits = { in: scopes, spared: except };
+  const terms = find.trim() ? [find.trim()] : [];
+  // Where comments or types are added, what is to be found is a definition.
+  const named = { ...limits, in: [...scopes, ...terms], which: 'all' as const };
+  const choice = <Own extends Verb>(_verb: Own): (typeof WHAT)[Own][number] | undefined => what as never;
+  switch (verb) {
+    case 'rename': {
+      const kept = (['comments', 'strings'] as const).filter((each) => except.includes(each));
+      return {
+        kind: verb,
+        names: [{ old: find.trim(), new: to.trim() }],
+        what: choice(verb) ?? 'any',
+        ...limits,
+        except: kept,
+      };
+    }
+    case 'replace':
+      return { kind: verb, find, to, place: choice(verb), ...limits };
+    case 'remove':
+      return { kind: verb, targets: [{ what: choice(verb)!, find: find.trim() }], if: '', ...limits };
+    case 'insert':
+      return { kind: verb, where: choice(verb)!, find: terms, text: to, ...limits };
+    case 'document':
+      return { kind: verb, what: what ? [choice(verb)!] : ['function', 'class'], ...named };
+    case 'types':
+      return { kind: verb, what: choice(verb) ?? 'all', ...named };
+    case 'translate':
+      return { kind: 'reword', what: choice(verb) ?? 'both', find: terms, language: to, ...limits };
+    case 'rewrite': {
+      const own = choice(verb) ?? 'line';
+      return own === 'line' || own === 'block'
+        ? { kind: 'change', swaps: [], find: terms, span: own, ...limits }
+        : { kind: 'reword', what: own, find: terms, language: '', ...limits };
+    }
+  }
+}

@@ -1,0 +1,188 @@
+import type { Code } from '../../../workspace/syntax/code.ts';
+import type { Range } from '../../../workspace/syntax/range.ts';
+import { lastLineOfBlock } from './lines.ts';
+
+/** A word, one other character or a hole of a pattern. */
+export interface Piece {
+  text: string;
+  /** The white space before it. */
+  gap: string;
+  /** `$A` stands for one expression, and `$$$A` for any code or none. */
+  hole?: 'one' | 'any';
+}
+
+/** Where each piece stands. One that the file does without is empty. */
+export type Match = Range[];
+
+const PIECE =
+  /(\s*)(?:(\$\$\$[A-Z]?|\$[A-Z])(?![A-Za-z\d])|((?:(?!\$[A-Z](?![A-Za-z\d])|\$\$\$)[\p{L}\p{M}\p{N}_$])+|\S))/gu;
+const WORD = /[\p{L}\p{M}\p{N}_$]/u;
+/** `==` is not the start of `===`. */
+const SIGN = /[=!<>&|+*-]/;
+const QUOTE = /^["']$/;
+const ONE_KIND_OF_STRING = /^(javascript|typescript|python|ruby|php)$/;
+
+export const piecesIn = (pattern: string): Piece[] =>
+  [...pattern.trim().matchAll(PIECE)].map(([, gap, hole, text]) => ({
+    text: hole ?? text!,
+    gap: gap!,
+    ...(hole && { hole: hole.startsWith('$$$') ? ('any' as const) : ('one' as const) }),
+  }));
+
+const isWord = (text = ''): boolean => WORD.test(text[0] ?? '');
+
+/** The longest word of a pattern, of those that `other` lacks. */
+export const longestWordOf = (pattern: string, other = ''): string | undefined =>
+  piecesIn(pattern)
+    .filter(({ text, hole }) => !hole && isWord(text) && !piecesIn(other).some((piece) => piece.text === text))
+    .sort((a, b) => b.text.length - a.text.length)[0]?.text;
+
+const areJoined = (one = '', other = ''): boolean => [WORD, SIGN].some((kind) => kind.test(one) && kind.test(other));
+
+/** Every match of a pattern, outer ones first. Spacing, the kind of quotes and a last comma or semicolon may differ. */
+export function matchesOf(code: Code, pieces: Piece[]): Match[] {
+  const [first] = pieces as [Piece];
+  const starts = first.hole || QUOTE.test(first.text) ? code.tokens.map(({ from }) => from) : [];
+  if (starts.length === 0) for (let at = -1; (at = code.text.indexOf(first.text, at + 1)) !== -1;) starts.push(at);
+  return starts.flatMap((from) => {
+    const isInside = first.hole ? continuesOperand(code, from) : areJoined(code.text[from - 1], first.text[0]);
+    const match = isInside ? undefined : matchFrom(code, pieces, [], from);
+    return match ? [match] : [];
+  });
+}
+
+function matchFrom(code: Code, pieces: Piece[], done: Match, offset: number): Match | undefined {
+  const { text } = code;
+  const [before, piece, next] = [pieces[done.length - 1], pieces[done.length], pieces[done.length + 1]];
+  if (!piece) return before!.hole || !areJoined(text[offset - 1], text[offset]) ? done : undefined;
+  const on = (from: number, to: number): Match | undefined => matchFrom(code, pieces, [...done, { from, to }], to);
+  const literal = code.literalAt(offset);
+  const isInString = literal !== undefined && literal.from < offset && literal.kind === 'string';
+  let from = offset;
+  if (piece.gap || !isInString) while (/\s/.test(text[from] ?? '')) from++;
+  const touches = before && !piece.gap;
+  if (before && !before.hole && !piece.hole && areJoined(before.text.at(-1), piece.text[0]))
+    if (touches ? from > offset : from === offset && isWord(piece.text)) return undefined;
+
+  if (piece.hole) {
+    const earlier = done[pieces.findIndex(({ text: name }) => name === piece.text)];
+    const same = piece.text !== '$$$' && earlier && code.slice(earlier);
+    for (const to of endsOf(code, pieces, done, from, offset)) {
+      const match =
+        same === undefined || same === false || text.slice(from, to) === same ? on(Math.min(from, to), to) : undefined;
+      if (match) return match;
+    }
+    return undefined;
+  }
+  if (/^[)\]}]$/.test(piece.text) && text[from] === ',') from += /^,\s*/.exec(text.slice(from, from + 200))![0].length;
+  const isThere =
+    text.startsWith(piece.text, from) ||
+    (QUOTE.test(piece.text) && QUOTE.test(text[from] ?? '') && ONE_KIND_OF_STRING.test(code.language));
+  const to = from + piece.text.length;
+  const goesOn = isWord(piece.text) && WORD.test(text[to] ?? '') && !(next?.hole && !next.gap);
+  const match = isThere && !goesOn ? on(from, to) : undefined;
+  if (match) return match;
+  const lacksSemicolon = piece.text === ';' && text.slice(offset, from + 1).includes('\n');
+  const isBesideNothing = piece.text === ',' && before?.hole === 'any' && done.at(-1)!.from === offset;
+  if (lacksSemicolon || isBesideNothing) return on(offset, offset);
+  const none = { from: offset, to: offset };
+  return piece.text === ',' && next?.hole === 'any'
+    ? matchFrom(code, pieces, [...done, none, none], offset)
+    : undefined;
+}
+
+/** Where the hole that comes next may end, nearest first. */
+function* endsOf(code: Code, pieces: Piece[], done: Match, from: number, offset: number): Generator<number> {
+  const [before, piece, next] = [pieces[done.length - 1], pieces[done.length]!, pieces[done.length + 1]];
+  const first = code.indexAt(from);
+  const around = code.literalAt(from) ?? code.tokens[first];
+  if (around && around.from < from) {
+    // In a word, a string or a comment, it is a part of that.
+    const end = Math.min(around.to, piece.hole === 'any' ? Infinity : code.lines[code.lineOf(from)]!.to - 1);
+    if (!next) yield end - Number(QUOTE.test(code.text[end - 1]!));
+    else for (let to = from + Number(piece.hole === 'one'); to <= end; to++) yield to;
+    return;
+  }
+  if (piece.hole === 'any') {
+    const top = done[0] ? code.indexAt(done[0].from) : first;
+    if (next) yield* endsOfAny(code, top, first, offset, next);
+    else yield Math.max(offset, endOfRun(code, first, code.spanOf(lastLineOfBlock(code, top)).to));
+  } else if (before?.text === '.') {
+    if (isWord(code.at(first))) yield code.tokens[first]!.to;
+  } else if (!before) yield* endsOfOperand(code, first, next?.gap !== '');
+  else if (next) yield* endsOfExpression(code, first);
+  else {
+    const isValue =
+      /^([=:,]|return|raise|throw|assert)$/.test(before.text) && !areJoined(pieces.at(-3)?.text, before.text);
+    yield* [...(isValue ? endsOfExpression(code, first) : endsOfOperand(code, first, true))].slice(-1);
+  }
+}
+
+/** Each token from `first` to the end of the brackets that it stands in, with inner brackets taken whole. */
+function* runFrom(code: Code, first: number): Generator<number> {
+  for (let index = first; index < code.tokens.length && (code.tokens[index]!.partner ?? index) >= index; index++)
+    yield (index = code.tokens[index]!.partner ?? index);
+}
+
+function endOfRun(code: Code, first: number, limit: number): number {
+  let end = 0;
+  for (const last of runFrom(code, first)) {
+    if (code.tokens[last]!.to > limit) break;
+    end = code.tokens[last]!.to;
+  }
+  return end;
+}
+
+function* endsOfAny(code: Code, top: number, first: number, offset: number, next: Piece): Generator<number> {
+  const depthOf = (index: number): number => code.indentOf(code.tokens[index]!.line).length;
+  const isBracketed = code.tokens[first]?.parent !== code.tokens[top]!.parent || /^[)\]}]$/.test(next.text);
+  // A comment before what follows belongs to the hole.
+  const upTo = (index: number): number =>
+    offset + code.text.slice(offset, code.tokens[index]?.from ?? code.text.length).trimEnd().length;
+  yield upTo(first);
+  for (const last of runFrom(code, first)) {
+    const startsLine = !isBracketed && last + 1 < code.tokens.length && code.startsLine(last + 1);
+    // Without brackets, the indent tells which `end` or `else` is this block's.
+    if (!startsLine || depthOf(last + 1) <= depthOf(top) || /\n[ \t]/.test(next.gap)) yield upTo(last + 1);
+    if (startsLine && depthOf(last + 1) <= depthOf(top)) return;
+  }
+}
+
+function* endsOfExpression(code: Code, first: number): Generator<number> {
+  const { parent } = code.tokens[first] ?? {};
+  const isInList = parent !== undefined && code.at(parent) !== '{';
+  const itemEnd = isInList ? code.itemsIn(parent).find(([, last]) => last >= first)?.[1] : undefined;
+  for (const last of runFrom(code, first)) {
+    if (code.at(last) === ';' || (itemEnd === undefined ? code.at(last) === ',' : last > itemEnd)) return;
+    yield code.tokens[last]!.to;
+    if (!isInList && code.endsLine(last) && !code.goesOn(last)) return;
+  }
+}
+
+/** A name, a value or brackets, with the members and calls that follow. It binds more tightly than any operator. */
+function* endsOfOperand(code: Code, first: number, isWhole: boolean): Generator<number> {
+  let end: number | undefined;
+  for (const last of runFrom(code, first)) {
+    const start = code.tokens[last]!.partner ?? last;
+    const isValue = start < last || /^[\p{L}\p{N}_$"'`]/u.test(code.at(last));
+    if (start === first ? !isValue && code.at(last) !== '@' : !continuesOperand(code, code.tokens[start]!.from)) break;
+    if (!isValue) continue;
+    end = code.tokens[last]!.to;
+    if (!isWhole) yield end;
+  }
+  if (isWhole && end) yield end;
+}
+
+function continuesOperand(code: Code, offset: number): boolean {
+  const index = code.indexAt(offset);
+  const [before, own] = [code.at(index - 1), code.at(index)];
+  const touches = code.tokens[index - 1]?.to === offset;
+  if (own === '.' || (before === '.' && code.at(index - 2) !== '.')) return true;
+  if (!touches) return false;
+  if (own === '?' || own === ':') return code.at(index + 1) === (own === '?' ? '.' : ':') || before === ':';
+  return (
+    before === '@' ||
+    (before === ':' && code.at(index - 2) === ':') ||
+    (/^[([]$/.test(own) && /[\p{L}\p{N}_$)\]]$/u.test(before))
+  );
+}

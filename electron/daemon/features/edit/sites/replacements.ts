@@ -1,0 +1,153 @@
+import type { Code } from '../../../workspace/syntax/code.ts';
+import { isData, isProse } from '../../../workspace/syntax/language.ts';
+import { holds, type Range } from '../../../workspace/syntax/range.ts';
+import type { Replacement } from '../plan/step.ts';
+import { deletion } from './deletions.ts';
+import { isInScope, type File } from './file.ts';
+import { placeOf } from './lines.ts';
+import { matchesOf, piecesIn, type Match, type Piece } from './pattern.ts';
+import type { Site } from './site.ts';
+
+/** What stands before or after an operand, and binds it more tightly than a comparison would. */
+const BINDS = { before: /(^|[^=-])[+*/%~^!-]$|\b(await|typeof|new)$/, after: /^([.[(+*/%^]|-(?!>))/ };
+
+interface Found extends Range {
+  match: Match;
+}
+
+/** Code puts the caller's text in the place of each match. What the two have in common keeps the file's own bytes. */
+export function replacementsIn(file: File, { find, to }: Replacement): Site[] {
+  const { code } = file;
+  const [old, next] = [piecesIn(find), piecesIn(to)];
+  const all = matchesOf(code, old)
+    .map((match): Found => ({ from: match[0]!.from, to: match.at(-1)!.to, match }))
+    .filter((found) => isInScope(file, found));
+  const isText = isProse(code.language) || isData(code.language);
+  const [hasOperator, getsOperator] = [find, to].map((text) => !isText && isLoose(text));
+
+  /** The code of a range, with the matches inside it replaced too. */
+  function textOf(range: Range, after: number): string {
+    let [text, at] = ['', range.from];
+    for (let index = after + 1; index < all.length && all[index]!.from < range.to; index++) {
+      const inner = all[index]!;
+      if (inner.from < at || !holds(range, inner) || placeOf(code, inner) !== placeOf(code, all[after]!)) continue;
+      text += code.text.slice(at, inner.from) + rendered(index);
+      at = inner.to;
+    }
+    return text + code.text.slice(at, range.to);
+  }
+  function rendered(index: number): string {
+    const found = all[index]!;
+    const text = render(code, found, old, next, (range) => textOf(range, index));
+    const { before, after } = besides(code, found);
+    return getsOperator && !hasOperator && (BINDS.before.test(before) || BINDS.after.test(after)) ? `(${text})` : text;
+  }
+
+  let end = 0;
+  return all.flatMap((found, index): Site[] => {
+    if (found.from < end) return [];
+    end = found.to;
+    const { before, after } = besides(code, found);
+    const about = { from: found.from, to: found.to };
+    if (hasOperator && ((old[0]!.hole && BINDS.before.test(before)) || (old.at(-1)!.hole && BINDS.after.test(after))))
+      return [{ ...about, kind: 'left', why: 'it is only a part of a longer expression' }];
+    const place = placeOf(code, found);
+    if (next.length === 0) return [{ ...deletion(code, withSeparator(code, found)), about, place }];
+    const text = rendered(index);
+    return text === code.slice(found) ? [] : [{ ...about, kind: 'decided', text, place }];
+  });
+}
+
+const besides = ({ text }: Code, { from, to }: Range): { before: string; after: string } => ({
+  before: text.slice(Math.max(0, from - 10), from).replace(/[ \t]+$/, ''),
+  after: text.slice(to, to + 10).replace(/^[ \t]+/, ''),
+});
+
+/** The code outside all brackets and strings. */
+function outermost(text: string): string {
+  let outer = text.replace(/(["'`])(?:\\.|(?!\1).)*\1/gs, '_');
+  for (let before; before !== outer;) [before, outer] = [outer, outer.replace(/[([{][^()[\]{}]*[)\]}]/g, '_')];
+  return outer.trim();
+}
+
+/** An expression with an operator of its own, which could lose an operand to one beside it. */
+const isLoose = (text: string): boolean =>
+  / ([-+*/%<>?|&]|[=!]==?|[<>]=|&&|\|\||\?\?|=>|and|or|in|is|if) |^(not|await) /.test(outermost(text)) &&
+  !/\n|;|(^|\s)(:?=|return)\s/.test(outermost(text));
+
+/** What is deleted takes its semicolon or comma along. */
+function withSeparator(code: Code, range: Range): Range {
+  const [before, after] = [code.at(code.indexAt(range.from) - 1), code.tokens[code.indexAt(range.to)]];
+  const startsItem = /^[,;([{]$/.test(before) || code.startsLine(code.indexAt(range.from));
+  return after?.from === range.to && /^[,;]$/.test(after.text) && startsItem ? { ...range, to: after.to } : range;
+}
+
+function render(code: Code, found: Found, old: Piece[], next: Piece[], textOf: (range: Range) => string): string {
+  const { match } = found;
+  const isSame = (one?: Piece, other?: Piece): boolean => one !== undefined && one.text === other?.text;
+  let [head, tail] = [0, 0];
+  while (isSame(old[head], next[head]) && !old[head]!.hole) head++;
+  while (head + tail < Math.min(old.length, next.length) && isSame(old.at(-1 - tail), next.at(-1 - tail))) tail++;
+  const indent = code.indentOf(code.lineOf(found.from));
+  const ownQuote = match
+    .map((range) => code.slice(range))
+    .find((text, at) => /^["']$/.test(old[at]!.text) && text !== old[at]!.text);
+  const unnamed = old.flatMap(({ text }, at) => (text === '$$$' ? at : []));
+
+  let text = '';
+  let previous: number | undefined;
+  let wasEmpty = false;
+  next.forEach((piece, at) => {
+    const isKept = at < head || at >= next.length - tail;
+    const named = piece.text === '$$$' ? unnamed.shift() : old.findIndex((each) => each.text === piece.text);
+    const source =
+      at < head ? at : isKept ? at - next.length + old.length : piece.hole ? named : following(previous, piece, old);
+    const range = source === undefined ? undefined : match[source]!;
+    // Two pieces that were neighbours stay as far apart as they were.
+    const isNeighbour =
+      source !== undefined &&
+      (previous === source - 1 ||
+        (at > 0 &&
+          isKept &&
+          piece.gap === old[source]!.gap &&
+          !piece.gap.includes('\n') &&
+          at >= head &&
+          /^[)\]}]$/.test(piece.text)));
+    const wasGap = isNeighbour && source > 0 && /\n/.test(piece.gap) === /\n/.test(old[source]!.gap);
+    const gap = wasGap
+      ? code.text.slice(match[source - 1]!.to, range!.from)
+      : piece.gap.replaceAll('\n', `\n${indent}`).replace(/[ \t]+(?=\n)/g, '');
+    previous = source;
+    if (piece.hole && range!.from === range!.to) {
+      const hadComma = text.endsWith(',');
+      text = text.replace(/,$/, '');
+      wasEmpty = !hadComma;
+      return;
+    }
+    if (wasEmpty && piece.text === ',') return;
+    text += at === 0 || (wasEmpty && next[at - 1]!.text === ',') ? '' : gap;
+    wasEmpty = false;
+    if (!piece.hole) text += range ? code.slice(range) : ownQuote && /^["']$/.test(piece.text) ? ownQuote : piece.text;
+    else {
+      const value = movedTo(code, range!, textOf(range!), /^[ \t]*/.exec(`${indent}${text}`.split('\n').at(-1)!)![0]);
+      const isBound = BINDS.before.test(text.trimEnd()) || BINDS.after.test(next[at + 1]?.text ?? '');
+      const wasBound =
+        BINDS.before.test(old[source! - 1]?.text ?? '') || BINDS.after.test(old[source! + 1]?.text ?? '');
+      text += piece.hole === 'one' && isBound && !wasBound && isLoose(value) ? `(${value})` : value;
+    }
+  });
+  return text;
+}
+
+/** The old piece that a new one carries on from. */
+const following = (previous: number | undefined, piece: Piece, old: Piece[]): number | undefined =>
+  previous !== undefined && old[previous + 1]?.text === piece.text ? previous + 1 : undefined;
+
+/** The further lines of a hole move with its first, unless that would change a string. */
+function movedTo(code: Code, range: Range, text: string, indent: string): string {
+  const was = code.indentOf(code.lineOf(range.from));
+  if (was === indent || !text.includes('\n')) return text;
+  const isTall = ({ from, to, kind }: Code['literals'][number]): boolean =>
+    kind === 'string' && holds(range, { from, to }) && code.slice({ from, to }).includes('\n');
+  return code.literals.some(isTall) ? text : text.replaceAll(new RegExp(`\n${was}(?=.)`, 'g'), `\n${indent}`);
+}

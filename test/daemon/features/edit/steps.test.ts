@@ -1,0 +1,162 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { requestOf } from '../../../../electron/daemon/features/edit/plan/given.ts';
+import { newSwarm } from '../../../support/swarm.ts';
+import { edited, marked } from './in-memory.ts';
+
+const noModel = () => {
+  throw new Error('The model was asked.');
+};
+const withSteps = (files, steps, model: unknown = noModel) => edited(files, requestOf('Do it.', steps), model);
+
+async function expectEdit(texts: Record<string, string>, steps, model?) {
+  const { before, after } = marked(texts);
+  const { files, told } = await withSteps(before, steps, model);
+  expect(files, told).toEqual(after);
+  return told;
+}
+
+describe('replace', () => {
+  test.for([
+    [
+      'a.js',
+      'res.setHeader($$$A)',
+      'res.set($$$A)',
+      "res.«setHeader|set»(\n  'a', // why\n  f(1, 2),\n);\nmyres.setHeader(1);\n",
+    ],
+    ['a.js', 'max($A, $B)', 'max($B, $A)', 'Math.max(«f(1, 2), [3, 4]|[3, 4], f(1, 2)»);\nMath.max(1, 2, 3);\n'],
+    ['a.py', 'len($A) == 0', 'not $A', 'if «len(a.b[0]) == 0|not a.b[0]»:\n    pass\n'],
+    ['a.py', 'size($A)', '$A.size', 'x = «size(a + b)|(a + b).size» + «size(size(c))|c.size.size»\n'],
+    [
+      'a.js',
+      '$A.indexOf($B) !== -1',
+      '$A.includes($B)',
+      'if (x && a.b().c[0].«indexOf(y + 1) !== -1|includes(y + 1)») f();\n',
+    ],
+    ['a.js', '$A == $A', 'Boolean($A)', 'f(«a.b == a.b|Boolean(a.b)», a == b, a === a);\n'],
+    ['a.js', 'empty($A)', '$A.length === 0', 'f(!«empty(a)|(a.length === 0)», «empty(b)|b.length === 0»);\n'],
+    ['a.js', 'log($A, $$$B)', 'say($$$B, $A)', '«log(1)|say(1)»;\n«log(1, 2, 3)|say(2, 3, 1)»;\n'],
+    ['a.js', "require('old/$A')", "require('new/$A')", 'const a = require("«old|new»/x/y");\n'],
+    ['a.js', 'var $A = $B;', 'const $A = $B;', '«var|const» a = f(1,\n  2)\n«var|const» b = 1 + 2;\n'],
+    [
+      'a.rb',
+      'emit("$A.job", $$$B)',
+      'trace("$A", $$$B)',
+      '«emit("run.job", a: 1)|trace("run", a: 1)»\nemit("run.mail", 1)\n',
+    ],
+    [
+      'a.go',
+      'path.$F(',
+      'filepath.$F(',
+      'package a\n\nimport "«path|path/filepath»"\n\n// path.Join(a)\nvar x = «path|filepath».Join(«path|filepath».Dir("a"))\n',
+    ],
+    ['a.js', 'if (!ok) { $$$A }', '', 'function f() {\n«  if (!ok) {\n    if (a) { b(); }\n  }\n|»  g();\n}\n'],
+    ['a.js', 'debug: $A', '', 'f({\n  a: 1,\n«  debug: g(1, 2),\n|»});\n'],
+    ['a.py', 'if OLD:\n    $$$A', '', 'def f():\n«    if OLD:\n        a()\n        b()\n|»    c()\n'],
+    ['a.js', 'if (ON) { $$$A }', '$$$A', 'function f() {\n  «if (ON) {\n    a();\n    b();\n  }|a();\n  b();»\n}\n'],
+    [
+      'a.rb',
+      'def old\n  $$$A\nend',
+      '',
+      'class A\n«  def old\n    if a\n      b\n    end\n  end\n|»  def c; end\nend\n',
+    ],
+    ['a.js', 'close();', 'close(1);\nclose();', 'if (a) {\n  «|close(1);\n  »close();\n}\n'],
+    ['a.js', 'http://a.org', 'https://a.org', "get('«http|https»://a.org/b');\n"],
+    ['a.yml', 'node-version: $A', 'node-version: 22', 'with:\n  node-version: «18|22»\n  cache: npm\n'],
+    ['a.md', 'npm run $A', 'yarn $A', 'Run `«npm run|yarn» build` first.\n'],
+    ['a.js', 'f($A)', 'g($A)', '\uFEFF«f|g»(\r\n  1\r\n);\r\n'],
+  ])('in %s, %s with %s', ([name, find, to, text]) =>
+    expectEdit({ [name]: text }, [{ do: 'replace', find, to }]).then(() => undefined),
+  );
+
+  test('a match that is a part of a longer expression is left, and so is named', async () => {
+    const told = await expectEdit({ 'a.js': 'f(a + b == null);\nf(«c == null|Boolean(c)»);\n' }, [
+      { do: 'replace', find: '$A == null', to: 'Boolean($A)' },
+    ]);
+    expect(told).toContain('a.js:1: it is only a part of a longer expression');
+  });
+
+  test('the old word is named where the code has another form', async () => {
+    const told = await expectEdit({ 'a.js': 'a.«substr(1)|slice(1)»;\n', 'b.js': 'a.substr(1, 2);\n' }, [
+      { do: 'replace', find: '.substr($A)', to: '.slice($A)' },
+    ]);
+    expect(told).toBe('b.js:1: substr stands here too');
+  });
+
+  test('what, in, except and match each limit it', async () => {
+    const step = { do: 'replace', find: 'go', to: 'run' };
+    const texts = (a: string, b: string, c: string) => ({
+      'a.py': `def f():\n    ${a}(1)\n\ndef g():\n    ${b}(2, "${c}")\n`,
+    });
+    await expectEdit(texts('«go|run»', 'go', 'go'), [{ ...step, in: ['f'] }]);
+    await expectEdit(texts('go', '«go|run»', 'go'), [{ ...step, except: ['f'] }]);
+    await expectEdit(texts('go', '«go|run»', 'go'), [{ ...step, match: '2' }]);
+    await expectEdit(texts('go', 'go', '«go|run»'), [{ ...step, what: 'strings' }]);
+    await expectEdit(texts('«go|run»', '«go|run»', '«go|run»'), [{ ...step, what: 'text' }]);
+    expect(await expectEdit(texts('go', 'go', 'go'), [{ ...step, in: ['h'] }])).toContain('No file defines h.');
+  });
+});
+
+test('imports change last, and a new one goes only where it has come to be used', async () => {
+  const told = await expectEdit(
+    {
+      'a.py': '«from os import sep\n|»import sys\n«|import shutil\n»\nprint(«sep|shutil.sep», sys.argv)\n',
+      'b.py': 'import sys\n\nprint(sys.argv)\n',
+    },
+    [
+      { do: 'remove', what: 'import', find: 'sep' },
+      { do: 'insert', what: 'imports', to: 'import shutil' },
+      { do: 'replace', find: 'print(sep', to: 'print(shutil.sep' },
+    ],
+  );
+  expect(told).toBe('');
+});
+
+test('what one step leaves and the next deals with is not reported', async () => {
+  const told = await expectEdit({ 'a.js': '«const DEBUG = false;\n|»«if (DEBUG) {\n  log();\n}\n|»run();\n' }, [
+    { do: 'remove', what: 'definition', find: 'DEBUG' },
+    { do: 'replace', find: 'if (DEBUG) { $$$A }', to: '' },
+  ]);
+  expect(told).toBe('');
+});
+
+test('the model writes only at the sites of a step', async () => {
+  const asked: string[] = [];
+  await expectEdit(
+    { 'a.go': 'package a\n\n«|// Open opens the door.\n»func Open() {}\n\nfunc shut() {}\n' },
+    [{ do: 'document', match: '^func [A-Z]' }],
+    ({ prompt }) => (asked.push(prompt), JSON.stringify({ doc: 'Open opens the door.' })),
+  );
+  expect(asked).toHaveLength(1);
+});
+
+test.for([
+  [{ do: 'rename', find: 'a' }, 'Step 1 (rename) has no to'],
+  [{ do: 'remove', what: 'function', find: 'a' }, 'Use definition, import'],
+  [{ do: 'remove', what: 'call' }, 'does not say where'],
+  [{ do: 'replace', find: '$A', to: '' }, 'would match anywhere'],
+  [{ do: 'replace', find: 'f($A)', to: 'g($B)' }, 'has $B in to, but not in find'],
+  [{ do: 'document', match: '(' }, 'match of step 1'],
+  [{ do: 'rewrite', find: 'a' }, 'instruction is missing'],
+])('%j is refused', ([step, message]) => {
+  expect(() => requestOf(undefined, [step])).toThrow(message);
+});
+
+test('a client renames and replaces with no model, and undoes it', async () => {
+  const text = 'function old(a) {\n  return a.substr(1);\n}\nold("x");\n';
+  const swarm = newSwarm({ 'a.js': text });
+  const tools = await swarm.connect();
+  const result = await tools.text('edit_files', {
+    files: ['a.js'],
+    steps: [
+      { do: 'rename', find: 'old', to: 'rest' },
+      { do: 'replace', find: '.substr($A)', to: '.slice($A)' },
+    ],
+  });
+  const onDisk = () => readFileSync(join(swarm.project, 'a.js'), 'utf8');
+  expect(onDisk()).toBe('function rest(a) {\n  return a.slice(1);\n}\nrest("x");\n');
+  expect(result).toContain('Proved: only 3 sites changed');
+  await tools.text('undo_task', { task_id: /task_id (\w+)/.exec(result)![1] });
+  expect(onDisk()).toBe(text);
+});
