@@ -32,14 +32,14 @@ export const editTools = {
     description:
       'Change many files (paths, globs) unread. Checked, undoable. match: regex of the lines. ' +
       'check: a command such as npm test; what breaks it is rolled back. apply false: only propose. ' +
-      'Not for one small edit or subtle logic. Give steps: a small model misreads an instruction. Exact, by code:\n' +
+      'Not for one small edit or subtle logic. Give steps, run in order: a small model misreads an instruction. Exact:\n' +
       'rename find to, by scope (what: variable|function|method|field|class)\n' +
-      'replace the code find with to, in any spacing; $A is an expression, $$$A any code; to "" deletes\n' +
-      'remove what (definition|import|call|argument|comment|docstring|line) find\n' +
-      'insert the text to at what (top|imports|end|before|after|body) find\n' +
-      'By the model, following instruction:\n' +
-      'document (what: function|class|constant|module), types (parameters|returns), ' +
-      'translate to a language (comments|docstrings|strings), rewrite (line|block|comments|strings) with find\n' +
+      'replace code find with to, in any spacing; $A is one expression or part of a string, $$$A any code; to "" deletes\n' +
+      'remove what (definition|import|call|argument|comment|docstring|line) named find\n' +
+      'insert text to at what (top|imports|end|before|after|body) find; an import only where needed\n' +
+      'types: parameter find (or return) gets type to\n' +
+      'By the model, following instruction: document (what: function|class|constant|module), types (parameters|returns), ' +
+      'translate comments or prose (what: strings) to a language, and, often wrong, rewrite (line|block|comments) with find\n' +
       'in, except: names of functions or classes.',
     alwaysLoad: true,
     input: {

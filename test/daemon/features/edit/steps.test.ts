@@ -62,6 +62,9 @@ describe('replace', () => {
       'class A\n«  def old\n    if a\n      b\n    end\n  end\n|»  def c; end\nend\n',
     ],
     ['a.js', 'close();', 'close(1);\nclose();', 'if (a) {\n  «|close(1);\n  »close();\n}\n'],
+    ['a.rb', '$A && $A.$B', '$A&.$B', 'f if «log && log.|log&.»on?\n'],
+    ['a.rb', '.job"', '"', 'f("a«.job|»", "#{b}«.job|»")\n'],
+    ['a.js', 'wrap(($A) => { $$$B })', '(x) => { $$$B }', 'f(«wrap((a)|(x)» => {\n  g();\n}«)|»);\n'],
     ['a.js', 'http://a.org', 'https://a.org', "get('«http|https»://a.org/b');\n"],
     ['a.yml', 'node-version: $A', 'node-version: 22', 'with:\n  node-version: «18|22»\n  cache: npm\n'],
     ['a.md', 'npm run $A', 'yarn $A', 'Run `«npm run|yarn» build` first.\n'],
@@ -119,6 +122,39 @@ test('what one step leaves and the next deals with is not reported', async () =>
     { do: 'replace', find: 'if (DEBUG) { $$$A }', to: '' },
   ]);
   expect(told).toBe('');
+});
+
+test('an import that is there is not added again', () =>
+  expectEdit({ 'a.go': 'package a\n\nimport (\n\t"errors"\n)\n\nvar a, b = errors.New(""), «fail|errors.New»("")\n' }, [
+    { do: 'replace', find: 'fail(', to: 'errors.New(' },
+    { do: 'insert', what: 'imports', to: 'import "errors"' },
+  ]).then(() => undefined));
+
+test('a definition is picked by its documentation, a call goes with its flag, and a given type needs no model', async () => {
+  await expectEdit(
+    { 'a.py': '«def a():\n    """Deprecated."""\n\n\n|»def b(x«|: bytes», y)«| -> int»:\n    return y\n' },
+    [
+      { do: 'remove', what: 'definition', match: 'Deprecated' },
+      { do: 'types', find: 'x', to: 'bytes' },
+      { do: 'types', find: 'return', to: 'int' },
+    ],
+  );
+  await expectEdit({ 'a.js': '«loud && console.log(1);\n|»run();\n' }, [
+    { do: 'remove', what: 'call', find: 'console.log' },
+  ]);
+});
+
+test('a rename reaches the constructor of a nested class, and a local in the cases of a switch', async () => {
+  await expectEdit(
+    {
+      'A.java':
+        'class A {\n  static class «OldOne|NewOne» {\n    «OldOne|NewOne»() {}\n  }\n  Object a = new «OldOne|NewOne»();\n}\n',
+    },
+    [{ do: 'rename', what: 'class', find: 'OldOne', to: 'NewOne' }],
+  );
+  const x = '«isOpen|open»';
+  const go = `package a\n\nfunc f(s string) {\n\t${x} := false\n\tfor _, r := range s {\n\t\tswitch {\n\t\tcase g(r) || h(r):\n\t\t\tif ${x} && r > 0 {\n\t\t\t\tg(r)\n\t\t\t}\n\t\t\t${x} = false\n\t\tdefault:\n\t\t\t${x} = true\n\t\t}\n\t}\n}\n`;
+  await expectEdit({ 'a.go': go }, [{ do: 'rename', what: 'variable', find: 'isOpen', to: 'open' }]);
 });
 
 test('the model writes only at the sites of a step', async () => {

@@ -20,6 +20,7 @@ function actionOf(step: Step, isMatched: boolean): string {
     case 'document':
       return `document each ${step.which.replace(/^all|only (.*)/, '$1 ').trimStart()}${step.what.join(', ')}`;
     case 'types':
+      if (step.typed) return `type ${step.typed.name} as ${step.typed.type}`;
       return `add types${step.what === 'all' ? '' : ` of ${step.what}`}${step.which === 'all' ? '' : ` to ${step.which} functions`}`;
     case 'reword': {
       const what = step.what === 'both' ? 'comments and docstrings' : step.what;

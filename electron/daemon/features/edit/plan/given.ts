@@ -4,7 +4,7 @@ import { refuseBadPattern } from '../../../../contract/parameters.ts';
 import { piecesIn } from '../sites/pattern.ts';
 import { importsLast } from './combine.ts';
 import { describeStep } from './describe.ts';
-import { STEPS, type Step } from './step.ts';
+import { STEPS, type Step, type StepOf } from './step.ts';
 
 /** @limit `steps` of one edit */
 const MOST_STEPS = 50;
@@ -47,7 +47,8 @@ export const givenSteps = z.array(givenStep).max(MOST_STEPS);
 type Given = z.output<typeof givenStep>;
 
 /** Whether code alone can do a step. */
-export const isMechanical = ({ kind }: Step): boolean => /^(rename|replace|remove|insert)$/.test(kind);
+export const isMechanical = ({ kind, typed }: Step): boolean =>
+  /^(rename|replace|remove|insert)$/.test(kind) || Boolean(typed);
 
 /** Steps speak for themselves, unless a model is to rewrite something. */
 export function requestOf(instruction?: string, given: Given[] = []): { instruction: string; steps?: Step[] } {
@@ -68,6 +69,8 @@ function stepsOf(given: Given[]): Step[] {
     // What one removal still sees in use, the next may be about to remove.
     if (step.kind === 'remove' && last?.kind === 'remove' && limitsOf(step) === limitsOf(last))
       last.targets.push(...step.targets);
+    // Most languages write both alike, and no text is to be translated twice.
+    else if (step.kind === 'reword' && last?.kind === 'reword' && areHalves(step, last)) last.what = 'both';
     else steps.push(step);
   });
   return importsLast([...steps.filter((step) => !addsImport(step)), ...steps.filter(addsImport)]);
@@ -76,6 +79,10 @@ function stepsOf(given: Given[]): Step[] {
 export const addsImport = (step: Step): boolean => step.kind === 'insert' && step.where === 'imports';
 
 const limitsOf = (step: Step & { in: string[] }): string => JSON.stringify([step.in, step.spared, step.match]);
+
+const areHalves = (one: StepOf<'reword'>, other: StepOf<'reword'>): boolean =>
+  [one.what, other.what].sort().join() === 'comments,docstrings' &&
+  JSON.stringify({ ...one, what: '' }) === JSON.stringify({ ...other, what: '' });
 
 function refuseFaulty(step: Given, name: string): void {
   const refuse = (problem: string, remedy: string): never => {
@@ -126,8 +133,10 @@ function stepOf({ do: verb, what, find = '', to = '', in: scopes = [], except = 
       return { kind: verb, where: choice(verb)!, find: terms, text: to, ...limits };
     case 'document':
       return { kind: verb, what: what ? [choice(verb)!] : ['function', 'class'], ...named };
-    case 'types':
-      return { kind: verb, what: choice(verb) ?? 'all', ...named };
+    case 'types': {
+      const typed = { name: find.trim() || 'return', type: to.trim() };
+      return { kind: verb, what: choice(verb) ?? 'all', ...named, ...(to && { in: scopes, typed }) };
+    }
     case 'translate':
       return { kind: 'reword', what: choice(verb) ?? 'both', find: terms, language: to, ...limits };
     case 'rewrite': {

@@ -62,6 +62,8 @@ interface Findings {
   isGiven?: boolean;
   /** The caller's pattern for the lines of this step alone. */
   match?: string;
+  /** The type that the caller gives a parameter, or `return`. */
+  typed?: { name: string; type: string };
   /** Functions and classes that the request names in order to leave them alone. */
   spared?: string[];
   /** Other code that a request to remove lines names. It may say which of them are meant. */

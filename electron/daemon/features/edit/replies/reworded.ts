@@ -9,10 +9,13 @@ import { answerTo, type Asking } from './question.ts';
 import { wrapped } from './wrap.ts';
 
 const LEAST_WIDTH = 72;
+/** Given as little as a heading, a model may translate it in two ways at once. */
+const SHORT_WORDS = 6;
+const REPEAT = /(?<!\p{L})(\p{L}{3,} \p{L}{3,})(?!\p{L}).*\1/u;
 const AS_TEXT = shapedAs(z.object({ text: z.string() }));
-/** Code, addresses and placeholders, which mean the same in every language. */
+/** Code, addresses, placeholders and the marks of bold text, which mean the same in every language. */
 const LITERAL =
-  /``[^`]+``|`[^`]+`|https?:\/\/[^\s)>]*[^\s)>.,]|\]\([^)]*\)|[$#]?\{[^{}]*\}|%(\(\w+\))?[sdvqwrf]\b|<\/?\w[^<>]*>|\\[nt]|\b[a-z]+(?:_[a-z\d]+|[A-Z][a-z\d]+)+\b/g;
+  /\*\*|``[^`]+``|`[^`]+`|https?:\/\/[^\s)>]*[^\s)>.,]|\]\([^)]*\)|[$#]?\{[^{}]*\}|%(\(\w+\))?[sdvqwrf]\b|<\/?\w[^<>]*>|\\[nt]|\b[a-z]+(?:_[a-z\d]+|[A-Z][a-z\d]+)+\b/g;
 
 /** A paragraph in the model's words, with the marks and the line width that it had. */
 export function reworded(asking: Asking, site: Prose, { language }: StepOf<'reword'>): Promise<string> {
@@ -53,6 +56,8 @@ function refuseLoss(source: string, text: string, instruction: string, isTransla
   if (!text || after < (isTranslation ? 0.5 : 0.3) * before - 2) throw new Refusal('it leaves out part of the text');
   if (after > 3 * before + (isTranslation ? 10 : estimateTokens(instruction) + 20))
     throw new Refusal('it adds to the text');
+  if (isTranslation && wordsOf(source).length <= SHORT_WORDS && REPEAT.test(text) && !REPEAT.test(source))
+    throw new Refusal('it says the same twice');
   if (isTranslation && text !== source && text.includes(source)) throw new Refusal('it adds to the text');
   if (isTranslation && wordsOf(source.replace(LITERAL, ' ')).length > 3 && shareKept(source, text) > 0.7)
     throw new Refusal('it is not translated');

@@ -7,11 +7,11 @@ export type Span = [first: number, last: number];
 
 const isWord = (text: string): boolean => /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(text);
 
-/** The statement that is nothing but the call at a hit. Undefined where its value is used, or it is no call. */
+/** The statement that is nothing but the call at a hit, perhaps after a flag and `&&`. Undefined where its value is used, or it is no call. */
 export function callAt(code: Code, hit: Range): Span | undefined {
   const start = code.indexAt(hit.from);
   const from = Math.max(code.lines[code.lineOf(hit.from)]!.from, hit.from - 200);
-  const lead = /(\b(await|defer|void) )?([\w$]+(\??\.|->|::))*$/.exec(
+  const lead = /(!?[\w$.]+ && )?(\b(await|defer|void) )?([\w$]+(\??\.|->|::))*$/.exec(
     code.text.slice(from, code.tokens[start]!.from),
   )![0];
   let first = code.indexAt(code.tokens[start]!.from - lead.length);

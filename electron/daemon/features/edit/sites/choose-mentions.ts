@@ -46,7 +46,9 @@ function ruleFor(
   const hasLiterals = distinctive || members.length === 0 || !members.every(({ isOfInstance }) => isOfInstance);
   const wantsMethod = step.what === 'method' || step.what === 'function';
   const hasNamesakes =
-    meaning === 'member' && step.what !== 'any' && members.some(({ isMethod }) => isMethod === wantsMethod);
+    meaning === 'member' &&
+    !/^(any|class)$/.test(step.what) &&
+    members.some(({ isMethod }) => isMethod === wantsMethod);
   const folders = new Set(files.flatMap(({ label }) => label.split(/\W+/)));
   // A function of `utils.py` is `utils.name` elsewhere.
   const modules = new Set(
@@ -121,7 +123,7 @@ function ruleFor(
       ['top', 'member', 'key'].includes(role) ||
       (meaning === 'member' && site.isWholeString && !step.except.includes('strings'));
     const isInDoubt =
-      !onlyComments && (site.isInScope || (declared && !site.isRival)) && meaning !== 'local' && mayBeMeant;
+      !onlyComments && (site.isInScope || (declared && !site.isRival)) && (meaning === 'local' ? site.isUnbound : mayBeMeant);
     return isInDoubt ? [{ kind: 'left', from, to, why: `this ${name} seems to be another one` }] : [];
   };
 }

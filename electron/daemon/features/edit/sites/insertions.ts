@@ -3,7 +3,7 @@ import { bodyOf, type Declaration } from '../../../workspace/syntax/declarations
 import type { Range } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
 import { hitsOf, isInScope, shownOf, type File } from './file.ts';
-import { addedImport, startOf } from './imports.ts';
+import { addedImport, importsIn, startOf } from './imports.ts';
 import { lastLineOfBlock } from './lines.ts';
 import type { Site } from './site.ts';
 
@@ -20,10 +20,14 @@ export const indented = (text: string, indent: string): string => text.replace(/
 export function insertionsIn(file: File, step: StepOf<'insert'>): Site[] {
   const { code } = file;
   const text = step.text.trim();
-  if (step.where === 'imports' && text)
-    return `\n${code.text}\n`.replace(/^[ \t]+|;$/gm, '').includes(`\n${text.replace(/;$/, '')}\n`)
+  if (step.where === 'imports' && text) {
+    // Go lists its imports without the keyword.
+    const bare = (statement: string): string => statement.replace(/^import |[\s;]/g, '').replaceAll("'", '"');
+    const isThere = importsIn(code).some((each) => bare(code.slice(each)) === bare(text));
+    return isThere || (code.text.includes(`${text}\n`) && text.includes('\n'))
       ? []
       : [{ ...addedImport(code, text), kind: 'decided' }];
+  }
   return placesFor(file, step).flatMap(({ at, indent, about, shown }): Site[] => {
     const from = Math.min(at, code.text.length);
     if (!text) return [{ kind: 'gap', from, to: from, about, indent, shown }];

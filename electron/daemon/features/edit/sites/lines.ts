@@ -91,7 +91,7 @@ export function placeOf(code: Code, hit: Range): Lines['place'] {
   const literal = code.literalAt(hit.from);
   if (!literal || literal.to < hit.to) return 'code';
   if (literal.kind !== 'string') return 'comment';
-  return isData(code.language) || literal.from === hit.from ? 'code' : 'string';
+  return isData(code.language) || (literal.whole ?? literal).from === hit.from ? 'code' : 'string';
 }
 
 /** The hit's line, with the arguments that open there, and the other half of an expression that is broken over lines. */

@@ -39,6 +39,7 @@ export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>):
       /^\p{Ll}/u.test(old) &&
       (code.at(code.indexAt(from) - 1) === 'mod' || /^::[^<]/.test(code.text.slice(to, to + 3)));
     const hits = hitsOf(code.text, old).filter((hit) => !isInPath(file, hit, old) && !isLonger(hit) && !isModule(hit));
+    const isDeclared = file.declarations.some(({ name }) => name === old);
     const source = sourceOf(file, named(old));
     return hits.map((hit): Mention => {
       const base = { ...hit, kind: 'mention' as const, name: old, isInScope: isInScope(file, hit), declares: false };
@@ -53,7 +54,7 @@ export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>):
       }
       const own = inCode(file, hit, byPlace, parsed !== undefined);
       const variable = byPlace.get(hit.from);
-      if (own.role === 'top' && !own.declares && !variable && isUseOf(code, locals, hit)) own.role = 'local';
+      if (own.role === 'top' && !own.declares && !variable?.binding && isUseOf(file, locals, hit)) own.role = 'local';
       const declared = declaredAt(file, code.indexAt(hit.from));
       const scope = variable?.binding !== 'import' && variable?.scope;
       const collides =
@@ -65,6 +66,12 @@ export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>):
         ...base,
         ...own,
         collides,
+        isUnbound:
+          code.language === 'go' &&
+          own.role === 'top' &&
+          variable?.binding !== 'import' &&
+          code.tokens[index]!.parent !== undefined &&
+          !isDeclared,
         owner: ownerOf(code, declarationAt(file, hit)),
         receiverType: receiver && typeOf(code, receiver, named(receiver.name)),
         isMethod: tellsMethods ? /^(\(|::<)/.test(code.text.slice(hit.to, hit.to + 3)) : undefined,
@@ -79,13 +86,27 @@ export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>):
   });
 }
 
-/** Where the parser has lost its way, as in some of Go's `switch` and `range`, a bare name is still the local that is in scope. */
-function isUseOf(code: Code, locals: Variable[], hit: Range): boolean {
+/**
+ * Where the parser has lost its way, as in some of Go's `switch` and `range`, it skips names and ends scopes early. The
+ * brackets still tell which local a bare name is.
+ */
+function isUseOf(file: File, locals: Variable[], hit: Range): boolean {
+  const { code } = file;
+  const reachOf = (local: Variable): Range | undefined => {
+    const index = code.indexAt(local.from);
+    const [open, around] = [code.tokens[index]!.parent, declarationAt(file, local)];
+    if (open === undefined) return local.scope;
+    if (open === around?.parameters) return around;
+    const isStatement =
+      code.at(open) === '{' &&
+      !/^\W*(else )?(for|if|switch|while|match|try|catch)\b|=>|\|/.test(code.line(code.tokens[index]!.line));
+    return isStatement ? code.rangeOf(open, code.tokens[open]!.partner ?? open) : local.scope;
+  };
   const isOther = code.language === 'java' ? /^\s*\(/ : /^(!\s*[([{]|::)/;
   return (
     /^(go|rust|java)$/.test(code.language) &&
     !isOther.test(code.text.slice(hit.to, hit.to + 10)) &&
-    locals.some(({ from, scope }) => from < hit.from && scope && holds(scope, hit))
+    locals.some((local) => local.from < hit.from && holds(reachOf(local) ?? local, hit))
   );
 }
 

@@ -7,7 +7,7 @@ import { deletion, listDeletions } from './deletions.ts';
 import { callAt, isBareBody, type Span } from './call-removals.ts';
 import { argumentsIn, deadBranches, passedIn, type Callee } from './argument-removals.ts';
 import { importsToRemove } from './import-removals.ts';
-import { declaredAt, hasTerm, hitsOf, isInScope, shownOf, type File } from './file.ts';
+import { declaredAt, hasTerm, hitsOf, isInScope, shownOf, withDoc, type File } from './file.ts';
 import { importsIn } from './imports.ts';
 import { lastLineOfBlock, sitesAt } from './lines.ts';
 import type { Site } from './site.ts';
@@ -116,7 +116,12 @@ function definitions(file: File, name: string): Site[] {
   if (!own && !scopes && !file.matched) return [];
   return declarations
     .filter((each) => (own ? each.name === own : !scopes || scopes.includes(each)) && isInScope(file, each))
-    .map((each) => withoutDefinition(file.code, each));
+    .map((each) => {
+      const site = withoutDefinition(file.code, each);
+      // A pattern may pick a definition by its annotations or its documentation.
+      const head = { from: withDoc(each).from, to: Math.max(site.about!.to, each.doc?.to ?? 0) };
+      return file.matched && !own ? { ...site, about: head } : site;
+    });
 }
 
 /** What holds other definitions is not offered beside them. */

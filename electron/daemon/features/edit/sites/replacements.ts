@@ -103,19 +103,11 @@ function render(code: Code, found: Found, old: Piece[], next: Piece[], textOf: (
     const source =
       at < head ? at : isKept ? at - next.length + old.length : piece.hole ? named : following(previous, piece, old);
     const range = source === undefined ? undefined : match[source]!;
-    // Two pieces that were neighbours stay as far apart as they were.
-    const isNeighbour =
-      source !== undefined &&
-      (previous === source - 1 ||
-        (at > 0 &&
-          isKept &&
-          piece.gap === old[source]!.gap &&
-          !piece.gap.includes('\n') &&
-          at >= head &&
-          /^[)\]}]$/.test(piece.text)));
-    const wasGap = isNeighbour && source > 0 && /\n/.test(piece.gap) === /\n/.test(old[source]!.gap);
-    const gap = wasGap
-      ? code.text.slice(match[source - 1]!.to, range!.from)
+    // Two pieces that were neighbours, and are spaced alike in both patterns, stay as the file has them.
+    const [was, before] = [old[source ?? -1], old[(source ?? 0) - 1]];
+    const isAsBefore = before?.text === next[at - 1]?.text && before && piece.gap === was!.gap;
+    const gap = isAsBefore
+      ? code.text.slice(match[source! - 1]!.to, range!.from)
       : piece.gap.replaceAll('\n', `\n${indent}`).replace(/[ \t]+(?=\n)/g, '');
     previous = source;
     if (piece.hole && range!.from === range!.to) {

@@ -60,6 +60,8 @@ export interface Mention extends Place {
   /** A bare name that may well be a member, as in Java or Ruby. */
   mayBeMember?: boolean;
   isShorthand?: boolean;
+  /** A bare name in a body that nothing in the file is seen to declare. */
+  isUnbound?: boolean;
   /** The new name is taken here. */
   collides?: boolean;
 }

@@ -26,7 +26,7 @@ const PYTHON_RETURNS = new Map(
 );
 
 /** The parameters and results that have no type, in Python and TypeScript. */
-export function untypedIn(file: File, { what, which }: StepOf<'types'>): Site[] {
+export function untypedIn(file: File, { what, which, typed: given }: StepOf<'types'>): Site[] {
   const { code, declarations } = file;
   const defersHints = code.language !== 'python' || /^from __future__ import .*annotations/m.test(code.text);
   const words = new Set(code.tokens.map(({ text }) => text));
@@ -55,7 +55,7 @@ export function untypedIn(file: File, { what, which }: StepOf<'types'>): Site[] 
       ...(what === 'parameters' || hasResult
         ? []
         : [{ name: 'return', at: code.tokens[close]!.to, known: knownResult(file, declaration) }]),
-    ];
+    ].flatMap((slot) => (!given ? slot : slot.name === given.name ? { ...slot, known: given.type } : []));
     const later = defersHints
       ? []
       : declarations.filter(({ kind, to }) => kind === 'class' && to > declaration.from).map((each) => each.name);
