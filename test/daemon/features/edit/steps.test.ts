@@ -1,5 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { requestOf } from '../../../../electron/daemon/features/edit/plan/given.ts';
 import { newSwarm } from '../../../support/swarm.ts';
@@ -62,6 +63,7 @@ describe('replace', () => {
       'class A\n«  def old\n    if a\n      b\n    end\n  end\n|»  def c; end\nend\n',
     ],
     ['a.js', 'close();', 'close(1);\nclose();', 'if (a) {\n  «|close(1);\n  »close();\n}\n'],
+    ['a.py', 'sep', 'os.sep', 'import os\n\nprint(«|os.»sep, os.sep, "sep")\n'],
     ['a.rb', '$A && $A.$B', '$A&.$B', 'f if «log && log.|log&.»on?\n'],
     ['a.rb', '.job"', '"', 'f("a«.job|»", "#{b}«.job|»")\n'],
     ['a.js', 'wrap(($A) => { $$$B })', '(x) => { $$$B }', 'f(«wrap((a)|(x)» => {\n  g();\n}«)|»);\n'],
@@ -155,6 +157,47 @@ test('a rename reaches the constructor of a nested class, and a local in the cas
   const x = '«isOpen|open»';
   const go = `package a\n\nfunc f(s string) {\n\t${x} := false\n\tfor _, r := range s {\n\t\tswitch {\n\t\tcase g(r) || h(r):\n\t\t\tif ${x} && r > 0 {\n\t\t\t\tg(r)\n\t\t\t}\n\t\t\t${x} = false\n\t\tdefault:\n\t\t\t${x} = true\n\t\t}\n\t}\n}\n`;
   await expectEdit({ 'a.go': go }, [{ do: 'rename', what: 'variable', find: 'isOpen', to: 'open' }]);
+});
+
+test('a local variable is a definition too, unless it shares its statement', async () => {
+  const step = { do: 'remove', what: 'definition', find: 'loud' };
+  await expectEdit({ 'a.js': 'function f(o) {\n«  var loud = g(o, 1);\n|»  g();\n}\n' }, [step]);
+  await expectEdit({ 'a.js': 'function f(o) {\n  var loud = 1, b = 2;\n  g(b);\n}\n' }, [step]);
+});
+
+test('a refused translation is asked for anew, and the complaint is never its subject', async () => {
+  const subjects: string[] = [];
+  await expectEdit(
+    { 'a.md': '«Use the **red** door.|Nimm die **rote** Tür.»\n' },
+    [{ do: 'translate', to: 'German' }],
+    ({ prompt }) =>
+      JSON.stringify(
+        subjects.push(prompt) === 1 ? { text: 'Nimm die rote Tür.' } : { German: 'Nimm die **rote** Tür.' },
+      ),
+  );
+  expect(subjects).toEqual([subjects[0], subjects[0]]);
+});
+
+test('swapping two arguments and swapping them back restores the code', async () => {
+  const { expression } = fc.letrec((tie) => ({
+    expression: fc.oneof(
+      { depthSize: 'small' },
+      fc.constantFrom('1', 'a.b', '"pair(1, 2)"', "')'", '[1, 2]', '{ k: 1, l: 2 }', 'a ? 1 : 2'),
+      fc
+        .tuple(fc.constantFrom('pair', 'g', 'repair'), tie('expression'), tie('expression'))
+        .map(([name, one, other]) => `${name}(${one}, ${other})`),
+    ),
+  }));
+  const swap = [{ do: 'replace', find: 'pair($A, $B)', to: 'pair($B, $A)', what: 'code' }];
+  await fc.assert(
+    fc.asyncProperty(expression, async (inner) => {
+      const files = { 'a.js': `// pair(1, 2)\nx = pair(${inner}, 0);\n` };
+      const once = (await withSteps(files, swap)).files;
+      expect(once['a.js']).toMatch(/^\/\/ pair\(1, 2\)\nx = pair\(0, /);
+      expect((await withSteps(once, swap)).files).toEqual(files);
+    }),
+    { seed: 7, numRuns: 60 },
+  );
 });
 
 test('the model writes only at the sites of a step', async () => {

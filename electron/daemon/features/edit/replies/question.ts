@@ -31,23 +31,26 @@ interface Question extends Omit<Prompt, 'messages'> {
   maxTokens?: number;
   /** For a second opinion. */
   temperature?: number;
+  /** How to ask again, where a model would only repeat its reply to a complaint, or take that for its subject. */
+  otherwise?: Pick<Question, 'rules' | 'examples' | 'schema' | 'problemsWith'>;
 }
 
 /** Asks until `accept` takes the reply and throws no `Refusal`. */
 export function answerTo<Result>(
   { ask, lesson }: Asking,
-  { rules, subject, examples = [], ...shape }: Question,
+  { otherwise, ...question }: Question,
   accept: (reply: string) => Result,
 ): Promise<Result> {
   let reply = '';
   async function attempt(tries: number, reason?: string): Promise<Result> {
+    const { rules, subject, examples = [], ...shape } = { ...question, ...(reason && otherwise) };
     // What stands beside the subject, a model may take for a part of it.
     const messages: Prompt['messages'] = [
       { role: 'system', content: lesson ? `${rules}\n\n${lesson}` : rules },
       ...exampleTurns(examples),
       { role: 'user', content: subject },
     ];
-    if (reason)
+    if (reason && !otherwise)
       messages.push(
         { role: 'assistant', content: reply },
         { role: 'user', content: `That was refused because ${reason}. Try again, with no explanation.` },

@@ -17,6 +17,14 @@ const AS_TEXT = shapedAs(z.object({ text: z.string() }));
 const LITERAL =
   /\*\*|``[^`]+``|`[^`]+`|https?:\/\/[^\s)>]*[^\s)>.,]|\]\([^)]*\)|[$#]?\{[^{}]*\}|%(\(\w+\))?[sdvqwrf]\b|<\/?\w[^<>]*>|\\[nt]|\b[a-z]+(?:_[a-z\d]+|[A-Z][a-z\d]+)+\b/g;
 
+const TRANSLATIONS: [subject: string, reply: string][] = [
+  [
+    'Into French:\nReturns the **last** {@link Entry} of `queue`, or {@code null}.',
+    '{"French":"Renvoie la **dernière** {@link Entry} de `queue`, ou {@code null}."}',
+  ],
+  ['Into Japanese:\nGetting Started', '{"Japanese":"はじめに"}'],
+];
+
 /** A paragraph in the model's words, with the marks and the line width that it had. */
 export function reworded(asking: Asking, site: Prose, { language }: StepOf<'reword'>): Promise<string> {
   const source = site.text
@@ -27,9 +35,19 @@ export function reworded(asking: Asking, site: Prose, { language }: StepOf<'rewo
     ? `Request: ${asking.instruction}\n\nTranslate the text that you get into ${language}, all of it. Keep code, names and links as they are. Reply with JSON: {"text":"…"}`
     : `Request: ${asking.instruction}\n\nYou get one passage. Apply the request to it and change nothing else. If the request does not apply to it, repeat it. Reply with JSON: {"text":"…"}`;
   const subject = language ? `Into ${language}:\n${source}` : source;
+  // With the language as the key of its reply, a model is less apt to hand the text back as it is.
+  const otherwise = language
+    ? {
+        rules: `Request: ${asking.instruction}\n\nTranslate the text that you get, all of it. Keep code, names, links and marks as they are. Reply with JSON.`,
+        examples: TRANSLATIONS,
+        ...shapedAs(z.object({ [language]: z.string() })),
+      }
+    : undefined;
   let replies = 0;
-  return answerTo(asking, { rules, subject, ...AS_TEXT }, (reply) => {
-    const given = (JSON.parse(reply) as { text: string }).text.replace(/\s+/g, ' ').trim();
+  return answerTo(asking, { rules, subject, ...AS_TEXT, otherwise }, (reply) => {
+    const given = Object.values(JSON.parse(reply) as Record<string, string>)[0]!
+      .replace(/\s+/g, ' ')
+      .trim();
     const text = /^(\/\/|#)/.test(source) ? given : given.replace(/^(\/\/+|#+) /, '');
     // A few words may well be the same in both languages, but a model is also lazy about them.
     if (language && text === source && ++replies === 1) throw new Refusal(`it is not in ${language}`);

@@ -45,7 +45,7 @@ function typesIn(signature: string): Map<string, string> {
     const [, name, type] = /([\p{L}\p{N}_$]+)\?? ?:(.*?)(?:=(?!>).*)?$/su.exec(part) ?? [];
     return name ? [[name, type!.trim()]] : [];
   });
-  const result = /^\s*(?:->|:)(.*)/.exec(signature.slice(end))?.[1] ?? '';
+  const result = /^\s*(?:->|:|=>(?! ?\{))(.*)/.exec(signature.slice(end))?.[1] ?? '';
   return new Map([
     ...parameters,
     [

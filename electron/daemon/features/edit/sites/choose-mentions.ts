@@ -123,7 +123,9 @@ function ruleFor(
       ['top', 'member', 'key'].includes(role) ||
       (meaning === 'member' && site.isWholeString && !step.except.includes('strings'));
     const isInDoubt =
-      !onlyComments && (site.isInScope || (declared && !site.isRival)) && (meaning === 'local' ? site.isUnbound : mayBeMeant);
+      !onlyComments &&
+      (site.isInScope || (declared && !site.isRival)) &&
+      (meaning === 'local' ? site.isUnbound : mayBeMeant);
     return isInDoubt ? [{ kind: 'left', from, to, why: `this ${name} seems to be another one` }] : [];
   };
 }

@@ -2,14 +2,21 @@ import pMap from 'p-map';
 import { messageOf } from '../../../../contract/errors.ts';
 import { runJob } from '../../../../platform/workers/run-job.ts';
 import type { Draft } from '../draft.ts';
-import type { Step } from '../plan/step.ts';
+import type { Replacement, Step } from '../plan/step.ts';
 import { isDistinctive, renamer } from './choose-mentions.ts';
 import { longestWordOf } from './pattern.ts';
-import type { Lines, Mention, Site } from './site.ts';
+import type { Decided, Lines, Mention, Site } from './site.ts';
 import type { Found, Sought } from './sites-job.ts';
 
 const AT_ONCE = 2;
 const PLACES: Lines['place'][] = ['code', 'string', 'comment'];
+/** Where a pattern may match, best first: `max(a)` means `Math.max(a)` only if no plain `max` is there. */
+const MATCHED_PLACES: Record<NonNullable<Replacement['place']>, Decided['place'][]> = {
+  text: ['code', 'member', 'string', 'comment'],
+  code: ['code', 'member'],
+  strings: ['string'],
+  comments: ['comment'],
+};
 
 export interface Located {
   step: Step;
@@ -113,12 +120,11 @@ function termsOf(step: Step): string[] | undefined {
 function chooserFor(step: Step, found: Map<Draft, Found>, onlyComments: boolean): Located['choose'] {
   const files = [...found].map(([{ target }, { sites }]) => ({ label: target.label, sites }));
   if (step.kind === 'replace') {
-    const places = new Set(files.flatMap(({ sites }) => sites.map((site) => site.kind === 'decided' && site.place)));
-    const meant = onlyComments
-      ? 'comment'
-      : (step.place?.replace(/s$/, '') ?? PLACES.find((place) => places.has(place)));
-    return (site) =>
-      site.kind === 'left' || (site.kind === 'decided' && [site.place, 'text'].includes(meant)) ? [site] : [];
+    const placeOf = (site: Site): Decided['place'] => (site.kind === 'decided' ? site.place : undefined);
+    const places = new Set(files.flatMap(({ sites }) => sites.map(placeOf)));
+    const asked = onlyComments ? 'comments' : step.place;
+    const meant = asked ? MATCHED_PLACES[asked] : [MATCHED_PLACES.text.find((place) => places.has(place))];
+    return (site) => (site.kind === 'left' || (site.kind === 'decided' && meant.includes(site.place)) ? [site] : []);
   }
   const rename = step.kind === 'rename' ? renamer(step, files, onlyComments) : undefined;
   // A term that stands in code is not meant where it stands in a string or a comment.

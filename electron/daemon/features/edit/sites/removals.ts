@@ -114,6 +114,7 @@ function definitions(file: File, name: string): Site[] {
   const { declarations, scopes } = file;
   const own = nameIn(name);
   if (!own && !scopes && !file.matched) return [];
+  if (own && !declarations.some((each) => each.name === own)) return localDefinitions(file, own);
   return declarations
     .filter((each) => (own ? each.name === own : !scopes || scopes.includes(each)) && isInScope(file, each))
     .map((each) => {
@@ -123,6 +124,24 @@ function definitions(file: File, name: string): Site[] {
       return file.matched && !own ? { ...site, about: head } : site;
     });
 }
+
+/** The statements that declare a function's own variable, and nothing else. */
+const localDefinitions = (file: File, name: string): Site[] =>
+  hitsOf(file.code.text, name).flatMap((hit) => {
+    const { code } = file;
+    const index = code.indexAt(hit.from);
+    const isDeclared =
+      /^(var|let|const)$/.test(code.at(index - 1)) && code.startsLine(index - 1) && /^[=:;]$/.test(code.at(index + 1));
+    const isAlone = (): boolean => code.itemsIn(index, code.endOfStatement(index) + 1).length === 1;
+    return (
+      (isDeclared &&
+        !code.literalAt(hit.from) &&
+        isInScope(file, hit) &&
+        isAlone() &&
+        statementAt(file, hit, 'line')) ||
+      []
+    );
+  });
 
 /** What holds other definitions is not offered beside them. */
 function described(file: File): Site[] {

@@ -51,7 +51,9 @@ export function replacementsIn(file: File, { find, to }: Replacement): Site[] {
     const about = { from: found.from, to: found.to };
     if (hasOperator && ((old[0]!.hole && BINDS.before.test(before)) || (old.at(-1)!.hole && BINDS.after.test(after))))
       return [{ ...about, kind: 'left', why: 'it is only a part of a longer expression' }];
-    const place = placeOf(code, found);
+    const isMember =
+      /[^.]\.$/.test(before) && /^[\p{L}_$]/u.test(old[0]!.text) && !code.literalAt(found.from) && !isText;
+    const place = isMember ? 'member' : placeOf(code, found);
     if (next.length === 0) return [{ ...deletion(code, withSeparator(code, found)), about, place }];
     const text = rendered(index);
     return text === code.slice(found) ? [] : [{ ...about, kind: 'decided', text, place }];

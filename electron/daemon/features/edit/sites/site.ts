@@ -13,7 +13,7 @@ export interface Decided extends Place {
   /** A model has said that it does. */
   isPicked?: boolean;
   /** Where a pattern has matched. */
-  place?: Lines['place'];
+  place?: Lines['place'] | 'member';
 }
 
 /** The instruction seems to mean this place, but it cannot be changed safely. */
