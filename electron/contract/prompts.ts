@@ -41,8 +41,8 @@ const JOBS: Record<string, Job> = {
     description: 'Make the same simple change in many files',
     arguments: { change: 'What to change, and where' },
     text:
-      "Make the change with Homeswarm's edit_files. Spell the code as the files do, and give this project's test command as " +
-      'check if it has one. Tell me what it understood, what changed and what was not done.',
+      "Make the change with Homeswarm's edit_files. Give it steps, and this project's test command as check if it has one. " +
+      'Tell me what changed and what was not done.',
   },
 };
 

@@ -462,7 +462,8 @@ test('only the prose of comments is up for translation', async () => {
   const files = {
     'a.py':
       '# import os\n# x = f(1)\ndef f():\n    """Sums up.\n\n    Parameters\n    ----------\n    x : int\n        The value.\n    """\n',
-    'a.js': '// First do this;\n// then that.\n/**\n * @example\n * run a\n *\n * run b\n * @returns The sum\n */\n',
+    'a.js':
+      '// First do this;\n// then that.\n/**\n * @example\n * run a\n *\n * run b\n * @returns The sum\n * @author Ann Lee\n */\n',
     'a.go': 'package a\n\n// A runs.\n//\n//\tgo run a\n',
   };
   const step = { kind: 'reword', what: 'both', find: [], in: [], language: 'German' };

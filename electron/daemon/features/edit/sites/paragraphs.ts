@@ -11,6 +11,9 @@ import type { Prose } from './site.ts';
 const LABEL =
   /^([-*+•]\s+|\d+[.)]\s+|#+\s+|@(param|arg|throws|exception|property)\s+(\{.*?\}\s+)?\S+\s+(- )?|@\w+\s+(\{.*?\}\s+)?|:[\w ]+:\s+|(TODO|FIXME|XXX|NOTE|HACK)(\(.*?\))?:?\s+|Deprecated:\s+|\*{0,2}[a-z_]\w*( \(.*?\))?:\s+)/;
 const MARKUP = /^(>>>|\.\.\.( |$)|\.\. |\$ |\w+::?$|@\w+$|\S+:\/\/\S+$|\[.+\]: \S+$|\w+ : \S)|^[^\p{L}\p{N}]*$/u;
+/** What follows these tags is names, paths or code. */
+const NO_PROSE =
+  /^@(example|author|since|version|see|copyright|license|name|module|alias|memberof|package|extends|type)$/;
 const STATEMENT = /^(import [\w.]+$|from \S+ import |[\w.[\]]+ [-+:]?= |[\w.]+\(.*\)$|def \w+\()/;
 /** A sentence too may end in a semicolon or a `{@link}`. */
 const endsAsCode = (text: string): boolean =>
@@ -70,7 +73,7 @@ function paragraphsOf(code: Code, bodies: Range[]): Prose[] {
     // Tools know the sections of a docstring by their English names.
     const isSection =
       !isProse(code.language) && /^\w+( \w+)?$/.test(text) && /^-{3,}$/.test(code.slice(bodies[at + 1] ?? body));
-    const isCode = isFenced || isExample || tag === '@example' || STATEMENT.test(text) || endsAsCode(text);
+    const isCode = isFenced || isExample || NO_PROSE.test(tag) || STATEMENT.test(text) || endsAsCode(text);
     const isSkipped = isCode || isSection || MARKUP.test(text);
     if (isSkipped || label) groups.push([]);
     if (!isSkipped) groups.at(-1)!.push({ from: body.from + label.length, to: body.to });
