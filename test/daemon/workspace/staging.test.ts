@@ -94,6 +94,7 @@ test.for([
   ['a.toml', 'a = 1', 'a = '],
   ['a.py', 'def f(x):\n    return x\n', 'def f(x)\n    return x\n'],
   ['indent.py', 'def f():\n    a()\n    b()\n  # c\nd(); e()\n', 'def f():\n    a()\nb()\n    c()\n'],
+  ['generator.py', 'f(a for a, b in c)\n', 'f(a for a, b in c, d=1)\n'],
   ['a.go', 'package a\nfunc f() {}\n', 'package a\nfunc f( {}\n'],
   ['a.rs', 'fn f() {}', 'fn f() {'],
   ['A.java', 'class A { int a; }', 'class A { int a }'],

@@ -6,6 +6,7 @@ import { runJob } from '../../../platform/workers/run-job.ts';
 import { isOwnFault, mapBatch } from '../../inference/parts/map.ts';
 import type { ActiveTask } from '../../tasks/active-task.ts';
 import type { StagedEdit } from '../../tasks/writing/write-edits.ts';
+import { plainText } from '../../workspace/reading/formats.ts';
 import { isData, languageOf } from '../../workspace/syntax/language.ts';
 import { Draft } from './draft.ts';
 import { matchesIn } from './matches.ts';
@@ -18,8 +19,8 @@ import { asksToRemoveImports, hasCondition, planOf, sparedFiles } from './plan/p
 import type { Step } from './plan/step.ts';
 import type { Proved } from './prove-job.ts';
 import { decideAll, type Decision } from './replies/decide.ts';
-import { wordsOf } from './replies/merge.ts';
-import { hitsOf } from './sites/file.ts';
+import { hasTerm } from './sites/file.ts';
+import { namesBroughtBy } from './sites/imports.ts';
 import { locate, sitesIn, type Located } from './sites/locate.ts';
 
 export interface Job {
@@ -100,6 +101,9 @@ export class Editor {
       const sound = await this.#draftsFor(step, drafts);
       const { located, found } = await locate(step, sound, Boolean(this.job.only), this.task.signal);
       this.steps.push(located);
+      // The other steps may count on one that the caller has aimed at these lines.
+      for (const { notes, matched = [] } of step.match && located.count === 0 ? sound : [])
+        notes.push(...matched.map(({ from }) => ({ at: from, why: 'a step matches here, and found nothing to do' })));
       if (step.kind === 'change' && !narrows(this.job.match, step.find)) this.guessed ??= step.condition;
       await this.#change(located, found);
     }
@@ -110,10 +114,12 @@ export class Editor {
     const sound = drafts.filter(({ failure }) => !failure);
     if (!step.isGiven) return sound;
     await this.#match(sound, step.match ?? this.job.match);
-    // Beside other steps, an import is for the files in which they have brought one of its names.
-    if (step.kind === 'insert' && addsImport(step) && !step.match && !this.plan.steps.every(addsImport))
+    // Beside other steps, an import is for the files in which they have changed a line with one of its names.
+    if (addsImport(step) && !step.match && !this.plan.steps.every(addsImport))
       return sound.filter(({ original, text }) =>
-        wordsOf(step.text).some((word) => hitsOf(text, word).length > hitsOf(original, word).length),
+        namesBroughtBy(step.text).some(
+          (name) => hasTerm(text, name) && linesWith(text, name) !== linesWith(original, name),
+        ),
       );
     return sound.filter(({ matched }) => matched?.length !== 0);
   }
@@ -262,6 +268,12 @@ export class Editor {
     }
   }
 }
+
+const linesWith = (text: string, name: string): string =>
+  plainText(text)
+    .split('\n')
+    .filter((line) => line.includes(name) && hasTerm(line, name))
+    .join('\n');
 
 /** A pattern that is only the old text does not say where a condition holds. */
 const narrows = (match: string | undefined, terms: string[]): boolean =>

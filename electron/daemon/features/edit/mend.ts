@@ -6,7 +6,7 @@ import type { Splice } from '../../workspace/syntax/range.ts';
 import { GO_PACKAGES, PYTHON_IMPORTS } from '../../workspace/syntax/standard-names.ts';
 import { importsToRemove } from './sites/import-removals.ts';
 import { hasTerm, hitsOf } from './sites/file.ts';
-import { addedImport, importsIn } from './sites/imports.ts';
+import { addedImport, extendedImport, importsIn } from './sites/imports.ts';
 
 /** A Python block whose statements have all gone needs a `pass`. */
 export function emptyBlocks(code: Code): Splice[] {
@@ -35,7 +35,7 @@ export async function importMends(code: Code, faults: NameFaults, instruction: s
   const unused = code.language === 'go' ? await importsToRemove(code, faults.unusedImports) : [];
   return [
     ...[...new Set(merged)].map((each) => addedImport(code, each)),
-    ...described.slice(0, 1).flatMap((name) => describedImport(code, name, instruction) ?? []),
+    ...described.slice(0, 1).flatMap((name) => describedImport(code, name, instruction)),
     ...unused.filter((site) => site.kind === 'decided'),
   ];
 }
@@ -71,28 +71,17 @@ export function movedImports(code: Code, before: string, instruction: string): S
 }
 
 /** The import of a script's name from the module that the instruction quotes for it, in the file's own style. */
-function describedImport(code: Code, name: string, instruction: string): Splice | undefined {
+function describedImport(code: Code, name: string, instruction: string): Splice[] {
   const module = moduleFor(name, instruction);
-  if (!module) return undefined;
-  const imports = importsIn(code).map((range) => ({ ...range, text: code.slice(range) }));
+  if (!module) return [];
   // A module's default export goes by the module's name.
   const isDefault = lettersOf(module) === lettersOf(name);
-  const own = imports.find(
-    ({ text }) => text.includes('}') && new RegExp(`['"]${literalPattern(module)}['"]`).test(text),
-  );
-  if (own && !isDefault) {
-    const { index, 0: tail } = /,?\s*\}/.exec(own.text)!;
-    const gap = tail.includes('\n') ? /\n[ \t]*(?=.*$)/.exec(own.text.slice(0, index))?.[0] : undefined;
-    return { from: own.from + index, to: own.from + index, text: `,${gap ?? ' '}${name}` };
-  }
-  const like = imports[0]?.text ?? "import '';";
+  const [like = "import '';"] = importsIn(code).map((range) => code.slice(range));
   const [quote, end] = [/['"]/.exec(like)?.[0] ?? "'", like.endsWith(';') ? ';' : ''];
   const [binding, source] = [isDefault ? name : `{ ${name} }`, quote + module + quote];
   const keyword = /^(const|let|var)\b/.exec(like)?.[0];
-  return addedImport(
-    code,
-    (keyword ? `${keyword} ${binding} = require(${source})` : `import ${binding} from ${source}`) + end,
-  );
+  const statement = (keyword ? `${keyword} ${binding} = require(${source})` : `import ${binding} from ${source}`) + end;
+  return extendedImport(code, statement) ?? [addedImport(code, statement)];
 }
 
 function importOf(name: string, language: Language, instruction: string): string | undefined {

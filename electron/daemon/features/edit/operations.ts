@@ -34,13 +34,13 @@ export const editTools = {
       'check: a command such as npm test; what breaks it is rolled back. apply false: only propose. ' +
       'Not for one small edit or subtle logic. Give steps, run in order: a small model misreads an instruction. Exact:\n' +
       'rename find to, by scope (what: variable|function|method|field|class)\n' +
-      'replace code find with to, in any spacing; $A is one expression or part of a string, $$$A any code; to "" deletes\n' +
+      'replace code (or what: comments|strings) find with to, in any spacing; $A is one expression or part of a string, $$$A any code; to "" deletes\n' +
       'remove what (definition|import|call|argument|comment|docstring|line) named find\n' +
-      'insert text to at what (top|imports|end|before|after|body) find; an import only where needed\n' +
+      "insert text to at what (top|imports|end|before|after|body) find; an import only where needed, joining its module's\n" +
       'types: parameter find (or return) gets type to\n' +
-      'By the model, following instruction: document (what: function|class|constant|module), types (parameters|returns), ' +
-      'translate comments or prose (what: strings) to a language, and, often wrong, rewrite (line|block|comments) with find\n' +
-      'in, except: names of functions or classes.',
+      'By the model, following instruction: document (what: function|class|constant|module), ' +
+      'translate (prose|comments|strings) to a language, and, often wrong, types without to, rewrite (line|block|comments) with find\n' +
+      'in, except: names of functions or classes; except also private (document), strings, comments (rename).',
     alwaysLoad: true,
     input: {
       instruction: filledText.max(4000).optional(),

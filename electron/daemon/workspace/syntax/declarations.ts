@@ -48,10 +48,18 @@ export async function declarationsOf(code: Code): Promise<Declaration[]> {
     declaration.doc =
       code.language === 'python'
         ? docstringOf(code, declaration)
-        : (commentAbove(code, first) ?? commentAbove(code, own.first));
+        : (commentAbove(code, first) ?? commentAbove(code, own.first) ?? docBeforeGap(code, first));
     made.set(own, declaration);
   }
   return [...made.values()];
+}
+
+/** A doc block documents what follows it, across a blank line too. A file's first may be its header, unless its tags say otherwise. */
+function docBeforeGap(code: Code, line: number): Range | undefined {
+  const above = line > 1 && !code.line(line - 1).trim() ? commentAbove(code, line - 1) : undefined;
+  const text = above ? code.slice(above).trim() : '';
+  const isHeader = (): boolean => code.indexAt(above!.from) === 0 && !/@(param|returns?)\b/.test(text);
+  return /^\/\*\*\s/.test(text) && !isHeader() && !/@(module|file|typedef|license)\b/.test(text) ? above : undefined;
 }
 
 function kindOf(code: Code, head: string, rest: string, nameAt: number, parent?: Declaration): Declaration['kind'] {

@@ -29,6 +29,15 @@ function wrongArgument(list: SyntaxNode, text: string): SyntaxNode | undefined {
   });
 }
 
+/** A generator needs brackets of its own beside another argument. Only its targets may have a comma. */
+function bareGenerator(list: SyntaxNode): SyntaxNode | undefined {
+  const marks = childrenOf(list).filter(({ name }) => /^(for|in|,)$/.test(name));
+  if (!marks.some(({ name }) => name === 'for')) return undefined;
+  return marks.find(
+    ({ name }, at) => name === ',' && marks.slice(0, at).findLast((each) => each.name !== ',')?.name !== 'for',
+  );
+}
+
 /** What Python refuses and its grammar for editors lets pass. */
 export function pythonErrors(tree: Tree, text: string): { what: string; at: number }[] {
   const errors: { what: string; at: number }[] = [];
@@ -41,6 +50,7 @@ export function pythonErrors(tree: Tree, text: string): { what: string; at: numb
     enter: ({ name, node }) => {
       if (name === 'AssignStatement') note('assignment to an expression', wrongTarget(node));
       if (name === 'ArgList') note('misplaced or repeated argument', wrongArgument(node, text));
+      if (name === 'ArgList') note('a generator without its brackets', bareGenerator(node));
     },
   });
   return errors;

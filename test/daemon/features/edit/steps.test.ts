@@ -70,6 +70,15 @@ describe('replace', () => {
     ['a.js', 'http://a.org', 'https://a.org', "get('«http|https»://a.org/b');\n"],
     ['a.yml', 'node-version: $A', 'node-version: 22', 'with:\n  node-version: «18|22»\n  cache: npm\n'],
     ['a.md', 'npm run $A', 'yarn $A', 'Run `«npm run|yarn» build` first.\n'],
+    ['a.py', 'run($$$A)', 'run($$$A, wait=1)', 'run(\n    a,\n    b=2,\n«|    wait=1,\n»)\nrun(a«|, wait=1»)\n'],
+    ['a.js', 'f($$$A)', 'f(1, $$$A)', 'f(\n«|  1,\n»  a,\n  b\n);\n'],
+    [
+      'a.py',
+      'sorted($$$A)',
+      'sorted($$$A, key=k)',
+      'x = sorted(«a for a, b in c|(a for a, b in c), key=k»)\ndef k(): pass\n',
+    ],
+    ['a.js', 'useOld', 'useNew', 'import { «useOld|useNew» } from "a";\n«useOld|useNew»(x.«useOld|useNew»);\n'],
     ['a.js', 'f($A)', 'g($A)', '\uFEFF«f|g»(\r\n  1\r\n);\r\n'],
   ])('in %s, %s with %s', ([name, find, to, text]) =>
     expectEdit({ [name]: text }, [{ do: 'replace', find, to }]).then(() => undefined),
@@ -116,6 +125,61 @@ test('imports change last, and a new one goes only where it has come to be used'
     ],
   );
   expect(told).toBe('');
+});
+
+test.for([
+  ['a.js', "import { c } from 'm';", 'import a, { b«|, c» } from "m";\n'],
+  ['a.js', "const { b, c } = require('m');", "const {\n  a,\n  b,\n«|  c,\n»} = require('m');\n"],
+  ['a.py', 'from m import c', 'from m import (\n    a,\n«|    c,\n»)\nfrom n import b\n'],
+  ['a.py', 'from m import c', 'from m import a\nfrom m import b, c\n'],
+])('in %s, %s joins the names that come from its module', async ([name, to, text]) => {
+  await expectEdit({ [name]: text }, [{ do: 'insert', what: 'imports', to }]);
+});
+
+test('an import moves to another module, in the files that use it', async () => {
+  const told = await expectEdit(
+    {
+      'a.js': "import { a«, act|» } from 'old';\n«|import { act } from 'new';\n»\nact(a);\n",
+      'b.js': "import { a } from 'old';\n\na();\n",
+    },
+    [
+      { do: 'remove', what: 'import', find: 'act' },
+      { do: 'insert', what: 'imports', to: "import { act } from 'new';" },
+    ],
+  );
+  expect(told).toBe('');
+});
+
+test('a step that was aimed at some lines and finds nothing there names them', async () => {
+  const told = await expectEdit({ 'a.py': 'form = "%s"\nprint(«form % 1|form.format(1)»)\n' }, [
+    { do: 'replace', find: '%d', to: '{}', match: '^form =' },
+    { do: 'replace', find: 'form % $A', to: 'form.format($A)' },
+  ]);
+  expect(told).toContain('a.py:1: a step matches here, and found nothing to do');
+});
+
+test('a line of a comment is removed where no code has the text', async () => {
+  await expectEdit({ 'A.java': '/**\n * Runs.\n« * @author Ann\n|» * @since 2\n */\nclass A {}\n' }, [
+    { do: 'remove', what: 'line', find: '@author' },
+  ]);
+});
+
+test('a type predicate can be given', async () => {
+  await expectEdit({ 'a.ts': 'export const isBad = (x: unknown)«|: x is Error» => x instanceof Error;\n' }, [
+    { do: 'types', find: 'return', to: 'x is Error' },
+  ]);
+});
+
+test('private methods can be spared, and a doc block counts across a blank line', async () => {
+  await expectEdit(
+    {
+      'a.rb':
+        'class A\n«|  # Does it.\n»  def on?\n    1\n  end\n\n  def off?\n    0\n  end\n\n  private\n\n  def c\n    2\n  end\nend\n',
+      'a.js': 'f();\n\n/**\n * Sums.\n */\n\nexport function a() {}\n\n«|/** Does it. */\n»export function b() {}\n',
+    },
+    [{ do: 'document', what: 'function', except: ['private', 'off?'] }],
+    () => JSON.stringify({ doc: 'Does it.' }),
+  );
 });
 
 test('what one step leaves and the next deals with is not reported', async () => {

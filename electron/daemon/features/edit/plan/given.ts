@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { HomeswarmError } from '../../../../contract/errors.ts';
 import { refuseBadPattern } from '../../../../contract/parameters.ts';
+import { namesBroughtBy } from '../sites/imports.ts';
 import { piecesIn } from '../sites/pattern.ts';
 import { importsLast } from './combine.ts';
 import { describeStep } from './describe.ts';
@@ -18,7 +19,7 @@ const WHAT = {
   insert: STEPS.insert.shape.where.options,
   document: STEPS.document.shape.what.element.options,
   types: STEPS.types.shape.what.options,
-  translate: ['comments', 'docstrings', 'strings', 'text'],
+  translate: ['prose', 'comments', 'docstrings', 'strings', 'text'],
   rewrite: ['line', 'block', 'comments', 'docstrings', 'strings', 'text'],
 } as const;
 
@@ -73,10 +74,17 @@ function stepsOf(given: Given[]): Step[] {
     else if (step.kind === 'reword' && last?.kind === 'reword' && areHalves(step, last)) last.what = 'both';
     else steps.push(step);
   });
-  return importsLast([...steps.filter((step) => !addsImport(step)), ...steps.filter(addsImport)]);
+  const added = steps.filter(addsImport);
+  // An import whose name another one brings is moved, so it goes although the name is in use.
+  const others = steps
+    .filter((step) => !addsImport(step))
+    .map((step) =>
+      step.kind === 'remove' ? { ...step, reimported: added.flatMap(({ text }) => namesBroughtBy(text)) } : step,
+    );
+  return [...importsLast(others), ...added];
 }
 
-export const addsImport = (step: Step): boolean => step.kind === 'insert' && step.where === 'imports';
+export const addsImport = (step: Step): step is StepOf<'insert'> => step.kind === 'insert' && step.where === 'imports';
 
 const limitsOf = (step: Step & { in: string[] }): string => JSON.stringify([step.in, step.spared, step.match]);
 
@@ -108,11 +116,15 @@ function refuseFaulty(step: Given, name: string): void {
   if (unknown) refuse(`has ${unknown.text} in to, but not in find`, 'Give each hole the same name in both.');
 }
 
+/** A declaration is known by its name alone, without `()` or Ruby's `?`. */
+const declaredName = (name: string): string => name.replace(/[?!]?(\(\))?$/, '');
+
 function stepOf({ do: verb, what, find = '', to = '', in: scopes = [], except = [] }: Given): Step {
-  const limits = { in: scopes, spared: except };
+  const limits = { in: scopes.map(declaredName), spared: except.map(declaredName) };
   const terms = find.trim() ? [find.trim()] : [];
+  const which = except.includes('private') ? ('only public' as const) : ('all' as const);
   // Where comments or types are added, what is to be found is a definition.
-  const named = { ...limits, in: [...scopes, ...terms], which: 'all' as const };
+  const named = { ...limits, in: [...scopes, ...terms].map(declaredName), which };
   const choice = <Own extends Verb>(_verb: Own): (typeof WHAT)[Own][number] | undefined => what as never;
   switch (verb) {
     case 'rename': {
@@ -135,10 +147,12 @@ function stepOf({ do: verb, what, find = '', to = '', in: scopes = [], except = 
       return { kind: verb, what: what ? [choice(verb)!] : ['function', 'class'], ...named };
     case 'types': {
       const typed = { name: find.trim() || 'return', type: to.trim() };
-      return { kind: verb, what: choice(verb) ?? 'all', ...named, ...(to && { in: scopes, typed }) };
+      return { kind: verb, what: choice(verb) ?? 'all', ...named, ...(to && { in: limits.in, typed }) };
     }
-    case 'translate':
-      return { kind: 'reword', what: choice(verb) ?? 'both', find: terms, language: to, ...limits };
+    case 'translate': {
+      const own = choice(verb) ?? 'prose';
+      return { kind: 'reword', what: own === 'prose' ? 'both' : own, find: terms, language: to, ...limits };
+    }
     case 'rewrite': {
       const own = choice(verb) ?? 'line';
       return own === 'line' || own === 'block'

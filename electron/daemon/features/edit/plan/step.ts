@@ -64,6 +64,8 @@ interface Findings {
   match?: string;
   /** The type that the caller gives a parameter, or `return`. */
   typed?: { name: string; type: string };
+  /** The names that a later step imports. */
+  reimported?: string[];
   /** Functions and classes that the request names in order to leave them alone. */
   spared?: string[];
   /** Other code that a request to remove lines names. It may say which of them are meant. */

@@ -64,7 +64,11 @@ function hint({ language }: Asking, { later, isAsync }: Untyped, slot: Slot, giv
   let type = given;
   if (
     !TYPE.test(type) ||
-    /[\n;#]|\w +\w/.test(type.replace(/\b(keyof|typeof|readonly|is) /g, '').replace(/\{.*\}/, ''))
+    /[\n;#]|\w +\w/.test(
+      type
+        .replace(/\b(keyof|typeof|readonly|asserts) | is(?= )/g, (word) => (word === ' is' ? '|' : ''))
+        .replace(/\{.*\}/, ''),
+    )
   )
     throw new Refusal(`"${given.slice(0, 40)}" is no type`);
   if (language !== 'python') {

@@ -10,7 +10,7 @@ import type { Site } from './site.ts';
 const lastWordOf = (text: string): string => /[\p{L}\p{N}_$]+(?=\W*$)/u.exec(text)?.[0] ?? '';
 
 /** Takes names out of their imports, and a statement that has no other. An empty term means all that are unused. */
-export async function importsToRemove(code: Code, terms: string[]): Promise<Site[]> {
+export async function importsToRemove(code: Code, terms: string[], reimported: string[] = []): Promise<Site[]> {
   if (terms.length === 0) return [];
   const statements = importsIn(code);
   const outside = code.tokens.filter(({ from }, index) =>
@@ -24,6 +24,7 @@ export async function importsToRemove(code: Code, terms: string[]): Promise<Site
   for (const { name, from } of variables) if (code.literalAt(from) && !rangeAt(statements, from)) used.add(name);
   if (code.language === 'java')
     for (const [, name] of code.text.matchAll(/@(?:link|linkplain|see|throws)\s+(\w+)/g)) used.add(name!);
+  for (const name of reimported) if (terms.some((term) => hasTerm(term, name))) used.delete(name);
 
   return statements.flatMap((statement): Site[] => {
     const text = code.slice(statement);

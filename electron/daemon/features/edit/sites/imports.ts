@@ -11,12 +11,48 @@ export function importsIn(code: Code): Range[] {
     if (!code.startsLine(index)) continue;
     const { line, parent } = code.tokens[index]!;
     const isListed = code.language === 'go' && parent !== undefined && code.at(parent - 1) === 'import';
-    if (!isListed && !IMPORT.test(code.line(line).trimStart())) continue;
+    // The names that `require` gives may take several lines.
+    const close = code.at(index + 1) === '{' ? code.tokens[index + 1]!.partner : undefined;
+    const head = code.slice(code.spanOf(line, close === undefined ? line : code.tokens[close]!.line));
+    if (!isListed && !IMPORT.test(head.trimStart())) continue;
     const end = code.endOfStatement(index);
     found.push(code.rangeOf(index, end));
     index = end;
   }
   return found;
+}
+
+/** The names that an import may bring. A dotted path and Go's quoted one are taken apart. */
+export const namesBroughtBy = (statement: string): string[] =>
+  (statement.replace(/\bfrom\s+\S+|\brequire\(.*?\)/g, '').match(/[\p{L}_$][\p{L}\p{N}_$]*/gu) ?? []).filter(
+    (word) => !/^(import|as|type|static|use|using|const|let|var)$/.test(word),
+  );
+
+/** Its module, and what it takes from there by name. The list ends at the offset `end`. */
+function listOf(statement: string): { module: string; names: string[]; end: number } | undefined {
+  const found =
+    /^from (?<module>\S+) import \(?(?<list>[\w\s,]*\w)[\s,]*\)?$/d.exec(statement) ??
+    /^(?:import (?:[\w$]+, )?|(?:const|let|var) )\{(?<list>[\w$\s,:]*[\w$])[\s,]*\} (?:from |= require\()['"](?<module>[^'"]+)/d.exec(
+      statement,
+    );
+  if (!found) return undefined;
+  const { module, list } = found.groups as { module: string; list: string };
+  return { module, names: list.trim().split(/\s*,\s*/), end: found.indices!.groups!.list![1] };
+}
+
+/** Adds a statement's names to the list that the file already takes from its module. Undefined if there is none. */
+export function extendedImport(code: Code, statement: string): Splice[] | undefined {
+  const wanted = listOf(statement);
+  if (!wanted || /^import [\w$]/.test(statement)) return undefined;
+  const lists = importsIn(code).flatMap((range) => {
+    const list = code.indentOf(code.lineOf(range.from)) === '' ? listOf(code.slice(range)) : undefined;
+    return list?.module === wanted.module ? { ...list, from: range.from, at: range.from + list.end } : [];
+  });
+  if (!lists[0]) return undefined;
+  const { from, at } = lists[0];
+  const gap = /\n[ \t]*(?=[^,\n]*$)/.exec(code.slice({ from, to: at }))?.[0] ?? ' ';
+  const missing = wanted.names.filter((name) => !lists.some(({ names }) => names.includes(name)));
+  return missing.length > 0 ? [{ from: at, to: at, text: missing.map((name) => `,${gap}${name}`).join('') }] : [];
 }
 
 /** Where the first line may go: after what the system or the language needs to have first. */

@@ -3,7 +3,7 @@ import { bodyOf, type Declaration } from '../../../workspace/syntax/declarations
 import type { Range } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
 import { hitsOf, isInScope, shownOf, type File } from './file.ts';
-import { addedImport, importsIn, startOf } from './imports.ts';
+import { addedImport, extendedImport, importsIn, startOf } from './imports.ts';
 import { lastLineOfBlock } from './lines.ts';
 import type { Site } from './site.ts';
 
@@ -24,9 +24,8 @@ export function insertionsIn(file: File, step: StepOf<'insert'>): Site[] {
     // Go lists its imports without the keyword.
     const bare = (statement: string): string => statement.replace(/^import |[\s;]/g, '').replaceAll("'", '"');
     const isThere = importsIn(code).some((each) => bare(code.slice(each)) === bare(text));
-    return isThere || (code.text.includes(`${text}\n`) && text.includes('\n'))
-      ? []
-      : [{ ...addedImport(code, text), kind: 'decided' }];
+    if (isThere || (code.text.includes(`${text}\n`) && text.includes('\n'))) return [];
+    return (extendedImport(code, text) ?? [addedImport(code, text)]).map((splice) => ({ ...splice, kind: 'decided' }));
   }
   return placesFor(file, step).flatMap(({ at, indent, about, shown }): Site[] => {
     const from = Math.min(at, code.text.length);

@@ -70,7 +70,7 @@ const keepsArgument = (step: Step, found: Map<Draft, Found>): boolean =>
   step.targets.some(({ what }) => what === 'argument') &&
   [...found.values()].some(({ sites }) => sites.length > 0);
 
-/** A model may call a statement a definition, or an attribute an argument. No code is ever taken for a comment. */
+/** A model may call a statement a definition, or an attribute an argument. Only a caller's line may be a comment's. */
 function otherReadings(step: Step): Step[] {
   if (step.kind === 'reword' && step.language && step.find.length > 0) return [{ ...step, find: [] }];
   if (step.kind === 'document' && step.what.join() === 'method') return [{ ...step, what: ['function'] }];
@@ -79,7 +79,7 @@ function otherReadings(step: Step): Step[] {
   const kinds = step.targets.some(({ what }) => what === 'argument')
     ? (['part'] as const)
     : step.targets.every(({ what }) => what === 'line')
-      ? (['call', 'definition'] as const)
+      ? (['call', 'definition', ...(step.isGiven ? (['comment'] as const) : [])] as const)
       : (['call'] as const);
   return kinds.map((what) => ({ ...step, targets: step.targets.map(({ find }) => ({ what, find })) }));
 }
@@ -123,7 +123,10 @@ function chooserFor(step: Step, found: Map<Draft, Found>, onlyComments: boolean)
     const placeOf = (site: Site): Decided['place'] => (site.kind === 'decided' ? site.place : undefined);
     const places = new Set(files.flatMap(({ sites }) => sites.map(placeOf)));
     const asked = onlyComments ? 'comments' : step.place;
-    const meant = asked ? MATCHED_PLACES[asked] : [MATCHED_PLACES.text.find((place) => places.has(place))];
+    const best = MATCHED_PLACES.text.find((place) => places.has(place));
+    // One name for another means it as a member too.
+    const isRename = best === 'code' && isDistinctive(step.find) && /^\w+ \w+$/.test(`${step.find} ${step.to}`);
+    const meant = asked ? MATCHED_PLACES[asked] : isRename ? MATCHED_PLACES.code : [best];
     return (site) => (site.kind === 'left' || (site.kind === 'decided' && meant.includes(site.place)) ? [site] : []);
   }
   const rename = step.kind === 'rename' ? renamer(step, files, onlyComments) : undefined;

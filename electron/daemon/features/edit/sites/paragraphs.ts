@@ -10,7 +10,8 @@ import type { Prose } from './site.ts';
 /** What starts an item and is not to be reworded: a bullet, or a tag with its name. */
 const LABEL =
   /^([-*+•]\s+|\d+[.)]\s+|#+\s+|@(param|arg|throws|exception|property)\s+(\{.*?\}\s+)?\S+\s+(- )?|@\w+\s+(\{.*?\}\s+)?|:[\w ]+:\s+|(TODO|FIXME|XXX|NOTE|HACK)(\(.*?\))?:?\s+|Deprecated:\s+|\*{0,2}[a-z_]\w*( \(.*?\))?:\s+)/;
-const MARKUP = /^(>>>|\.\.\.( |$)|\.\. |\$ |\w+::?$|@\w+$|\S+:\/\/\S+$|\[.+\]: \S+$|\w+ : \S)|^[^\p{L}\p{N}]*$/u;
+const MARKUP =
+  /^(>>>|\.\.\.( |$)|\.\. |\$ |[A-Z]\w*:$|\w+::$|@\w+$|\S+:\/\/\S+$|\[.+\]: \S+$|\w+ : \S)|^[^\p{L}\p{N}]*$/u;
 /** What follows these tags is names, paths or code. */
 const NO_PROSE =
   /^@(example|author|since|version|see|copyright|license|name|module|alias|memberof|package|extends|type)$/;

@@ -17,7 +17,7 @@ type Target = StepOf<'remove'>['targets'][number];
 /** Code takes out what is a whole statement, definition, comment or item of a list. Any other part goes to the model. */
 export async function removalsIn(
   file: File,
-  { targets, clues = [], isDescribed }: StepOf<'remove'>,
+  { targets, clues = [], isDescribed, reimported }: StepOf<'remove'>,
   callees: Callee[],
 ): Promise<Site[]> {
   const { code } = file;
@@ -63,6 +63,7 @@ export async function removalsIn(
   const imports = await importsToRemove(
     code,
     targets.filter(({ what }) => what === 'import').map(({ find }) => find),
+    reimported,
   );
   return [
     ...sites,

@@ -1,3 +1,4 @@
+import { sum } from '../../../../contract/sum.ts';
 import type { Code } from '../../../workspace/syntax/code.ts';
 import { isData, isProse } from '../../../workspace/syntax/language.ts';
 import { holds, type Range } from '../../../workspace/syntax/range.ts';
@@ -65,6 +66,8 @@ const besides = ({ text }: Code, { from, to }: Range): { before: string; after: 
   after: text.slice(to, to + 10).replace(/^[ \t]+/, ''),
 });
 
+const isComma = (piece?: Piece): boolean => piece?.text === ',';
+
 /** The code outside all brackets and strings. */
 function outermost(text: string): string {
   let outer = text.replace(/(["'`])(?:\\.|(?!\1).)*\1/gs, '_');
@@ -94,7 +97,18 @@ function render(code: Code, found: Found, old: Piece[], next: Piece[], textOf: (
   const ownQuote = match
     .map((range) => code.slice(range))
     .find((text, at) => /^["']$/.test(old[at]!.text) && text !== old[at]!.text);
+  const tall = tallListIn(code, match);
   const unnamed = old.flatMap(({ text }, at) => (text === '$$$' ? at : []));
+
+  /** In a list that has a line for each item, a new item gets one too, and the bracket keeps its own. */
+  function listGap(at: number, source?: number): string | undefined {
+    if (!tall || next[at]!.gap.includes('\n')) return undefined;
+    if (source === tall.close && at >= next.length - tail) return tall.end;
+    const before = next.slice(0, at).map((piece) => piece.text);
+    const depth = sum(before.map((each) => Number(/^[([{]$/.test(each)) - Number(/^[)\]}]$/.test(each))));
+    const startsItem = before.at(-1) === ',' || at === tall.open + 1;
+    return startsItem && depth === 1 && head > tall.open ? tall.gap : undefined;
+  }
 
   let text = '';
   let previous: number | undefined;
@@ -110,7 +124,7 @@ function render(code: Code, found: Found, old: Piece[], next: Piece[], textOf: (
     const isAsBefore = before?.text === next[at - 1]?.text && before && piece.gap === was!.gap;
     const gap = isAsBefore
       ? code.text.slice(match[source! - 1]!.to, range!.from)
-      : piece.gap.replaceAll('\n', `\n${indent}`).replace(/[ \t]+(?=\n)/g, '');
+      : (listGap(at, source) ?? piece.gap.replaceAll('\n', `\n${indent}`).replace(/[ \t]+(?=\n)/g, ''));
     previous = source;
     if (piece.hole && range!.from === range!.to) {
       const hadComma = text.endsWith(',');
@@ -127,10 +141,23 @@ function render(code: Code, found: Found, old: Piece[], next: Piece[], textOf: (
       const isBound = BINDS.before.test(text.trimEnd()) || BINDS.after.test(next[at + 1]?.text ?? '');
       const wasBound =
         BINDS.before.test(old[source! - 1]?.text ?? '') || BINDS.after.test(old[source! + 1]?.text ?? '');
-      text += piece.hole === 'one' && isBound && !wasBound && isLoose(value) ? `(${value})` : value;
+      const isGenerator =
+        code.language === 'python' && /\sfor\s/.test(outermost(value)) && [next[at - 1], next[at + 1]].some(isComma);
+      text += isGenerator || (piece.hole === 'one' && isBound && !wasBound && isLoose(value)) ? `(${value})` : value;
     }
   });
   return text;
+}
+
+/** The brackets that end a match, as its pieces, if their items stand on lines of their own. */
+function tallListIn(code: Code, match: Match): { open: number; close: number; gap: string; end: string } | undefined {
+  const close = match.findLastIndex((range) => !/^;?$/.test(code.slice(range)));
+  const last = code.indexAt(match[close]!.from);
+  const first = code.tokens[last]?.partner ?? last;
+  const open = match.findIndex(({ from }) => from === code.tokens[first]?.from);
+  if (first >= last - 1 || open === -1 || !code.startsLine(first + 1) || close - open < 2) return undefined;
+  const end = code.text.slice(match[close - 1]!.to, match[close]!.from);
+  return { open, close, gap: `\n${code.indentOf(code.tokens[first + 1]!.line)}`, end };
 }
 
 /** The old piece that a new one carries on from. */
