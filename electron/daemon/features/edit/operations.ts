@@ -38,9 +38,9 @@ export const editTools = {
       'remove what (definition|import|call|argument|comment|docstring|line) named find\n' +
       "insert text to at what (top|imports|end|before|after|body) find; an import only where needed, joining its module's\n" +
       'types: parameter find (or return) gets type to\n' +
-      'By the model, following instruction: document (what: function|class|constant|module), ' +
-      'translate (prose|comments|strings) to a language, and, often wrong, types without to, rewrite (line|block|comments) with find\n' +
-      'in, except: names of functions or classes; except also private (document), strings, comments (rename).',
+      'By the model, following instruction: document (what: function|class|field|constant|module), ' +
+      'translate (comments|docstrings|strings, else all prose) to a language, and, often wrong, types without to, rewrite (line|block|comments) with find\n' +
+      "A step's match limits it to those lines. in, except: names of functions or classes; except also private (document), strings, comments (rename).",
     alwaysLoad: true,
     input: {
       instruction: filledText.max(4000).optional(),

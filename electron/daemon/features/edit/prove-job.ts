@@ -1,7 +1,7 @@
 import type { FileChange } from '../../../contract/task.ts';
 import { plainText } from '../../workspace/reading/formats.ts';
 import { Code } from '../../workspace/syntax/code.ts';
-import { isJavaScript, languageOf } from '../../workspace/syntax/language.ts';
+import { isJavaScript, languageOf, mayNeedReact } from '../../workspace/syntax/language.ts';
 import { nameFaults, type NameFaults } from '../../workspace/syntax/name-faults.ts';
 import type { Splice } from '../../workspace/syntax/range.ts';
 import { changeOf } from '../../workspace/writing/change.ts';
@@ -67,7 +67,7 @@ export async function run(request: Request): Promise<Proved | { refusal: string 
     change: await changeOf(label, original, content),
     isParsed: await isParsed(label, after),
     hasNames: faults !== undefined && (language === 'python' || isJavaScript(language)),
-    unusedImports: faults?.unusedImports ?? [],
+    unusedImports: faults?.unusedImports.filter((name) => name !== 'React' || !mayNeedReact(language, after)) ?? [],
   };
 }
 

@@ -6,6 +6,7 @@ import type { Draft, Note } from './draft.ts';
 import type { Edit } from './editor.ts';
 import type { Plan } from './plan/combine.ts';
 import { describeStep } from './plan/describe.ts';
+import { addsImport } from './plan/given.ts';
 import { fileNamesIn } from './plan/named.ts';
 import { isDistinctive } from './sites/choose-mentions.ts';
 import { hasTerm, hitsOf } from './sites/file.ts';
@@ -71,7 +72,11 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
       );
 
   const unplaced = steps.map(
-    ({ step, count }) => count === 0 && `No place was found to ${describeStep(step, isMatched)}.`,
+    // An import that no file has come to need is not missed.
+    ({ step, count }) =>
+      count === 0 &&
+      !(step.isGiven && addsImport(step) && kept.length > 0) &&
+      `No place was found to ${describeStep(step, isMatched)}.`,
   );
   const ofSteps = (advice: string): string[] =>
     steps.flatMap(({ missing }, at) => [

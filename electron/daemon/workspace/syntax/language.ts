@@ -53,3 +53,7 @@ export function lineCommentOf(language: Language): string | undefined {
   if (['lua', 'sql'].includes(language)) return '--';
   return ['css', 'markup', 'json', 'markdown', 'text', 'unknown'].includes(language) ? undefined : '//';
 }
+
+/** Older set-ups turn JSX into calls of `React`, which the file never names. */
+export const mayNeedReact = (language: Language, text: string): boolean =>
+  isJavaScript(language) && /<\/|\/>/.test(text);

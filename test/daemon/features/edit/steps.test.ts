@@ -182,6 +182,34 @@ test('private methods can be spared, and a doc block counts across a blank line'
   );
 });
 
+test('fields are documented, and no methods', async () => {
+  await expectEdit(
+    {
+      'a.ts':
+        'export class A {\n«|  /** Holds it. */\n»  readonly a?: string;\n  /** Known. */\n  b = 1;\n  c(x: number) {\n    const d = x;\n  }\n}\n',
+      'a.go': 'package a\n\ntype A struct {\n«|\t// Size holds it.\n»\tSize int\n}\n',
+    },
+    [{ do: 'document', what: 'field' }],
+    () => JSON.stringify({ doc: 'Holds it.' }),
+  );
+});
+
+test('a translation keeps the name that its comment starts with', async () => {
+  await expectEdit(
+    { 'a.go': 'package a\n\n// New «makes one for you|erzeugt eines für dich».\nfunc New() {}\n' },
+    [{ do: 'translate', to: 'German' }],
+    ({ prompt }) => JSON.stringify({ text: `${prompt.includes('`New`') ? '`New`' : 'Neu'} erzeugt eines für dich.` }),
+  );
+});
+
+test('an import that only JSX used goes when it is named, and an unneeded one is not missed', async () => {
+  const told = await expectEdit({ 'a.jsx': "«import React from 'react';\n|»export const a = <b />;\n" }, [
+    { do: 'remove', what: 'import', find: 'React' },
+    { do: 'insert', what: 'imports', to: "import { useState } from 'react';" },
+  ]);
+  expect(told).toBe('');
+});
+
 test('what one step leaves and the next deals with is not reported', async () => {
   const told = await expectEdit({ 'a.js': '«const DEBUG = false;\n|»«if (DEBUG) {\n  log();\n}\n|»run();\n' }, [
     { do: 'remove', what: 'definition', find: 'DEBUG' },

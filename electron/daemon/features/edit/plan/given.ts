@@ -17,7 +17,7 @@ const WHAT = {
   replace: ['code', 'strings', 'comments', 'text'],
   remove: ['definition', 'import', 'call', 'argument', 'comment', 'docstring', 'line'],
   insert: STEPS.insert.shape.where.options,
-  document: STEPS.document.shape.what.element.options,
+  document: [...STEPS.document.shape.what.element.options, 'field'],
   types: STEPS.types.shape.what.options,
   translate: ['prose', 'comments', 'docstrings', 'strings', 'text'],
   rewrite: ['line', 'block', 'comments', 'docstrings', 'strings', 'text'],
@@ -143,8 +143,11 @@ function stepOf({ do: verb, what, find = '', to = '', in: scopes = [], except = 
       return { kind: verb, targets: [{ what: choice(verb)!, find: find.trim() }], if: '', ...limits };
     case 'insert':
       return { kind: verb, where: choice(verb)!, find: terms, text: to, ...limits };
-    case 'document':
-      return { kind: verb, what: what ? [choice(verb)!] : ['function', 'class'], ...named };
+    case 'document': {
+      const own = choice(verb);
+      if (own === 'field') return { kind: verb, what: [], fields: terms, ...limits, which };
+      return { kind: verb, what: own ? [own] : ['function', 'class'], ...named };
+    }
     case 'types': {
       const typed = { name: find.trim() || 'return', type: to.trim() };
       return { kind: verb, what: choice(verb) ?? 'all', ...named, ...(to && { in: limits.in, typed }) };

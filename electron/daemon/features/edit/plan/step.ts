@@ -64,6 +64,8 @@ interface Findings {
   match?: string;
   /** The type that the caller gives a parameter, or `return`. */
   typed?: { name: string; type: string };
+  /** Fields are to be documented: those of these names, or all. */
+  fields?: string[];
   /** The names that a later step imports. */
   reimported?: string[];
   /** Functions and classes that the request names in order to leave them alone. */

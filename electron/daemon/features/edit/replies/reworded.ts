@@ -15,7 +15,7 @@ const REPEAT = /(?<!\p{L})(\p{L}{3,} \p{L}{3,})(?!\p{L}).*\1/u;
 const AS_TEXT = shapedAs(z.object({ text: z.string() }));
 /** Code, addresses, placeholders and the marks of bold text, which mean the same in every language. */
 const LITERAL =
-  /\*\*|``[^`]+``|`[^`]+`|https?:\/\/[^\s)>]*[^\s)>.,]|\]\([^)]*\)|[$#]?\{[^{}]*\}|%(\(\w+\))?[sdvqwrf]\b|<\/?\w[^<>]*>|\\[nt]|\b[a-z]+(?:_[a-z\d]+|[A-Z][a-z\d]+)+\b/g;
+  /\*\*|``[^`]+``|`[^`]+`|https?:\/\/[^\s)>]*[^\s)>.,]|\]\([^)]*\)|[$#]?\{[^{}]*\}|%(\(\w+\))?[sdvqwrf]\b|<\/?\w[^<>]*>|\\[nt]|\b[A-Z]?[a-z]+(?:_[a-z\d]+|[A-Z][a-z\d]+)+\b/g;
 
 const TRANSLATIONS: [subject: string, reply: string][] = [
   [
@@ -27,10 +27,13 @@ const TRANSLATIONS: [subject: string, reply: string][] = [
 
 /** A paragraph in the model's words, with the marks and the line width that it had. */
 export function reworded(asking: Asking, site: Prose, { language }: StepOf<'reword'>): Promise<string> {
-  const source = site.text
+  const plain = site.text
     .split(`\n${site.margin ?? ''}`)
     .join(' ')
     .replace(/\n\W*/g, ' ');
+  // Unless it is marked as code, a name such as `New` gets translated.
+  const name = language ? site.name : undefined;
+  const source = name ? `\`${name}\`${plain.slice(name.length)}` : plain;
   const rules = language
     ? `Request: ${asking.instruction}\n\nTranslate the text that you get into ${language}, all of it. Keep code, names and links as they are. Reply with JSON: {"text":"…"}`
     : `Request: ${asking.instruction}\n\nYou get one passage. Apply the request to it and change nothing else. If the request does not apply to it, repeat it. Reply with JSON: {"text":"…"}`;
@@ -52,7 +55,7 @@ export function reworded(asking: Asking, site: Prose, { language }: StepOf<'rewo
     // A few words may well be the same in both languages, but a model is also lazy about them.
     if (language && text === source && ++replies === 1) throw new Refusal(`it is not in ${language}`);
     refuseLoss(source, text, asking.instruction, Boolean(language));
-    const safe = withoutCloser(text, source, site.closer);
+    const safe = withoutCloser(name ? text.replace(`\`${name}\``, () => name) : text, source, site.closer);
     return shareKept(source, text) > 0.6 ? inOwnLines(site, safe, asking.instruction) : laidOut(site, safe);
   });
 }

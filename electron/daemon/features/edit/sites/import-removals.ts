@@ -1,5 +1,5 @@
 import type { Code } from '../../../workspace/syntax/code.ts';
-import { isJavaScript } from '../../../workspace/syntax/language.ts';
+import { mayNeedReact } from '../../../workspace/syntax/language.ts';
 import { holds, rangeAt, type Range } from '../../../workspace/syntax/range.ts';
 import { variablesOf } from '../../../workspace/syntax/variables.ts';
 import { deletion, listDeletions } from './deletions.ts';
@@ -18,7 +18,7 @@ export async function importsToRemove(code: Code, terms: string[], reimported: s
   );
   // A name in quotes may be a type hint or an export.
   const used = new Set(outside.map(({ text }) => text.replace(/^["']|["']$/g, '')));
-  if (isJavaScript(code.language) && /<\/|\/>/.test(code.text)) used.add('React');
+  if (mayNeedReact(code.language, code.text) && !terms.includes('React')) used.add('React');
   const variables = (await variablesOf(code.path, code.text)) ?? [];
   const imported = variables.filter(({ binding, declares }) => binding === 'import' && declares);
   for (const { name, from } of variables) if (code.literalAt(from) && !rangeAt(statements, from)) used.add(name);

@@ -3,7 +3,7 @@ import { isData, isProse } from '../../../workspace/syntax/language.ts';
 import { holds, type Range } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
 import { bodiesOf, commentsIn, type Comment } from './comments.ts';
-import { hasTerm, isDocComment, isInScope, type File } from './file.ts';
+import { declarationAt, hasTerm, isDocComment, isInScope, type File } from './file.ts';
 import { importsIn } from './imports.ts';
 import type { Prose } from './site.ts';
 
@@ -53,7 +53,12 @@ function inComments(file: File, what: StepOf<'reword'>['what'], isPointedAt: boo
     .filter((each) => isWanted(each) && (!each.isProtected || isPointedAt || matched))
     .flatMap((comment) => {
       const closer = /(\*\/|-->|"""|''')$/.exec(code.slice(comment))?.[0];
-      return paragraphsOf(code, bodiesOf(code, comment)).map((each) => ({ ...each, closer }));
+      const { name } = declarationAt(file, comment) ?? {};
+      return paragraphsOf(code, bodiesOf(code, comment)).map((each) => ({
+        ...each,
+        closer,
+        ...(each.text.startsWith(`${name} `) && { name }),
+      }));
     });
 }
 

@@ -108,6 +108,8 @@ export interface Prose extends Place {
   margin?: string;
   /** What would end the comment or string. */
   closer?: string;
+  /** The name of what it documents, where it starts with that. */
+  name?: string;
 }
 
 /** Whole lines, without the first one's indent, for a model to change. */

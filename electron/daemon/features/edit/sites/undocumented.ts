@@ -1,8 +1,8 @@
-import { bodyOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
+import { bodyOf, commentAbove, type Declaration } from '../../../workspace/syntax/declarations.ts';
 import { isJavaScript } from '../../../workspace/syntax/language.ts';
 import type { StepOf } from '../plan/step.ts';
 import { commentsIn } from './comments.ts';
-import { shownOf, type File } from './file.ts';
+import { declarationAt, isInScope, shownOf, type File } from './file.ts';
 import { firstLineOfCode } from './imports.ts';
 import type { Site } from './site.ts';
 
@@ -36,6 +36,7 @@ export function chosenDeclarations(file: File, kinds: string[], which: StepOf<'d
 
 export function undocumentedIn(file: File, step: StepOf<'document'>): Site[] {
   const { code } = file;
+  if (step.fields) return undocumentedFields(file, step.fields);
   const sites = chosenDeclarations(file, step.what, step.which).flatMap((declaration): Site[] => {
     const { name, line, doc } = declaration;
     const about = code.spanOf(line);
@@ -61,6 +62,24 @@ export function undocumentedIn(file: File, step: StepOf<'document'>): Site[] {
     return [{ ...site, from, to: from, indent: code.indentOf(code.tokens[colon + 1]?.line ?? line) }];
   });
   return [...(step.what.includes('module') && !file.scopes ? undocumentedModule(file) : []), ...sites];
+}
+
+/** The members of a class, struct or interface in braces that are no functions or types. */
+function undocumentedFields(file: File, names: string[]): Site[] {
+  const { code, declarations } = file;
+  const bodies = new Map(declarations.flatMap((each) => (each.kind === 'class' ? [[bodyOf(code, each), each]] : [])));
+  return code.tokens.flatMap((token, index): Site[] => {
+    const owner = token.parent === undefined ? undefined : bodies.get(token.parent);
+    if (!owner || !code.startsLine(index) || (code.goesOn(index - 1) && !/^[{,]$/.test(code.at(index - 1)))) return [];
+    const [about, own] = [code.spanOf(token.line), declarationAt(file, token)];
+    const line = code.line(token.line).trim();
+    const name = (code.language === 'go' ? /^\w+(?=\s)/ : /^[^(@#]*?([\w$]+)(?=[?!]?\s*[:=;])/).exec(line)?.at(-1);
+    const above = commentAbove(code, token.line);
+    if (!name || (own !== owner && own?.kind !== 'constant') || (above && isDoc(file, code.slice(above)))) return [];
+    if (!isInScope(file, token) || (names.length > 0 && !names.includes(name))) return [];
+    const shown = `${code.line(owner.line).trim()} …\n${line}`;
+    return [{ kind: 'doc', name, about, shown, from: about.from, to: about.from, indent: code.indentOf(token.line) }];
+  });
 }
 
 const isForNextLine = (line: string): boolean =>
