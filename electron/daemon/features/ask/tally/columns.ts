@@ -1,5 +1,5 @@
 import { termsOf } from '../../../workspace/search/terms.ts';
-import { FILE, MESSAGE, TEXT, type Field } from './fields.ts';
+import { FILE, MESSAGE, TEXT, type Field, type Sign } from './fields.ts';
 import { NothingFits, type Setting } from './setting.ts';
 import type { Column } from './sql/choice.ts';
 import type { Survey } from './survey-job.ts';
@@ -48,10 +48,21 @@ function fieldNamed(name: string, { survey, columns }: Setting): Field | undefin
 }
 
 /** Undefined if the records have nothing of that name. */
-export function fieldOf({ name, part, isPiece }: Column, setting: Setting): Field | undefined {
+export function fieldOf({ name, part, isPiece, by }: Column, setting: Setting): Field | undefined {
+  if (by) return computed(required({ name }, setting), by.sign, required(by.column, setting));
   const field = (isPiece ? setting.columns?.get(pieceName(name))?.field : undefined) ?? fieldNamed(name, setting);
   if (field?.type === 'time') return part ? partOf(field, part, setting.survey) : field;
   return isPiece && !setting.columns?.has(pieceName(name)) ? undefined : field;
+}
+
+function computed(left: Field, sign: Sign, right: Field): Field {
+  const other = [left, right].find(({ type }) => type !== 'number');
+  if (other) throw new NothingFits(`\`${other.name}\` does not hold numbers`);
+  const isSum = sign === '+' || sign === '-';
+  if (isSum && left.unit !== right.unit)
+    throw new NothingFits(`\`${left.name}\` and \`${right.name}\` differ in their units`);
+  const name = `${left.name} ${sign} ${right.name}`;
+  return { name, from: left.from, type: 'number', unit: isSum ? left.unit : undefined, of: [left, sign, right] };
 }
 
 export const pieceName = (name: string): string => `piece of ${name}`;

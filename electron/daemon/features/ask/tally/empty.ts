@@ -4,16 +4,18 @@ import { code, counted, filterText, nounFor } from './describe.ts';
 import { asOnePhrase, type Condition, type Phrase, type Query } from './query.ts';
 import { NothingFits, type Setting } from './setting.ts';
 
-/** A phrase that no line holds may be worded otherwise there, so its words are looked for in any order and form. */
+/** A phrase that no line holds, or none with the field that is compared, may be worded otherwise there, so its words are looked for in any order and form. */
 export function loosened(
   query: Query,
-  { others, considered }: Counted,
+  { others, considered, matched, compared }: Counted,
   { wording, survey }: Setting,
 ): Query | undefined {
+  const isApart = matched === 0 && query.where.some(({ field }, at) => field.type === 'number' && compared[at] === 0);
   const where = query.where.flatMap((condition, at): Condition[] => {
     if (condition.kind !== 'contains' || condition.or || condition.phrases.length > 1) return [condition];
     const [{ text, at: anchor }] = condition.phrases as [Phrase];
-    if (anchor || wording.quoted.includes(text) || others[at] !== (condition.not ? considered : 0)) return [condition];
+    const isMissed = condition.not ? others[at] === considered : isApart || others[at] === 0;
+    if (anchor || wording.quoted.includes(text) || !isMissed) return [condition];
     // The longest part that the lines do hold stays whole, so that a figure stays beside its word.
     const run = survey.present.findLast(
       (each) =>
@@ -62,8 +64,7 @@ export function refuseEmpty({ where, measure, groupBy }: Query, result: Counted,
     ({ field }, at) => matched === 0 && result.compared[at] === 0 && gaps.some(({ name }) => name === field.name),
   );
   const { name } = (uncompared.find(({ field }) => field.type === 'number') ?? uncompared[0])?.field ?? {};
-  if (name)
-    throw new NothingFits(`the ${nounFor(2, noun)} in question have no ${code(name)} that can be compared`, name);
+  if (name) throw new NothingFits(`the ${nounFor(2, noun)} in question have no ${code(name)} that can be compared`);
   const hasGuess = where.some(
     (each) => each.kind === 'contains' && !each.not && each.phrases.some(({ text }) => !wording.quoted.includes(text)),
   );
@@ -73,6 +74,5 @@ export function refuseEmpty({ where, measure, groupBy }: Query, result: Counted,
   if (matched === 0 && (groupBy ?? measure))
     throw new NothingFits(
       `no ${nounFor(2, noun)} ${[filterText(where), `have a value for ${code((measure?.field ?? groupBy)!.name)}`].filter(Boolean).join(' and ')}`,
-      (measure?.field ?? groupBy)!.name,
     );
 }

@@ -10,6 +10,14 @@ const LEVELS = 'TRACE|DEBUG|INFO|NOTICE|WARN|WARNING|ERROR|ERR|SEVERE|FATAL|CRIT
 const METHODS = 'GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS';
 const FIGURE = String.raw`(?<![\w.,:-])-?\d+(?:[.,]\d+)*`;
 
+const ARITHMETIC = {
+  '+': (one: number, other: number): number => one + other,
+  '-': (one: number, other: number): number => one - other,
+  '*': (one: number, other: number): number => one * other,
+  '/': (one: number, other: number): number => one / other,
+};
+export type Sign = keyof typeof ARITHMETIC;
+
 /** Where a record holds something, and how to read it. */
 export interface Field {
   name: string;
@@ -24,6 +32,8 @@ export interface Field {
   unit?: string;
   order?: DateOrder;
   part?: keyof typeof TIME_PARTS;
+  /** Its value is worked out from those of two others. */
+  of?: [Field, Sign, Field];
 }
 
 export type Value = string | number | Moment;
@@ -107,7 +117,22 @@ export function rawReader({ from, key }: Field): (item: Item) => string | number
   };
 }
 
-export function readerOf(field: Field): (item: Item) => Value | Unreadable | undefined {
+type Reader = (item: Item) => Value | Unreadable | undefined;
+
+function computer([left, sign, right]: NonNullable<Field['of']>): Reader {
+  const readers = [readerOf(left), readerOf(right)] as const;
+  return (item) => {
+    const [one, other] = [readers[0](item), readers[1](item)];
+    if (typeof one !== 'number') return one;
+    if (typeof other !== 'number') return other;
+    // 0.3 - 0.1 is 0.2 to whoever asks.
+    const value = Number(ARITHMETIC[sign](one, other).toPrecision(12));
+    return Number.isFinite(value) ? value : undefined;
+  };
+}
+
+export function readerOf(field: Field): Reader {
+  if (field.of) return computer(field.of);
   const rawOf = rawReader(field);
   const { type, part, unit, mark = '.', order = 'month/day/year' } = field;
   return (item) => {

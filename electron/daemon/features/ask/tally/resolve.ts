@@ -3,7 +3,7 @@ import { fieldOf, groupingOf, hasLines, plain, required } from './columns.ts';
 import { TEXT, type Field } from './fields.ts';
 import { askedPieces } from './grounding.ts';
 import { isInUnitOf, type Profile } from './profile.ts';
-import { asOnePhrase, type Bound, type Condition, type Phrase, type Query, type Test } from './query.ts';
+import { asOnePhrase, testerOf, type Bound, type Condition, type Phrase, type Query, type Test } from './query.ts';
 import { NothingFits, type Setting } from './setting.ts';
 import type { Choice, Clause, Comparison } from './sql/choice.ts';
 import { stems } from './subject.ts';
@@ -82,6 +82,8 @@ function textConditions(field: Field, { op, values, not }: Comparison, setting: 
     return [];
   if (!isPattern && written.some(Boolean))
     return [{ kind: 'is', field, not, values: written.map((each, at) => each ?? texts[at]!) }];
+  const [first] = isPattern && !field.isGuess && known ? inText(field) : [];
+  if (first && known!.values.some(testerOf(first))) return inText(field);
   // Code only guessed where a line keeps this field, so a value that it never has is looked for in the whole line.
   if (field.from !== 'cell' && field.from !== 'file') return inText(TEXT);
   const isPart = (text: string): boolean =>

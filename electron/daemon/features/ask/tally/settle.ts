@@ -17,13 +17,21 @@ const YEARS = {
   options: ['that year alone', 'later years too'],
 };
 
+const DAYS = {
+  examples: `Say which days the question covers.
+"Calls on May 2 before 9:00" Is it that day alone, or other days too? {"covers":"that day alone"}
+"Fehler seit dem 3. Mai, 14 Uhr" Is it that day alone, or other days too? {"covers":"other days too"}`,
+  key: 'covers',
+  options: ['that day alone', 'other days too'],
+};
+
 export async function settled(job: AskJob, query: Query, setting: Setting): Promise<Query> {
   const taken = [...query.where.map(({ field }) => field.name), query.groupBy?.name, query.measure?.field.name];
   const where: Condition[] = [];
-  for (const condition of query.where)
-    where.push(
-      condition.or ? condition : await withEnd(job, await inItsColumn(job, condition, taken, setting), setting),
-    );
+  for (const condition of query.where) {
+    const placed = condition.or ? undefined : await inItsColumn(job, condition, taken, setting);
+    where.push(placed ? await withinItsDay(job, await withEnd(job, placed, setting)) : condition);
+  }
   return { ...query, where };
 }
 
@@ -58,4 +66,16 @@ async function withEnd(job: AskJob, condition: Condition, { wording }: Setting):
   const covers = await pick(job, YEARS, `"${job.question}" Is it ${year} alone, or later years too?`);
   const whole = { value: [year], isOpen: false };
   return covers === YEARS.options[0] ? { ...condition, from: whole, to: whole } : condition;
+}
+
+/** For a part of one day, too, a model may give only one end. It is asked only if that matters. */
+async function withinItsDay(job: AskJob, condition: Condition): Promise<Condition> {
+  if (condition.kind !== 'within' || condition.not || (condition.from && condition.to)) return condition;
+  const moment = (condition.from ?? condition.to)?.value;
+  if (!Array.isArray(moment) || !moment[2] || !moment.slice(3).some(Boolean)) return condition;
+  const bounded = { ...condition, [condition.from ? 'to' : 'from']: { value: moment.slice(0, 3), isOpen: false } };
+  const { matched, others } = await count(job, { where: [condition] }, [[bounded]]);
+  if (matched === others[0]) return condition;
+  const covers = await pick(job, DAYS, `"${job.question}" Is it that day alone, or other days too?`);
+  return covers === DAYS.options[0] ? bounded : condition;
 }

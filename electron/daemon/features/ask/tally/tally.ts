@@ -13,7 +13,6 @@ import { chosenFor, planOf, type Chosen, type Plan } from './plan.ts';
 import { wordingOf } from './question.ts';
 import { detailsOf, figureSentence, gapText, rowsOf, shareSentence } from './result.ts';
 import { NothingFits, type Setting } from './setting.ts';
-import type { Choice } from './sql/choice.ts';
 import type { Survey } from './survey-job.ts';
 import { sharesWord } from './traces.ts';
 
@@ -69,7 +68,7 @@ async function tallyIn(job: AskJob, setting: Setting, plain: Plan, first?: Chose
   async function answerBy({ choice, columns }: Chosen): Promise<Answer> {
     wantsAmount ||= choice.measure !== undefined && choice.measure.kind !== 'distinct';
     const given = { ...setting, columns };
-    return chosenAnswer(job, await withEvent(job, choice, given), given, plain.isList, true);
+    return answer(job, ...(await planOf(job, await withEvent(job, choice, given), given, plain.isList)));
   }
   try {
     try {
@@ -82,26 +81,6 @@ async function tallyIn(job: AskJob, setting: Setting, plain: Plan, first?: Chose
     if (!(error instanceof NothingFits)) throw error;
     if (job.match !== undefined) return answer(job, plain, setting, error.message);
     return { ...(await noFigure(job, setting, error.message)), wantsAmount };
-  }
-}
-
-async function chosenAnswer(
-  job: AskJob,
-  choice: Choice,
-  given: Setting,
-  isList: boolean,
-  mayRetry: boolean,
-): Promise<Answer> {
-  try {
-    return await answer(job, ...(await planOf(job, choice, given, isList)));
-  } catch (error) {
-    // Only a field that code made of a word in some lines can have been a false lead. The model then points at another.
-    const fields = given.survey.fields.filter(
-      ({ field }) => !(error instanceof NothingFits) || field.name !== error.misfit || field.from !== 'pattern',
-    );
-    if (!mayRetry || fields.length === given.survey.fields.length) throw error;
-    const columns = new Map([...given.columns!].filter(([, profile]) => fields.includes(profile)));
-    return chosenAnswer(job, choice, { ...given, columns, survey: { ...given.survey, fields } }, isList, false);
   }
 }
 

@@ -81,7 +81,35 @@ describe('a value that the lines do not name', () => {
   it('is found by the word beside it', async () => {
     const model = writing("SELECT MAX(byte_total) FROM log WHERE message LIKE '%Finished%'");
     expect((await tallied(LOG, 'The largest finished?', model)).first).toMatch(
-      /^19,900 is the largest `\w+ \w+ "sent"`/,
+      /^19,900 bytes is the largest `figure before "bytes"`/,
+    );
+  });
+
+  const line = (n: number): string =>
+    [
+      `Started reading part ${n}`,
+      `Started reading part ${n}`,
+      `Reading part ${n} took ${10 * n} ms`,
+      `GET /a time=${n}`,
+      `link ${n % 2 ? 'close' : 'open'}, ${100 * n} bytes sent`,
+      `peer closed unexpectedly`,
+    ][n % 6]!;
+  const MIXED = { 'a.log': linesOf(60, (n) => `[10.${n % 30} 10:00:00] ${line(n)}`) };
+
+  it.each([
+    ['in a rarer message, by its unit', "SELECT SUM(reading_time) FROM log WHERE message LIKE '%reading%'"],
+    ["where the model took another message's", "SELECT SUM(time) FROM log WHERE message LIKE '%reading%'"],
+    ['where the model took the clock', "SELECT SUM(timestamp) FROM log WHERE message LIKE '%reading%'"],
+  ])('is found %s', async (_, sql) => {
+    expect((await tallied(MIXED, 'How many ms went into reading?', writing(sql))).first).toMatch(
+      /^2,900 ms is the sum/,
+    );
+  });
+
+  it('is never the date of a line that lacks it', async () => {
+    const model = writing(counting("volume > 5 AND message LIKE '%unexpectedly%'"), { part: '10.5' });
+    expect((await tallied(MIXED, 'How many ended unexpectedly, of a volume over 5?', model)).first).toMatch(
+      /^No figure/,
     );
   });
 
@@ -96,9 +124,28 @@ describe('a value that the lines do not name', () => {
 it.each([
   ['How many loading a shard?', counting("level = 'INFO'"), /^4 of 200 lines contain `loading`/],
   ['How often was access denied? Count each Deny.', counting("component = 'queue'"), /^25 of 200 lines/],
-  ['The most bytes sent to the archive?', 'SELECT MAX(LENGTH(message)) FROM log', /^19,900 is the largest/],
+  ['The most bytes sent to the archive?', 'SELECT MAX(LENGTH(message)) FROM log', /^19,900 bytes is the largest/],
 ])('an event that the model passes over is counted all the same: %s', async (question, sql, first) => {
   expect((await tallied(LOG, question, writing(sql))).first).toMatch(first);
+});
+
+it("a pattern for a field is held to that field's values", async () => {
+  const model = writing(counting("ip LIKE '10.0.0.8%'"));
+  const files = { 'a.log': `${LOG['a.log']}2024-03-05 10:00:00 web1 INFO queue: From 110.0.0.1 build 10.0.0.8.1\n` };
+  expect((await tallied(files, 'How many addresses begin with 10.0.0.8?', model)).first).toMatch(
+    /^12 of 201 .* in `ip`/,
+  );
+});
+
+it.each([
+  ['that day alone', 2],
+  ['other days too', 26],
+])('a time with one end covers %s, if the model says so', async (covers, count) => {
+  const hour = (n: number): string => `2024-03-0${5 + Math.floor(n / 24)} ${`${n % 24}`.padStart(2, '0')}:30:00 up`;
+  const model = writing(counting("timestamp >= '2024-03-05 22:00:00'"), { covers });
+  expect((await tallied({ 'a.log': linesOf(48, hour) }, 'How many on 2024-03-05 from 22:00?', model)).first).toMatch(
+    new RegExp(`^${count} of 48`),
+  );
 });
 
 it('a span that ends on a minute leaves out the second that follows it', async () => {

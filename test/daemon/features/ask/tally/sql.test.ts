@@ -28,6 +28,8 @@ it.each<[string, number, string?]>([
   ["zip LIKE '890%'", 3],
   ["名前 = '茶'", 3],
   ['_order > 3', 2],
+  ['price_usd > _order', 4],
+  ['price_usd - _order >= 27', 2],
   ['YEAR(sold_on) = 2024', 4, '2024?'],
   ["strftime('%Y-%m', sold_on) = '2024-02'", 2, 'February 2024?'],
   ['EXTRACT(HOUR FROM sold_on) = 9', 3, '9?'],
@@ -51,6 +53,8 @@ it.each([
   ['SELECT COUNT(*) FROM (SELECT DISTINCT town FROM sales) AS t', '3 is the number of distinct values of `Town`'],
   ['SELECT town FROM sales ORDER BY price_usd DESC LIMIT 1', '40 is the largest `Price (USD)`'],
   ['SELECT * FROM sales WHERE price_usd = (SELECT MIN(price_usd) FROM sales)', '10 is the smallest'],
+  ['SELECT AVG(100.0 * price_usd / _order) FROM sales', '10 is the average of `Price (USD) / Order`'],
+  ['SELECT SUM(price_usd * 1024) FROM sales', '100 is the sum of `Price (USD)`'],
   ['SELECT COUNT(*), ROUND(AVG(price_usd), 2) FROM sales', '25 is the average'],
   ["SELECT SUM(CASE WHEN town = 'Ulm' THEN price_usd ELSE 0 END) FROM sales", '30 is the sum'],
   ["SELECT COUNT(*) * 100.0 / (SELECT COUNT(*) FROM sales) FROM sales WHERE town = 'Ulm'", '60%: 3 of 5 rows have'],
@@ -64,8 +68,8 @@ it.each([
 
 it.each([
   'SELECT MAX(price_usd) - MIN(price_usd) FROM sales',
-  'SELECT AVG(price_usd * _order) FROM sales',
-  'SELECT COUNT(*) FROM sales WHERE price_usd > zip',
+  'SELECT AVG(price_usd * town) FROM sales',
+  'SELECT COUNT(*) FROM sales WHERE price_usd / 10 > 2',
   'SELECT COUNT(*) FROM sales WHERE price_usd > (SELECT AVG(price_usd) FROM sales)',
   'SELECT COUNT(*) FROM sales GROUP BY town, paid',
   'SELECT COUNT(*) FROM sales a JOIN sales b ON a.zip = b.zip',

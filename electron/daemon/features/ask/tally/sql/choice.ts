@@ -1,3 +1,4 @@
+import type { Sign } from '../fields.ts';
 import type { MEASURES } from '../query.ts';
 import type { TIME_PARTS } from '../times.ts';
 
@@ -7,6 +8,8 @@ export interface Column {
   part?: keyof typeof TIME_PARTS;
   /** Some piece of it is meant, which the model tried to cut out. */
   isPiece?: boolean;
+  /** It is added to another, divided by it, or the like. */
+  by?: { sign: Sign; column: Column };
 }
 
 export type Literal = string | number;

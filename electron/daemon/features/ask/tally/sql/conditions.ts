@@ -1,4 +1,5 @@
 import type { Expr, ExprCall } from 'pgsql-ast-parser';
+import type { Sign } from '../fields.ts';
 import type { Clause, Column, Comparison, Literal } from './choice.ts';
 
 /** OR between several ANDs multiplies them. */
@@ -60,7 +61,24 @@ export function columnOf(wrapped: Expr): Column {
   if (expr.type === 'cast') return { ...columnOf(expr.operand), part: 'day' };
   if (expr.type === 'extract') return { ...columnOf(expr.from), part: partCalled(expr.field.name) ?? beyond() };
   if (expr.type === 'substring') return { name: columnOf(expr.value).name, isPiece: true };
+  if (expr.type === 'binary' && /^[-+*/]$/.test(expr.op)) return joined(expr.left, expr.op as Sign, expr.right);
   return expr.type === 'call' ? calledColumn(expr) : beyond();
+}
+
+function joined(left: Expr, sign: Sign, right: Expr): Column {
+  const [one, other] = [columnOf(left), columnOf(right)];
+  if ([one, other].some(({ by, part, isPiece }) => by ?? part ?? isPiece)) beyond();
+  return { ...one, by: { sign, column: other } };
+}
+
+/** Without a factor, as in `100.0 *`. The result says what its figure is, and in which unit. */
+export function unscaled(wrapped: Expr): Expr {
+  const expr = bare(wrapped);
+  if (expr.type !== 'binary' || (expr.op !== '*' && expr.op !== '/')) return expr;
+  if (literalOf(expr.right) !== undefined) return unscaled(expr.left);
+  return expr.op === '*' && literalOf(expr.left) !== undefined
+    ? unscaled(expr.right)
+    : { ...expr, left: unscaled(expr.left) };
 }
 
 function comparisonOf(expr: Expr, not: boolean): Comparison {
@@ -81,8 +99,11 @@ function comparisonOf(expr: Expr, not: boolean): Comparison {
   const isTurned = literalOf(expr.left) !== undefined;
   const [left, right] = isTurned ? [expr.right, expr.left] : [expr.left, expr.right];
   const isDenied = not !== /^(!=|NOT)/.test(expr.op);
-  const column = columnOf(left);
-  const values = right.type === 'null' ? [] : valuesIn(...(right.type === 'list' ? right.expressions : [right]));
+  // One column is greater than another where their difference is above 0.
+  const isBetweenColumns = bare(right).type === 'ref';
+  const column = isBetweenColumns ? joined(left, '-', right) : columnOf(left);
+  const given = isBetweenColumns || right.type === 'null' ? [] : right.type === 'list' ? right.expressions : [right];
+  const values = isBetweenColumns ? [0] : valuesIn(...given);
   if (values.every((value) => value === '')) return { column, op: 'null', values: [], not: isDenied };
   if (expr.op.endsWith('LIKE')) return { column, op: 'like', values, not: isDenied };
   if (/^(!?=|(NOT )?IN)$/.test(expr.op)) return { column, op: '=', values, not: isDenied };

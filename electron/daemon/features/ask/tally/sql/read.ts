@@ -4,7 +4,7 @@ import { code } from '../describe.ts';
 import { MEASURES } from '../query.ts';
 import { NothingFits } from '../setting.ts';
 import type { Choice, Clause, Column, Figure } from './choice.ts';
-import { bare, Beyond, beyond, clausesOf, columnOf, literalOf } from './conditions.ts';
+import { bare, Beyond, beyond, clausesOf, columnOf, literalOf, unscaled } from './conditions.ts';
 
 /** The parser's time grows faster than its input. */
 export const SQL_CHARACTERS = 500;
@@ -57,20 +57,17 @@ function totalOf({ function: { name }, args: [operand], distinct, filter, over }
   if (name === 'count')
     return distinct ? { where, measure: { kind: 'distinct', column: columnOf(value ?? beyond()) } } : { where };
   const kind = MEASURES.find((each) => each === name)!;
-  return { where, measure: { kind, column: columnOf(value ?? beyond()) } };
+  return { where, measure: { kind, column: columnOf(unscaled(value ?? beyond())) } };
 }
 
-/** A factor, as in `100.0 *`, is dropped: the result says what its figure is, and in which unit. */
 function figureOf(wrapped: Expr, where: Clause[]): Figure {
-  const expr = bare(wrapped);
+  const expr = unscaled(wrapped);
   if (expr.type === 'select') {
     const inner = choiceOf(expr);
     return inner.groupBy || inner.isList ? beyond() : inner;
   }
   if (isTotal(expr)) return totalOf(expr, where);
-  if (expr.type !== 'binary' || (expr.op !== '*' && expr.op !== '/')) beyond();
-  if (literalOf(expr.right) !== undefined) return figureOf(expr.left, where);
-  if (expr.op === '*') return literalOf(expr.left) === undefined ? beyond() : figureOf(expr.right, where);
+  if (expr.type !== 'binary' || expr.op !== '/') beyond();
   const [part, whole] = [figureOf(expr.left, where), figureOf(expr.right, where)];
   if (whole.measure) beyond();
   if (!part.measure) return { where: part.where, among: whole.where };
