@@ -6,7 +6,7 @@ import { documentedIn } from './source.ts';
 
 /** A limit stands under the first heading that its file's path matches. */
 const SECTIONS: Record<string, RegExp> = {
-  'Requests and files': /contract\/limits|workers|operations\//,
+  'Requests and files': /contract\/limits|workers|operations\/|features\/edit\//,
   'What is kept': /store\/|index-cache|rotating-file/,
   Clients: /client-configs\/(?!server-specs)|large-reads/,
   'Models and hosts': /engine\/|scheduler\//,

@@ -46,6 +46,8 @@ const givenStep = z.strictObject({
 export const givenSteps = z.array(givenStep).max(MOST_STEPS);
 
 type Given = z.output<typeof givenStep>;
+/** Its `what` is one that its verb takes. */
+type Checked = { [Own in Verb]: Omit<Given, 'do' | 'what'> & { do: Own; what?: (typeof WHAT)[Own][number] } }[Verb];
 
 /** Whether code alone can do a step. */
 export const isMechanical = ({ kind, typed }: Step): boolean =>
@@ -92,7 +94,7 @@ const areHalves = (one: StepOf<'reword'>, other: StepOf<'reword'>): boolean =>
   [one.what, other.what].sort().join() === 'comments,docstrings' &&
   JSON.stringify({ ...one, what: '' }) === JSON.stringify({ ...other, what: '' });
 
-function refuseFaulty(step: Given, name: string): void {
+function refuseFaulty(step: Given, name: string): asserts step is Checked {
   const refuse = (problem: string, remedy: string): never => {
     throw new HomeswarmError('invalid', `${name} (${step.do}) ${problem}.`, { remedy });
   };
@@ -119,45 +121,42 @@ function refuseFaulty(step: Given, name: string): void {
 /** A declaration is known by its name alone, without `()` or Ruby's `?`. */
 const declaredName = (name: string): string => name.replace(/[?!]?(\(\))?$/, '');
 
-function stepOf({ do: verb, what, find = '', to = '', in: scopes = [], except = [] }: Given): Step {
+function stepOf({ do: verb, what, find = '', to = '', in: scopes = [], except = [] }: Checked): Step {
   const limits = { in: scopes.map(declaredName), spared: except.map(declaredName) };
   const terms = find.trim() ? [find.trim()] : [];
   const which = except.includes('private') ? ('only public' as const) : ('all' as const);
   // Where comments or types are added, what is to be found is a definition.
   const named = { ...limits, in: [...scopes, ...terms].map(declaredName), which };
-  const choice = <Own extends Verb>(_verb: Own): (typeof WHAT)[Own][number] | undefined => what as never;
   switch (verb) {
     case 'rename': {
       const kept = (['comments', 'strings'] as const).filter((each) => except.includes(each));
       return {
         kind: verb,
         names: [{ old: find.trim(), new: to.trim() }],
-        what: choice(verb) ?? 'any',
+        what: what ?? 'any',
         ...limits,
         except: kept,
       };
     }
     case 'replace':
-      return { kind: verb, find, to, place: choice(verb), ...limits };
+      return { kind: verb, find, to, place: what, ...limits };
     case 'remove':
-      return { kind: verb, targets: [{ what: choice(verb)!, find: find.trim() }], if: '', ...limits };
+      return { kind: verb, targets: [{ what: what!, find: find.trim() }], if: '', ...limits };
     case 'insert':
-      return { kind: verb, where: choice(verb)!, find: terms, text: to, ...limits };
-    case 'document': {
-      const own = choice(verb);
-      if (own === 'field') return { kind: verb, what: [], fields: terms, ...limits, which };
-      return { kind: verb, what: own ? [own] : ['function', 'class'], ...named };
-    }
+      return { kind: verb, where: what!, find: terms, text: to, ...limits };
+    case 'document':
+      if (what === 'field') return { kind: verb, what: [], fields: terms, ...limits, which };
+      return { kind: verb, what: what ? [what] : ['function', 'class'], ...named };
     case 'types': {
       const typed = { name: find.trim() || 'return', type: to.trim() };
-      return { kind: verb, what: choice(verb) ?? 'all', ...named, ...(to && { in: limits.in, typed }) };
+      return { kind: verb, what: what ?? 'all', ...named, ...(to && { in: limits.in, typed }) };
     }
     case 'translate': {
-      const own = choice(verb) ?? 'prose';
+      const own = what ?? 'prose';
       return { kind: 'reword', what: own === 'prose' ? 'both' : own, find: terms, language: to, ...limits };
     }
     case 'rewrite': {
-      const own = choice(verb) ?? 'line';
+      const own = what ?? 'line';
       return own === 'line' || own === 'block'
         ? { kind: 'change', swaps: [], find: terms, span: own, ...limits }
         : { kind: 'reword', what: own, find: terms, language: '', ...limits };
