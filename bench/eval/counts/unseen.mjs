@@ -64,12 +64,6 @@ export const CASES = {
   'loghub:Zookeeper/Zookeeper_2k.log': [
     ['How often could the server not open a channel to peer 2?', grep(/Cannot open channel to 2 /)],
   ],
-  'ci:cases/v2/holdout/gh-cli-go-test-prompter-v2-001/raw.log': [
-    ['how many go packages have no test files?', grep(/\[no test files\]/)],
-  ],
-  'ci:cases/v2/holdout/gradle-projecthealth-batch5-v2-001/raw.log': [
-    ['Is the build cache working? Tell me how many tasks came FROM-CACHE.', grep(/> Task \S+ FROM-CACHE/)],
-  ],
   'seaborn:taxis.csv': [
     [
       'What did the fares come to altogether for rides dropped off in the Bronx?',
