@@ -1,5 +1,5 @@
 import { diffArrays, type ArrayChange } from 'diff';
-import { clip, formatCount, plural } from '../../../contract/text.ts';
+import { clip, formatCount, lettersOf, plural } from '../../../contract/text.ts';
 
 const SHOWN = { kinds: 8, characters: 60 };
 /** A place that differs in more words than this was rewritten, and counts as one swap. */
@@ -17,7 +17,11 @@ export function swapsIn(diff: string): string[] {
   const wordsOf = (text: string): string[] => text.match(/[\p{L}\p{N}_]+|\s+|[^]/gu) ?? [];
   const inWords = (place: Swap): Swap[] => {
     const words = diffArrays(wordsOf(place[0]), wordsOf(place[1]), { maxEditLength: MOST_CHANGED_WORDS });
-    return words ? placesIn(words, '') : [place];
+    const places = words ? placesIn(words, '') : [];
+    const kept = words?.flatMap(({ value, added, removed }) => (added || removed ? [] : value)) ?? [];
+    // A translation keeps little but the spaces, and its words do not pair off.
+    const isRewritten = places.length > 2 && 2 * lettersOf(kept.join('')).length < lettersOf(place[0]).length;
+    return words && !isRewritten ? places : [place];
   };
   const shown = (text: string): string => `\`${clip(text.replace(/\s+/g, ' ').trim(), SHOWN.characters)}\``;
   return placesIn(hunks, '\n')

@@ -251,6 +251,58 @@ test('a rename reaches the constructor of a nested class, and a local in the cas
   await expectEdit({ 'a.go': go }, [{ do: 'rename', what: 'variable', find: 'isOpen', to: 'open' }]);
 });
 
+test('a parameter is renamed in the calls that hand it on, and a call that may do so is named', async () => {
+  const told = await expectEdit(
+    {
+      'a.py': `def stop(«old_hook|hook»):
+    print(«old_hook|hook»)
+
+class Guard:
+    def __init__(self, «old_hook|hook»):
+        print(«old_hook|hook»)
+
+    @classmethod
+    def plain(cls):
+        return cls(«old_hook|hook»=None)
+
+later = functools.partial(stop, «old_hook|hook»=1)
+handlers[0](old_hook=2)
+`,
+    },
+    [{ do: 'rename', what: 'variable', find: 'old_hook', to: 'hook' }],
+  );
+  expect(told).toBe('a.py:13: this old_hook seems to be another one');
+});
+
+test('a rename that does not say what it is for names the variables that it left', async () => {
+  const text = 'class A {\n  int «size|length»;\n  A(int size) {\n    this.«size|length» = size;\n  }\n}\n';
+  const step = { do: 'rename', find: 'size', to: 'length' };
+  expect(await expectEdit({ 'A.java': text }, [step])).toMatch(/^A.java:3: this size is a variable/);
+  expect(await expectEdit({ 'A.java': text }, [{ ...step, what: 'field' }])).toBe('');
+});
+
+test('a function that is named with one inside it is meant too', () =>
+  expectEdit({ 'a.py': 'def outer()«| -> int»:\n    def inner()«| -> int»:\n        return 1\n    return inner()\n' }, [
+    { do: 'types', find: 'return', to: 'int', in: ['outer', 'inner'] },
+  ]));
+
+test('a translation is not shown the name that an entry of a list explains', async () => {
+  const french = {
+    'Signs a user in': 'Connecte un utilisateur',
+    '[The guide](./guide) - Steps': '[Le guide](./guide) - Étapes',
+  };
+  await expectEdit(
+    {
+      'a.md': `- [log-in](./log-in) - «Signs a user in|Connecte un utilisateur»
+- \`login()\`: «Signs a user in|Connecte un utilisateur»
+- [«The|Le» guide](./guide) - «Steps|Étapes»
+`,
+    },
+    [{ do: 'translate', to: 'French' }],
+    ({ prompt }) => JSON.stringify({ text: french[prompt.split('\n')[1]] }),
+  );
+});
+
 test('a local variable is a definition too, unless it shares its statement', async () => {
   const step = { do: 'remove', what: 'definition', find: 'loud' };
   await expectEdit({ 'a.js': 'function f(o) {\n«  var loud = g(o, 1);\n|»  g();\n}\n' }, [step]);

@@ -122,10 +122,16 @@ function ruleFor(
     const mayBeMeant =
       ['top', 'member', 'key'].includes(role) ||
       (meaning === 'member' && site.isWholeString && !step.except.includes('strings'));
+    // A call may reach the function under another name, and would then fail.
+    const mayBeArgument =
+      site.isKeyword && callees.size > 0 && !takers.has(site.callee) && (distinctive || site.callee === '__init__');
+    const isNamesake = step.isGiven && step.what === 'any' && role === 'local' && site.declares && site.isInScope;
+    if (isNamesake && !onlyComments)
+      return [{ kind: 'left', from, to, why: `this ${name} is a variable, which needs a step of its own` }];
     const isInDoubt =
       !onlyComments &&
       (site.isInScope || (declared && !site.isRival)) &&
-      (meaning === 'local' ? site.isUnbound : mayBeMeant);
+      (meaning === 'local' ? site.isUnbound || mayBeArgument : mayBeMeant);
     return isInDoubt ? [{ kind: 'left', from, to, why: `this ${name} seems to be another one` }] : [];
   };
 }

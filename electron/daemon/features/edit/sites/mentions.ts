@@ -11,6 +11,9 @@ import { ownerOf, SELF, typeOf } from './receivers.ts';
 import { rubyLocals } from './ruby-locals.ts';
 import type { Mention } from './site.ts';
 
+/** Python's own functions that hand their keywords on to their first argument. */
+const FORWARDER = /^(partial|partialmethod|submit|to_thread|addCleanup)$/;
+
 /** Every place where an old name stands, with what it means there. A file's name or an address is no mention. */
 export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>): Promise<Mention[]> {
   const { code } = file;
@@ -174,12 +177,20 @@ function inCode(
   const hasColon = code.at(index + 1) === ':' && code.at(index + 2) !== ':';
   const isKey = open !== undefined && /^[(,{]$/.test(code.at(index - 1)) && (isAssigned || hasColon);
   if (isKey && open !== around?.parameters && (knowsVariables || code.language === 'ruby')) {
-    const callee = code.at(open - 1) === 'new' ? code.at(open - 3) : code.at(open - 1);
-    return { role: 'key', callee, isKeyword: code.at(open) === '(' };
+    return { role: 'key', callee: calleeOf(code, open, holder), isKeyword: code.at(open) === '(' };
   }
   const isBare = isProse(code.language) || isData(code.language) || !knowsVariables;
   const isSubscript = code.at(index - 1) === ':' && code.at(index - 2) === '[' && code.at(index + 1) === ']';
   return { role: 'top', declares: Boolean(declared), mayBeMember: !isSubscript && (isBare || !declared), isRival };
+}
+
+/** The function or class that gets the keywords in these brackets. */
+function calleeOf(code: Code, open: number, holder: Declaration | undefined): string | undefined {
+  const called = code.at(open - 1);
+  if (called === 'new') return code.at(open - 3);
+  if (code.language !== 'python') return called;
+  if (called === 'cls' || called === '__class__') return holder?.name;
+  return FORWARDER.test(called) ? code.at(code.itemsIn(open)[0]![1]) : called;
 }
 
 /** It opens an entry in the body of a type, unlike the types that the entry names. */

@@ -10,6 +10,8 @@ import type { Prose } from './site.ts';
 /** What starts an item and is not to be reworded: a bullet, or a tag with its name. */
 const LABEL =
   /^([-*+•]\s+|\d+[.)]\s+|#+\s+|@(param|arg|throws|exception|property)\s+(\{.*?\}\s+)?\S+\s+(- )?|@\w+\s+(\{.*?\}\s+)?|:[\w ]+:\s+|(TODO|FIXME|XXX|NOTE|HACK)(\(.*?\))?:?\s+|Deprecated:\s+|\*{0,2}[a-z_]\w*( \(.*?\))?:\s+)/;
+/** The code that an entry of a list explains, or a link that is called as its target is. */
+const TERM = /^(`[^`]+`|\[`[^`]+`\]\([^)]*\)|\[([\w./-]+)\]\(([^)]*\/)?\2\/?\))( [-–—]|:) +(?=\S)/;
 const MARKUP =
   /^(>>>|\.\.\.( |$)|\.\. |\$ |[A-Z]\w*:$|\w+::$|@\w+$|\S+:\/\/\S+$|\[.+\]: \S+$|\w+ : \S)|^[^\p{L}\p{N}]*$/u;
 /** What follows these tags is names, paths or code. */
@@ -21,12 +23,12 @@ const endsAsCode = (text: string): boolean =>
   /[{};]$/.test(text) && !/^[^=(]*(\p{L},? \p{L}+,? \p{L}[^=(]*[;}]|\p{L} \{[^{}]+\})$/u.test(text);
 
 /** The paragraphs of a document, or of a program's comments or strings. Marks, tags and code are in none. */
-export async function paragraphsIn(file: File, { what, find }: StepOf<'reword'>): Promise<Prose[]> {
+export async function paragraphsIn(file: File, { what, find, language }: StepOf<'reword'>): Promise<Prose[]> {
   const { code } = file;
   const holdsTerm = (text: string): boolean => find.length === 0 || find.some((term) => hasTerm(text, term, 'i'));
   const isAboutValues = what === 'strings' || (what === 'text' && isData(code.language));
   const all = isProse(code.language)
-    ? await inDocument(code)
+    ? await inDocument(code, Boolean(language))
     : isAboutValues
       ? inStrings(code)
       : inComments(file, what, find.length > 0);
@@ -94,7 +96,7 @@ function proseOf(code: Code, lines: Range[]): Prose {
   return { ...range, kind: 'prose', text: code.slice(range), margin };
 }
 
-async function inDocument(code: Code): Promise<Prose[]> {
+async function inDocument(code: Code, isTranslation: boolean): Promise<Prose[]> {
   const bodyOf = (range: Range, marks: RegExp): Range => {
     const text = code.slice(range);
     return { from: range.from + marks.exec(text)![0].length, to: range.from + text.trimEnd().length };
@@ -120,6 +122,7 @@ async function inDocument(code: Code): Promise<Prose[]> {
         const bodies = lines.map((line) =>
           bodyOf({ from: Math.max(from, line.from), to: Math.min(to, line.to) }, marks),
         );
+        if (isTranslation) bodies[0]!.from += TERM.exec(code.slice(bodies[0]!))?.[0].length ?? 0;
         const prose = { ...proseOf(code, bodies), closer: name === 'TableCell' ? '|' : undefined };
         if (/\p{L}{2}/u.test(prose.text.replace(/`[^`]*`|\S+:\/\/\S+|<[^>]*>|\]\([^)]*\)/g, ''))) found.push(prose);
       },

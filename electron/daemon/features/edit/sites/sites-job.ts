@@ -91,7 +91,9 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
 function narrowest(all: Declaration[], keepsClass: boolean): Declaration[] {
   // A constructor may have its class's name.
   const named = all.filter(({ name, parent }) => name !== parent?.name);
-  const members = named.filter(({ parent }) => parent && named.includes(parent));
+  const members = named.filter(
+    ({ parent }) => parent && named.includes(parent) && !/^(function|method)$/.test(parent.kind),
+  );
   return named.filter(
     (each) =>
       members.includes(each) ||
