@@ -1,4 +1,4 @@
-import { termsOf } from '../../../workspace/search/terms.ts';
+import { termsOf, wordsOf } from '../../../workspace/search/terms.ts';
 import type { AskJob } from '../job.ts';
 import { code, filterText } from './describe.ts';
 import { TEXT, type Field } from './fields.ts';
@@ -98,7 +98,8 @@ export function leftOut(query: Query, { wording, survey }: Setting, known: strin
         : filterText([each]),
   );
   const said = [...texts, measure?.field.name, groupBy?.name, ...known].join('\n').toLowerCase();
-  const terms = new Set(termsOf(said));
+  // The 2 of `log_2k.txt` is no figure.
+  const terms = new Set(termsOf(said).filter((term) => /\D/.test(term) || wordsOf(said).includes(term)));
   const isSaid = (text: string): boolean =>
     termsOf(text).every((term) => terms.has(term)) || (!/^\d+$/.test(text) && said.includes(text.toLowerCase()));
   const used = where.flatMap((each) => numbersIn(each).map((value) => ({ value, field: each.field })));

@@ -81,7 +81,7 @@ async function slotFor(
   const name = column.isPiece || (isKnown && !isAsked) ? undefined : column.name.replaceAll('_', ' ');
   const all = slotsIn(lines, name ?? subjectOf(job.question).join(' '), setting.wording);
   if (as === 'group') return all.length > 0 ? pointedAt(job, name, all) : undefined;
-  const figures = all.filter(({ profile }) => profile.field.type === 'number');
+  const figures = all.filter(({ profile, isProcessId }) => profile.field.type === 'number' && !isProcessId);
   const isInUnit = ({ profile: { field } }: Slot): boolean =>
     unitsIn(setting).some((unit) => field.unit && converted(1, unit, field.unit) !== undefined);
   // Among all lines, any figure would do for one that the log does not have.

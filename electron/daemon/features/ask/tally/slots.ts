@@ -23,6 +23,8 @@ export interface Slot {
   support: number;
   /** Only its position tells it. */
   isUnnamed: boolean;
+  /** As in `sshd[812]`. It tells programs apart, and measures nothing. */
+  isProcessId: boolean;
 }
 
 /** The slots of the messages that have the most of the question, and then of the commonest. */
@@ -45,6 +47,7 @@ function slotsOf(example: Item, sample: Item[], wanted: string, wording: Wording
   const line = example.text.split('\n', 1)[0]!.slice(0, LINE_CHARACTERS);
   return [...line.matchAll(new RegExp(VALUE, 'g'))].flatMap(({ 0: value, index }) => {
     const [before, after] = [line.slice(0, index), line.slice(index + value.length)];
+    const isProcessId = /\S\[$/.test(before) && after.startsWith(']:');
     const [best] = placesOf(before, value, after)
       .filter(({ field }) => rawReader(field)(example) === value)
       .flatMap(({ field, words, unit }): Slot[] => {
@@ -52,7 +55,7 @@ function slotsOf(example: Item, sample: Item[], wanted: string, wording: Wording
         if (!found) return [];
         const profile = unit ? { ...found, field: { ...found.field, unit } } : found;
         const support = words.filter((word) => sharesWord(word, wanted)).length;
-        return [{ profile, line, value, support, isUnnamed: words.length === 0 }];
+        return [{ profile, line, value, support, isUnnamed: words.length === 0, isProcessId }];
       })
       .filter(({ profile, support }) => profile.share >= 0.5 || support > 0 || profile.field.unit)
       .sort(

@@ -226,6 +226,27 @@ describe('tables and objects', () => {
 });
 
 describe('what is not known', () => {
+  it('names a figure that is left out, though the name of the file has it too', async () => {
+    const files = { 'server_2k.log': linesOf(9, (n) => `10:00:0${n} WARN cannot reach peer ${n % 3}`) };
+    const { first } = await tallied(
+      files,
+      'How often is peer 2 out of reach?',
+      choosing([['message', 'contains', 'reach']]),
+    );
+    expect(first).toMatch(/^9 of 9 .* takes no account of `2`/);
+  });
+
+  it('never adds up the ids of processes for an amount that the log lacks', async () => {
+    const files = {
+      'a.log': linesOf(20, (n) => `Jun 22 13:16:${10 + n} combo ftpd[${900 + n}]: connection from afar`),
+    };
+    const model = choosing([['message', 'contains', 'connection']], 'sum(received)', null, {
+      part: '900',
+      topic: 'same',
+    });
+    expect((await tallied(files, 'How much did the connections download?', model)).first).toMatch(/^No figure/);
+  });
+
   it('adds a category that the filter leaves out, and names the other parts of the question', async () => {
     const { first } = await tallied(SHOP, 'How much tea was sold in Ulm for over 3?', choosing([['item', '=', 'tea']]));
     expect(first).toBe(
