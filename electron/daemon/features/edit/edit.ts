@@ -19,6 +19,7 @@ import type { Source } from '../../workspace/reading/source.ts';
 import { readTextFile } from '../../workspace/reading/text-file.ts';
 import { refuseBadPattern } from '../../../contract/parameters.ts';
 import { locateForWriting, type Workspace } from '../../workspace/workspace.ts';
+import { doubtAbout } from './doubt.ts';
 import { Draft, type Target } from './draft.ts';
 import { Editor, type Job } from './editor.ts';
 import { remainsOf } from './matches.ts';
@@ -145,9 +146,8 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   const edits = await editor.edit(drafts);
   // A pattern that takes too long must fail before anything is written.
   await remainsOf(input.mustNotRemain, drafts);
-  // A small model is right about such a condition at half of the sites, and no proof would show it.
-  const condition = editor.guessed;
-  const isHeldBack = input.apply && condition !== undefined;
+  const doubt = doubtAbout(deps, task, input, editor, edits);
+  const isHeldBack = input.apply && doubt !== undefined;
   const apply = input.apply && !isHeldBack;
   const { kept, failures, rolledBack, verdict } = await writeEdits(deps, task, edits, {
     apply,
@@ -188,7 +188,7 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   const masking =
     drafts.some(({ hasSecrets }) => hasSecrets) &&
     'Secrets were masked for the model and in the diff. The files keep theirs.';
-  const guess = condition && `The model guessed where "${condition}" holds. Read each change before you apply it.`;
+  const guess = doubt && `${doubt.cause} Read each change before you apply it.`;
   task.record.editReport = {
     files: targets.length,
     steps,
@@ -199,7 +199,7 @@ export async function runEdit(deps: TaskDeps, input: EditInput, task: ActiveTask
   const result = [
     `${apply ? 'Edited' : 'Proposed edits to'} ${formatCount(changes.length)} of ${plural(targets.length, 'file')}.`,
     steps.length > 0 && !input.steps && `Understood as: ${steps.join('; ')}`,
-    guess && `${guess} Or call again with match, a regular expression for just those lines.`,
+    doubt && `${guess} Or call again with ${doubt.instead}.`,
     ...describeChanges(changes),
     ...proofs,
     ...(undone.lines.length > 0 ? ['NOT DONE:', ...listed(undone.lines)] : []),

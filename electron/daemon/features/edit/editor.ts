@@ -18,7 +18,7 @@ import { isIn } from './plan/named.ts';
 import { asksToRemoveImports, hasCondition, planOf, sparedFiles } from './plan/plan.ts';
 import type { Step } from './plan/step.ts';
 import type { Proved } from './prove-job.ts';
-import { decideAll, type Decision } from './replies/decide.ts';
+import { decideAll, isFreeCode, type Decision } from './replies/decide.ts';
 import { hasTerm } from './sites/file.ts';
 import { namesBroughtBy } from './sites/imports.ts';
 import { locate, sitesIn, type Located } from './sites/locate.ts';
@@ -173,6 +173,7 @@ export class Editor {
         if (splices?.length)
           [draft.sites, draft.modelSites] = [draft.sites + 1, draft.modelSites + Number(Boolean(byModel))];
       }
+      draft.hasFreeCode ||= own.some(isFreeCode);
       draft.splice(splices);
     }
   }

@@ -31,12 +31,13 @@ export const editTools = {
   edit_files: tool({
     description:
       'Change many files (paths, globs) unread. Checked, undoable. match: regex of the lines. ' +
+      'must_not_remain: regex of what must be gone. only comments: no code may change. ' +
       'check: a command such as npm test; what breaks it is rolled back. apply false: only propose. ' +
       'Not for one small edit or subtle logic. Give steps, run in order: a small model misreads an instruction. Exact:\n' +
       'rename find to, by scope (what: variable|function|method|field|class)\n' +
       'replace code (or what: comments|strings) find with to, in any spacing; $A is one expression or part of a string, $$$A any code; to "" deletes\n' +
       'remove what (definition|import|call|argument|comment|docstring|line) named find\n' +
-      "insert text to at what (top|imports|end|before|after|body) find; an import only where needed, joining its module's\n" +
+      "insert the text in to; what: top|imports|end, or before|after a line with find, or body of function find. An import goes only where needed, joining its module's\n" +
       'types: parameter find (or return) gets type to\n' +
       'By the model, following instruction: document (what: function|class|field|constant|module), ' +
       'translate (comments|docstrings|strings, else all prose) to a language, and, often wrong, types without to, rewrite (line|block|comments) with find\n' +

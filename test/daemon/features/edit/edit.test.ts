@@ -168,6 +168,22 @@ describe('edit_files', () => {
     expect(read('a.js')).toBe('b.warn(failed);\nb.info(done);\n');
   });
 
+  test('code that a small model wrote by itself is only proposed, unless the caller names the model', async () => {
+    const files = { 'a.js': 'x.substr(1);\n', 'b.js': 'y.substr(1);\n' };
+    const script = replacing('substr', 'slice');
+    const { text, error, project } = await swarmWithBackend({ files, script, models: ['tiny-3b'] });
+    const read = (name: string) => readFileSync(join(project, name), 'utf8');
+    const input = { instruction: 'Do without substr', files: ['a.js'] };
+    const held = await error('edit_files', input);
+    expect(held).toMatch(
+      /^INCOMPLETE. Proposed edits[^]*A small model wrote this code[^]*\+x.slice[^]*Nothing is written/,
+    );
+    expect(read('a.js')).toBe(files['a.js']);
+    await text('apply_task', { task_id: /task_id (\w+)/.exec(held)![1] });
+    await text('edit_files', { ...input, files: ['b.js'], backend: 'tiny-3b' });
+    expect([read('a.js'), read('b.js')]).toEqual(['x.slice(1);\n', 'y.slice(1);\n']);
+  });
+
   test('a removal by description is written only where more than the model backs it', async () => {
     const source = 'function load() {}\nfunction parse_dates() {}\nfunction retry() {}\n';
     const step = { kind: 'remove', targets: [{ what: 'definition', find: '' }] };

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { requestOf } from '../../../../electron/daemon/features/edit/plan/given.ts';
+import { block, codeIn } from '../../../support/edit-model.mjs';
 import { newSwarm } from '../../../support/swarm.ts';
 import { edited, marked } from './in-memory.ts';
 
@@ -302,6 +303,13 @@ test('a translation is not shown the name that an entry of a list explains', asy
     ({ prompt }) => JSON.stringify({ text: french[prompt.split('\n')[1]] }),
   );
 });
+
+test('a word in the first line of a method does not take the method with it', () =>
+  expectEdit(
+    { 'A.java': 'class A {\n  void setUp() «throws Exception |»{\n    start();\n  }\n}\n' },
+    [{ do: 'remove', what: 'line', find: 'throws' }],
+    (request) => block(codeIn(request).replace('throws Exception ', '')),
+  ));
 
 test('a local variable is a definition too, unless it shares its statement', async () => {
   const step = { do: 'remove', what: 'definition', find: 'loud' };

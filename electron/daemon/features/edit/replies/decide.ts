@@ -24,10 +24,18 @@ export interface Decision {
   splices?: Splice[];
   /** The model wrote the new text, or chose the site. */
   byModel?: boolean;
+  /** The new text is what the instruction's example gives. */
+  isAsExample?: boolean;
   /** Why it stays as it is. `hasFailed` if it should have changed. */
   left?: string;
   hasFailed?: boolean;
 }
+
+/** Whether the model has written code there by itself, which no proof can show to be right. */
+export const isFreeCode = ({ site, asking, splices, byModel, isAsExample }: Decision): boolean =>
+  Boolean(byModel && splices?.length && !isAsExample) &&
+  /^(lines|gap|types)$/.test(site.kind) &&
+  !isProse(asking.language);
 
 type Each = (decisions: Decision[], work: (decision: Decision) => Promise<void>) => Promise<void>;
 
@@ -161,7 +169,9 @@ async function outcomeOf({ site, asking }: Decision, step: Step): Promise<Partia
         return { left: "the model's reply differs from the instruction's example" };
       if (text === '') return { splices: [{ from: from - site.indent.length, to: to + 1, text }], byModel: true };
       // A piece of a whole text need not hold anything that is to change.
-      return text === site.text && site.hits.length === 0 ? { splices: [] } : written(text);
+      return text === site.text && site.hits.length === 0
+        ? { splices: [] }
+        : { ...written(text), isAsExample: text === modelled };
     }
     case 'gap':
       return written(await newLines(asking, site));

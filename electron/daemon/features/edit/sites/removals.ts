@@ -7,7 +7,7 @@ import { deletion, listDeletions } from './deletions.ts';
 import { callAt, isBareBody, type Span } from './call-removals.ts';
 import { argumentsIn, deadBranches, passedIn, type Callee } from './argument-removals.ts';
 import { importsToRemove } from './import-removals.ts';
-import { declaredAt, hasTerm, hitsOf, isInScope, shownOf, withDoc, type File } from './file.ts';
+import { declarationAt, declaredAt, hasTerm, hitsOf, isInScope, shownOf, withDoc, type File } from './file.ts';
 import { importsIn } from './imports.ts';
 import { lastLineOfBlock, sitesAt } from './lines.ts';
 import type { Site } from './site.ts';
@@ -174,7 +174,9 @@ function statementAt(file: File, hit: Range, what: Target['what']): Site[] | fal
   // A whole function or class goes only when it is asked for as one.
   const declared = declaredAt(file, code.indexAt(hit.to - 1));
   if (declared && (what === 'call' || declared.kind !== 'constant')) return false;
-  const span = decoratorAt(code, hit) ?? (what === 'call' ? callAt(code, hit) : lineAt(code, line));
+  const span =
+    decoratorAt(code, hit) ??
+    (what === 'call' ? callAt(code, hit) : isAfterName(file, hit) ? undefined : lineAt(code, line));
   if (!span) return undefined;
   const [first, last] = span;
   const range = code.rangeOf(first, last);
@@ -183,6 +185,13 @@ function statementAt(file: File, hit: Range, what: Target['what']): Site[] | fal
   return [
     { ...(filler ? { kind: 'decided' as const, ...range, text: filler } : deletion(code, range)), about: hit, shown },
   ];
+}
+
+/** A parameter or a `throws` clause is a part of a definition's first line, and no reason to remove all that is under it. */
+function isAfterName(file: File, hit: Range): boolean {
+  const { kind = '', nameAt = -1 } = declarationAt(file, hit) ?? {};
+  const name = file.code.tokens[nameAt];
+  return /^(function|method|class)$/.test(kind) && name?.line === file.code.lineOf(hit.from) && name.to <= hit.from;
 }
 
 /** What must stand in for a statement that is the whole body of an `if` or a loop. */
