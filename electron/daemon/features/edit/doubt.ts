@@ -3,7 +3,7 @@ import type { Check } from '../../tasks/writing/check.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import type { Edit, Editor, Job } from './editor.ts';
 
-/** A 3B model's own code was right in a quarter of the files. Where that ends has not been measured. */
+/** A 3B model's own code was wrong in most files. Where that ends has not been measured. */
 const SMALL_MODEL_PARAMETERS = 7e9;
 
 interface Doubt {

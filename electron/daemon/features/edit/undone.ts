@@ -11,9 +11,11 @@ import { fileNamesIn } from './plan/named.ts';
 import { isDistinctive } from './sites/choose-mentions.ts';
 import { hasTerm, hitsOf } from './sites/file.ts';
 import type { Located } from './sites/locate.ts';
-import { longestWordOf } from './sites/pattern.ts';
+import { fixedWordsOf } from './sites/pattern.ts';
 
 const SHOWN_LINES = 8;
+/** About a line to either side. */
+const NEAR_CHARACTERS = 80;
 
 /** What the edit has not done, in lines for the caller. `isIncomplete` unless all of it is only in doubt. */
 export interface Undone {
@@ -49,13 +51,19 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
   const words = isMatched
     ? []
     : steps.some(({ step }) => step.kind === 'change')
-      ? wordsTakenOut(instruction, kept)
+      ? wordsTakenOut(instruction, kept).map((word) => [word])
       : wordsReplaced(steps);
   for (const [draft, own] of notes)
     if (own.length === 0 && !draft.bounds)
       own.push(
-        ...words.flatMap((word) =>
-          hitsOf(draft.text, word).map(({ from }) => ({ at: from, why: `${word} stands here too` })),
+        ...words.flatMap(([word = '', ...others]) =>
+          hitsOf(draft.text, word)
+            .filter(({ from, to }) =>
+              others.every((other) =>
+                hasTerm(draft.text.slice(Math.max(0, from - NEAR_CHARACTERS), to + NEAR_CHARACTERS), other),
+              ),
+            )
+            .map(({ from }) => ({ at: from, why: `${word} stands here too` })),
         ),
       );
 
@@ -140,12 +148,14 @@ function wordsTakenOut(instruction: string, edits: Edit[]): string[] {
   );
 }
 
-/** The word that each unlimited replacement does away with. Where it remains, the code has another form than the pattern. */
-function wordsReplaced(steps: Located[]): string[] {
+/** The names that each unlimited replacement does away with. Where they remain together, the code has another form than the pattern. */
+function wordsReplaced(steps: Located[]): string[][] {
   const all = steps.flatMap(({ step }) => (step.kind === 'replace' ? step : []));
   const brought = all.map(({ to }) => to).join(' ');
   const unlimited = all.filter((step) => !step.match && step.in.length === 0 && !step.spared?.length);
-  return [...new Set(unlimited.flatMap(({ find }) => longestWordOf(find, brought) ?? []))];
+  return unlimited
+    .map(({ find }) => fixedWordsOf(find, brought).filter((word, at) => at === 0 || /\D/.test(word)))
+    .filter(({ length }) => length > 0);
 }
 
 /** One line for each reason, as `a.js:3,9 reason`. */

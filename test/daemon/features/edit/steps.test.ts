@@ -203,6 +203,36 @@ test('a translation keeps the name that its comment starts with', async () => {
   );
 });
 
+test('a translation keeps its quotations, and the name of its package', async () => {
+  // As a server does, it ends the string at the first straight quotation mark.
+  const model = ({ prompt }) =>
+    JSON.stringify({
+      text: prompt.split('\n')[1].replace('gives you', 'gibt dir').replace('for tables', 'für Tabellen').split('"')[0],
+    });
+  await expectEdit(
+    { 'a.go': '// Package hash «gives you|gibt dir» "sums" «for tables|für Tabellen».\npackage hash\n' },
+    [{ do: 'translate', to: 'German' }],
+    (request) => (expect(request.prompt).toContain('`Package hash`'), model(request)),
+  );
+});
+
+test('the variants of an enum are its fields, and a Go comment reads as a sentence', () =>
+  expectEdit(
+    {
+      'a.rs': 'enum Part {\n«|    /// A part of it.\n»    Major,\n«|    /// A part of it.\n»    Pre(String),\n}\n',
+      'a.go': 'package a\n\ntype A struct {\n«|\t// Size is a part of it.\n»\tSize int\n}\n',
+    },
+    [{ do: 'document', what: 'field' }],
+    () => JSON.stringify({ doc: 'A part of it.' }),
+  ));
+
+test('a word of a pattern is not named where it stands without the others', async () => {
+  const told = await expectEdit({ 'a.py': 'p.add_argument("name")\n«p.add_argument("--fast", default=1)\n|»' }, [
+    { do: 'replace', find: 'p.add_argument("--fast", $$$A)', to: '' },
+  ]);
+  expect(told).toBe('');
+});
+
 test('an import that only JSX used goes when it is named, and an unneeded one is not missed', async () => {
   const told = await expectEdit({ 'a.jsx': "«import React from 'react';\n|»export const a = <b />;\n" }, [
     { do: 'remove', what: 'import', find: 'React' },

@@ -52,9 +52,8 @@ function startingWith(name: string, text: string): string {
     /^(The |This )?(\w+ )?`?(\w+\.)?(\w+)(\(\))?`?( (method|function|type|struct))?:?/,
     (whole, ...parts: string[]) => (parts[3] === name ? name : whole),
   );
-  return !name || new RegExp(`^${name}\\b`).test(rest)
-    ? rest
-    : `${name} ${rest.replace(/^(This (method|function) )?(\p{Lu}(?!\p{Lu}))?/u, (_, __, ___, letter = '') => (letter as string).toLowerCase())}`;
+  if (!name || new RegExp(`^${name}\\b`).test(rest)) return rest;
+  return `${name} ${/^An? /.test(rest) ? 'is ' : ''}${rest.replace(/^(This (method|function) )?(\p{Lu}(?!\p{Lu}))?/u, (_, __, ___, letter = '') => (letter as string).toLowerCase())}`;
 }
 
 function commentOf(text: string, { name, indent }: Undocumented, language: Language): string {

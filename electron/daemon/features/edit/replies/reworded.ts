@@ -15,7 +15,7 @@ const REPEAT = /(?<!\p{L})(\p{L}{3,} \p{L}{3,})(?!\p{L}).*\1/u;
 const AS_TEXT = shapedAs(z.object({ text: z.string() }));
 /** Code, addresses, placeholders and the marks of bold text, which mean the same in every language. */
 const LITERAL =
-  /\*\*|``[^`]+``|`[^`]+`|https?:\/\/[^\s)>]*[^\s)>.,]|\]\([^)]*\)|[$#]?\{[^{}]*\}|%(\(\w+\))?[sdvqwrf]\b|<\/?\w[^<>]*>|\\[nt]|\b[A-Z]?[a-z]+(?:_[a-z\d]+|[A-Z][a-z\d]+)+\b/g;
+  /\*\*|``[^`]+``|`[^`]+`|https?:\/\/[^\s)>]*[^\s)>.,]|\]\([^)]*\)|[$#]?\{[^{}]*\}|%(\(\w+\))?[sdvqwrf]\b|<\/?\w[^<>]*>|\\[A-Za-z]|\b[A-Z]?[a-z]+(?:_[a-z\d]+|[A-Z][a-z\d]+)+\b/g;
 
 const TRANSLATIONS: [subject: string, reply: string][] = [
   [
@@ -37,7 +37,9 @@ export function reworded(asking: Asking, site: Prose, { language }: StepOf<'rewo
   const rules = language
     ? `Request: ${asking.instruction}\n\nTranslate the text that you get into ${language}, all of it. Keep code, names and links as they are. Reply with JSON: {"text":"…"}`
     : `Request: ${asking.instruction}\n\nYou get one passage. Apply the request to it and change nothing else. If the request does not apply to it, repeat it. Reply with JSON: {"text":"…"}`;
-  const subject = language ? `Into ${language}:\n${source}` : source;
+  // A straight quotation mark that a model copies ends the string of its JSON, and the rest is lost.
+  const isCurled = Boolean(language) && !/[“”„]/.test(source) && curled(source) !== source;
+  const subject = language ? `Into ${language}:\n${isCurled ? curled(source) : source}` : source;
   // With the language as the key of its reply, a model is less apt to hand the text back as it is.
   const otherwise = language
     ? {
@@ -51,7 +53,8 @@ export function reworded(asking: Asking, site: Prose, { language }: StepOf<'rewo
     const given = Object.values(JSON.parse(reply) as Record<string, string>)[0]!
       .replace(/\s+/g, ' ')
       .trim();
-    const text = /^(\/\/|#)/.test(source) ? given : given.replace(/^(\/\/+|#+) /, '');
+    const bare = /^(\/\/|#)/.test(source) ? given : given.replace(/^(\/\/+|#+) /, '');
+    const text = isCurled ? bare.replace(/[“”„]/g, '"') : bare;
     // A few words may well be the same in both languages, but a model is also lazy about them.
     if (language && text === source && ++replies === 1) throw new Refusal(`it is not in ${language}`);
     refuseLoss(source, text, asking.instruction, Boolean(language));
@@ -59,6 +62,8 @@ export function reworded(asking: Asking, site: Prose, { language }: StepOf<'rewo
     return shareKept(source, text) > 0.6 ? inOwnLines(site, safe, asking.instruction) : laidOut(site, safe);
   });
 }
+
+const curled = (text: string): string => text.replace(/"([^"]*)"/g, '“$1”');
 
 function shareKept(source: string, text: string): number {
   const kept = new Set(wordsOf(text));
@@ -77,6 +82,8 @@ function refuseLoss(source: string, text: string, instruction: string, isTransla
   if (!text || after < (isTranslation ? 0.5 : 0.3) * before - 2) throw new Refusal('it leaves out part of the text');
   if (after > 3 * before + (isTranslation ? 10 : estimateTokens(instruction) + 20))
     throw new Refusal('it adds to the text');
+  if (isTranslation && /".*"/.test(source) && !/["'`«‘「]|[“”„]/.test(text))
+    throw new Refusal('it leaves out a quotation');
   if (isTranslation && wordsOf(source).length <= SHORT_WORDS && REPEAT.test(text) && !REPEAT.test(source))
     throw new Refusal('it says the same twice');
   if (isTranslation && text !== source && text.includes(source)) throw new Refusal('it adds to the text');

@@ -4,7 +4,7 @@ import { runJob } from '../../../../platform/workers/run-job.ts';
 import type { Draft } from '../draft.ts';
 import type { Replacement, Step } from '../plan/step.ts';
 import { isDistinctive, renamer } from './choose-mentions.ts';
-import { longestWordOf } from './pattern.ts';
+import { fixedWordsOf } from './pattern.ts';
 import type { Decided, Lines, Mention, Site } from './site.ts';
 import type { Found, Sought } from './sites-job.ts';
 
@@ -113,7 +113,7 @@ function termsOf(step: Step): string[] | undefined {
   if (step.kind === 'rename') return step.names.map(({ old }) => old);
   if (step.kind === 'remove') return step.targets.map(({ find }) => /[\p{L}\p{N}_$]*(?=\W*$)/u.exec(find)![0]);
   if (step.kind === 'change' && step.find.length > 0) return step.find;
-  if (step.kind === 'replace') return [longestWordOf(step.find) ?? ''];
+  if (step.kind === 'replace') return [fixedWordsOf(step.find)[0] ?? ''];
   return 'in' in step && step.in.length > 0 ? step.in : undefined;
 }
 

@@ -55,7 +55,9 @@ function inComments(file: File, what: StepOf<'reword'>['what'], isPointedAt: boo
     .filter((each) => isWanted(each) && (!each.isProtected || isPointedAt || matched))
     .flatMap((comment) => {
       const closer = /(\*\/|-->|"""|''')$/.exec(code.slice(comment))?.[0];
-      const { name } = declarationAt(file, comment) ?? {};
+      const ofPackage =
+        code.language === 'go' ? /^\npackage (\w+)/.exec(code.text.slice(comment.to, comment.to + 100)) : null;
+      const name = ofPackage ? `Package ${ofPackage[1]}` : declarationAt(file, comment)?.name;
       return paragraphsOf(code, bodiesOf(code, comment)).map((each) => ({
         ...each,
         closer,

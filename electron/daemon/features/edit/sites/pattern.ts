@@ -31,11 +31,12 @@ export const piecesIn = (pattern: string): Piece[] =>
 
 const isWord = (text = ''): boolean => WORD.test(text[0] ?? '');
 
-/** The longest word of a pattern, of those that `other` lacks. */
-export const longestWordOf = (pattern: string, other = ''): string | undefined =>
+/** The words of a pattern that `other` lacks, the longest first. */
+export const fixedWordsOf = (pattern: string, other = ''): string[] =>
   piecesIn(pattern)
     .filter(({ text, hole }) => !hole && isWord(text) && !piecesIn(other).some((piece) => piece.text === text))
-    .sort((a, b) => b.text.length - a.text.length)[0]?.text;
+    .map(({ text }) => text)
+    .sort((a, b) => b.length - a.length);
 
 const areJoined = (one = '', other = ''): boolean => [WORD, SIGN].some((kind) => kind.test(one) && kind.test(other));
 

@@ -73,7 +73,11 @@ function undocumentedFields(file: File, names: string[]): Site[] {
     if (!owner || !code.startsLine(index) || (code.goesOn(index - 1) && !/^[{,]$/.test(code.at(index - 1)))) return [];
     const [about, own] = [code.spanOf(token.line), declarationAt(file, token)];
     const line = code.line(token.line).trim();
-    const name = (code.language === 'go' ? /^\w+(?=\s)/ : /^[^(@#]*?([\w$]+)(?=[?!]?\s*[:=;])/).exec(line)?.at(-1);
+    // Java's enums have fields and methods too.
+    const isEnum = code.at(owner.nameAt - 1) === 'enum' && code.language !== 'java';
+    const name = (code.language === 'go' ? /^\w+(?=\s)/ : isEnum ? /^\w+/ : /^[^(@#]*?([\w$]+)(?=[?!]?\s*[:=;])/)
+      .exec(line)
+      ?.at(-1);
     const above = commentAbove(code, token.line);
     if (!name || (own !== owner && own?.kind !== 'constant') || (above && isDoc(file, code.slice(above)))) return [];
     if (!isInScope(file, token) || (names.length > 0 && !names.includes(name))) return [];
