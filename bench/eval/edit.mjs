@@ -84,12 +84,17 @@ async function edit({ instruction, files, guards, given }, originals) {
       [result, isError] = [message.replace(/^edit_files: /, ''), true];
     }
   });
-  await client.close();
   const task = await lastTask();
   // A call that was refused leaves no task.
   const { promptTokens: read = 0, completionTokens: written = 0 } = task?.id === earlier?.id ? {} : task;
   const textOf = (path) => (existsSync(path) ? readFileSync(path, 'utf8') : '');
   const edited = originals.map((file) => ({ ...file, after: textOf(join(workspace, file.path)) }));
+  // A proposal counts as not done. What it would have written is told apart.
+  if (/^Nothing is written until/m.test(result)) {
+    await client.call('apply_task', { task_id: task.id });
+    for (const file of edited) file.proposed = textOf(join(workspace, file.path));
+  }
+  await client.close();
   return { result, isError, edited, read, written, cost: encode(result).length, seconds: ms / 1000 };
 }
 
@@ -103,7 +108,9 @@ function judged({ judge, guards }, { result, isError, edited }) {
     const failure = named || (isError && wroteNothing) ? REPORTED : WRONG;
     const verdict = fault ? failure : file.needsChange ? RIGHT : BYSTANDER;
     const brokeCode = guards?.only === 'comments' && changed && !sameCode(file);
-    return { ...file, fault, verdict, brokeCode, falseAlarm: named && !fault };
+    const isProposed = file.proposed !== undefined && file.proposed !== file.before;
+    const isProposedRightly = isProposed && file.needsChange && !faultOf(judge, { ...file, after: file.proposed });
+    return { ...file, fault, verdict, brokeCode, isProposed, isProposedRightly, falseAlarm: named && !fault };
   });
 }
 
@@ -133,6 +140,7 @@ const share = (verdict) => `${count(all, verdict)} ${verdict} (${((100 * count(a
 console.log(`== ${options.part}, ${jobs.length} jobs${options.plain ? ', plain' : ''}${options.steps ? ', with steps' : ''}
 Of ${scored} files that needed a change or got one: ${[RIGHT, WRONG, REPORTED].map(share).join(', ')}.
 Other files, rightly left alone: ${count(all, BYSTANDER)}. Right, yet reported as not done: ${all.filter((file) => file.falseAlarm).length}.
+Only proposed: ${all.filter((file) => file.isProposed).length}, of which ${all.filter((file) => file.isProposedRightly).length} would have been right.
 Files whose code changed in jobs with only "comments": ${all.filter((file) => file.brokeCode).length}.
 In all: ${spent(total)}.`);
 process.exit();
