@@ -118,7 +118,12 @@ async function compare(ours, defaults, handSet, onOllama) {
   console.table(Object.keys(ours.seconds).map((kind) => ({ kind, ...Object.fromEntries(cellsOf(kind)) })));
 
   const timeOf = ({ seconds }, kinds, round) => total(kinds.map((kind) => seconds[kind][round]));
-  const against = (other, kinds, label, target) => {
+  const against = (other, wanted, label, target) => {
+    // Servers round differently, so a model may take another course on one. That is other work, and shows no speed.
+    const kinds = wanted.filter((kind) => Math.abs(Math.log2(other.tokens[kind] / ours.tokens[kind])) <= 1);
+    for (const kind of wanted.filter((each) => !kinds.includes(each)))
+      console.log(`Left out against ${other.label}: ${kind}, where one wrote over twice as much as the other.`);
+    if (kinds.length === 0) return;
     const ratios = rounds.map((_, round) => timeOf(other, kinds, round) / timeOf(ours, kinds, round));
     verdict(`${label}, ${target} times as fast as ${other.label}`, spread(ratios, 2), median(ratios) >= target);
   };

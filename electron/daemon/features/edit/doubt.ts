@@ -3,7 +3,7 @@ import type { Check } from '../../tasks/writing/check.ts';
 import type { TaskDeps } from '../../tasks/deps.ts';
 import type { Edit, Editor, Job } from './editor.ts';
 
-/** A 3B model's own code was wrong in most files. Where that ends has not been measured. */
+/** A 3B model that fails at one site of a rewrite mostly spoils the others too. Where that ends has not been measured. */
 const SMALL_MODEL_PARAMETERS = 7e9;
 
 interface Doubt {
@@ -25,11 +25,12 @@ export function doubtAbout(
       cause: `The model guessed where "${guessed}" holds.`,
       instead: 'match, a regular expression for just those lines',
     };
-  if (check || only || backend !== undefined || !edits.some(({ draft }) => draft.hasFreeCode)) return undefined;
+  const isHalfDone = edits.some(({ draft }) => draft.hasFreeCode && draft.notes.some(({ hasFailed }) => hasFailed));
+  if (!isHalfDone || check || only || backend !== undefined) return undefined;
   const writer = backends.best({ name: task.record.backend });
   if (writer && (writer.model.parameters ?? Infinity) >= SMALL_MODEL_PARAMETERS) return undefined;
   return {
-    cause: 'A small model wrote this code by itself, and such code is often wrong.',
+    cause: 'A small model failed at a part of this rewrite, so the rest is often wrong too.',
     instead: 'check, or with steps that spell the new code',
   };
 }

@@ -27,7 +27,7 @@ export class Draft {
   /** How many sites changed, and how many of those rest on the model. */
   sites = 0;
   modelSites = 0;
-  /** The model has written code in it that follows no example. */
+  /** The model has rewritten code in it, following no example. */
   hasFreeCode = false;
   hasSecrets = false;
   /** Why the file is not to be written. */

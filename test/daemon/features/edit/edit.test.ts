@@ -168,20 +168,20 @@ describe('edit_files', () => {
     expect(read('a.js')).toBe('b.warn(failed);\nb.info(done);\n');
   });
 
-  test('code that a small model wrote by itself is only proposed, unless the caller names the model', async () => {
-    const files = { 'a.js': 'x.substr(1);\n', 'b.js': 'y.substr(1);\n' };
-    const script = replacing('substr', 'slice');
+  test('a rewrite that a small model half failed at is only proposed, unless the caller names the model', async () => {
+    const half = 'x.substr(1);\n\n\nhard.substr(2, 3);\n';
+    const files = { 'a.js': half, 'b.js': half, 'c.js': 'x.substr(1);\n' };
+    const script = planning([], (request) => block(codeIn(request).includes('hard') ? 'hard.slice(2' : 'x.slice(1);'));
     const { text, error, project } = await swarmWithBackend({ files, script, models: ['tiny-3b'] });
     const read = (name: string) => readFileSync(join(project, name), 'utf8');
-    const input = { instruction: 'Do without substr', files: ['a.js'] };
-    const held = await error('edit_files', input);
-    expect(held).toMatch(
-      /^INCOMPLETE. Proposed edits[^]*A small model wrote this code[^]*\+x.slice[^]*Nothing is written/,
-    );
-    expect(read('a.js')).toBe(files['a.js']);
+    const input = { instruction: 'Do without substr', steps: [{ do: 'rewrite', find: 'substr' }] };
+    const held = await error('edit_files', { ...input, files: ['a.js'] });
+    expect(held).toMatch(/^INCOMPLETE. Proposed edits[^]*A small model failed[^]*\+x.slice[^]*Nothing is written/);
+    expect(read('a.js')).toBe(half);
     await text('apply_task', { task_id: /task_id (\w+)/.exec(held)![1] });
-    await text('edit_files', { ...input, files: ['b.js'], backend: 'tiny-3b' });
-    expect([read('a.js'), read('b.js')]).toEqual(['x.slice(1);\n', 'y.slice(1);\n']);
+    await error('edit_files', { ...input, files: ['b.js'], backend: 'tiny-3b' });
+    await text('edit_files', { ...input, files: ['c.js'] });
+    for (const name in files) expect(read(name)).toBe(files[name].replace('substr', 'slice'));
   });
 
   test('a removal by description is written only where more than the model backs it', async () => {

@@ -31,11 +31,9 @@ export interface Decision {
   hasFailed?: boolean;
 }
 
-/** Whether the model has written code there by itself, which no proof can show to be right. */
+/** Whether the model has rewritten code there by itself, which no proof can show to be right. */
 export const isFreeCode = ({ site, asking, splices, byModel, isAsExample }: Decision): boolean =>
-  Boolean(byModel && splices?.length && !isAsExample) &&
-  /^(lines|gap|types)$/.test(site.kind) &&
-  !isProse(asking.language);
+  Boolean(byModel && splices?.length && !isAsExample) && site.kind === 'lines' && !isProse(asking.language);
 
 type Each = (decisions: Decision[], work: (decision: Decision) => Promise<void>) => Promise<void>;
 
