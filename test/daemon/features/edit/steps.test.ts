@@ -341,6 +341,27 @@ test('a word in the first line of a method does not take the method with it', ()
     (request) => block(codeIn(request).replace('throws Exception ', '')),
   ));
 
+test('the methods of a Go type are in it', () =>
+  expectEdit(
+    {
+      'a.go':
+        'package a\n\ntype A struct{}\n\ntype B[T any] struct{}\n\nfunc (t *A) F() { t.F() }\n\nfunc («t|b» *B[T]) F() { «t|b».F() }\n',
+    },
+    [{ do: 'rename', what: 'variable', find: 't', to: 'b', in: ['B'] }],
+  ));
+
+test('a local of a Ruby block is not the method of the same name', () =>
+  expectEdit(
+    {
+      'a.rb':
+        'class A\n  queue do\n    owner = first\n    owner.name\n  end\n\n  def «owner|holder»\n  end\n\n  def run\n    «owner|holder».call\n  end\nend\n',
+    },
+    [{ do: 'rename', what: 'method', find: 'owner', to: 'holder' }],
+  ));
+
+test('types for return alone leave the parameters', () =>
+  expectEdit({ 'a.py': 'def f(a)«| -> None»:\n    print(a)\n' }, [{ do: 'types', find: 'return' }]));
+
 test('a local variable is a definition too, unless it shares its statement', async () => {
   const step = { do: 'remove', what: 'definition', find: 'loud' };
   await expectEdit({ 'a.js': 'function f(o) {\n«  var loud = g(o, 1);\n|»  g();\n}\n' }, [step]);

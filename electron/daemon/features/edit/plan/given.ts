@@ -148,6 +148,7 @@ function stepOf({ do: verb, what, find = '', to = '', in: scopes = [], except = 
       if (what === 'field') return { kind: verb, what: [], fields: terms, ...limits, which };
       return { kind: verb, what: what ? [what] : ['function', 'class'], ...named };
     case 'types': {
+      if (!to && find.trim() === 'return') return { kind: verb, what: 'returns', ...limits, which };
       const typed = { name: find.trim() || 'return', type: to.trim() };
       return { kind: verb, what: what ?? 'all', ...named, ...(to && { in: limits.in, typed }) };
     }

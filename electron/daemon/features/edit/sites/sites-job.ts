@@ -4,7 +4,7 @@ import { declarationsOf, type Declaration } from '../../../workspace/syntax/decl
 import { holds, indexAfter, type Range } from '../../../workspace/syntax/range.ts';
 import type { Step } from '../plan/step.ts';
 import { calleesIn, type Callee } from './argument-removals.ts';
-import { withDoc, type File } from './file.ts';
+import { isReceiver, withDoc, type File } from './file.ts';
 import { insertionsIn } from './insertions.ts';
 import { linesToChange, piecesOf } from './lines.ts';
 import { mentionsIn } from './mentions.ts';
@@ -47,7 +47,13 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
   const declarations = await declarationsOf(code);
   const scopeNames = 'in' in step ? step.in : [];
   const named = declarations.filter(({ name }) => scopeNames.includes(name));
-  const scopes = scopeNames.length > 0 ? narrowest(named, step.kind === 'document') : undefined;
+  const narrow = narrowest(named, step.kind === 'document');
+  // Go's methods stand outside their type.
+  const methods =
+    step.kind === 'rename' && named.every(({ kind }) => kind === 'class')
+      ? declarations.filter((each) => narrow.some((type) => isReceiver(code, each, type)))
+      : [];
+  const scopes = scopeNames.length > 0 ? [...narrow, ...methods] : undefined;
   const file = { code, declarations, scopes, scopeNames, matched };
 
   const lines = matched?.map(({ from, to }) => code.spanOf(code.lineOf(from), code.lineOf(Math.max(from, to - 1))));

@@ -2,7 +2,7 @@ import { bodyOf, commentAbove, type Declaration } from '../../../workspace/synta
 import { isJavaScript } from '../../../workspace/syntax/language.ts';
 import type { StepOf } from '../plan/step.ts';
 import { commentsIn } from './comments.ts';
-import { declarationAt, isInScope, shownOf, type File } from './file.ts';
+import { declarationAt, isInScope, isReceiver, shownOf, type File } from './file.ts';
 import { firstLineOfCode } from './imports.ts';
 import type { Site } from './site.ts';
 
@@ -21,11 +21,9 @@ export function chosenDeclarations(file: File, kinds: string[], which: StepOf<'d
     (code.language === 'go' || !/^(class|block)$/.test(parent.kind));
   if (!scopes) return declarations.filter((each) => isWanted(each) && !isLocal(each));
   const wantsMembers = kinds.includes('method') || kinds.includes('function') || !kinds.includes('class');
-  const isReceiver = (each: Declaration, { name }: Declaration): boolean =>
-    code.language === 'go' && each.kind === 'method' && code.at(each.nameAt - 2) === name;
   return scopes.flatMap((scope) => {
     const isHolder = scope.kind === 'class' || scope.kind === 'block';
-    const held = declarations.filter((each) => isHolder && (each.parent === scope || isReceiver(each, scope)));
+    const held = declarations.filter((each) => isHolder && (each.parent === scope || isReceiver(code, each, scope)));
     const members = held.filter(isWanted);
     const namesMembers = held.some((each) => scopes.includes(each));
     if (namesMembers) return kinds.includes('class') && scope.kind === 'class' ? [scope] : [];
