@@ -182,3 +182,13 @@ export const translated =
     if (wrong >= 0) return `not rightly translated: ${old.prose[wrong].slice(0, 60)}`;
     return !mark.test(now.prose.filter((text) => !stays?.test(text)).join(' ')) && 'it is in another language';
   };
+
+/** `judge`, and what `pattern` finds in the file is still there, as often and in any order. */
+export const keeping = (pattern, judge) => (file) => {
+  const found = (text) => String(text.match(pattern)?.sort());
+  return judge(file) || (found(file.before) !== found(file.after) && 'a name or a mark was lost');
+};
+
+/** `judge`, on texts in which `edit` has evened out a difference that does not matter. */
+export const apartFrom = (edit, judge) => (file) =>
+  judge({ ...file, before: edit(file.before), after: edit(file.after) });

@@ -1,18 +1,21 @@
 // Jobs that a model wrote without seeing the engine. Never tune on them.
-import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from '../edit-judges.mjs';
+import {
+  apartFrom,
+  asFixture,
+  becomes,
+  documented,
+  GAP,
+  hinted,
+  keeping,
+  parsesAs,
+  renamed,
+  swap,
+  translated,
+} from '../edit-judges.mjs';
 
 const BIND = 'gson/gson/src/main/java/com/google/gson/internal/bind';
 const FIXTURES = 'react-codemod/transforms/__testfixtures__';
 const STORAGE = 'rails/activestorage/lib/active_storage';
-
-/** `judge`, and what `pattern` finds in the file is still there, as often and in any order. */
-const keeping = (pattern, judge) => (file) => {
-  const found = (text) => String(text.match(pattern)?.sort());
-  return judge(file) || (found(file.before) !== found(file.after) && 'a name or a mark was lost');
-};
-
-/** `judge`, on texts in which `edit` has evened out a difference that does not matter. */
-const apartFrom = (edit, judge) => (file) => judge({ ...file, before: edit(file.before), after: edit(file.after) });
 
 export const CASES = [
   {

@@ -1,5 +1,17 @@
 // Jobs that a model wrote without seeing the engine. Never tune on them.
-import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from '../edit-judges.mjs';
+import {
+  apartFrom,
+  asFixture,
+  becomes,
+  documented,
+  GAP,
+  hinted,
+  keeping,
+  parsesAs,
+  renamed,
+  swap,
+  translated,
+} from '../edit-judges.mjs';
 
 const DISPATCH = 'rails/actionpack/lib/action_dispatch';
 const FIXTURES = 'react-codemod/transforms/__testfixtures__';
@@ -8,15 +20,6 @@ const GSON_TESTS = 'gson/gson/src/test/java/com/google/gson';
 const VIEW = 'rails/actionview/lib/action_view';
 
 const STRINGS = /^[lL]ist\[str\]$/;
-
-/** `judge`, and what `pattern` finds in the file is still there, as often and in any order. */
-const keeping = (pattern, judge) => (file) => {
-  const found = (text) => String(text.match(pattern)?.sort());
-  return judge(file) || (found(file.before) !== found(file.after) && 'a name or a mark was lost');
-};
-
-/** `judge`, on texts in which `edit` has evened out a difference that does not matter. */
-const apartFrom = (edit, judge) => (file) => judge({ ...file, before: edit(file.before), after: edit(file.after) });
 
 /** Takes the hints off the one-line Python signatures of the functions that `names` lists, as in `a|b`. */
 const unhinted = (names) =>

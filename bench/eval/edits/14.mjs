@@ -1,18 +1,21 @@
 // Edit jobs that a model wrote without seeing the engine. Never tune on them.
-import { asFixture, becomes, documented, GAP, hinted, parsesAs, renamed, swap, translated } from '../edit-judges.mjs';
+import {
+  apartFrom,
+  asFixture,
+  becomes,
+  documented,
+  GAP,
+  hinted,
+  keeping,
+  parsesAs,
+  renamed,
+  swap,
+  translated,
+} from '../edit-judges.mjs';
 
 const FIXTURES = 'react-codemod/transforms/__testfixtures__';
 const GSON_TESTS = 'gson/gson/src/test/java/com/google/gson';
 const MODEL = 'rails/activemodel/lib/active_model';
-
-/** `judge`, and what `pattern` finds in the file is still there, as often and in any order. */
-const keeping = (pattern, judge) => (file) => {
-  const found = (text) => String(text.match(pattern)?.sort());
-  return judge(file) || (found(file.before) !== found(file.after) && 'a name or a mark was lost');
-};
-
-/** `judge`, on texts in which `edit` has evened out a difference that does not matter. */
-const apartFrom = (edit, judge) => (file) => judge({ ...file, before: edit(file.before), after: edit(file.after) });
 
 /** An edit that takes the hints off the Python functions whose names match `names`. */
 const unhinted = (names) =>

@@ -305,6 +305,12 @@ handlers[0](old_hook=2)
   expect(told).toBe('a.py:13: this old_hook seems to be another one');
 });
 
+test("a function of the files is not taken for the library's that hands keywords on", () =>
+  expectEdit(
+    { 'a.py': 'def submit(job, «wait|block»=0):\n    return «wait|block»\n\nsubmit(print, «wait|block»=1)\n' },
+    [{ do: 'rename', what: 'variable', find: 'wait', to: 'block' }],
+  ));
+
 test('a rename that does not say what it is for names the variables that it left', async () => {
   const text = 'class A {\n  int «size|length»;\n  A(int size) {\n    this.«size|length» = size;\n  }\n}\n';
   const step = { do: 'rename', find: 'size', to: 'length' };

@@ -99,7 +99,8 @@ export function leftOut(query: Query, { wording, survey }: Setting, known: strin
   );
   const said = [...texts, measure?.field.name, groupBy?.name, ...known].join('\n').toLowerCase();
   // The 2 of `log_2k.txt` is no figure.
-  const terms = new Set(termsOf(said).filter((term) => /\D/.test(term) || wordsOf(said).includes(term)));
+  const whole = new Set(wordsOf(said));
+  const terms = new Set(termsOf(said).filter((term) => /\D/.test(term) || whole.has(term)));
   const isSaid = (text: string): boolean =>
     termsOf(text).every((term) => terms.has(term)) || (!/^\d+$/.test(text) && said.includes(text.toLowerCase()));
   const used = where.flatMap((each) => numbersIn(each).map((value) => ({ value, field: each.field })));

@@ -103,7 +103,10 @@ function ruleFor(
         : Boolean(site.mayBeMember);
   }
 
-  return (site) => {
+  return (mention) => {
+    // A function that takes the keyword itself hands it to no other.
+    const site =
+      mention.forwardedTo && !takers.has(mention.callee) ? { ...mention, callee: mention.forwardedTo } : mention;
     const { from, to, role } = site;
     if (!onlyComments && isOther(site)) return [];
     if (isMeant(site)) {

@@ -177,7 +177,7 @@ function inCode(
   const hasColon = code.at(index + 1) === ':' && code.at(index + 2) !== ':';
   const isKey = open !== undefined && /^[(,{]$/.test(code.at(index - 1)) && (isAssigned || hasColon);
   if (isKey && open !== around?.parameters && (knowsVariables || code.language === 'ruby')) {
-    return { role: 'key', callee: calleeOf(code, open, holder), isKeyword: code.at(open) === '(' };
+    return { role: 'key', ...calleesOf(code, open, holder), isKeyword: code.at(open) === '(' };
   }
   const isBare = isProse(code.language) || isData(code.language) || !knowsVariables;
   const isSubscript = code.at(index - 1) === ':' && code.at(index - 2) === '[' && code.at(index + 1) === ']';
@@ -185,12 +185,12 @@ function inCode(
 }
 
 /** The function or class that gets the keywords in these brackets. */
-function calleeOf(code: Code, open: number, holder: Declaration | undefined): string | undefined {
-  const called = code.at(open - 1);
-  if (called === 'new') return code.at(open - 3);
-  if (code.language !== 'python') return called;
-  if (called === 'cls' || called === '__class__') return holder?.name;
-  return FORWARDER.test(called) ? code.at(code.itemsIn(open)[0]![1]) : called;
+function calleesOf(code: Code, open: number, holder: Declaration | undefined): Pick<Mention, 'callee' | 'forwardedTo'> {
+  const callee = code.at(open - 1);
+  if (callee === 'new') return { callee: code.at(open - 3) };
+  if (code.language !== 'python') return { callee };
+  if (callee === 'cls' || callee === '__class__') return { callee: holder?.name };
+  return { callee, forwardedTo: FORWARDER.test(callee) ? code.at(code.itemsIn(open)[0]![1]) : undefined };
 }
 
 /** It opens an entry in the body of a type, unlike the types that the entry names. */

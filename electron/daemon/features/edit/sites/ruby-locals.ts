@@ -22,7 +22,8 @@ export function rubyLocals(file: File, name: string): Variable[] {
       isParameter ||
       /^(, *\w+)* *(\|\|)?=(?![=~>])/.test(after) ||
       /(\bdo|\{) *\|[^|]*$|\brescue\b.*=> *$/.test(before);
-    return [{ ...hit, name, binding: 'local' as const, scope: method ?? restOfBlock(code, hit), declares, method }];
+    const scope = method ?? (declares ? restOfBlock(code, hit) : hit);
+    return [{ ...hit, name, binding: 'local' as const, scope, declares, method }];
   });
   const declared = bare.filter(({ declares }) => declares);
   return bare.filter((each) =>

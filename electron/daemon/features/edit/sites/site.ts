@@ -55,6 +55,8 @@ export interface Mention extends Place {
   isWholeString?: boolean;
   /** The function that a parameter belongs to, or that a key is passed to. */
   callee?: string;
+  /** The function that the callee hands its keywords on to, as Python's `partial` does. */
+  forwardedTo?: string;
   /** Its class, outside the scope, has a member of this name. */
   isRival?: boolean;
   /** A bare name that may well be a member, as in Java or Ruby. */
