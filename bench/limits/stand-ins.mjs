@@ -48,7 +48,7 @@ export async function addModel({ run }, reply = () => ({})) {
       index,
       function: { name, arguments: JSON.stringify(input) },
     }));
-    const content = body.response_format ? emptyReplyTo(body) : 'An answer.';
+    const content = emptyReplyTo(body);
     const choices = [
       { index: 0, delta: calls ? { tool_calls } : { content }, finish_reason: calls ? 'tool_calls' : 'stop' },
     ];

@@ -1,7 +1,7 @@
-/** For each of Homeswarm's own schemas, known by one of its fields, the reply of a model that finds nothing. Any edit renames fox to cat. */
+import { planned } from '../../test/support/edit-model.mjs';
+
+/** For each of Homeswarm's own schemas, known by one of its fields, the reply of a model that finds nothing. */
 const REPLIES = {
-  does: { does: 'rename', also: 'nothing' },
-  names: { names: [{ old: 'fox', new: 'cat' }], what: 'any', in: [], except: [] },
   findings: { findings: [] },
   guesses: { form: 'sentence', guesses: [] },
   kind: { kind: 'fact', words: [] },
@@ -9,7 +9,9 @@ const REPLIES = {
   stated: { answer: '', stated: false, quote: '', where: '' },
 };
 
-export function emptyReplyTo({ response_format: format }) {
+/** Any edit renames fox to cat. */
+export function emptyReplyTo({ response_format: format, messages }) {
+  if (!format) return planned({ messages }, 'rename `fox` to `cat`') ?? 'An answer.';
   const fields = format.json_schema?.schema?.properties ?? {};
   return JSON.stringify(Object.entries(REPLIES).find(([field]) => field in fields)?.[1] ?? {});
 }

@@ -29,7 +29,7 @@ const server = createServer(async (request, response) => {
   }
   const start = performance.now();
   if (delay) await sleep(delay);
-  const content = body.response_format ? emptyReplyTo(body) : 'An answer.';
+  const content = emptyReplyTo(body);
   const events = [
     { choices: [{ index: 0, delta: { content } }] },
     { choices: [{ index: 0, delta: {}, finish_reason: 'stop' }], usage },

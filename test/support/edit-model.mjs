@@ -2,15 +2,6 @@
 
 const fieldsOf = (body) => body.response_format?.json_schema?.schema?.properties ?? {};
 
-const ACTIONS = {
-  change: 'replace',
-  reword: 'translate',
-  document: 'add doc comments',
-  types: 'add type hints',
-  insert: 'add line',
-  spacing: 'fix whitespace',
-};
-
 const DEFAULTS = {
   rename: { what: 'any', in: [], except: [] },
   remove: { in: [], if: '' },
@@ -22,24 +13,53 @@ const DEFAULTS = {
   spacing: {},
 };
 
+const quoted = (names = []) => names.map((name) => `\`${name}\``).join(', ');
+
+/** A step in the words in which a model restates it. What those leave open, it gives in a form. A text stands for itself. */
+function commandsOf(step) {
+  if (typeof step === 'string') return [step];
+  const { kind, what, which, names, targets, language, text, in: scopes } = { ...DEFAULTS[step.kind], ...step };
+  const scope = scopes?.length ? ` in ${quoted(scopes)}` : '';
+  const some = which?.replace(/^all|only /, '');
+  const noun = { argument: 'parameter', part: 'keyword' };
+  const commands = {
+    rename: () => names.map((pair) => `rename ${what} \`${pair.old}\` to \`${pair.new}\`${scope}`),
+    remove: () =>
+      step.if
+        ? ['remove what fits']
+        : targets.map((each) => `remove ${noun[each.what] ?? each.what} ${each.find && quoted([each.find])}${scope}`),
+    document: () => [`add comments to ${some} ${what.join(' and ')}${scope}`],
+    types: () => [`add ${what === 'all' ? '' : what} types to ${some} functions${scope}`],
+    reword: () => [
+      language && !step.find
+        ? `translate ${what.replace('both', 'comments and docstrings')} into ${language}${scope}`
+        : 'fix spelling',
+    ],
+    insert: () => [`insert ${quoted([text || 'lines'])}`],
+    change: () => ['rewrite it'],
+    spacing: () => ['fix whitespace'],
+  };
+  return commands[kind]();
+}
+
 /** The reply to a request that plans an edit, and undefined for any other. */
 export function planned(body, ...steps) {
   const asked = Object.keys(fieldsOf(body)).sort().join();
-  const [does, also = 'nothing'] = steps.map(({ kind }) => ACTIONS[kind] ?? kind);
-  if (asked === 'about,also,does') return JSON.stringify({ about: 'code', does, also });
-  if (asked === 'adds')
-    return JSON.stringify({ adds: /comment/.test(body.messages.at(-1).content) ? 'comment' : 'code' });
-  if (asked === 'wants')
-    return JSON.stringify({ wants: /stays/.test(body.messages.at(-1).content) ? 'keep' : 'change' });
+  if (/^Restate the request/.test(body.messages?.[0]?.content)) {
+    const kept = [...body.messages.at(-1).content.matchAll(/(\S+) stays/g)].map(([, name]) => `keep \`${name}\``);
+    return [...steps.flatMap(commandsOf), ...kept].join('\n');
+  }
   if (asked === 'only') return JSON.stringify({ only: /\bif .*/.exec(body.messages.at(-1).content)?.[0] ?? '' });
   if (asked === 'means') return JSON.stringify({ means: 'some' });
   if (asked === 'imports')
     return JSON.stringify({ imports: /import/.test(body.messages.at(-1).content) ? 'remove' : 'not mentioned' });
-  const filled = steps.map(({ kind, find, ...own }) => ({
-    ...DEFAULTS[kind],
-    ...(find && (kind === 'change' ? { swaps: find.map((old) => ({ old, new: '' })) } : { find })),
-    ...own,
-  }));
+  const filled = steps
+    .filter(({ kind }) => kind)
+    .map(({ kind, find, ...own }) => ({
+      ...DEFAULTS[kind],
+      ...(find && (kind === 'change' ? { swaps: find.map((old) => ({ old, new: '' })) } : { find })),
+      ...own,
+    }));
   const forms = [...filled, DEFAULTS.change];
   return JSON.stringify(forms.find((step) => Object.keys(step).sort().join() === asked));
 }

@@ -14,8 +14,10 @@ export const exampleTurns = (examples: [request: string, reply: string][]): Prom
   ]);
 
 /** The lesson comes first, so that a server reads it once for all jobs. It may be saved, so it holds no text of the user's. */
-export function taught({ rule, examples }: Lesson<object>, request: string): Prompt['messages'] {
-  const turns = exampleTurns(examples.map(([example, form]) => [example, JSON.stringify(form)]));
+export function taught({ rule, examples }: Lesson<object | string>, request: string): Prompt['messages'] {
+  const turns = exampleTurns(
+    examples.map(([example, form]) => [example, typeof form === 'string' ? form : JSON.stringify(form)]),
+  );
   return [
     { role: 'system', content: rule },
     ...turns.with(-1, { ...turns.at(-1)!, endsLesson: true }),

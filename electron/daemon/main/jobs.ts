@@ -10,6 +10,7 @@ export const jobs = {
   change: () => import('../tasks/writing/change-job.ts'),
   match: () => import('../features/edit/sites/match-job.ts'),
   sites: () => import('../features/edit/sites/sites-job.ts'),
+  defined: () => import('../features/edit/sites/defined-job.ts'),
   prove: () => import('../features/edit/prove-job.ts'),
   search: () => import('../agent/tools/search-job.ts'),
   streamSearch: () => import('../workspace/search/logs/stream-search-job.ts'),

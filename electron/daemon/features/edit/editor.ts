@@ -13,15 +13,18 @@ import { matchesIn } from './matches.ts';
 import { keepMeant } from './meant.ts';
 import { hiding, type Ask } from './model.ts';
 import type { Plan } from './plan/combine.ts';
+import { asksToRemoveImports, hasCondition } from './plan/forms.ts';
 import { addsImport } from './plan/given.ts';
-import { isIn } from './plan/named.ts';
-import { asksToRemoveImports, hasCondition, planOf, sparedFiles } from './plan/plan.ts';
+import { isIn, namesToLookUp } from './plan/named.ts';
+import { planOf } from './plan/plan.ts';
+import { restated } from './plan/restate.ts';
+import { sparedFiles } from './plan/spared.ts';
 import type { Step } from './plan/step.ts';
 import type { Proved } from './prove-job.ts';
 import { decideAll, isFreeCode, type Decision } from './replies/decide.ts';
 import { hasTerm } from './sites/file.ts';
 import { namesBroughtBy } from './sites/imports.ts';
-import { locate, sitesIn, type Located } from './sites/locate.ts';
+import { definedIn, locate, sitesIn, type Located } from './sites/locate.ts';
 
 export interface Job {
   instruction: string;
@@ -67,22 +70,28 @@ export class Editor {
   async #followInstruction(readable: Draft[]): Promise<void> {
     const { instruction, only } = this.job;
     this.task.report('Working out what to change');
-    const spared = await sparedFiles(
-      this.ask,
-      instruction,
+    const commands = await restated(this.ask, instruction);
+    const spared = sparedFiles(
+      commands,
       readable.map(({ target }) => target.label),
     );
     const candidates = readable.filter(({ target }) => !spared.includes(target.label));
     const ground = {
       instruction,
       texts: candidates.map(({ text }) => text),
+      defined: await definedIn(candidates, namesToLookUp(commands, instruction), this.task.signal),
       onlyComments: Boolean(only),
       takesTypes: candidates.some(({ target }) => /^(python|typescript)$/.test(languageOf(target.label))),
       areData: candidates.every(({ target }) => isData(languageOf(target.label))),
     };
-    await this.#follow(await planOf(this.ask, ground), candidates);
+    await this.#follow(await planOf(this.ask, commands, ground), candidates);
+    this.guessed ??= this.plan.contested;
     if (mayBeReplacement(this.steps, ground.texts)) {
-      const other = await planOf(this.ask, ground, 'replace');
+      const other = await planOf(
+        this.ask,
+        commands.filter(({ kind }) => kind === 'keep'),
+        ground,
+      );
       // A rename that is left to a model at each site goes wrong.
       const isLoose = other.steps.some((step) => step.kind === 'change' && step.swaps.length === 0);
       if (!isLoose || this.plan.steps[0]!.kind !== 'rename') await this.#follow(other, candidates);
@@ -228,8 +237,8 @@ export class Editor {
   async #prove(draft: Draft): Promise<Edit | undefined> {
     const edit = await this.#proveAsItIs(draft);
     const targets = edit?.proved.unusedImports.map((find) => ({ what: 'import' as const, find })) ?? [];
-    if (targets.length === 0 || this.job.steps || !(await asksToRemoveImports(this.ask, this.job.instruction)))
-      return edit;
+    if (targets.length === 0 || this.job.steps) return edit;
+    if (!this.plan.dropsImports && !(await asksToRemoveImports(this.ask, this.job.instruction))) return edit;
     const step = { kind: 'remove' as const, targets, in: [], if: '' };
     draft.matched = undefined;
     await this.#change(

@@ -8,6 +8,7 @@ import type { Plan } from './plan/combine.ts';
 import { describeStep } from './plan/describe.ts';
 import { addsImport } from './plan/given.ts';
 import { fileNamesIn } from './plan/named.ts';
+import type { Step } from './plan/step.ts';
 import { isDistinctive } from './sites/choose-mentions.ts';
 import { hasTerm, hitsOf } from './sites/file.ts';
 import type { Located } from './sites/locate.ts';
@@ -37,7 +38,7 @@ interface Facts {
 }
 
 export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts, kept }: Facts): Undone {
-  const { doubted, overlooked = [] } = plan;
+  const { unread = [], overlooked = [] } = plan;
   const remaining = (draft: Draft): Note[] =>
     (remains.get(draft) ?? []).map(({ from }) => ({ at: from, why: 'matches must_not_remain', hasFailed: true }));
   const notes = new Map(drafts.map((draft) => [draft, [...draft.notes, ...remaining(draft)]]));
@@ -79,10 +80,15 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
         })),
       );
 
+  // One rename may take in a second, as a method's does the field of its name.
+  const renamed = steps.flatMap(({ step, count }) =>
+    step.kind === 'rename' && count > 0 ? step.names.map(({ old }) => old) : [],
+  );
   const unplaced = steps.map(
     // An import that no file has come to need is not missed.
     ({ step, count }) =>
       count === 0 &&
+      !(step.kind === 'rename' && step.names.every(({ old }) => renamed.includes(old))) &&
       !(step.isGiven && addsImport(step) && kept.length > 0) &&
       `No place was found to ${describeStep(step, isMatched)}.`,
   );
@@ -96,14 +102,23 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
   const isPlaced = (value: string): boolean =>
     drafts.some(({ text, original }) => text.includes(value) || original.includes(value));
   const unplacedValues = changesCode ? valuesIn(instruction, areData).filter((value) => !isPlaced(value)) : [];
-  if (kept.length > 0 && unplacedValues.length > 0)
-    general.push(
-      `${kept
-        .slice(0, SHOWN_LINES)
-        .map(({ label }) => label)
-        .join(', ')}: ${unplacedValues.join(', ')} was put nowhere`,
-    );
-  if (doubted) general.push(`If you also meant to ${describeStep(doubted, isMatched)}, ask for that on its own.`);
+  const edited = kept
+    .slice(0, SHOWN_LINES)
+    .map(({ label }) => label)
+    .join(', ');
+  if (edited && unplacedValues.length > 0) general.push(`${edited}: ${unplacedValues.join(', ')} was put nowhere`);
+  for (const line of edited ? unread : []) general.push(`${edited}: no place was found to ${clip(line, 100)}`);
+  // A step may have found some of its targets only.
+  const lost = changedLines.replace(/^\+.*/gm, '');
+  for (const { step } of edited && [...notes.values()].flat().length === 0 ? steps : [])
+    for (const target of step.kind === 'remove' && step.targets.length > 1 ? step.targets : [])
+      if (
+        target.what !== 'import' &&
+        !(target.find.match(/[\p{L}\p{N}_$]+/gu) ?? []).slice(-1).every((word) => hasTerm(lost, word, 'i'))
+      )
+        general.push(
+          `${edited}: no place was found to ${describeStep({ ...step, targets: [target] } as Step, isMatched)}`,
+        );
   const matchesNothing = isMatched && steps.length === 0 && drafts.length > 0;
   const noted = [...notes].flatMap(([draft, own]) => describeNotes(draft, own));
   const linesWith = (advice: string, pattern: string): string[] => [

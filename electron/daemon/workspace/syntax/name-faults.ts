@@ -45,8 +45,20 @@ export async function nameFaults(path: string, before: string, after: string): P
     reassigned: gained((variables) => namesOf(variables, ({ isReassigned }) => isReassigned)),
     unusedLocals:
       language === 'go' ? gained((variables) => unusedInGo(variables, variables === old ? before : after)) : [],
-    unusedImports: gained(unused).filter((name) => wasBound.has(name)),
+    unusedImports:
+      language === 'java'
+        ? gained((variables) => unusedInJava(variables === old ? before : after)).filter((name) =>
+            before.includes(name),
+          )
+        : gained(unused).filter((name) => wasBound.has(name)),
   };
+}
+
+/** Its imports are types, and so no variables. A name in a comment may be a link, which needs its import too. */
+function unusedInJava(text: string): Set<string> {
+  const imports = /^import .*\.(\w+);/gm;
+  const used = new Set(text.replace(imports, '').match(/\w+/g));
+  return new Set([...text.matchAll(imports)].map(([, name]) => name!).filter((name) => !used.has(name)));
 }
 
 function unusedInGo(variables: Variable[], text: string): Set<string> {

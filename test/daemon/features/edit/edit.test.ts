@@ -14,7 +14,7 @@ async function editing(files: Record<string, string | Buffer>, script = renaming
 }
 
 describe('edit_files', () => {
-  test('a rename in 30 files takes two model calls, costs the caller under 500 tokens, and can be undone', async () => {
+  test('a rename in 30 files takes one model call, costs the caller under 500 tokens, and can be undone', async () => {
     const files = Object.fromEntries(
       Array.from({ length: 30 }, (_, index) => [`src/services/module${index}.js`, codeFile(index)]),
     );
@@ -27,7 +27,7 @@ describe('edit_files', () => {
     expect(result).toContain(
       'Proved: only 60 sites changed, no new syntax error, no new undefined name, nothing matches must_not_remain.\n',
     );
-    expect([backend.requests.length, encode(JSON.stringify(input) + result).length < 500]).toEqual([2, true]);
+    expect([backend.requests.length, encode(JSON.stringify(input) + result).length < 500]).toEqual([1, true]);
     for (const [name, content] of Object.entries(files)) expect(read(name)).toBe(content.replaceAll('oldLog', 'log'));
     const [, diff, task_id] = /Diff: (.+)\nundo_task with task_id (\w+)/.exec(result)!;
     expect(readFileSync(diff!, 'utf8')).toContain('+++ b/src/services/module0.js\n@@ -1,7 +1,7 @@\n-import { oldLog }');
@@ -166,6 +166,17 @@ describe('edit_files', () => {
     expect(await error('edit_files', { ...input, match: String.raw`b\.info\(` })).toContain('Proposed edits');
     await text('edit_files', { ...input, match: 'failed' });
     expect(read('a.js')).toBe('b.warn(failed);\nb.info(done);\n');
+  });
+
+  test('a rename that is to spare some places, which no name tells apart, is only proposed', async () => {
+    const source = 'on((res) => res.a);\nend((res) => res.b);\n';
+    const { error, read } = await editing(
+      { 'a.js': source },
+      planning(['rename `res` to `reply` in callbacks', 'keep `res` in handlers']),
+    );
+    const input = { instruction: 'Call res reply in callbacks, but not in handlers', files: ['a.js'] };
+    expect(await error('edit_files', input)).toMatch(/^INCOMPLETE. Proposed[^]*guessed where "keep `res` in handlers"/);
+    expect(read('a.js')).toBe(source);
   });
 
   test('a rewrite that a small model half failed at is only proposed, unless the caller names the model', async () => {

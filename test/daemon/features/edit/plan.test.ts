@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { asSpelled } from '../../../../electron/daemon/features/edit/plan/spans.ts';
-import { block, codeIn, planning } from '../../../support/edit-model.mjs';
+import { block, codeIn } from '../../../support/edit-model.mjs';
 import { edited, marked } from './in-memory.ts';
 
 const unasked = () => expect.unreachable('The model was asked about a site.');
@@ -80,7 +80,6 @@ describe('a plan', () => {
       'Rename one to first, also in its docstring',
       [{ kind: 'rename', names: [{ old: 'one', new: 'first' }] }, { kind: 'document' }],
       { 'a.py': functions.replace('one', '«one|first»') },
-      /If you also meant to document each function, ask for that on its own/,
     ));
 
   test.for([
@@ -286,13 +285,6 @@ describe('a site that the model leaves', () => {
     ));
 });
 
-test('an arrow between two names is a rename, whatever the model takes it for', () =>
-  check(
-    'helper old_sum => new_sum',
-    [{ kind: 'change' }, { kind: 'rename', names: [{ old: 'old_sum', new: 'new_sum' }] }],
-    { 'a.py': 'def «old_sum|new_sum»(): pass\n«old_sum|new_sum»()\n' },
-  ));
-
 test('a name that the model has respelled is not taken for another', () =>
   check('Use box.newSize for box.oldSize', [swapping('OldSize', 'box.newSize')], {
     'a.js': 'const [box, OldSize] = [];\nf(box.«oldSize|newSize», OldSize);\n',
@@ -450,7 +442,7 @@ test('a request for comments removes none', () =>
     'Put a # comment above each def before private',
     [{ kind: 'document' }, { kind: 'remove', targets: [{ what: 'comment', find: '#' }] }],
     { 'a.rb': '# frozen_string_literal: true\n\n«|# Gives one.\n»def one\nend\n' },
-    /^If you also meant to remove/,
+    /^a.rb: no place was found to remove comment/,
     () => '{"doc":"Gives one."}',
   ));
 
@@ -486,16 +478,6 @@ test('a member that no file has stands for any in an example', () =>
   check("Turn Dom.tag(...) into make('tag', ...)", [swapping('Dom.tag(...)', "make('tag', ...)")], {
     'a.rb': "«Dom.div(1, 2)|make('div', 1, 2)»\n",
   }));
-
-test('a clause with a second replacement is read on its own', () => {
-  const first = planning([swapping('env.get(a, b)', 'env.fetch(a, b)')]);
-  const second = planning([swapping('Site.app', 'Site.application')]);
-  return check(
-    'Use env.fetch(a, b) for env.get(a, b), and spell Site.app out as Site.application',
-    (request) => (request.prompt.startsWith('and spell') ? second : first)(request),
-    { 'a.rb': 'env.«get|fetch»(1, 2)\nSite.«app|application».run\n' },
-  );
-});
 
 test.for([
   [
@@ -578,15 +560,6 @@ test('the dots of an example stand for no arguments too', () =>
   check('Write load(...) for lib.load(...)', [swapping('lib.load(...)', 'load(...)')], {
     'a.rb': '«lib.|»load()\n«lib.|»load(1, 2)\n',
   }));
-
-test('a clause with a second rename is read on its own', () => {
-  const renaming = (old: string, next: string) => planning([{ kind: 'rename', names: [{ old, new: next }] }]);
-  return check(
-    'Call size limit, and the parameter cfg config',
-    (request) => (request.prompt.startsWith('and') ? renaming('cfg', 'config') : renaming('size', 'limit'))(request),
-    { 'a.py': '«size|limit» = 1\ndef f(«cfg|config»):\n    return «cfg|config» + «size|limit»\n' },
-  );
-});
 
 test.for([
   ['Document the functions', { kind: 'document', which: 'only public' }, /^a.py:4: understood as only public ones/],

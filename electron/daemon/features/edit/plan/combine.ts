@@ -1,60 +1,33 @@
-import { hasTerm } from '../sites/file.ts';
+import { isPlanned } from './named.ts';
 import type { Step, StepOf } from './step.ts';
 
 const isImport = ({ what }: { what: string }): boolean => what === 'import';
 
 export interface Plan {
   steps: Step[];
-  /** A second change that the instruction may ask for, and that is not made. */
-  doubted?: Step;
+  /** Commands of the instruction for which no step was found. */
+  unread?: string[];
+  /** A command to keep what a step changes, where code cannot tell the two apart. */
+  contested?: string;
+  /** Imports that the edit leaves unused are to go. */
+  dropsImports?: boolean;
   /** An import that is added only to the files that come to need it. */
   neededImport?: string;
   /** Code that the instruction names, and that no step is about. */
   overlooked?: string[];
 }
 
-/** Which of one or two steps are made, and in which order. */
-export function combined(steps: Step[], instruction: string): Plan {
-  const change = steps.find(({ kind }) => kind === 'change');
-  for (const step of change ? steps : []) {
-    if (step.kind === 'insert' && step.where === 'imports') return { steps: [change!], neededImport: step.text };
-    // What a change replaces is not to be removed as well.
-    if (step.kind === 'remove' && step.targets.some(isImport))
-      return { steps: importsLast([change!, { ...step, targets: step.targets.filter(isImport) }]) };
-  }
-  const [first, second] = steps as [Step, Step?];
-  // A change that names no code says less than a request for types beside it.
-  if (second?.kind === 'types' && first.kind === 'change' && first.find.length === 0) return { steps: [second] };
-  // What gets a comment or a type is not to be removed or changed.
-  const isAddedTo = (term: string): boolean =>
-    /^(document|types)$/.test(first.kind) && 'in' in first && first.in.includes(term);
-  if (second && termsIn(second).some(isAddedTo)) return { steps: [first] };
-  if (!second || standsAlone(second, first, instruction)) return { steps: importsLast(steps) };
-  const isInvented = termsIn(second).some((term) => term && !hasTerm(instruction, term, 'i'));
-  const isEcho = termsIn(second).length > 0 && termsIn(second).every((term) => overlaps(term, first));
-  return { steps: importsLast([first]), doubted: isInvented || isEcho ? undefined : second };
-}
-
-/** A model may see a second request in a passing word. A real one names something of its own. */
-function standsAlone(step: Step, first: Step, instruction: string): boolean {
-  if ([step, first].every(({ kind }) => kind === 'document' || kind === 'types')) return true;
-  // A request for comments or types explains itself in words that pass for a second one, which would change code.
-  if (first.kind === 'document' || first.kind === 'types') return false;
-  if (step.kind === 'remove' && step.targets.every(isImport)) return first.kind !== 'rename';
-  // What is put at the names that the first step changes, such as a prefix, is that change.
-  if (step.kind === 'insert' && step.in.some((name) => overlaps(name, first))) return false;
-  const isOwn = (term: string): boolean => term !== '' && hasTerm(instruction, term, 'i') && !overlaps(term, first);
-  return termsIn(step).length > 0 && termsIn(step).every(isOwn);
-}
-
-const overlaps = (term: string, step: Step): boolean =>
-  term !== '' && termsIn(step).some((other) => other && (other.includes(term) || term.includes(other)));
-
-function termsIn(step: Step): string[] {
-  if (step.kind === 'rename') return step.names.flatMap(({ old, new: next }) => [old, next]);
-  if (step.kind === 'remove') return step.targets.map(({ find }) => find);
-  if (step.kind === 'insert') return [step.text];
-  return 'find' in step ? [step.find].flat() : [];
+/** Beside a change, an import is added only where it comes to be needed, and what the change replaces is not removed as well. */
+export function combined(steps: Step[]): Plan {
+  const change = steps.find((step) => step.kind === 'change');
+  if (!change) return { steps: importsLast(steps) };
+  const added = steps.find((step) => step.kind === 'insert' && step.where === 'imports');
+  const others = steps.flatMap((step): Step[] => {
+    if (step.kind !== 'remove') return step === added ? [] : [step];
+    const targets = step.targets.filter((target) => isImport(target) || !isPlanned(target.find, [change]));
+    return [{ ...step, targets }];
+  });
+  return { steps: importsLast(others), neededImport: added?.kind === 'insert' ? added.text : undefined };
 }
 
 export function importsLast(steps: Step[]): Step[] {

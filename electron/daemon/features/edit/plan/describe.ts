@@ -18,7 +18,7 @@ function actionOf(step: Step, isMatched: boolean): string {
     case 'remove':
       return `remove ${step.targets.map(({ what, find }) => (find ? `${what} ${quoted([find])}` : `each ${what}`)).join(', ')}${step.if && ` if ${step.if}`}`;
     case 'document':
-      return `document each ${step.which.replace(/^all|only (.*)/, '$1 ').trimStart()}${step.what.join(', ') || 'field'}`;
+      return `document each ${step.which.replace(/^all|only (.*)/, '$1 ').trimStart()}${step.what.join(', ') || ['field', ...(step.fields ?? [])].join(' ')}`;
     case 'types':
       if (step.typed) return `type ${step.typed.name} as ${step.typed.type}`;
       return `add types${step.what === 'all' ? '' : ` of ${step.what}`}${step.which === 'all' ? '' : ` to ${step.which} functions`}`;

@@ -1,45 +1,7 @@
 import type { Lesson } from '../../../inference/lesson.ts';
 import type { FormOf, Kind } from './step.ts';
 
-/** The kinds of step, in the words by which a model tells them apart best. */
-export const ACTIONS = {
-  replace: 'change',
-  rename: 'rename',
-  remove: 'remove',
-  translate: 'reword',
-  'add doc comments': 'document',
-  'add type hints': 'types',
-  'add line': 'insert',
-  'fix spelling': 'reword',
-  'fix whitespace': 'spacing',
-} as const satisfies Record<string, Kind>;
-
-export type Action = keyof typeof ACTIONS;
-
-export const SUBJECTS = ['code', 'a name', 'comments', 'types', 'text'] as const;
-
-/** A model that has first said what a request is about seldom mistakes what it does. */
-export const ACTION_LESSON: Lesson<{ about: (typeof SUBJECTS)[number]; does: Action; also: Action | 'nothing' }> = {
-  rule: `Say what the request is about, and what it does: ${Object.keys(ACTIONS).join(', ')}.`,
-  examples: (
-    [
-      ['len is out. Use x.size for len(x), and drop the import', 'code', 'replace', 'remove'],
-      ['Call getUser fetchUser from now on, and update its docs', 'a name', 'rename'],
-      ['Nothing needs the option loud. Take it out', 'code', 'remove'],
-      ['The linter misses a comment on each class. Mend that', 'comments', 'add doc comments'],
-      ['Add timeout=5 to each get call', 'code', 'replace'],
-      ['load takes a string and gives a list. Say so in its signature', 'types', 'add type hints'],
-      ['Put @cached on load', 'code', 'add line'],
-      ['Our readers are Dutch, so the comments should be too. Keep the header', 'comments', 'translate'],
-      ['Mach aus den Schleifen Rekursion', 'code', 'replace'],
-      ['The field recieved is misspelt', 'a name', 'rename'],
-      ['Each handler should state that its event is an Event', 'types', 'add type hints'],
-      ['Run the tests on Node 22', 'code', 'replace'],
-    ] as const
-  ).map(([request, about, does, also]) => [request, { about, does, also: also ?? 'nothing' }]),
-};
-
-export const STEP_LESSONS: { [Own in Kind]: Lesson<FormOf<Own>> } = {
+export const STEP_LESSONS: { [Own in Exclude<Kind, 'document' | 'types'>]: Lesson<FormOf<Own>> } = {
   rename: {
     rule: 'Fill in the form for the request.',
     examples: [
@@ -117,27 +79,6 @@ export const STEP_LESSONS: { [Own in Kind]: Lesson<FormOf<Own>> } = {
         { targets: [{ what: 'definition', find: '' }], in: [], if: 'it parses dates' },
       ],
       ['Remove the final keyword', { targets: [{ what: 'part', find: 'final' }], in: [], if: '' }],
-    ],
-  },
-
-  document: {
-    rule: 'Fill in the form for the request. in has the names that it gives.',
-    examples: [
-      ['Schreib Docstrings für load und save', { which: 'all', what: ['function'], in: ['load', 'save'] }],
-      ['Document every class and method that lacks it', { which: 'all', what: ['class', 'method'], in: [] }],
-      ['Give each exported type a doc comment', { which: 'only public', what: ['class'], in: [] }],
-      ['Exported functions that lack a comment need one', { which: 'only public', what: ['function'], in: [] }],
-      ['Explain the private helpers', { which: 'only private', what: ['function'], in: [] }],
-      ['Comment the functions, but not the private ones', { which: 'only public', what: ['function'], in: [] }],
-    ],
-  },
-
-  types: {
-    rule: 'Fill in the form for the request. in has the names that it gives.',
-    examples: [
-      ['Add type hints to load and save', { what: 'all', which: 'all', in: ['load', 'save'] }],
-      ['Gib öffentlichen Funktionen einen Rückgabetyp', { what: 'returns', which: 'only public', in: [] }],
-      ['Annotate every function', { what: 'all', which: 'all', in: [] }],
     ],
   },
 
@@ -228,32 +169,6 @@ export const IMPORTS_LESSON: Lesson<{ imports: 'remove' | 'keep' | 'not mentione
     ['Drop the log calls, but leave the import', { imports: 'keep' }],
     ['No more trace calls, nor the line that loads trace', { imports: 'remove' }],
     ['Turn the loops into maps, and change nothing else', { imports: 'not mentioned' }],
-  ],
-};
-
-export const ADDITION_LESSON: Lesson<{ adds: 'code' | 'comment' }> = {
-  rule: 'What does the request add to each function?',
-  examples: [
-    ['Start each handler by logging its name', { adds: 'code' }],
-    ['Schreib über jede Funktion, was sie tut', { adds: 'comment' }],
-    ['Put a // line before load that explains it', { adds: 'comment' }],
-    ['Check the arguments in save', { adds: 'code' }],
-  ],
-};
-
-export const CLAUSE_LESSON: Lesson<{ wants: 'change' | 'keep' }> = {
-  rule: 'You get a part of a request to edit code. Say whether it wants something changed or kept.',
-  examples: [
-    ['open stays as it is', { wants: 'keep' }],
-    ['Only in parse', { wants: 'change' }],
-    ['aber nicht in init', { wants: 'keep' }],
-    ['run and stop', { wants: 'change' }],
-    ['Skip main and the like', { wants: 'keep' }],
-    ["Don't touch warn", { wants: 'keep' }],
-    ['Update its callers in load too', { wants: 'change' }],
-    ['util.py depends on it', { wants: 'keep' }],
-    ['and in main.py', { wants: 'change' }],
-    ['save is for later', { wants: 'keep' }],
   ],
 };
 

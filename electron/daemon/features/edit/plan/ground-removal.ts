@@ -1,6 +1,6 @@
 import { literalPattern } from '../../../../contract/text.ts';
 import { hasTerm } from '../sites/file.ts';
-import { isDefined, isIn, nearestTerms, wordsToFind, type Ground } from './named.ts';
+import { isIn, nearestTerms, wordsToFind, type Ground } from './named.ts';
 import type { Step, StepOf } from './step.ts';
 
 const DESCRIBED = 'it fits the description';
@@ -11,7 +11,7 @@ export function groundedRemoval(
   ground: Ground,
   scopesBesides: (terms: string[]) => string[],
 ): Step {
-  const { instruction, texts } = ground;
+  const { instruction, texts, defined } = ground;
   let isWidened = false;
   const named = step.targets.map(({ what, find }) => {
     const kind = ground.onlyComments && what !== 'docstring' ? 'comment' : what;
@@ -40,7 +40,7 @@ export function groundedRemoval(
     isIn(texts, find) || (find !== '' && find.split(' ').length < 3 && hasTerm(instruction, find));
   const isScopeItself = scopes.length > 0 && !step.if && targets.every(({ find }) => !find);
   if (!isScopeItself && targets.every(({ what, find }) => what === 'definition' && !isName(find))) {
-    const own = wordsToFind(instruction).filter((word) => isDefined(texts, word) && !scopes.includes(word));
+    const own = wordsToFind(instruction).filter((word) => defined.has(word) && !scopes.includes(word));
     const described = (own.length > 0 ? own : ['']).map((find) => ({ what: 'definition' as const, find }));
     return { ...step, targets: described, in: scopes, if: DESCRIBED, isDescribed: own.length === 0 };
   }

@@ -16,7 +16,9 @@ const MODIFIER = /^(readonly|final|static|async|abstract|private|public|protecte
 const DOC_FORMAT = /^(java|js|ts|r|k|php)doc$/i;
 
 /** Holds what the model planned to the instruction's own words and to what the files contain. */
-export function grounded(step: Step, ground: Ground): Step {
+export const grounded = <Own extends Step>(step: Own, ground: Ground): Own => held(step, ground) as Own;
+
+function held(step: Step, ground: Ground): Step {
   const { instruction, texts } = ground;
   if (step.kind === 'spacing') return step;
   const scopesBesides = (terms: string[]): string[] =>
@@ -68,7 +70,7 @@ export function grounded(step: Step, ground: Ground): Step {
         text: spelledOut(step, instruction),
       };
     default:
-      return { ...step, in: scopesBesides([]), isLimitSaid: /\b(pub\b|publi|export|priva)/i.test(instruction) };
+      return { ...step, isLimitSaid: /\b(pub\b|publi|export|priva)/i.test(instruction) };
   }
 }
 

@@ -1,12 +1,15 @@
 // What an instruction names. The model's plan is held to it, since a small model overlooks half of a request.
-import { literalPattern } from '../../../../contract/text.ts';
+import type { Declaration } from '../../../workspace/syntax/declarations.ts';
 import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm, patternOf } from '../sites/file.ts';
+import { scopesOf, type Command } from './command.ts';
 import type { Step } from './step.ts';
 
 export interface Ground {
   instruction: string;
   texts: string[];
+  /** The words of the instruction that the files define. */
+  defined: Map<string, Declaration['kind']>;
   onlyComments: boolean;
   /** All the files are settings, such as YAML. */
   areData: boolean;
@@ -17,18 +20,11 @@ export interface Ground {
 export const isIn = (texts: string[], term: string): boolean =>
   term.trim() !== '' && texts.some((text) => hasTerm(text, term.trim()));
 
-export const isDefined = (texts: string[], name: string): boolean =>
-  ['def', 'fn', 'func', 'function', 'class'].some((keyword) => isIn(texts, `${keyword} ${name}`));
-
-/** Whether a plain word is declared, assigned to or a parameter somewhere. */
-export function isNameIn(texts: string[], word: string): boolean {
-  const name = literalPattern(word);
-  const keyword = 'def|fn|func|function|var|let|const|class|enum|struct|type';
-  const declared = new RegExp(
-    `\\b(${keyword}) ${name}\\b|^\\s*(@|self\\.|this\\.)?${name} +:?= |\\b(def|fn|func|function)\\b[^(\\n]*\\((?:[^()\\n]*, ?)?${name}\\b`,
-    'm',
-  );
-  return texts.some((text) => declared.test(text));
+/** Any word of an instruction may be a definition's name. A change of code needs only its scopes, and may be of very many files. */
+export function namesToLookUp(commands: Command[], instruction: string): string[] {
+  const needsAll = commands.some(({ kind }) => /^(remove|document|types|reword)$/.test(kind));
+  const named = commands.flatMap((each) => (each.kind === 'keep' ? each.line : scopesOf(each))).join(' ');
+  return [...new Set(instruction.match(/[\w$]+/g))].filter((word) => needsAll || hasTerm(named, word));
 }
 
 export const fileNamesIn = (instruction: string): string =>

@@ -64,6 +64,10 @@ interface Findings {
   match?: string;
   /** The type that the caller gives a parameter, or `return`. */
   typed?: { name: string; type: string };
+  /** No method is meant. */
+  isTopLevel?: boolean;
+  /** Such as `static` or `struct`. Where some definitions have one, only those are meant. */
+  keywords?: string[];
   /** Fields are to be documented: those of these names, or all. */
   fields?: string[];
   /** The names that a later step imports. */

@@ -20,8 +20,14 @@ export async function typeHints(asking: Asking, site: Untyped): Promise<Splice[]
   const usual = open.flatMap(({ name, elsewhere }) => (elsewhere ? `${name}: ${elsewhere}` : []));
   const hints = usual.length > 0 ? `\nElsewhere in the file: ${usual.join(', ')}` : '';
   const subject = `${fenced(site.shown, asking.language)}${hints}\nRequest: ${asking.instruction}\nGive the signature of ${site.name}.`;
-  return answerTo(asking, { rules, subject, ...AS_SIGNATURE }, (reply) => {
-    const types = typesIn((JSON.parse(reply) as { signature: string }).signature);
+  // Told what its signature lacks, a model gives the same one again. A form has a place for each type.
+  const otherwise = {
+    rules: 'You get a function. Give the type of each parameter, and of its result as "return". Reply with JSON.',
+    ...shapedAs(z.object(Object.fromEntries(open.map(({ name }) => [name, z.string().min(1).max(100)])))),
+  };
+  return answerTo(asking, { rules, subject, ...AS_SIGNATURE, otherwise }, (reply) => {
+    const form = JSON.parse(reply) as Record<string, string>;
+    const types = form.signature?.includes('(') ? typesIn(form.signature) : new Map(Object.entries(form));
     const lacking = open.find(({ name }) => !types.get(name));
     if (lacking) throw new Refusal(`it has no type for ${lacking.name}`);
     return splicesOf(types);

@@ -24,7 +24,11 @@ export async function knownNames(
   return (type, { elsewhere }) => {
     if (elsewhere && /^(type|object|any|unknown)$/i.test(type) && !hasTerm(instruction, type)) return elsewhere;
     let unknown: string | undefined;
-    const known = type.replace(/(?<![\w."'])[A-Z]\w*[a-z]\w*/g, (name) => {
+    // A model makes up a member of a class, as `Server.App` for `Server`.
+    const own = type.replace(/(?<![\w.])([A-Z]\w*)\.([A-Z]\w*)/g, (whole, holder: string, member: string) =>
+      language === 'python' && !typeNames.includes(member) && !hasTerm(instruction, whole) ? holder : whole,
+    );
+    const known = own.replace(/(?<![\w."'])[A-Z]\w*[a-z]\w*/g, (name) => {
       if (typeNames.includes(name) || hasTerm(instruction, name) || isStandard(name)) return name;
       const near = typeNames.filter((own) => hasPart(own, name) || hasPart(name, own));
       if (near.length !== 1) unknown = name;

@@ -1,7 +1,8 @@
 import pMap from 'p-map';
 import { messageOf } from '../../../../contract/errors.ts';
-import { runJob } from '../../../../platform/workers/run-job.ts';
+import { runJob, type JobLimits } from '../../../../platform/workers/run-job.ts';
 import type { Draft } from '../draft.ts';
+import type { Ground } from '../plan/named.ts';
 import type { Replacement, Step } from '../plan/step.ts';
 import { isDistinctive, renamer } from './choose-mentions.ts';
 import { fixedWordsOf } from './pattern.ts';
@@ -49,7 +50,7 @@ export async function locate(
     if (step.in.length < length) found = await sitesIn(step, drafts, signal);
   }
   for (const other of otherReadings(step)) {
-    if (hasWork(found) || keepsArgument(step, found)) break;
+    if (hasWork(found) || isHeldUp(step, found)) break;
     const next = await sitesIn(other, drafts, signal);
     if (hasWork(next)) [step, found] = [other, next];
   }
@@ -64,10 +65,10 @@ export async function locate(
 const hasWork = (found: Map<Draft, Found>): boolean =>
   [...found.values()].some(({ sites }) => sites.some(({ kind }) => kind !== 'left'));
 
-/** The parameter was found, so the step was read rightly. */
-const keepsArgument = (step: Step, found: Map<Draft, Found>): boolean =>
+/** The parameter or line was found and must stay, so the step was read rightly. */
+const isHeldUp = (step: Step, found: Map<Draft, Found>): boolean =>
   step.kind === 'remove' &&
-  step.targets.some(({ what }) => what === 'argument') &&
+  step.targets.some(({ what }) => what === 'argument' || what === 'line') &&
   [...found.values()].some(({ sites }) => sites.length > 0);
 
 /** A model may call a statement a definition, or an attribute an argument. Only a caller's line may be a comment's. */
@@ -96,9 +97,11 @@ export async function sitesIn(step: Sought, drafts: Draft[], signal: AbortSignal
       const names = [...('in' in step ? step.in : []), ...(step.callees ?? []).map(({ name }) => name)];
       if (!matched && !holdsTerm(text.toLowerCase()) && !names.some((name) => text.includes(name))) return;
       found.set(draft, { sites: [], scopeNames: [], valueNames: [], callees: [], secrets: [] });
-      const limits = { seconds: 60, doing: `Reading ${target.label}`, remedy: 'Edit it yourself.' };
       try {
-        found.set(draft, await runJob('sites', { label: target.label, text, step, bounds, matched }, limits));
+        found.set(
+          draft,
+          await runJob('sites', { label: target.label, text, step, bounds, matched }, limitsFor(target.label)),
+        );
       } catch (error) {
         draft.failure = messageOf(error);
       }
@@ -108,13 +111,30 @@ export async function sitesIn(step: Sought, drafts: Draft[], signal: AbortSignal
   return found;
 }
 
+/** Those of the names that the files define. A file that cannot be read says so when its sites are sought. */
+export async function definedIn(drafts: Draft[], names: string[], signal: AbortSignal): Promise<Ground['defined']> {
+  const found = await pMap(
+    drafts.filter(({ text }) => names.some((name) => text.includes(name))),
+    ({ target: { label }, text }) => runJob('defined', { label, text, names }, limitsFor(label)).catch(() => []),
+    { concurrency: AT_ONCE, signal },
+  );
+  // A type is what Rust's `impl` of its name is for.
+  return new Map(found.flat().sort(([, one], [, other]) => Number(other === 'block') - Number(one === 'block')));
+}
+
+const limitsFor = (label: string): JobLimits => ({
+  seconds: 60,
+  doing: `Reading ${label}`,
+  remedy: 'Edit it yourself.',
+});
+
 /** A site holds one of these. Undefined when it need not. */
 function termsOf(step: Step): string[] | undefined {
   if (step.kind === 'rename') return step.names.map(({ old }) => old);
   if (step.kind === 'remove') return step.targets.map(({ find }) => /[\p{L}\p{N}_$]*(?=\W*$)/u.exec(find)![0]);
   if (step.kind === 'change' && step.find.length > 0) return step.find;
   if (step.kind === 'replace') return [fixedWordsOf(step.find)[0] ?? ''];
-  return 'in' in step && step.in.length > 0 ? step.in : undefined;
+  return 'in' in step && step.in.length > 0 ? step.in.map((name) => /[^*]+/.exec(name)?.[0] ?? '') : undefined;
 }
 
 function chooserFor(step: Step, found: Map<Draft, Found>, onlyComments: boolean): Located['choose'] {

@@ -179,6 +179,8 @@ function statementAt(file: File, hit: Range, what: Target['what']): Site[] | fal
     (what === 'call' ? callAt(code, hit) : isAfterName(file, hit) ? undefined : lineAt(code, line));
   if (!span) return undefined;
   const [first, last] = span;
+  if (hasOtherBranch(code, span))
+    return [{ ...hit, kind: 'left', why: 'it has another branch, so say what is to stay' }];
   const range = code.rangeOf(first, last);
   const shown = shownOf(code, code.spanOf(line, code.tokens[last]!.line));
   const filler = fillerFor(code, first);
@@ -186,6 +188,16 @@ function statementAt(file: File, hit: Range, what: Target['what']): Site[] | fal
     { ...(filler ? { kind: 'decided' as const, ...range, text: filler } : deletion(code, range)), about: hit, shown },
   ];
 }
+
+/** One branch of an `if` is no reason to remove the others. */
+const hasOtherBranch = (code: Code, [first, last]: Span): boolean =>
+  code.at(first) === 'if' &&
+  code.tokens
+    .slice(first, last)
+    .some(
+      ({ text, line }) =>
+        /^(else|elif|elsif)$/.test(text) && code.indentOf(line) === code.indentOf(code.tokens[first]!.line),
+    );
 
 /** A parameter or a `throws` clause is a part of a definition's first line, and no reason to remove all that is under it. */
 function isAfterName(file: File, hit: Range): boolean {

@@ -46,7 +46,7 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
   const code = await Code.of(label, text);
   const declarations = await declarationsOf(code);
   const scopeNames = 'in' in step ? step.in : [];
-  const named = declarations.filter(({ name }) => scopeNames.includes(name));
+  const named = declarations.filter(({ name }) => scopeNames.some((each) => fits(name, each)));
   const narrow = narrowest(named, step.kind === 'document');
   // Go's methods stand outside their type.
   const methods =
@@ -64,12 +64,11 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
   // An import or a header has no line of its own to match.
   const isOfFile = (site: Site): boolean => step.kind === 'insert' && !site.about;
   // A renamed name must change also in what is otherwise left alone, unless the caller has said so.
-  const spared = declarations
-    .filter(({ name }) => (step.kind !== 'rename' || step.isGiven) && step.spared?.includes(name))
-    .map(withDoc);
+  const isBound = (site: Site): boolean => site.kind === 'mention' && site.role !== 'local' && !step.isGiven;
+  const spared = declarations.filter(({ name }) => step.spared?.some((each) => fits(name, each))).map(withDoc);
   const sites = found.flatMap((site): Site[] => {
     const about = site.about ?? site;
-    if (spared.some((each) => holds(each, about))) return [];
+    if (!isBound(site) && spared.some((each) => holds(each, about))) return [];
     if ((lines && !isOfFile(site) && !isMatched(about)) || (bounds && !holds(bounds, about))) return [];
     return !bounds || holds(bounds, site)
       ? [site]
@@ -86,11 +85,19 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
   );
   return {
     sites,
-    scopeNames: named.map(({ name }) => name),
+    scopeNames: scopeNames.filter((each) => named.some(({ name }) => fits(name, each))),
     valueNames: named.filter(({ kind }) => kind === 'constant').map(({ name }) => name),
     callees: step.kind === 'remove' ? calleesIn(file, step, sites) : [],
     secrets: [...new Set(secrets)].filter(Boolean),
   };
+}
+
+/** A star stands for the rest of a name. */
+function fits(name: string, pattern: string): boolean {
+  const [start, end] = pattern.split('*') as [string, string?];
+  return end === undefined
+    ? name === start
+    : name.length > start.length + end.length && name.startsWith(start) && name.endsWith(end);
 }
 
 /** A class that is named with its method only says which method is meant. */

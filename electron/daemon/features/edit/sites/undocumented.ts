@@ -2,21 +2,32 @@ import { bodyOf, commentAbove, type Declaration } from '../../../workspace/synta
 import { isJavaScript } from '../../../workspace/syntax/language.ts';
 import type { StepOf } from '../plan/step.ts';
 import { commentsIn } from './comments.ts';
-import { declarationAt, isInScope, isReceiver, shownOf, type File } from './file.ts';
+import { declarationAt, hasTerm, isInScope, isReceiver, shownOf, type File } from './file.ts';
 import { firstLineOfCode } from './imports.ts';
 import type { Site } from './site.ts';
 
+type Choice = Pick<StepOf<'document'>, 'which' | 'isTopLevel' | 'keywords'>;
+
 /** Those that the step names, or else those of the wanted kinds. A class that it names stands for its methods, if methods are wanted. */
-export function chosenDeclarations(file: File, kinds: string[], which: StepOf<'document'>['which']): Declaration[] {
+export function chosenDeclarations(file: File, kinds: string[], step: Choice): Declaration[] {
+  const chosen = ofKinds(file, kinds, step);
+  const isMarked = ({ line }: Declaration): boolean =>
+    (step.keywords ?? []).some((keyword) => hasTerm(file.code.line(line), keyword));
+  const marked = new Set(chosen.filter(isMarked).map(({ kind }) => kind));
+  return chosen.filter((each) => !marked.has(each.kind) || isMarked(each));
+}
+
+function ofKinds(file: File, kinds: string[], { which, isTopLevel }: Choice): Declaration[] {
   const { declarations, scopes, code } = file;
   // An exported function is no method, unless the language exports those too.
-  const hasMethods = kinds.includes('function') && !(which === 'only public' && isJavaScript(code.language));
+  const hasMethods =
+    kinds.includes('function') && !isTopLevel && !(which === 'only public' && isJavaScript(code.language));
   const isWanted = ({ kind, isPublic }: Declaration): boolean =>
     (kinds.includes(kind) || (kind === 'method' && hasMethods)) &&
     (which === 'all' || isPublic === (which === 'only public'));
   const isLocal = ({ parent }: Declaration): boolean =>
     // What a Go type holds is a field, or a method of an interface.
-    code.language !== 'python' &&
+    (code.language !== 'python' || Boolean(isTopLevel)) &&
     parent !== undefined &&
     (code.language === 'go' || !/^(class|block)$/.test(parent.kind));
   if (!scopes) return declarations.filter((each) => isWanted(each) && !isLocal(each));
@@ -35,7 +46,7 @@ export function chosenDeclarations(file: File, kinds: string[], which: StepOf<'d
 export function undocumentedIn(file: File, step: StepOf<'document'>): Site[] {
   const { code } = file;
   if (step.fields) return undocumentedFields(file, step.fields);
-  const sites = chosenDeclarations(file, step.what, step.which).flatMap((declaration): Site[] => {
+  const sites = chosenDeclarations(file, step.what, step).flatMap((declaration): Site[] => {
     const { name, line, doc } = declaration;
     const about = code.spanOf(line);
     const site = { kind: 'doc' as const, name, about, shown: shownOf(code, declaration) };

@@ -22,11 +22,13 @@ const PYTHON_RETURNS = new Map(
     __hash__: 'int',
     __bool__: 'bool',
     __eq__: 'bool',
+    __contains__: 'bool',
   }),
 );
 
 /** The parameters and results that have no type, in Python and TypeScript. */
-export function untypedIn(file: File, { what, which, typed: given }: StepOf<'types'>): Site[] {
+export function untypedIn(file: File, step: StepOf<'types'>): Site[] {
+  const { what, typed: given } = step;
   const { code, declarations } = file;
   const defersHints = code.language !== 'python' || /^from __future__ import .*annotations/m.test(code.text);
   const words = new Set(code.tokens.map(({ text }) => text));
@@ -35,7 +37,7 @@ export function untypedIn(file: File, { what, which, typed: given }: StepOf<'typ
   // `monkeypatch` is a `MonkeyPatch`, but `path` need not be a `Path`.
   const namesakeOf = (name: string): string | undefined =>
     typeNames.find((type) => isDistinctive(type) && lettersOf(type) === lettersOf(name));
-  return chosenDeclarations(file, ['function'], which).flatMap((declaration): Site[] => {
+  return chosenDeclarations(file, ['function'], step).flatMap((declaration): Site[] => {
     const { name, parameters: open, line } = declaration;
     const close = code.tokens[open ?? -1]?.partner;
     if (close === undefined) return [];

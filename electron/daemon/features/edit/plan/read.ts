@@ -1,0 +1,92 @@
+// Turns a command that spells its change into steps. The model fills in a form for any other.
+import { CODE, firstIn, scopesOf, subjectsOf, type Command } from './command.ts';
+import { isIn, type Ground } from './named.ts';
+import type { StepOf, Swap } from './step.ts';
+
+type Target = StepOf<'remove'>['targets'][number];
+
+const RENAMED: [RegExp, StepOf<'rename'>['what']][] = [
+  [/\b(field|attribute|propert(y|ie)|member|ivar|instance variable)s?\b/, 'field'],
+  [/\b(variable|local|parameter|argument|receiver|constant)s?\b/, 'variable'],
+  [/\bmethods?\b/, 'method'],
+  [/\bfunctions?\b/, 'function'],
+  [/\b(class(es)?|(type|struct|enum|interface|trait)s?)\b/, 'class'],
+];
+
+const REMOVED: [RegExp, Target['what']][] = [
+  [/\bdocstrings?\b/, 'docstring'],
+  [/\b(comment(ed)?|marker|pragma)s?\b/, 'comment'],
+  [/\b(import|require)s?\b/, 'import'],
+  [/\b(parameter|argument|option)s?\b/, 'argument'],
+  [/\b(call|assertion|statement)s?\b/, 'call'],
+  [/\b(line|decorator|annotation|directive|branch|block)s?\b/, 'line'],
+  [/\b(keyword|modifier|clause)s?\b/, 'part'],
+];
+
+/** What follows one of these says which of several are meant. */
+const CONDITION = /\b(that|which|whose|if|when|where|unless|using|containing|about)\b(?! (block|branch|statement))/;
+
+/** The code after one of these is near what is to go, as in "the comment above `load`". */
+const NEARBY = /\b(of|to|for|on|above|below|before|after|around|[a-z]+(?<!trail|lead)ing) (the )?$/;
+const ITSELF = /\b(call|import|definition|use|usage|occurrence)s? (of|to) $/;
+/** A place that is described, and not named. */
+const PLACE = / (in|inside|from) (?!(\w+ ){0,2}(§|(file|module|code|test)s?\b))/;
+
+/** The pieces before `link`, each with its like after it. */
+function pairsOf({ pieces }: Command, link: RegExp): Swap[] {
+  const own = pieces.filter(({ isScope }) => !isScope);
+  const at = own.findIndex(({ before }, index) => index > 0 && link.test(before));
+  return own.length === 2 * at
+    ? own.slice(0, at).map(({ text }, index) => ({ old: text, new: own[at + index]!.text }))
+    : [];
+}
+
+export function renameIn(command: Command): StepOf<'rename'> {
+  const names = pairsOf(command, /(\b(to|as|into)|->|→) $/);
+  const what = firstIn(command.words.split(/ (?:to|in|of) /)[0]!, RENAMED) ?? 'any';
+  return { kind: 'rename', names, what, in: scopesOf(command), except: [] };
+}
+
+export function swapsIn(command: Command): StepOf<'change'> {
+  const turned = pairsOf(command, /§ (instead of|in place of|rather than) $/);
+  const swaps = [
+    ...pairsOf(command, /§ (with|to|as|by|into) $/),
+    ...turned.map((each) => ({ old: each.new, new: each.old })),
+  ];
+  return { kind: 'change', swaps, find: [], in: scopesOf(command), span: 'line' };
+}
+
+/** Undefined where the command only describes what is to go. */
+export function removalIn(command: Command, { texts, defined }: Ground): StepOf<'remove'> | undefined {
+  const [said] = command.words.split(/ (?:in|from|(?:along |together )?with) /) as [string];
+  const asked = command.pieces.filter(({ isScope, isAsked }) => !isScope && isAsked);
+  const what = firstIn(said, REMOVED);
+  const isOfAll = /^\w+( all| every| the)? (comment|docstring)s?$/.test(said) && !/\bwith\b/.test(command.words);
+  const isNearby = NEARBY.test(asked[0]?.before.replace(ITSELF, '') ?? '');
+  if (CONDITION.test(command.words) || isNearby || (asked.length === 0 && !isOfAll)) return undefined;
+  const targets = asked.map(({ text: find }): Target => {
+    const name = /[\w$]+(?=[?!]?(\(.*)?$)/.exec(find)?.[0] ?? '';
+    const isWhole = defined.has(name) && !find.startsWith('@');
+    if (/^(#\s|\/[/*])/.test(find)) return { find, what: 'comment' };
+    return { find, what: what ?? (isWhole ? 'definition' : isIn(texts, `${name}(`) ? 'call' : 'line') };
+  });
+  if (PLACE.test(command.words) && targets.some((each) => /^(call|line)$/.test(each.what))) return undefined;
+  return { kind: 'remove', targets: isOfAll ? [{ what: what!, find: '' }] : targets, in: scopesOf(command), if: '' };
+}
+
+/** Undefined unless it is of a whole text, or of all its comments. */
+export function translationIn(command: Command): StepOf<'reword'> | undefined {
+  const [, said, language] = /^translate (.*) (?:in)?to ((?:\p{L}+ )?\p{Lu}\p{L}+)/u.exec(command.line) ?? [];
+  if (!said || /\b(string|message|label|value)s?\b/.test(said)) return undefined;
+  const hasDocs = /doc(string| comment)|(java|js|ts|r)doc|(class|function|method) comment/i.test(said);
+  const hasComments = /(?<!(doc|class|function|method) )comment/i.test(said);
+  const what = hasDocs ? (hasComments ? 'both' : 'docstrings') : hasComments ? 'comments' : 'text';
+  const named = /§ (method|function|class)|(of|on|for) §/.test(command.words) ? subjectsOf(command) : [];
+  return { kind: 'reword', what, find: [], in: [...scopesOf(command), ...named], language: language! };
+}
+
+/** Whether it asks for no more than that the imports suit the other changes. */
+export const tidiesImports = ({ kind, words, pieces }: Command): boolean =>
+  kind !== 'keep' &&
+  /^[^§]*\bimports?\b/.test(words) &&
+  (kind === 'remove' ? !pieces.some(({ isAsked }) => isAsked) : kind === 'change' && !words.includes(CODE));
