@@ -50,6 +50,8 @@ export function planned(body, ...steps) {
     return [...steps.flatMap(commandsOf), ...kept].join('\n');
   }
   if (asked === 'only') return JSON.stringify({ only: /\bif .*/.exec(body.messages.at(-1).content)?.[0] ?? '' });
+  if (asked === 'comments')
+    return JSON.stringify({ comments: /no comment/.test(body.messages.at(-1).content) ? 'keep' : 'not mentioned' });
   if (asked === 'means') return JSON.stringify({ means: 'some' });
   if (asked === 'imports')
     return JSON.stringify({ imports: /import/.test(body.messages.at(-1).content) ? 'remove' : 'not mentioned' });

@@ -107,7 +107,8 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
     .map(({ label }) => label)
     .join(', ');
   if (edited && unplacedValues.length > 0) general.push(`${edited}: ${unplacedValues.join(', ')} was put nowhere`);
-  for (const line of edited ? unread : []) general.push(`${edited}: no place was found to ${clip(line, 100)}`);
+  for (const line of edited ? unread : [])
+    general.push(`${edited}: if you meant it, ask on its own to ${clip(line, 100)}`);
   // A step may have found some of its targets only.
   const lost = changedLines.replace(/^\+.*/gm, '');
   for (const { step } of edited && [...notes.values()].flat().length === 0 ? steps : [])

@@ -30,11 +30,14 @@ describe('a restated rename', () => {
   test('takes a name as the instruction spells it', () =>
     check('rename `SIZE` to `LIMIT`', { 'a.py': '«size|limit» = 1\n' }, '', 'Call size limit'));
 
+  test('spares the comments, though the model has not restated that', () =>
+    check('rename `a_b` to `c_d`', { 'a.py': '«a_b|c_d» = 1  # a_b\n' }, '', 'Call a_b c_d. Touch no comment.'));
+
   test('names the part that it could not place', () =>
     check(
       'rename `size` to `limit`\nrename the last parameter to `config`',
       { 'a.py': '«size|limit» = 1\ndef f(cfg):\n    pass\n' },
-      /^a.py: no place was found to rename the last parameter to `config`$/,
+      /^a.py: if you meant it, ask on its own to rename the last parameter to `config`$/,
     ));
 
   test('is taken from a model that goes on to repeat itself', async () => {
@@ -130,6 +133,13 @@ describe('a restated removal', () => {
         '«import a.Gone;\n|»import a.Idle;\nimport a.Used;\nclass A {\n  Used a;\n«  void old(Gone g, Used u) {}\n|»}\n',
     }));
 });
+
+test('a change of code that is asked for beside comments is named, and not made', () =>
+  check(
+    'add comments to functions\nconvert `print` to logging',
+    { 'a.py': 'def f():\n«|    """Does it."""\n»    print(1)\n' },
+    /^a.py: if you meant it, ask on its own to convert `print` to logging$/,
+  ));
 
 test('restated replacements are made together, with no form', () =>
   check('replace `env.get(a, b)` with `env.fetch(a, b)`\nuse `Site.application` instead of `Site.app`', {

@@ -80,6 +80,7 @@ describe('a plan', () => {
       'Rename one to first, also in its docstring',
       [{ kind: 'rename', names: [{ old: 'one', new: 'first' }] }, { kind: 'document' }],
       { 'a.py': functions.replace('one', '«one|first»') },
+      /^a.py: if you meant it, ask on its own to add comments/,
     ));
 
   test.for([
@@ -442,7 +443,7 @@ test('a request for comments removes none', () =>
     'Put a # comment above each def before private',
     [{ kind: 'document' }, { kind: 'remove', targets: [{ what: 'comment', find: '#' }] }],
     { 'a.rb': '# frozen_string_literal: true\n\n«|# Gives one.\n»def one\nend\n' },
-    /^a.rb: no place was found to remove comment/,
+    /^a.rb: if you meant it, ask on its own to remove comment/,
     () => '{"doc":"Gives one."}',
   ));
 

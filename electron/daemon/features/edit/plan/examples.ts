@@ -172,6 +172,16 @@ export const IMPORTS_LESSON: Lesson<{ imports: 'remove' | 'keep' | 'not mentione
   ],
 };
 
+export const COMMENTS_LESSON: Lesson<{ comments: 'change' | 'keep' | 'not mentioned' }> = {
+  rule: 'What does the request say about comments?',
+  examples: [
+    ['Call getUser fetchUser. getUsers stays as it is.', { comments: 'not mentioned' }],
+    ['Nenne n count, auch in den Kommentaren', { comments: 'change' }],
+    ['Rename on to bind, and leave the comments', { comments: 'keep' }],
+    ['Rename size to limit. Change nothing else, and do not touch the tests.', { comments: 'not mentioned' }],
+  ],
+};
+
 /** Asked of a whole request, a model misses most conditions. It can copy them out, and then judge those few words. */
 export const CONDITION_LESSON: Lesson<{ only: string }> = {
   rule: 'The request replaces code. If it replaces only some occurrences, copy the words that say which. If it replaces all, leave it empty.',

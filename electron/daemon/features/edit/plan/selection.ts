@@ -98,9 +98,9 @@ const whatOf = ({ in: names }: Selection, { defined }: Ground): StepOf<'document
 ];
 
 export function typesIn(commands: Command[], kept: Command[], ground: Ground): StepOf<'types'> {
-  const halves = commands.map(({ words }) => {
+  const halves = commands.map(({ words, line }) => {
     const [hasReturns, hasParameters] = [
-      /\b(return|result)s?\b/.test(words),
+      /\b(return|result)s?\b/.test(words) || line.includes('`->'),
       /\b(param(eter)?|arg(ument)?)s?\b/.test(words),
     ];
     return hasReturns === hasParameters ? 'all' : hasReturns ? 'returns' : 'parameters';
