@@ -78,6 +78,19 @@ describe('restated documentation', () => {
     ['add comment to `make` in the style of `read_all`', 'make'],
   ])('%j is for %s', ([commands, names]) => check(commands, { 'a.py': fileWith(names!.split(' ')) }));
 
+  test.for(['add comment to `parse`', 'add types to `parse`', 'add comment to function `a`'])(
+    'for a function that is not there is for no other: %s',
+    (commands) => check(commands, { 'a.py': fileWith([]) }, /^No file defines (parse|a)\./),
+  );
+
+  test('for statements is not for definitions', () =>
+    check(
+      ['add a comment above each `a = 1` line', { kind: 'insert', where: 'before', find: ['a = 1'], text: '# One.' }],
+      { 'a.py': 'def f():\n«|    # One.\n»    a = 1\n' },
+      '',
+      'Put `# One.` above each a = 1',
+    ));
+
   test('has a name that the model has garbled', () =>
     check(
       'add comments to `read`, `_help`',

@@ -14,10 +14,11 @@ const KINDS: [words: RegExp, kind: Command['kind']][] = [
   [/^(remove|delete|drop|strip)\b/, 'remove'],
   [/^translate\b|^(fix|correct)\b.*\b(spelling|typos?|grammar)\b/, 'reword'],
   [/^(document|describe|comment|explain)\b/, 'document'],
-  [/^(add|write|insert|put)\b((?! (to|for|of) ).)*(comments?|doc(string)?s?|documentation)\b(?! §)/, 'document'],
+  [/^(add|write|insert|put)\b((?! (to|for|of) ).)*(comments?\b(?! §)|doc(string)?s?\b|documentation)/, 'document'],
   [/^annotate\b|^(add|write|complete)\b((?! (to|for|of) )[^§])*\b(type|hint|annotation|signature)s?\b/, 'types'],
-  [/^(insert|add|import|call|put|prepend|append)\b/, 'insert'],
+  [/^(insert|add|import|put|prepend|append)\b|^call\b.* (before|after|at|first|last)\b/, 'insert'],
   [/^(rewrite|reword|edit|update|shorten|change|improve)( [\w-]+){0,2} (comment|docstring)s?\b/, 'reword'],
+  [/^((?!and )[\w§]+ ){1,3}(keep|stay|remain)s?\b/, 'keep'],
 ];
 
 /** In backticks, or else a word that may be a name. */

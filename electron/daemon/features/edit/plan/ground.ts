@@ -48,7 +48,9 @@ function held(step: Step, ground: Ground): Step {
         ...step,
         in: scopes,
         find: [...new Set(find.length > 0 ? find : olds)],
-        swaps: swaps.filter((swap) => isSpelledOut(swap, instruction)).map((swap) => generalised(swap, texts)),
+        swaps: swaps
+          .filter((swap) => isSpelledOut(swap, instruction) && !isDescription(swap.old, texts))
+          .map((swap) => generalised(swap, texts)),
         span: ground.areData ? 'line' : step.span,
       };
     }
@@ -95,6 +97,10 @@ function generalised(given: Swap, texts: string[]): Swap {
       return { old: withLetter(old), new: withLetter(next) };
     }, swap);
 }
+
+/** Plain words that no file has in this order. */
+const isDescription = (old: string, texts: string[]): boolean =>
+  /^[a-z']{3,}( [a-z']{3,})+$/i.test(old) && !isIn(texts, old);
 
 const isFirstFor = ({ old }: Swap, at: number, all: Swap[]): boolean =>
   all.findIndex((each) => each.old === old) === at;

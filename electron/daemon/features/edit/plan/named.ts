@@ -22,7 +22,7 @@ export const isIn = (texts: string[], term: string): boolean =>
 
 /** Any word of an instruction may be a definition's name. A change of code needs only its scopes, and may be of very many files. */
 export function namesToLookUp(commands: Command[], instruction: string): string[] {
-  const needsAll = commands.some(({ kind }) => /^(remove|document|types|reword)$/.test(kind));
+  const needsAll = commands.some(({ kind }) => /^(remove|document|types|reword|insert)$/.test(kind));
   const named = commands.flatMap((each) => (each.kind === 'keep' ? each.line : scopesOf(each))).join(' ');
   return [...new Set(instruction.match(/[\w$]+/g))].filter((word) => needsAll || hasTerm(named, word));
 }

@@ -4,6 +4,7 @@ import type { Command } from './command.ts';
 import { formFor, withKeptText, withReach } from './forms.ts';
 import { codeNamesIn, isIn, isPlanned, type Ground } from './named.ts';
 import { tidiesImports } from './read.ts';
+import { isForStatements } from './selection.ts';
 import { isContested, sparedNames, withoutSpared } from './spared.ts';
 import type { Kind, Step } from './step.ts';
 import { stepsFor, type Reading } from './steps.ts';
@@ -64,7 +65,9 @@ async function readingOf(ask: Ask, all: Command[], kept: Command[], ground: Grou
   return { steps, unread };
 }
 
-function kindOf({ kind, pieces }: Command, { onlyComments, takesTypes, defined }: Ground): Kind {
+function kindOf(command: Command, { onlyComments, takesTypes, defined }: Ground): Kind {
+  const { kind, pieces } = command;
+  if (kind === 'document' && isForStatements(command)) return 'insert';
   if (kind === 'types' && (onlyComments || !takesTypes)) return onlyComments ? 'document' : 'insert';
   if (kind === 'insert' && takesTypes && pieces[0]?.text.startsWith('->')) return 'types';
   // Free words for a function are its documentation, however the request calls them.

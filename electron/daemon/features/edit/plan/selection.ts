@@ -1,11 +1,11 @@
 // Which definitions a command gives comments or types to.
 import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm } from '../sites/file.ts';
-import { firstIn, type Command } from './command.ts';
+import { CODE, firstIn, type Command, type Piece } from './command.ts';
 import { isIn, type Ground } from './named.ts';
 import type { StepOf } from './step.ts';
 
-type Selection = Pick<StepOf<'document'>, 'which' | 'in' | 'spared' | 'isTopLevel' | 'keywords'>;
+type Selection = Pick<StepOf<'document'>, 'which' | 'in' | 'isNamed' | 'spared' | 'isTopLevel' | 'keywords'>;
 
 const KINDS: [RegExp, StepOf<'document'>['what'][number]][] = [
   [/\b(function|helper)s?\b/, 'function'],
@@ -14,6 +14,8 @@ const KINDS: [RegExp, StepOf<'document'>['what'][number]][] = [
   [/\bconstants?\b/, 'constant'],
   [/\b(module|package)s?\b(?![- ]level)|^(the|each|every)? ?files?$/, 'module'],
 ];
+const STATEMENTS = /\b(line|loop|block|statement|call|branch|import|assertion|regex|expression)(e?s)?\b/;
+const AFFIX = /\b(start|begin|prefix|end|suffix)\w* (with|in) $/;
 const FIELDS = /\b(field|propert(y|ie)|variant|attribute)s?\b/;
 const PUBLIC = /\b(public|exported|pub)\b/;
 const PRIVATE = /\b(private|unexported|non-(public|exported)|internal)\b/;
@@ -31,7 +33,7 @@ function objectOf({ words, pieces }: Command): Pick<Command, 'words' | 'pieces'>
 
 function namesIn(command: Command, { defined, instruction }: Ground): string[] {
   const named = objectOf(command).pieces.flatMap(({ text, before }): string[] => {
-    const side = /\b(start|begin|prefix|end|suffix)\w* (with|in) $/.exec(before)?.[1];
+    const side = AFFIX.exec(before)?.[1];
     if (/^[\w$]+$/.test(text) && side && hasTerm(instruction, text, 'i'))
       return [/^(end|suffix)/.test(side) ? `*${text}` : `${text}*`];
     if (/^[\w$]*\*[\w$]*$/.test(text) && instruction.includes(text.replace('*', ''))) return [text];
@@ -40,6 +42,28 @@ function namesIn(command: Command, { defined, instruction }: Ground): string[] {
   // A model may leave a plain name bare. It is taken where no English word would stand.
   const bare = [...defined.keys()].filter((name) => /^\p{Lu}/u.test(name) && hasTerm(command.line, name));
   return [...named, ...(named.length > 0 ? [] : bare), ...(/\bdunder\b/.test(command.words) ? ['__*__'] : [])];
+}
+
+/** Names of definitions that no file has. To pass over them would be to take all the others. */
+function missingIn(command: Command, hasOthers: boolean, { defined, texts }: Ground): string[] {
+  const isMissing = ({ text, isAsked, before }: Piece): boolean => {
+    if (!isAsked || !/^[\w$]+$/.test(text) || defined.has(text) || AFFIX.test(before)) return false;
+    // As in "the `assert` helpers", where it is a part of their names.
+    const next = /^ \w+/.exec(command.words.slice(before.length + CODE.length))?.[0] ?? '';
+    if (firstIn(next, KINDS) && texts.some((each) => each.toLowerCase().includes(text))) return false;
+    const isCalledOne =
+      /\b(function|method|class)(e?s)? $/.test(before) || (command.kind === 'types' && / to $/.test(before));
+    return !isIn(texts, text) ? command.kind === 'document' || !hasOthers : isCalledOne && !hasOthers;
+  };
+  return objectOf(command)
+    .pieces.filter(isMissing)
+    .map(({ text }) => text);
+}
+
+/** Whether the comments are for other places than definitions. */
+export function isForStatements(command: Command): boolean {
+  const { words } = objectOf(command);
+  return STATEMENTS.test(words) && firstIn(words, KINDS) === undefined;
 }
 
 function selectionOf(commands: Command[], kept: Command[], ground: Ground): Selection {
@@ -57,9 +81,11 @@ function selectionOf(commands: Command[], kept: Command[], ground: Ground): Sele
   // One that a later sentence sets apart from all of its kind is an exception.
   const [first] = ground.instruction.split(/(?<=[.!?])\s|。/);
   const apart = unsaid.filter((name) => !hasTerm(first!, name) && firstIn(said, KINDS) === ground.defined.get(name));
+  const missing = commands.flatMap((command) => missingIn(command, named.length > 0, ground));
   return {
+    isNamed: missing.length > 0,
     which: limit ?? (PRIVATE.test(spared) ? 'only public' : 'all'),
-    in: [...new Set([...named, ...lost])],
+    in: [...new Set([...named, ...lost, ...missing])],
     spared: named.length > 0 ? [] : apart,
     isTopLevel:
       !/\bmethods?\b/.test(said) &&

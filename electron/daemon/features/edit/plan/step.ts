@@ -64,6 +64,8 @@ interface Findings {
   match?: string;
   /** The type that the caller gives a parameter, or `return`. */
   typed?: { name: string; type: string };
+  /** All of `in` are meant as names, whether a file defines them or not. */
+  isNamed?: boolean;
   /** No method is meant. */
   isTopLevel?: boolean;
   /** Such as `static` or `struct`. Where some definitions have one, only those are meant. */

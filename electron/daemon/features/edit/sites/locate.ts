@@ -41,7 +41,9 @@ export async function locate(
   if ('in' in step && step.in.length > 0) {
     const defined = new Set([...found.values()].flatMap(({ scopeNames }) => scopeNames));
     // A plain word that nothing defines, such as "imports", was never meant as a name.
-    missing = step.in.filter((name) => !defined.has(name) && (planned.isGiven || isDistinctive(name)));
+    missing = step.in.filter(
+      (name) => !defined.has(name) && (planned.isGiven || planned.isNamed || isDistinctive(name)),
+    );
     // No name is private to a value such as `__all__`, so a rename only includes it.
     if (step.kind === 'rename' && !step.isGiven)
       for (const name of [...found.values()].flatMap(({ valueNames }) => valueNames)) defined.delete(name);
