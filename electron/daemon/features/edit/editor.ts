@@ -13,6 +13,7 @@ import { matchesIn } from './matches.ts';
 import { keepMeant } from './meant.ts';
 import { hiding, type Ask } from './model.ts';
 import type { Plan } from './plan/combine.ts';
+import { describeStep } from './plan/describe.ts';
 import { asksToRemoveImports, hasCondition } from './plan/forms.ts';
 import { addsImport } from './plan/given.ts';
 import { isIn, namesToLookUp } from './plan/named.ts';
@@ -21,7 +22,7 @@ import { restated } from './plan/restate.ts';
 import { sparedFiles } from './plan/spared.ts';
 import type { Step } from './plan/step.ts';
 import type { Proved } from './prove-job.ts';
-import { decideAll, isFreeCode, type Decision } from './replies/decide.ts';
+import { decideAll, isFreeCode, onlyAddsLines, type Decision } from './replies/decide.ts';
 import { hasTerm } from './sites/file.ts';
 import { namesBroughtBy } from './sites/imports.ts';
 import { definedIn, locate, sitesIn, type Located } from './sites/locate.ts';
@@ -121,7 +122,10 @@ export class Editor {
   /** Those that a step of the plan is about, with the lines that its pattern matches. */
   async #draftsFor(step: Step, drafts: Draft[]): Promise<Draft[]> {
     const sound = drafts.filter(({ failure }) => !failure);
-    if (!step.isGiven) return sound;
+    // An import goes for the sake of the other changes, so not where none was made.
+    const isTidying =
+      step.kind === 'remove' && step !== this.plan.steps[0] && step.targets.every(({ what }) => what === 'import');
+    if (!step.isGiven) return sound.filter(({ sites }) => !isTidying || sites > 0);
     await this.#match(sound, step.match ?? this.job.match);
     // Beside other steps, an import is for the files in which they have changed a line with one of its names.
     if (addsImport(step) && !step.match && !this.plan.steps.every(addsImport))
@@ -183,6 +187,7 @@ export class Editor {
           [draft.sites, draft.modelSites] = [draft.sites + 1, draft.modelSites + Number(Boolean(byModel))];
       }
       draft.hasFreeCode ||= own.some(isFreeCode);
+      if (!step.isGiven && !this.job.match && own.some(onlyAddsLines)) this.guessed ??= describeStep(step, false);
       draft.splice(splices);
     }
   }

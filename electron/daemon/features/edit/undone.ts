@@ -107,8 +107,10 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
     .map(({ label }) => label)
     .join(', ');
   if (edited && unplacedValues.length > 0) general.push(`${edited}: ${unplacedValues.join(', ')} was put nowhere`);
-  for (const line of edited ? unread : [])
-    general.push(`${edited}: if you meant it, ask on its own to ${clip(line, 100)}`);
+  for (const line of unread.map((each) => clip(each, 100))) {
+    if (edited) general.push(`${edited}: if you meant it, ask on its own to ${line}`);
+    else if (steps.length === 0) general.push(`No place was found to ${line}.`);
+  }
   // A step may have found some of its targets only.
   const lost = changedLines.replace(/^\+.*/gm, '');
   for (const { step } of edited && [...notes.values()].flat().length === 0 ? steps : [])
@@ -120,7 +122,7 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
         general.push(
           `${edited}: no place was found to ${describeStep({ ...step, targets: [target] } as Step, isMatched)}`,
         );
-  const matchesNothing = isMatched && steps.length === 0 && drafts.length > 0;
+  const matchesNothing = isMatched && steps.length === 0 && unread.length === 0 && drafts.length > 0;
   const noted = [...notes].flatMap(([draft, own]) => describeNotes(draft, own));
   const linesWith = (advice: string, pattern: string): string[] => [
     ...ofSteps(advice),

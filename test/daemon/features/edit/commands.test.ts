@@ -22,6 +22,12 @@ describe('a restated rename', () => {
     'rename `size` to `limit`\nrename variable `cfg` to `config`, except in `g`',
   ])('has a kind and a scope for each name: %j', (commands) => check(commands, { 'a.py': text }));
 
+  test('of a local is not stopped by a namesake that is to stay', () =>
+    check('rename variable `app` to `made` in `make`\nkeep export `app`', {
+      'a.js':
+        'const make = () => {\n  const «app|made» = () => 1;\n  return «app|made»;\n};\nexport const app = make();\n',
+    }));
+
   test('pairs off two lists', () =>
     check('rename methods `on`, `off` to `bind` and `unbind`', {
       'a.js': 'class A {\n  «on|bind»() {}\n  «off|unbind»() {}\n}\n',
@@ -71,6 +77,7 @@ describe('restated documentation', () => {
     ['write a short docstring for private helpers', '_help'],
     ['add comments to functions `read_*`', 'read_all read_one'],
     ['add comments to functions whose name ends in `_all`', 'read_all'],
+    ['add comments to functions\nadd comments to private functions', 'read_all _help read_one make'],
     ['add comments to async methods', 'make'],
     ['add comment to `Box`', 'Box'],
     ['add comments to methods of `Box`\nskip make', 'read_one'],
@@ -125,6 +132,28 @@ describe('a restated removal', () => {
       '',
       'Remove the print of size',
     ));
+
+  test('from a function leaves the function, whatever the form says', () =>
+    check(
+      [
+        'remove the version check from `run`',
+        { kind: 'remove', targets: [{ what: 'definition', find: 'run' }], if: 'old' },
+      ],
+      { 'a.py': 'def run():\n    pass\n' },
+      /^No place was found to remove the version check from `run`/,
+      'Take the version check out of run',
+    ));
+
+  test('takes only those for the name that it gives', () =>
+    check(
+      'remove `@Skip` for `slowTest`',
+      { 'A.java': 'class A {\n«  @Skip("slowTest")\n|»  void a() {}\n  @Skip("netTest")\n  void b() {}\n}\n' },
+      /A.java:3: it stays, since it has no slowTest/,
+      'netTest still needs @Skip, and slowTest does not',
+    ));
+
+  test('finds a test by its title', () =>
+    check('remove block `with none`', { 'a.js': "«describe('with none', () => {\n  f();\n});\n|»g();\n" }));
 
   test('names a target that it did not find', () =>
     check(

@@ -179,6 +179,17 @@ describe('edit_files', () => {
     expect(read('a.js')).toBe(source);
   });
 
+  test('a rewrite that keeps its lines and makes up others is only proposed', async () => {
+    const script = planning([{ kind: 'change', find: ['load'] }], (request) => block(`${codeIn(request)}\nload(2);`));
+    const { error, text, read } = await editing({ 'a.js': 'load(1);\n' }, script);
+    expect(await error('edit_files', { instruction: 'Make load lazy', files: ['a.js'] })).toContain(
+      'Proposed edits to 1',
+    );
+    expect(read('a.js')).toBe('load(1);\n');
+    await text('edit_files', { instruction: 'Follow each load with load(2)', files: ['a.js'] });
+    expect(read('a.js')).toBe('load(1);\nload(2);\n');
+  });
+
   test('a rewrite that a small model half failed at is only proposed, unless the caller names the model', async () => {
     const half = 'x.substr(1);\n\n\nhard.substr(2, 3);\n';
     const files = { 'a.js': half, 'b.js': half, 'c.js': 'x.substr(1);\n' };

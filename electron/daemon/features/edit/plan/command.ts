@@ -10,7 +10,10 @@ export const CODE = '§';
 const KINDS: [words: RegExp, kind: Command['kind']][] = [
   [/^(keep|skip|leave|ignore|preserve|retain|exclude|do not|don't)\b/, 'keep'],
   [/^[^§]*\b(whitespace|trailing (spaces|blanks)|indent(ation)?|tabs)\b/, 'spacing'],
-  [/^rename\b|^(change|name)( \w+)? (variable|parameter|field|constant)s? §/, 'rename'],
+  [
+    /^rename\b|^(change|name)( \w+)? (variable|parameter|field|constant)s? §|^(prefix|suffix|prepend)\b.*\b(method|function|name)/,
+    'rename',
+  ],
   [/^(remove|delete|drop|strip)\b/, 'remove'],
   [/^translate\b|^(fix|correct)\b.*\b(spelling|typos?|grammar)\b/, 'reword'],
   [/^(document|describe|comment|explain)\b/, 'document'],
@@ -23,9 +26,9 @@ const KINDS: [words: RegExp, kind: Command['kind']][] = [
 
 /** In backticks, or else a word that may be a name. */
 const PIECE = /(`+)(.+?)\1(?!`)|(?<![\w$])[@:*]?[\w$]+(?:(?:\.|::|#)[\w$]+)*[*:]?(?:\(\))?/g;
-/** A scope follows `in`, or another preposition once the command has said what it is about. */
+/** A scope follows `in` or `from`, or another preposition once the command has said what it is about. */
 const BEFORE_SCOPE =
-  /(?:\b(?:in(?! place)|inside|within)|§.* (?:(?<!instead |place )of|from|on))(?: the| all| each| both)?(?: [a-z]+)? (?:§(?:,| and|, and) )*$/;
+  /(?:\b(?:in(?! place)|inside|within|(?<!imports? )from)|§.* (?:(?<!instead |place )of|on))(?: the| all| each| both)?(?: [a-z]+)? (?:§(?:,| and|, and) )*$/;
 
 export interface Piece {
   /** As the instruction spells it, if it has it. */

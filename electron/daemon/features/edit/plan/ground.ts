@@ -1,6 +1,7 @@
 import { lettersOf, literalPattern } from '../../../../contract/text.ts';
 import { fixedPartsOf } from '../replies/by-example.ts';
 import { bracketsOf, wordsOf } from '../replies/merge.ts';
+import { isDistinctive } from '../sites/choose-mentions.ts';
 import { hasTerm, patternOf } from '../sites/file.ts';
 import { groundedRemoval } from './ground-removal.ts';
 import { codeNamesIn, fileNamesIn, isIn, nearestTerms, wordsToFind, type Ground } from './named.ts';
@@ -49,7 +50,7 @@ function held(step: Step, ground: Ground): Step {
         in: scopes,
         find: [...new Set(find.length > 0 ? find : olds)],
         swaps: swaps
-          .filter((swap) => isSpelledOut(swap, instruction) && !isDescription(swap.old, texts))
+          .filter((swap) => isSpelledOut(swap, instruction) && !isDescription(swap, texts))
           .map((swap) => generalised(swap, texts)),
         span: ground.areData ? 'line' : step.span,
       };
@@ -98,9 +99,9 @@ function generalised(given: Swap, texts: string[]): Swap {
     }, swap);
 }
 
-/** Plain words that no file has in this order. */
-const isDescription = (old: string, texts: string[]): boolean =>
-  /^[a-z']{3,}( [a-z']{3,})+$/i.test(old) && !isIn(texts, old);
+/** Plain words that no file has in this order, or that are to give way to a name, only point at the code. */
+const isDescription = ({ old, new: next }: Swap, texts: string[]): boolean =>
+  /^[a-z']{3,}( [a-z']{3,})+$/i.test(old) && (!isIn(texts, old) || (/^\w+$/.test(next) && isDistinctive(next)));
 
 const isFirstFor = ({ old }: Swap, at: number, all: Swap[]): boolean =>
   all.findIndex((each) => each.old === old) === at;

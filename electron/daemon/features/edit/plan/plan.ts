@@ -21,7 +21,11 @@ export async function planOf(ask: Ask, commands: Command[], ground: Ground): Pro
   const spared = sparedNames(kept);
   const unplanned = codeNamesIn(instruction, texts).filter((name) => !isPlanned(name, read) && !isIn(spared, name));
   // The import that a change needs is easier to see than the change.
-  if (unplanned.length > 0 && read.every((step) => step.kind === 'insert' && step.where === 'imports')) {
+  if (
+    unplanned.length > 0 &&
+    read.length > 0 &&
+    read.every((step) => step.kind === 'insert' && step.where === 'imports')
+  ) {
     const change = await formFor(ask, 'change', instruction, ground);
     if (unplanned.some((name) => isPlanned(name, [change]))) read.unshift(change);
   }
@@ -31,14 +35,16 @@ export async function planOf(ask: Ask, commands: Command[], ground: Ground): Pro
     const meant = withoutSpared(withLikeCalls(await withKeptText(ask, step, ground), unplanned, ground), kept, ground);
     const reaching = withNeighbours(await withReach(ask, instruction, meant), ground);
     steps.push(
-      reaching.kind === 'remove' ? { ...reaching, clues: cluesIn(plan.steps, unplanned, instruction) } : reaching,
+      reaching.kind === 'remove' && !reaching.clues?.length
+        ? { ...reaching, clues: cluesIn(plan.steps, unplanned, instruction) }
+        : reaching,
     );
   }
   return {
     ...plan,
     steps,
     dropsImports: commands.some(tidiesImports),
-    unread: unread.filter((command) => !isCovered(command, steps)).map(({ line }) => line),
+    unread: unread.filter((command) => steps.length === 0 || !isCovered(command, steps)).map(({ line }) => line),
     contested: kept.find((command) => steps.some((step) => isContested(step, command, ground)))?.line,
     overlooked: unplanned.filter((name) => !isPlanned(name, steps)),
   };
@@ -56,8 +62,8 @@ async function readingOf(ask: Ask, all: Command[], kept: Command[], ground: Grou
   const kinds = changes.map((command) => kindOf(command, ground));
   for (const kind of new Set(kinds)) {
     const own = changes.filter((_, at) => kinds[at] === kind);
-    const isMain = steps.length === 0;
-    const commands = own.filter((command) => isMain || standsAlone(command, steps, ground));
+    const isMain = kind === kinds[0];
+    const commands = own.filter((command) => isMain || (steps.length > 0 && standsAlone(command, steps, ground)));
     const reading = commands.length > 0 ? await stepsFor(ask, kind, { commands, kept, ground, isMain }) : undefined;
     steps.push(...(reading?.steps ?? []));
     unread.push(...own.filter((command) => !commands.includes(command) || reading?.unread?.includes(command)));
@@ -66,7 +72,14 @@ async function readingOf(ask: Ask, all: Command[], kept: Command[], ground: Grou
 }
 
 function kindOf(command: Command, { onlyComments, takesTypes, defined }: Ground): Kind {
-  const { kind, pieces } = command;
+  const { kind, pieces, words } = command;
+  if (
+    kind === 'document' &&
+    takesTypes &&
+    !onlyComments &&
+    / to (the )?(parameter|argument|return value)s?\b/.test(words)
+  )
+    return 'types';
   if (kind === 'document' && isForStatements(command)) return 'insert';
   if (kind === 'types' && (onlyComments || !takesTypes)) return onlyComments ? 'document' : 'insert';
   if (kind === 'insert' && takesTypes && pieces[0]?.text.startsWith('->')) return 'types';
@@ -94,6 +107,7 @@ function standsAlone(command: Command, earlier: Step[], { texts }: Ground): bool
 /** Whether the steps do what a command asks, though none was made of it. The caller is told of any other. */
 function isCovered({ kind, pieces, words }: Command, steps: Step[]): boolean {
   if (ACCOMPANIES.test(words) || (kind === 'insert' && /\bimport\b/.test(words) && steps.every(adds))) return true;
+  if (/^rename (\w+ )?(comment|call|caller|usage|reference|import)s?\b/.test(words)) return true;
   if (kind === 'rename') return pieces.some(({ text, before }) => isPlanned(text, steps) && !before.endsWith(' to '));
   const removesDefinition = (step: Step): boolean =>
     step.kind === 'remove' && step.targets.some(({ what }) => what === 'definition');

@@ -59,19 +59,23 @@ export function swapsIn(command: Command): StepOf<'change'> {
 /** Undefined where the command only describes what is to go. */
 export function removalIn(command: Command, { texts, defined }: Ground): StepOf<'remove'> | undefined {
   const [said] = command.words.split(/ (?:in|from|(?:along |together )?with) /) as [string];
-  const asked = command.pieces.filter(({ isScope, isAsked }) => !isScope && isAsked);
+  const own = command.pieces.filter(({ isScope, isAsked }) => !isScope && isAsked);
+  const near = own.findIndex(({ before }) => NEARBY.test(before.replace(ITSELF, '')));
+  const [asked, clues] = near === -1 ? [own, []] : [own.slice(0, near), own.slice(near).map(({ text }) => text)];
   const what = firstIn(said, REMOVED);
-  const isOfAll = /^\w+( all| every| the)? (comment|docstring)s?$/.test(said) && !/\bwith\b/.test(command.words);
-  const isNearby = NEARBY.test(asked[0]?.before.replace(ITSELF, '') ?? '');
-  if (CONDITION.test(command.words) || isNearby || (asked.length === 0 && !isOfAll)) return undefined;
+  const isOfAll =
+    /^\w+( all| the)?( every (comment|docstring)| (comment|docstring)s)$/.test(said) && !/\bwith\b/.test(command.words);
+  if (CONDITION.test(command.words) || (asked.length === 0 && !isOfAll)) return undefined;
   const targets = asked.map(({ text: find }): Target => {
     const name = /[\w$]+(?=[?!]?(\(.*)?$)/.exec(find)?.[0] ?? '';
     const isWhole = defined.has(name) && !find.startsWith('@');
     if (/^(#\s|\/[/*])/.test(find)) return { find, what: 'comment' };
     return { find, what: what ?? (isWhole ? 'definition' : isIn(texts, `${name}(`) ? 'call' : 'line') };
   });
-  if (PLACE.test(command.words) && targets.some((each) => /^(call|line)$/.test(each.what))) return undefined;
-  return { kind: 'remove', targets: isOfAll ? [{ what: what!, find: '' }] : targets, in: scopesOf(command), if: '' };
+  const scopes = scopesOf(command);
+  const isPlaceOpen = PLACE.test(command.words) || scopes.some((name) => /^\w+$/.test(name) && !defined.has(name));
+  if (isPlaceOpen && (isOfAll || targets.some((each) => /^(call|line)$/.test(each.what)))) return undefined;
+  return { kind: 'remove', targets: isOfAll ? [{ what: what!, find: '' }] : targets, in: scopes, if: '', clues };
 }
 
 /** Undefined unless it is of a whole text, or of all its comments. */

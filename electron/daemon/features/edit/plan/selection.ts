@@ -36,12 +36,14 @@ function namesIn(command: Command, { defined, instruction }: Ground): string[] {
     const side = AFFIX.exec(before)?.[1];
     if (/^[\w$]+$/.test(text) && side && hasTerm(instruction, text, 'i'))
       return [/^(end|suffix)/.test(side) ? `*${text}` : `${text}*`];
-    if (/^[\w$]*\*[\w$]*$/.test(text) && instruction.includes(text.replace('*', ''))) return [text];
-    return (text.replace(/\(.*/, '').match(/[\w$]+/g) ?? []).filter((name) => defined.has(name));
+    const isPattern = (name: string): boolean =>
+      /^\w+\*$|^\*\w+$/.test(name) && instruction.includes(name.replace('*', ''));
+    return (text.replace(/\(.*/, '').match(/[\w$*]+/g) ?? []).filter((name) => defined.has(name) || isPattern(name));
   });
   // A model may leave a plain name bare. It is taken where no English word would stand.
-  const bare = [...defined.keys()].filter((name) => /^\p{Lu}/u.test(name) && hasTerm(command.line, name));
-  return [...named, ...(named.length > 0 ? [] : bare), ...(/\bdunder\b/.test(command.words) ? ['__*__'] : [])];
+  const isBare = (name: string): boolean => hasTerm(command.line, name) && hasTerm(objectOf(command).words, name, 'i');
+  const bare = [...defined.keys()].filter((name) => /^\p{Lu}/u.test(name) && isBare(name));
+  return [...named, ...bare, ...(/\bdunder\b/.test(command.words) ? ['__*__'] : [])];
 }
 
 /** Names of definitions that no file has. To pass over them would be to take all the others. */
@@ -52,7 +54,8 @@ function missingIn(command: Command, hasOthers: boolean, { defined, texts }: Gro
     const next = /^ \w+/.exec(command.words.slice(before.length + CODE.length))?.[0] ?? '';
     if (firstIn(next, KINDS) && texts.some((each) => each.toLowerCase().includes(text))) return false;
     const isCalledOne =
-      /\b(function|method|class)(e?s)? $/.test(before) || (command.kind === 'types' && / to $/.test(before));
+      /\b(function|method|class)(e?s)? $/.test(before) ||
+      (isDistinctive(text) && command.kind === 'types' && / to $/.test(before));
     return !isIn(texts, text) ? command.kind === 'document' || !hasOthers : isCalledOne && !hasOthers;
   };
   return objectOf(command)
@@ -66,11 +69,16 @@ export function isForStatements(command: Command): boolean {
   return STATEMENTS.test(words) && firstIn(words, KINDS) === undefined;
 }
 
+function limitIn(words: string): Selection['which'] | undefined {
+  const [isPrivate, isPublic] = [PRIVATE.test(words), PUBLIC.test(words.replace(PRIVATE, ''))];
+  return isPrivate === isPublic ? undefined : isPublic ? 'only public' : 'only private';
+}
+
 function selectionOf(commands: Command[], kept: Command[], ground: Ground): Selection {
   const said = commands.map((command) => objectOf(command).words).join(', ');
   const spared = kept.map(({ words }) => words).join(', ');
-  const [isPrivate, isPublic] = [PRIVATE.test(said), PUBLIC.test(said.replace(PRIVATE, ''))];
-  const limit = isPrivate === isPublic ? undefined : isPublic ? 'only public' : 'only private';
+  const limits = commands.map((command) => limitIn(objectOf(command).words));
+  const limit = new Set(limits).size === 1 ? limits[0] : undefined;
   const named = commands.flatMap((command) => namesIn(command, ground));
   const unsaid = [...ground.defined.keys()].filter(
     (name) =>
@@ -131,7 +139,7 @@ export function typesIn(commands: Command[], kept: Command[], ground: Ground): S
     ];
     return hasReturns === hasParameters ? 'all' : hasReturns ? 'returns' : 'parameters';
   });
-  const left = firstIn(kept.map(({ words }) => words).join(), [[/\breturn/, 'parameters'] as [RegExp, 'parameters']]);
-  const what = new Set(halves).size === 1 && halves[0] !== 'all' ? halves[0]! : (left ?? 'all');
+  const asked = new Set(halves).size === 1 ? halves[0]! : 'all';
+  const what = asked === 'all' && kept.some(({ words }) => /\breturn/.test(words)) ? 'parameters' : asked;
   return { kind: 'types', what, ...selectionOf(commands, kept, ground) };
 }

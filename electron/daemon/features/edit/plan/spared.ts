@@ -11,7 +11,9 @@ export const sparedNames = (kept: Command[]): string[] =>
   kept.flatMap((command) => [...subjectsOf(command), ...scopesOf(command)]).map(withoutCall);
 
 export function sparedFiles(commands: Command[], labels: string[]): string[] {
-  const names = commands.flatMap(({ kind, line }) => (kind === 'keep' ? fileNamesIn(line).split(' ') : []));
+  const names = commands.flatMap(({ kind, line }) =>
+    kind === 'keep' ? fileNamesIn(line.split(/ (?:in|of|from) /)[0]!).split(' ') : [],
+  );
   const spared = labels.filter((label) => names.some((name) => name && `/${label}`.endsWith(`/${name}`)));
   return spared.length < labels.length ? spared : [];
 }
@@ -41,6 +43,7 @@ export function withoutSpared(step: Step, kept: Command[], { defined }: Ground):
   const said = kept.map(({ words }) => words).join();
   return {
     ...meant,
+    spared: meant.spared.filter((name) => !meant.names.some(({ old }) => old === name)),
     except: (['comments', 'strings'] as const).filter(
       (each) => meant.except.includes(each) || said.includes(each.slice(0, -1)),
     ),

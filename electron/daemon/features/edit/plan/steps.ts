@@ -1,13 +1,13 @@
 // The steps for the commands of one kind. Where code cannot read them, the model fills in a form.
 import type { Ask } from '../model.ts';
 import { hasTerm } from '../sites/file.ts';
-import { subjectsOf, type Command } from './command.ts';
+import { scopesOf, subjectsOf, type Command } from './command.ts';
 import { formFor } from './forms.ts';
 import { grounded } from './ground.ts';
 import { isIn, type Ground } from './named.ts';
 import { removalIn, renameIn, swapsIn, translationIn } from './read.ts';
 import { documentationIn, typesIn } from './selection.ts';
-import type { Kind, Step, StepOf } from './step.ts';
+import type { Kind, Step, StepOf, Swap } from './step.ts';
 
 export interface Reading {
   steps: Step[];
@@ -58,7 +58,9 @@ async function renames(ask: Ask, { commands, ground, isMain }: Request): Promise
   const filled = (await formFor(ask, 'rename', ground.instruction, ground)) as StepOf<'rename'>;
   // A name that the model has put together must be the same in both its readings.
   const said = [ground.instruction, ...commands.map(({ line }) => line)];
-  return { steps: [{ ...filled, names: filled.names.filter((pair) => isIn(said, pair.new)) }] };
+  const isSaid = (pair: Swap): boolean =>
+    isIn(said, pair.new) || commands.flatMap(subjectsOf).includes(pair.new.replace(pair.old, ''));
+  return { steps: [{ ...filled, names: filled.names.filter(isSaid) }] };
 }
 
 async function removals(ask: Ask, { commands, ground, isMain }: Request): Promise<Reading> {
@@ -70,14 +72,20 @@ async function removals(ask: Ask, { commands, ground, isMain }: Request): Promis
     if (!step || !grounded(step, ground).targets.some(({ find }) => !find || isIn(ground.texts, find)))
       unread.push(command);
     // What one removal still sees in use, the next may be about to remove.
-    else if (last?.in.join() === step.in.join()) last.targets.push(...step.targets);
+    else if (last?.in.join() === step.in.join())
+      Object.assign(last, { targets: [...last.targets, ...step.targets], clues: [...last.clues!, ...step.clues!] });
     else given.push(step);
   }
   const steps = given.map((step) => grounded(step, ground));
   const hasCode = steps.some(({ targets }) => targets.some(({ what }) => what !== 'import'));
   if (!isMain || (steps.length > 0 && (unread.length === 0 || (hasCode && !unread.includes(commands[0]!)))))
     return { steps, unread };
-  return { steps: [await formFor(ask, 'remove', ground.instruction, ground)] };
+  const filled = (await formFor(ask, 'remove', ground.instruction, ground)) as StepOf<'remove'>;
+  // What a command takes something out of is not to go itself.
+  const scopes = commands.flatMap(scopesOf);
+  const isScope = ({ what, find }: (typeof filled.targets)[number]): boolean =>
+    what === 'definition' && scopes.includes(find);
+  return filled.targets.some(isScope) ? { steps: [], unread: commands } : { steps: [filled] };
 }
 
 async function rewording(ask: Ask, { commands, kept, ground }: Request): Promise<Step> {

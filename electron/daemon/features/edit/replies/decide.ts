@@ -35,6 +35,18 @@ export interface Decision {
 export const isFreeCode = ({ site, asking, splices, byModel, isAsExample }: Decision): boolean =>
   Boolean(byModel && splices?.length && !isAsExample) && site.kind === 'lines' && !isProse(asking.language);
 
+/** Told to change some lines, the model has kept them and made up others. They were then mostly the wrong lines. */
+export function onlyAddsLines(decision: Decision): boolean {
+  const { site, splices, asking } = decision;
+  if (site.kind !== 'lines' || !isFreeCode(decision)) return false;
+  const linesOf = (text: string): string[] => text.split('\n').map((line) => line.trim().replace(/;$/, ''));
+  const [old, now] = [linesOf(site.text), linesOf(splices![0]!.text)];
+  return (
+    old.every((line) => now.includes(line)) &&
+    now.some((line) => !old.includes(line) && !asking.instruction.includes(line))
+  );
+}
+
 type Each = (decisions: Decision[], work: (decision: Decision) => Promise<void>) => Promise<void>;
 
 /** Fills in every decision. Of sites that are alike the first few go to the model, and the rest follow if those agree. */

@@ -173,7 +173,7 @@ function statementAt(file: File, hit: Range, what: Target['what']): Site[] | fal
   if (literal?.kind === 'docstring' || (literal && code.lineOf(literal.from) < line)) return false;
   // A whole function or class goes only when it is asked for as one.
   const declared = declaredAt(file, code.indexAt(hit.to - 1));
-  if (declared && (what === 'call' || declared.kind !== 'constant')) return false;
+  if (declared && !literal && (what === 'call' || declared.kind !== 'constant')) return false;
   const span =
     decoratorAt(code, hit) ??
     (what === 'call' ? callAt(code, hit) : isAfterName(file, hit) ? undefined : lineAt(code, line));
