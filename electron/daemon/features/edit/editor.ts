@@ -86,7 +86,7 @@ export class Editor {
       areData: candidates.every(({ target }) => isData(languageOf(target.label))),
     };
     await this.#follow(await planOf(this.ask, commands, ground), candidates);
-    this.guessed ??= this.plan.contested;
+    if (this.job.match === undefined) this.guessed ??= this.plan.guess;
     if (mayBeReplacement(this.steps, ground.texts)) {
       const other = await planOf(
         this.ask,

@@ -15,6 +15,7 @@ import type { Located } from './sites/locate.ts';
 import { fixedWordsOf } from './sites/pattern.ts';
 
 const SHOWN_LINES = 8;
+const DOC_TAGS = /[@:](param|return|throws|raises)/g;
 /** About a line to either side. */
 const NEAR_CHARACTERS = 80;
 
@@ -101,7 +102,11 @@ export function undoneOf({ instruction, remains, isMatched, steps, plan, drafts,
   const areData = kept.every(({ label }) => isData(languageOf(label)));
   const isPlaced = (value: string): boolean =>
     drafts.some(({ text, original }) => text.includes(value) || original.includes(value));
-  const unplacedValues = changesCode ? valuesIn(instruction, areData).filter((value) => !isPlaced(value)) : [];
+  const tags = steps.some(({ step }) => step.kind === 'document') ? instruction.match(DOC_TAGS) : null;
+  const unplacedValues = [
+    ...(changesCode ? valuesIn(instruction, areData).filter((value) => !isPlaced(value)) : []),
+    ...new Set(tags?.filter((tag) => !changedLines.includes(tag))),
+  ];
   const edited = kept
     .slice(0, SHOWN_LINES)
     .map(({ label }) => label)

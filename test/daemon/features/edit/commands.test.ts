@@ -28,6 +28,16 @@ describe('a restated rename', () => {
         'const make = () => {\n  const «app|made» = () => 1;\n  return «app|made»;\n};\nexport const app = make();\n',
     }));
 
+  test.for([
+    ['convert constants `max_size` to uppercase', 'max_size', 'MAX_SIZE'],
+    ['rename `_maxHTTPSize` to snake_case', '_maxHTTPSize', '_max_http_size'],
+    ['rename variable `max_size` to camelCase', 'max_size', 'maxSize'],
+    ['rename `max_size` to `PascalCase`', 'max_size', 'MaxSize'],
+    ['rename `max_size` to `maxCase`', 'max_size', 'maxCase'],
+  ])('into another case is worked out by code: %s', ([commands, old, next]) =>
+    check(commands, { 'a.py': `«${old}|${next}» = 1\n` }),
+  );
+
   test('pairs off two lists', () =>
     check('rename methods `on`, `off` to `bind` and `unbind`', {
       'a.js': 'class A {\n  «on|bind»() {}\n  «off|unbind»() {}\n}\n',
@@ -98,6 +108,14 @@ describe('restated documentation', () => {
       'Put `# One.` above each a = 1',
     ));
 
+  test('names a tag that was asked for and not written', () =>
+    check(
+      'add comment to `make`',
+      { 'a.py': fileWith(['make']) },
+      /^a.py: :param was put nowhere$/,
+      'Document make with :param',
+    ));
+
   test('has a name that the model has garbled', () =>
     check(
       'add comments to `read`, `_help`',
@@ -142,6 +160,14 @@ describe('a restated removal', () => {
       { 'a.py': 'def run():\n    pass\n' },
       /^No place was found to remove the version check from `run`/,
       'Take the version check out of run',
+    ));
+
+  test('of what is to stay is not made, whatever the form says', () =>
+    check(
+      ['remove old tests', { kind: 'remove', targets: [{ what: 'definition', find: 'test_new' }], if: 'old' }],
+      { 'a.py': 'def test_new():\n    pass\n' },
+      /^No place was found to remove old tests/,
+      'Drop the old tests. test_new stays',
     ));
 
   test('takes only those for the name that it gives', () =>

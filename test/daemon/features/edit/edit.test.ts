@@ -190,6 +190,18 @@ describe('edit_files', () => {
     expect(read('a.js')).toBe('load(1);\nload(2);\n');
   });
 
+  test('a removal of described places, which takes all that have a word, is only proposed', async () => {
+    const form = { kind: 'remove', targets: [{ what: 'line', find: 'MODE' }] };
+    const script = (request) =>
+      planning(request.body.response_format ? [form] : ['remove the blocks that set `MODE`'])(request);
+    const { error, read } = await editing({ 'a.js': 'console.log(env.MODE);\nvar env;\n' }, script);
+    const input = { instruction: 'Delete the blocks that set MODE', files: ['a.js'] };
+    expect(await error('edit_files', input)).toMatch(
+      /^INCOMPLETE. Proposed edits to 1[^]*guessed where "remove the blocks/,
+    );
+    expect(read('a.js')).toContain('MODE');
+  });
+
   test('a rewrite that a small model half failed at is only proposed, unless the caller names the model', async () => {
     const half = 'x.substr(1);\n\n\nhard.substr(2, 3);\n';
     const files = { 'a.js': half, 'b.js': half, 'c.js': 'x.substr(1);\n' };

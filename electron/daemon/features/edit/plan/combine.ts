@@ -7,8 +7,8 @@ export interface Plan {
   steps: Step[];
   /** Commands of the instruction for which no step was found. */
   unread?: string[];
-  /** A command to keep what a step changes, where code cannot tell the two apart. */
-  contested?: string;
+  /** A command that means some places only, which the steps do not tell from the others. */
+  guess?: string;
   /** Imports that the edit leaves unused are to go. */
   dropsImports?: boolean;
   /** An import that is added only to the files that come to need it. */

@@ -14,6 +14,10 @@ const KINDS: [words: RegExp, kind: Command['kind']][] = [
     /^rename\b|^(change|name)( \w+)? (variable|parameter|field|constant)s? §|^(prefix|suffix|prepend)\b.*\b(method|function|name)/,
     'rename',
   ],
+  [
+    /^(convert|change) (\w+ )?(attribute|variable|constant|name|method|function|field)s? §.* to (upper|snake|camel|pascal).*case$/,
+    'rename',
+  ],
   [/^(remove|delete|drop|strip)\b/, 'remove'],
   [/^translate\b|^(fix|correct)\b.*\b(spelling|typos?|grammar)\b/, 'reword'],
   [/^(document|describe|comment|explain)\b/, 'document'],
@@ -70,7 +74,7 @@ export function commandOf(line: string, instruction: string): Command {
 }
 
 const isBareCode = (word: string, instruction: string): boolean =>
-  !/doc(string)?s?$/i.test(word) &&
+  !/doc(string)?s?$|^(snake|camel|pascal|upper|screaming)\w*case$/i.test(word) &&
   (isDistinctive(word) || /^[@:*]|[*)]$|\w(\.|::|#)\w/.test(word)) &&
   hasTerm(instruction, word.replace(/\(\)$/, ''));
 

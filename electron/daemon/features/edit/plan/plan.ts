@@ -17,7 +17,7 @@ const ACCOMPANIES = /^(update|adjust|fix|ensure|make sure|follow|specify|explain
 export async function planOf(ask: Ask, commands: Command[], ground: Ground): Promise<Plan> {
   const { instruction, texts } = ground;
   const kept = commands.filter(({ kind }) => kind === 'keep');
-  const { steps: read, unread = [] } = await readingOf(ask, commands, kept, ground);
+  const { steps: read, unread = [], guess } = await readingOf(ask, commands, kept, ground);
   const spared = sparedNames(kept);
   const unplanned = codeNamesIn(instruction, texts).filter((name) => !isPlanned(name, read) && !isIn(spared, name));
   // The import that a change needs is easier to see than the change.
@@ -45,7 +45,7 @@ export async function planOf(ask: Ask, commands: Command[], ground: Ground): Pro
     steps,
     dropsImports: commands.some(tidiesImports),
     unread: unread.filter((command) => steps.length === 0 || !isCovered(command, steps)).map(({ line }) => line),
-    contested: kept.find((command) => steps.some((step) => isContested(step, command, ground)))?.line,
+    guess: guess ?? kept.find((command) => steps.some((step) => isContested(step, command, ground)))?.line,
     overlooked: unplanned.filter((name) => !isPlanned(name, steps)),
   };
 }
@@ -59,6 +59,7 @@ async function readingOf(ask: Ask, all: Command[], kept: Command[], ground: Grou
     return { steps: [await formFor(ask, removal ? 'remove' : 'change', ground.instruction, ground)] };
   }
   const [steps, unread]: [Step[], Command[]] = [[], []];
+  let guess: string | undefined;
   const kinds = changes.map((command) => kindOf(command, ground));
   for (const kind of new Set(kinds)) {
     const own = changes.filter((_, at) => kinds[at] === kind);
@@ -66,9 +67,10 @@ async function readingOf(ask: Ask, all: Command[], kept: Command[], ground: Grou
     const commands = own.filter((command) => isMain || (steps.length > 0 && standsAlone(command, steps, ground)));
     const reading = commands.length > 0 ? await stepsFor(ask, kind, { commands, kept, ground, isMain }) : undefined;
     steps.push(...(reading?.steps ?? []));
+    guess ??= reading?.guess;
     unread.push(...own.filter((command) => !commands.includes(command) || reading?.unread?.includes(command)));
   }
-  return { steps, unread };
+  return { steps, unread, guess };
 }
 
 function kindOf(command: Command, { onlyComments, takesTypes, defined }: Ground): Kind {

@@ -13,6 +13,15 @@ const RENAMED: [RegExp, StepOf<'rename'>['what']][] = [
   [/\b(class(es)?|(type|struct|enum|interface|trait)s?)\b/, 'class'],
 ];
 
+const capitalised = (word: string): string => word[0]!.toUpperCase() + word.slice(1);
+
+const CASES: [RegExp, (words: string[]) => string][] = [
+  [/^`?(pascal|upper.?camel).?case$/, (words) => words.map(capitalised).join('')],
+  [/^`?(upper|screaming)(.?snake)?.?case$/, (words) => words.join('_').toUpperCase()],
+  [/^`?(lower.?)?camel.?case$/, ([first, ...rest]) => first + rest.map(capitalised).join('')],
+  [/^`?snake.?case$/, (words) => words.join('_')],
+];
+
 const REMOVED: [RegExp, Target['what']][] = [
   [/\bdocstrings?\b/, 'docstring'],
   [/\b(comment(ed)?|marker|pragma)s?\b/, 'comment'],
@@ -41,8 +50,20 @@ function pairsOf({ pieces }: Command, link: RegExp): Swap[] {
     : [];
 }
 
+/** The names of a command that puts them into another case, such as camelCase. */
+function recased({ line, pieces }: Command): Swap[] {
+  const join = firstIn(/ (?:in)?to (.*case)\b/i.exec(line)?.[1]?.toLowerCase() ?? '', CASES);
+  return pieces.flatMap(({ text: old, isScope, before }) => {
+    const words = old.match(/\p{Lu}?[\p{Ll}\d]+|[\p{Lu}\d]+(?!\p{Ll})/gu)?.map((word) => word.toLowerCase());
+    return join && words && !isScope && !/ (in)?to /.test(before)
+      ? { old, new: /^_*/.exec(old)![0] + join(words) }
+      : [];
+  });
+}
+
 export function renameIn(command: Command): StepOf<'rename'> {
-  const names = pairsOf(command, /(\b(to|as|into)|->|→) $/);
+  const inCase = recased(command);
+  const names = inCase.length > 0 ? inCase : pairsOf(command, /(\b(to|as|into)|->|→) $/);
   const what = firstIn(command.words.split(/ (?:to|in|of) /)[0]!, RENAMED) ?? 'any';
   return { kind: 'rename', names, what, in: scopesOf(command), except: [] };
 }
@@ -55,6 +76,8 @@ export function swapsIn(command: Command): StepOf<'change'> {
   ];
   return { kind: 'change', swaps, find: [], in: scopesOf(command), span: 'line' };
 }
+
+export const describesTarget = ({ words }: Command): boolean => CONDITION.test(words) || PLACE.test(words);
 
 /** Undefined where the command only describes what is to go. */
 export function removalIn(command: Command, { texts, defined }: Ground): StepOf<'remove'> | undefined {

@@ -5,7 +5,7 @@ import { scopesOf, subjectsOf, type Command } from './command.ts';
 import { formFor } from './forms.ts';
 import { grounded } from './ground.ts';
 import { isIn, type Ground } from './named.ts';
-import { removalIn, renameIn, swapsIn, translationIn } from './read.ts';
+import { describesTarget, removalIn, renameIn, swapsIn, translationIn } from './read.ts';
 import { documentationIn, typesIn } from './selection.ts';
 import type { Kind, Step, StepOf, Swap } from './step.ts';
 
@@ -13,6 +13,8 @@ export interface Reading {
   steps: Step[];
   /** The commands of which nothing could be made. */
   unread?: Command[];
+  /** The command that the steps are only a guess at. */
+  guess?: string;
 }
 
 interface Request {
@@ -63,7 +65,7 @@ async function renames(ask: Ask, { commands, ground, isMain }: Request): Promise
   return { steps: [{ ...filled, names: filled.names.filter(isSaid) }] };
 }
 
-async function removals(ask: Ask, { commands, ground, isMain }: Request): Promise<Reading> {
+async function removals(ask: Ask, { commands, kept, ground, isMain }: Request): Promise<Reading> {
   const given: StepOf<'remove'>[] = [];
   const unread: Command[] = [];
   for (const command of commands) {
@@ -81,11 +83,14 @@ async function removals(ask: Ask, { commands, ground, isMain }: Request): Promis
   if (!isMain || (steps.length > 0 && (unread.length === 0 || (hasCode && !unread.includes(commands[0]!)))))
     return { steps, unread };
   const filled = (await formFor(ask, 'remove', ground.instruction, ground)) as StepOf<'remove'>;
-  // What a command takes something out of is not to go itself.
-  const scopes = commands.flatMap(scopesOf);
-  const isScope = ({ what, find }: (typeof filled.targets)[number]): boolean =>
-    what === 'definition' && scopes.includes(find);
-  return filled.targets.some(isScope) ? { steps: [], unread: commands } : { steps: [filled] };
+  // Neither what a command takes something out of is to go, nor what one keeps.
+  const staying = [...commands.flatMap(scopesOf), ...kept.flatMap(subjectsOf)];
+  const targets = filled.targets.filter(({ what, find }) => what !== 'definition' || !staying.includes(find));
+  if (targets.every(({ what }) => what === 'import') && targets.length < filled.targets.length)
+    return { steps: [], unread: commands };
+  // A command describes some of the places, and the form takes all that have a word.
+  const guess = filled.if ? undefined : commands.find(describesTarget)?.line;
+  return { steps: [{ ...filled, targets }], guess };
 }
 
 async function rewording(ask: Ask, { commands, kept, ground }: Request): Promise<Step> {
