@@ -3,7 +3,7 @@ import { combined, type Plan } from './combine.ts';
 import type { Command } from './command.ts';
 import { formFor, withKeptText, withReach } from './forms.ts';
 import { codeNamesIn, isIn, isPlanned, type Ground } from './named.ts';
-import { tidiesImports } from './read.ts';
+import { describesTarget, tidiesImports } from './read.ts';
 import { isForStatements } from './selection.ts';
 import { isContested, sparedNames, withoutSpared } from './spared.ts';
 import type { Kind, Step } from './step.ts';
@@ -107,7 +107,8 @@ function standsAlone(command: Command, earlier: Step[], { texts }: Ground): bool
 }
 
 /** Whether the steps do what a command asks, though none was made of it. The caller is told of any other. */
-function isCovered({ kind, pieces, words }: Command, steps: Step[]): boolean {
+function isCovered(command: Command, steps: Step[]): boolean {
+  const { kind, pieces, words } = command;
   if (ACCOMPANIES.test(words) || (kind === 'insert' && /\bimport\b/.test(words) && steps.every(adds))) return true;
   if (/^rename (\w+ )?(comment|call|caller|usage|reference|import)s?\b/.test(words)) return true;
   if (kind === 'rename') return pieces.some(({ text, before }) => isPlanned(text, steps) && !before.endsWith(' to '));
@@ -115,6 +116,7 @@ function isCovered({ kind, pieces, words }: Command, steps: Step[]): boolean {
     step.kind === 'remove' && step.targets.some(({ what }) => what === 'definition');
   return (
     kind === 'remove' &&
+    !describesTarget(command) &&
     (pieces.some(({ text }) => isPlanned(text, steps)) ||
       (/^\w+ (its |their |the )?(doc )?comments?( §)?$/.test(words) && steps.some(removesDefinition)))
   );
