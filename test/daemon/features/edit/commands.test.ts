@@ -38,6 +38,11 @@ describe('a restated rename', () => {
     check(commands, { 'a.py': `«${old}|${next}» = 1\n` }),
   );
 
+  test('reaches into a function that is to keep its own name', () =>
+    check('rename parameter `cfg` to `config`\nkeep `f`', {
+      'a.py': 'def f(«cfg|config»):\n    return «cfg|config»\n',
+    }));
+
   test('pairs off two lists', () =>
     check('rename methods `on`, `off` to `bind` and `unbind`', {
       'a.js': 'class A {\n  «on|bind»() {}\n  «off|unbind»() {}\n}\n',

@@ -7,7 +7,7 @@ const quoted = (terms: string[]): string =>
 /** What a step does, in a few words, so that the caller can see whether the instruction was understood. */
 export function describeStep(step: Step, isMatched: boolean): string {
   const scopes = 'in' in step && step.in.length > 0 ? ` in ${step.in.join(', ')}` : '';
-  const spared = step.kind !== 'rename' && step.spared?.length ? `, but not ${step.spared.join(', ')}` : '';
+  const spared = step.spared?.length ? `, but not ${step.spared.join(', ')}` : '';
   return actionOf(step, isMatched || step.match !== undefined) + scopes + spared;
 }
 

@@ -43,7 +43,8 @@ export function withoutSpared(step: Step, kept: Command[], { defined }: Ground):
   const said = kept.map(({ words }) => words).join();
   return {
     ...meant,
-    spared: meant.spared.filter((name) => !meant.names.some(({ old }) => old === name)),
+    // A function that keeps its own name may still have the locals that are to change.
+    spared: kept.flatMap(scopesOf).filter((name) => meant.spared.includes(name)),
     except: (['comments', 'strings'] as const).filter(
       (each) => meant.except.includes(each) || said.includes(each.slice(0, -1)),
     ),
