@@ -95,7 +95,9 @@ export class Editor {
       );
       // A rename that is left to a model at each site goes wrong.
       const isLoose = other.steps.some((step) => step.kind === 'change' && step.swaps.length === 0);
-      if (!isLoose || this.plan.steps[0]!.kind !== 'rename') await this.#follow(other, candidates);
+      const { unread, dropsImports } = this.plan;
+      if (!isLoose || this.plan.steps[0]!.kind !== 'rename')
+        await this.#follow({ ...other, unread, dropsImports }, candidates);
     }
   }
 

@@ -61,6 +61,22 @@ describe('a restated rename', () => {
       /^a.py: if you meant it, ask on its own to rename the last parameter to `config`$/,
     ));
 
+  test.for([
+    'update the version to 2',
+    'fix the off-by-one error',
+    'update callers to pass `limit`',
+    'ensure it is even',
+  ])('names a second request: %s', (second) =>
+    check(
+      `rename \`a_b\` to \`c_d\`\n${second}`,
+      { 'a.py': '«a_b|c_d» = 1\n' },
+      new RegExp(`^a.py: if you meant it, ask on its own to ${second}$`),
+    ),
+  );
+
+  test('reaches strings, though docstrings are to stay', () =>
+    check('rename `a_b` to `c_d`\nkeep docstrings', { 'a.py': '«a_b|c_d» = 1\n__all__ = ["«a_b|c_d»"]\n' }));
+
   test('is taken from a model that goes on to repeat itself', async () => {
     const looping = () =>
       Promise.reject(new BadReply('It loops.', 'rename `a_b` to `c_d`\nrename `a_b` to `c', 'looping'));
@@ -173,6 +189,14 @@ describe('a restated removal', () => {
       { 'a.py': 'def test_new():\n    pass\n' },
       /^No place was found to remove old tests/,
       'Drop the old tests. test_new stays',
+    ));
+
+  test('of a call that is to stay is not made, whatever the form says', () =>
+    check(
+      ['remove the noise', { kind: 'remove', targets: [{ what: 'call', find: 'log' }], if: 'noise' }],
+      { 'a.py': 'log(1)\n' },
+      /^No place was found to remove the noise/,
+      'Drop the noise. log stays',
     ));
 
   test('takes only those for the name that it gives', () =>

@@ -179,6 +179,14 @@ describe('edit_files', () => {
     expect(read('a.js')).toBe(source);
   });
 
+  test('so is a removal of calls of which some are to stay', async () => {
+    const source = 'log(1);\nlog(2);\n';
+    const { error, read } = await editing({ 'a.js': source }, planning(['remove call `log`', 'keep the last `log`']));
+    const input = { instruction: 'Drop each log but the last', files: ['a.js'] };
+    expect(await error('edit_files', input)).toMatch(/^INCOMPLETE. Proposed[^]*guessed where "keep the last `log`"/);
+    expect(read('a.js')).toBe(source);
+  });
+
   test('a rewrite that keeps its lines and makes up others is only proposed', async () => {
     const script = planning([{ kind: 'change', find: ['load'] }], (request) => block(`${codeIn(request)}\nload(2);`));
     const { error, text, read } = await editing({ 'a.js': 'load(1);\n' }, script);

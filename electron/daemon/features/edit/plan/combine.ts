@@ -30,6 +30,20 @@ export function combined(steps: Step[]): Plan {
   return { steps: importsLast(others), neededImport: added?.kind === 'insert' ? added.text : undefined };
 }
 
+/** Removals that follow each other within the same limits are one: what one still sees in use, the next may remove. */
+export function withRemovalsJoined<Own extends Step>(steps: Own[]): Own[] {
+  const limitsOf = (step: StepOf<'remove'>): string => JSON.stringify([step.in, step.spared, step.match]);
+  const joined: Own[] = [];
+  for (const step of steps) {
+    const last = joined.at(-1);
+    if (step.kind === 'remove' && last?.kind === 'remove' && limitsOf(step) === limitsOf(last)) {
+      const clues = last.clues && [...last.clues, ...(step.clues ?? [])];
+      joined[joined.length - 1] = { ...last, targets: [...last.targets, ...step.targets], clues };
+    } else joined.push(step);
+  }
+  return joined;
+}
+
 export function importsLast(steps: Step[]): Step[] {
   // Only once everything else has changed can it be told whether an import is still used.
   const keeping = (step: StepOf<'remove'>, imports: boolean): Step[] => {

@@ -3,7 +3,7 @@ import { HomeswarmError } from '../../../../contract/errors.ts';
 import { refuseBadPattern } from '../../../../contract/parameters.ts';
 import { namesBroughtBy } from '../sites/imports.ts';
 import { piecesIn } from '../sites/pattern.ts';
-import { importsLast } from './combine.ts';
+import { importsLast, withRemovalsJoined } from './combine.ts';
 import { describeStep } from './describe.ts';
 import { STEPS, type Step, type StepOf } from './step.ts';
 
@@ -69,16 +69,13 @@ function stepsOf(given: Given[]): Step[] {
     refuseFaulty(each, `Step ${at + 1}`);
     const step = { ...stepOf(each), match: each.match || undefined, isGiven: true };
     const last = steps.at(-1);
-    // What one removal still sees in use, the next may be about to remove.
-    if (step.kind === 'remove' && last?.kind === 'remove' && limitsOf(step) === limitsOf(last))
-      last.targets.push(...step.targets);
     // Most languages write both alike, and no text is to be translated twice.
-    else if (step.kind === 'reword' && last?.kind === 'reword' && areHalves(step, last)) last.what = 'both';
+    if (step.kind === 'reword' && last?.kind === 'reword' && areHalves(step, last)) last.what = 'both';
     else steps.push(step);
   });
   const added = steps.filter(addsImport);
   // An import whose name another one brings is moved, so it goes although the name is in use.
-  const others = steps
+  const others = withRemovalsJoined(steps)
     .filter((step) => !addsImport(step))
     .map((step) =>
       step.kind === 'remove' ? { ...step, reimported: added.flatMap(({ text }) => namesBroughtBy(text)) } : step,
@@ -87,8 +84,6 @@ function stepsOf(given: Given[]): Step[] {
 }
 
 export const addsImport = (step: Step): step is StepOf<'insert'> => step.kind === 'insert' && step.where === 'imports';
-
-const limitsOf = (step: Step & { in: string[] }): string => JSON.stringify([step.in, step.spared, step.match]);
 
 const areHalves = (one: StepOf<'reword'>, other: StepOf<'reword'>): boolean =>
   [one.what, other.what].sort().join() === 'comments,docstrings' &&

@@ -10,8 +10,11 @@ import type { Kind, Step } from './step.ts';
 import { stepsFor, type Reading } from './steps.ts';
 import { withLikeCalls, withNeighbours } from './widen.ts';
 
-/** A command that starts so goes with another: it says how to do that, or what follows from it. */
-const ACCOMPANIES = /^(update|adjust|fix|ensure|make sure|follow|specify|explain|mention|include|say|start|all|the|§)/;
+/** It says how something is to be written. A model that writes at a site sees the whole instruction. */
+const MANNER = /^(ensure|make sure|follow|specify|explain|mention|include|say|start|all|the|§)/;
+/** It asks that the rest of the code suit a change, which a change of code sees to. */
+const CONSEQUENCE =
+  /^(update|adjust|fix|rename|ensure) (\w+ ){0,2}(comment|call|caller|use|usage|reference|import)s?\b/;
 
 /** The steps for the commands in which the model has restated an instruction. */
 export async function planOf(ask: Ask, commands: Command[], ground: Ground): Promise<Plan> {
@@ -92,6 +95,9 @@ function kindOf(command: Command, { onlyComments, takesTypes, defined }: Ground)
 
 const adds = ({ kind }: Step | Command): boolean => kind === 'document' || kind === 'types';
 
+const isWrittenByModel = (step: Step): boolean =>
+  adds(step) || step.kind === 'reword' || (step.kind === 'change' && !step.isPlain);
+
 /** A model also makes a command of a passing word, as of "and its comment". A real one names something of its own. */
 function standsAlone(command: Command, earlier: Step[], { texts }: Ground): boolean {
   // A request for comments or types explains itself in words that pass for a second one, which would change code.
@@ -109,8 +115,9 @@ function standsAlone(command: Command, earlier: Step[], { texts }: Ground): bool
 /** Whether the steps do what a command asks, though none was made of it. The caller is told of any other. */
 function isCovered(command: Command, steps: Step[]): boolean {
   const { kind, pieces, words } = command;
-  if (ACCOMPANIES.test(words) || (kind === 'insert' && /\bimport\b/.test(words) && steps.every(adds))) return true;
-  if (/^rename (\w+ )?(comment|call|caller|usage|reference|import)s?\b/.test(words)) return true;
+  if (MANNER.test(words) && steps.some(isWrittenByModel)) return true;
+  if (CONSEQUENCE.test(words) && !steps.every(adds) && pieces.every(({ text }) => isPlanned(text, steps))) return true;
+  if (kind === 'insert' && /\bimport\b/.test(words) && steps.every(adds)) return true;
   if (kind === 'rename') return pieces.some(({ text, before }) => isPlanned(text, steps) && !before.endsWith(' to '));
   const removesDefinition = (step: Step): boolean =>
     step.kind === 'remove' && step.targets.some(({ what }) => what === 'definition');

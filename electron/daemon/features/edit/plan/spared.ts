@@ -7,6 +7,9 @@ import type { Step } from './step.ts';
 
 const withoutCall = (text: string): string => text.replace(/\(\)$/, '');
 
+/** What commands are about, as a step names it. */
+export const namesOf = (commands: Command[]): string[] => commands.flatMap(subjectsOf).map(withoutCall);
+
 export const sparedNames = (kept: Command[]): string[] =>
   kept.flatMap((command) => [...subjectsOf(command), ...scopesOf(command)]).map(withoutCall);
 
@@ -29,15 +32,14 @@ export function withoutSpared(step: Step, kept: Command[], { defined }: Ground):
   // What a command limits a change to is not also spared: "keep the order in load" is about the order.
   const names = all.filter((name) => !step.in.includes(name));
   const meant = { ...step, spared: [...(step.spared ?? []), ...names.filter((name) => defined.has(name))] };
-  const isMeant = (name: string, at: number): boolean => at === 0 || !names.includes(name);
-  if (meant.kind === 'change') return { ...meant, find: meant.find.filter(isMeant) };
+  if (meant.kind === 'change')
+    return { ...meant, find: meant.find.filter((name, at) => at === 0 || !names.includes(name)) };
   if (meant.kind === 'remove') {
-    const targets = meant.targets.filter(({ find }, at) => isMeant(find, at));
-    return {
-      ...meant,
-      targets,
-      spared: meant.spared.filter((name) => !targets.some(({ find }) => hasTerm(find, name))),
-    };
+    const others = meant.targets.filter(({ find }) => !names.includes(withoutCall(find)));
+    // With nothing else to remove, some of its places are meant.
+    const targets = others.some(({ what }) => what !== 'import') ? others : meant.targets;
+    const spared = meant.spared.filter((name) => !targets.some(({ find }) => hasTerm(find, name)));
+    return { ...meant, targets, spared };
   }
   if (meant.kind !== 'rename') return meant;
   const said = kept.map(({ words }) => words).join();
@@ -46,14 +48,17 @@ export function withoutSpared(step: Step, kept: Command[], { defined }: Ground):
     // A function that keeps its own name may still have the locals that are to change.
     spared: kept.flatMap(scopesOf).filter((name) => meant.spared.includes(name)),
     except: (['comments', 'strings'] as const).filter(
-      (each) => meant.except.includes(each) || said.includes(each.slice(0, -1)),
+      (each) => meant.except.includes(each) || new RegExp(`\\b${each}?\\b`).test(said),
     ),
   };
 }
 
-/** A name is to change in some places and stay in others, and neither a scope nor a kind tells them apart. */
+/** A name is to change or go in some places and stay in others, and nothing in the step tells them apart. */
 export function isContested(step: Step, kept: Command, { defined }: Ground): boolean {
-  if (step.kind !== 'rename' || !step.names.some(({ old }) => subjectsOf(kept).includes(old))) return false;
+  if (step.kind !== 'rename' && step.kind !== 'remove') return false;
+  if ([...step.in, ...scopesOf(kept)].some((name) => defined.has(name))) return false;
+  if (step.kind === 'remove')
+    return !step.clues?.length && step.targets.some(({ find }) => namesOf([kept]).includes(withoutCall(find)));
   const { what } = renameIn(kept);
-  return ![...step.in, ...scopesOf(kept)].some((name) => defined.has(name)) && (what === 'any' || what === step.what);
+  return step.names.some(({ old }) => namesOf([kept]).includes(old)) && (what === 'any' || what === step.what);
 }

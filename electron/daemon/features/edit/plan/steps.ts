@@ -1,12 +1,14 @@
 // The steps for the commands of one kind. Where code cannot read them, the model fills in a form.
 import type { Ask } from '../model.ts';
 import { hasTerm } from '../sites/file.ts';
+import { withRemovalsJoined } from './combine.ts';
 import { scopesOf, subjectsOf, type Command } from './command.ts';
 import { formFor } from './forms.ts';
 import { grounded } from './ground.ts';
 import { isIn, type Ground } from './named.ts';
 import { describesTarget, removalIn, renameIn, swapsIn, translationIn } from './read.ts';
 import { documentationIn, typesIn } from './selection.ts';
+import { namesOf } from './spared.ts';
 import type { Kind, Step, StepOf, Swap } from './step.ts';
 
 export interface Reading {
@@ -70,22 +72,21 @@ async function removals(ask: Ask, { commands, kept, ground, isMain }: Request): 
   const unread: Command[] = [];
   for (const command of commands) {
     const step = removalIn(command, ground);
-    const last = given.at(-1);
-    if (!step || !grounded(step, ground).targets.some(({ find }) => !find || isIn(ground.texts, find)))
-      unread.push(command);
-    // What one removal still sees in use, the next may be about to remove.
-    else if (last?.in.join() === step.in.join())
-      Object.assign(last, { targets: [...last.targets, ...step.targets], clues: [...last.clues!, ...step.clues!] });
-    else given.push(step);
+    if (step && grounded(step, ground).targets.some(({ find }) => !find || isIn(ground.texts, find))) given.push(step);
+    else unread.push(command);
   }
-  const steps = given.map((step) => grounded(step, ground));
+  // A target is grounded again beside the others, which may show that it is only their place.
+  const steps = withRemovalsJoined(given).map((step) => grounded(step, ground));
   const hasCode = steps.some(({ targets }) => targets.some(({ what }) => what !== 'import'));
   if (!isMain || (steps.length > 0 && (unread.length === 0 || (hasCode && !unread.includes(commands[0]!)))))
     return { steps, unread };
   const filled = (await formFor(ask, 'remove', ground.instruction, ground)) as StepOf<'remove'>;
   // Neither what a command takes something out of is to go, nor what one keeps.
-  const staying = [...commands.flatMap(scopesOf), ...kept.flatMap(subjectsOf)];
-  const targets = filled.targets.filter(({ what, find }) => what !== 'definition' || !staying.includes(find));
+  const targets = filled.targets.filter(
+    ({ what, find }) =>
+      !(what === 'definition' && commands.flatMap(scopesOf).includes(find)) &&
+      (!namesOf(kept).includes(find) || namesOf(commands).includes(find)),
+  );
   if (targets.every(({ what }) => what === 'import') && targets.length < filled.targets.length)
     return { steps: [], unread: commands };
   // A command describes some of the places, and the form takes all that have a word.
@@ -107,9 +108,9 @@ function spelledChange({ commands, ground }: Request): Step | undefined {
   const all = commands.map(swapsIn);
   const swaps = all.flatMap((step) => step.swaps);
   const isCode = (text: string): boolean => /[^\p{L}\s-]|\p{Ll}\p{Lu}.*\p{Lu}/u.test(text);
-  const isCovered = (command: Command): boolean =>
+  const isSpelled = (command: Command): boolean =>
     subjectsOf(command).every((text) => swaps.some((swap) => hasTerm(`${swap.old} ${swap.new}`, text)));
-  if (ground.areData || swaps.length === 0 || !swaps.every(({ old }) => isCode(old)) || !commands.every(isCovered))
+  if (ground.areData || swaps.length === 0 || !swaps.every(({ old }) => isCode(old)) || !commands.every(isSpelled))
     return undefined;
   const step = grounded({ ...all[0]!, swaps }, ground);
   return step.swaps.length === swaps.length ? step : undefined;
