@@ -11,6 +11,7 @@ export const jobs = {
   match: () => import('../features/edit/sites/match-job.ts'),
   sites: () => import('../features/edit/sites/sites-job.ts'),
   defined: () => import('../features/edit/sites/defined-job.ts'),
+  members: () => import('../features/edit/members/members-job.ts'),
   prove: () => import('../features/edit/prove-job.ts'),
   search: () => import('../agent/tools/search-job.ts'),
   streamSearch: () => import('../workspace/search/logs/stream-search-job.ts'),

@@ -27,6 +27,8 @@ export class Draft {
   /** How many sites changed, and how many of those rest on the model. */
   sites = 0;
   modelSites = 0;
+  /** How many name a member of a value whose type the code does not give. */
+  assumedSites = 0;
   /** The model has rewritten code in it, following no example. */
   hasFreeCode = false;
   hasSecrets = false;

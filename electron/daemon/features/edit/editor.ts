@@ -185,6 +185,7 @@ export class Editor {
       for (const { site, left, hasFailed, splices, byModel } of own) {
         if (site.kind === 'left' && site.stopsFile) draft.failure = site.why;
         else if (left) draft.notes.push({ at: (site.about ?? site).from, why: left, hasFailed });
+        if (site.kind === 'decided' && site.isAssumed) draft.assumedSites++;
         if (splices?.length)
           [draft.sites, draft.modelSites] = [draft.sites + 1, draft.modelSites + Number(Boolean(byModel))];
       }

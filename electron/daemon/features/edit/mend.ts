@@ -12,7 +12,8 @@ import { addedImport, extendedImport, importsIn } from './sites/imports.ts';
 export function emptyBlocks(code: Code): Splice[] {
   let start = 0;
   return code.tokens.flatMap(({ text, parent, line }, index) => {
-    if (parent === undefined && code.startsLine(index) && /^\w/.test(text)) start = line;
+    const isCarriedOn = code.at(index - 1) === '\\' || /^[)\]}]$/.test(text);
+    if (parent === undefined && code.startsLine(index) && !isCarriedOn) start = line;
     if (text !== ':' || parent !== undefined || !code.endsLine(index)) return [];
     const indent = code.indentOf(start);
     if (code.indentOf(code.tokens[index + 1]?.line ?? -1).length > indent.length) return [];

@@ -56,6 +56,7 @@ export function describeProofs(
   const [unparsed, unnamed] = [lacking('isParsed'), onlyComments ? 0 : lacking('hasNames')];
   const sites = sum(edits.map(({ draft, proved }) => draft.sites + proved.mends.flat().length));
   const byModel = sum(edits.map(({ draft }) => draft.modelSites));
+  const assumed = sum(edits.map(({ draft }) => draft.assumedSites));
   const proved = [
     `only ${plural(sites, 'site')} changed`,
     onlyComments && 'no code changed',
@@ -65,6 +66,7 @@ export function describeProofs(
   ];
   const open = [
     byModel > 0 && `that the model is right at ${plural(byModel, 'site')}`,
+    assumed > 0 && `whose member it is at ${plural(assumed, 'site')}`,
     unparsed > 0 && `syntax${where(unparsed)}`,
     unnamed > 0 && `names${where(unnamed)}`,
   ].filter(Boolean);

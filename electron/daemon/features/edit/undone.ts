@@ -9,8 +9,7 @@ import { describeStep } from './plan/describe.ts';
 import { addsImport } from './plan/given.ts';
 import { fileNamesIn } from './plan/named.ts';
 import type { Step } from './plan/step.ts';
-import { isDistinctive } from './sites/choose-mentions.ts';
-import { hasTerm, hitsOf } from './sites/file.ts';
+import { hasTerm, hitsOf, isDistinctive } from './sites/file.ts';
 import type { Located } from './sites/locate.ts';
 import { fixedWordsOf } from './sites/pattern.ts';
 

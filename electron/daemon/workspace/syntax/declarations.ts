@@ -64,7 +64,8 @@ function docBeforeGap(code: Code, line: number): Range | undefined {
 
 function kindOf(code: Code, head: string, rest: string, nameAt: number, parent?: Declaration): Declaration['kind'] {
   if (code.literalAt(code.tokens[nameAt]!.from) || /\b(impl|mod|namespace)\b/.test(head)) return 'block';
-  if (TYPE.test(head)) return 'class';
+  const group = code.language === 'go' ? code.tokens[nameAt]!.parent : undefined;
+  if (TYPE.test(head) || (group !== undefined && code.at(group - 1) === 'type')) return 'class';
   if (!FUNCTION.test(head) && !/^\??\s*[(<]/.test(rest) && !(isJavaScript(code.language) && FUNCTION_VALUE.test(rest)))
     return /^\s*=\s*class\b/.test(rest) ? 'class' : 'constant';
   const isInType =

@@ -1,3 +1,6 @@
+import { isBuiltin } from 'node:module';
+import type { Language } from './language.ts';
+
 const words = (text: string): string[] => text.split(/\s+/);
 
 export const PYTHON_BUILTINS = new RegExp(
@@ -32,3 +35,13 @@ export const GO_PACKAGES = new Map(
     (path) => [path.replace(/.*\//, ''), path],
   ),
 );
+
+/** Whether one of a file's `imports` brings this name from the language's own library. */
+export function isStandardModule(language: Language, name: string, imports: string[]): boolean {
+  if (language === 'python')
+    return imports.some((each) => each.startsWith(`import ${name}`)) && PYTHON_IMPORTS.has(name);
+  const paths = imports.flatMap((each) => each.match(/(?<=["'])[^"'\s]+(?=["'])/g) ?? []);
+  const own = paths.filter((path) => path.split(/[/:]/).at(-1) === name);
+  // The path of any other Go package starts with a host's name.
+  return own.some((path) => (language === 'go' ? !/^[^/]*\./.test(path) : isBuiltin(path)));
+}

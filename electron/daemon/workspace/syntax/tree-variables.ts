@@ -1,5 +1,5 @@
-import type { Parser, SyntaxNode } from '@lezer/common';
-import type { Grammar } from '../reading/grammars.ts';
+import type { SyntaxNode } from '@lezer/common';
+import type { Grammar, Parser } from '../reading/grammars.ts';
 import type { Range } from './range.ts';
 import type { Variable } from './variable.ts';
 

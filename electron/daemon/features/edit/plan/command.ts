@@ -1,6 +1,5 @@
 // The English here is the model's, in which it has restated the instruction. The caller may write in any language.
-import { isDistinctive } from '../sites/choose-mentions.ts';
-import { hasTerm } from '../sites/file.ts';
+import { hasTerm, isDistinctive } from '../sites/file.ts';
 import { asSpelled } from './spans.ts';
 import type { Kind } from './step.ts';
 

@@ -1,8 +1,7 @@
 import { lettersOf, literalPattern } from '../../../../contract/text.ts';
 import { fixedPartsOf } from '../replies/by-example.ts';
 import { bracketsOf, wordsOf } from '../replies/merge.ts';
-import { isDistinctive } from '../sites/choose-mentions.ts';
-import { hasTerm, patternOf } from '../sites/file.ts';
+import { hasTerm, isDistinctive, patternOf } from '../sites/file.ts';
 import { groundedRemoval } from './ground-removal.ts';
 import { codeNamesIn, fileNamesIn, isIn, nearestTerms, wordsToFind, type Ground } from './named.ts';
 import { asSpelled, sharedWith } from './spans.ts';

@@ -1,7 +1,6 @@
 // What an instruction names. The model's plan is held to it, since a small model overlooks half of a request.
 import type { Declaration } from '../../../workspace/syntax/declarations.ts';
-import { isDistinctive } from '../sites/choose-mentions.ts';
-import { hasTerm, patternOf } from '../sites/file.ts';
+import { hasTerm, isDistinctive, patternOf } from '../sites/file.ts';
 import { scopesOf, type Command } from './command.ts';
 import type { Step } from './step.ts';
 

@@ -1,6 +1,5 @@
 // Which definitions a command gives comments or types to.
-import { isDistinctive } from '../sites/choose-mentions.ts';
-import { hasTerm } from '../sites/file.ts';
+import { hasTerm, isDistinctive } from '../sites/file.ts';
 import { CODE, firstIn, type Command, type Piece } from './command.ts';
 import { isIn, type Ground } from './named.ts';
 import type { StepOf } from './step.ts';

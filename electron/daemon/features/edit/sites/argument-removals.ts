@@ -1,13 +1,12 @@
-import { posix } from 'node:path';
 import { literalPattern } from '../../../../contract/text.ts';
 import { isJavaScript, languageOf, type Language } from '../../../workspace/syntax/language.ts';
 import { holds, type Range } from '../../../workspace/syntax/range.ts';
+import { SELF } from '../members/holders.ts';
 import type { StepOf } from '../plan/step.ts';
 import { deletion } from './deletions.ts';
-import { hasTerm, isInScope, type File } from './file.ts';
+import { hasTerm, isInScope, moduleNamesOf, type File } from './file.ts';
 import { importsIn } from './imports.ts';
 import { lastLineOfBlock } from './lines.ts';
-import { SELF } from './receivers.ts';
 import type { Site } from './site.ts';
 
 /** A function that loses parameters which calls may pass by position. */
@@ -109,7 +108,7 @@ export function calleesIn({ code, declarations }: File, { targets }: StepOf<'rem
     const texts = items.map((item) => code.slice(item));
     const most = texts.some((text) => /^\*\w|\.\.\./.test(text)) ? Infinity : items.length;
     const isConstructor = /^(__init__|constructor)$/.test(name) && parent !== undefined;
-    const modules = [posix.parse(code.path).name, posix.basename(posix.dirname(code.path))];
+    const modules = moduleNamesOf(code);
     const positions = items.flatMap((item, position) => {
       const goes = names.some((each) => hasTerm(texts[position]!, each)) && gone.has(item.from);
       return goes && !texts.slice(0, position + 1).some((text) => text.startsWith('*')) ? [position] : [];

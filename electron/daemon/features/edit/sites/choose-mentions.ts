@@ -1,141 +1,156 @@
-import { posix } from 'node:path';
+import { isBuiltIn, type Belonging } from '../members/belonging.ts';
+import type { Types } from '../members/types.ts';
 import type { StepOf } from '../plan/step.ts';
-import { SELF } from './receivers.ts';
-import type { Decided, Left, Mention, Site } from './site.ts';
+import { isDistinctive } from './file.ts';
+import { memberRule } from './member-rule.ts';
+import type { Decided, Left, Mention } from './site.ts';
 
 type Meaning = 'local' | 'top' | 'member';
 
-/** Nobody writes such a name by chance, so wherever it stands it means the same thing. */
-export const isDistinctive = (name: string): boolean => /\p{Ll}\p{Lu}|\p{L}_+\p{L}|^_|\p{Lu}{2}\p{Ll}/u.test(name);
+/** Turns a mention into a site, or drops it. */
+export type Renamer = (site: Mention) => (Decided | Left)[];
 
-/** The members of strings, lists and maps in the common languages. */
-const BUILT_IN =
-  /^(get|set|put|add|has|size|len|length|count|keys|values|items|entries|push|pop|append|insert|remove|delete|clear|update|copy|clone|find|filter|map|each|sort|join|split|replace|format|contains|index|first|last|next|iter|read|write|close|is_empty|isEmpty|as_str|to_string|toString|forEach|indexOf|containsKey|startsWith)$/;
+interface Setting {
+  types: Types;
+  onlyComments: boolean;
+  /** The caller has singled out the lines. */
+  isMatched: boolean;
+}
 
-/** Works out from all files what each old name stands for. The result turns a mention into a site, or drops it. */
-export function renamer(
-  step: StepOf<'rename'>,
-  files: { label: string; sites: Site[] }[],
-  onlyComments: boolean,
-): (site: Mention) => (Decided | Left)[] {
-  const rules = new Map(step.names.map(({ old, new: next }) => [old, ruleFor(step, old, next, files, onlyComments)]));
+/** Works out from the mentions in all files what each old name stands for. */
+export function renamer(step: StepOf<'rename'>, mentions: Mention[], setting: Setting): Renamer {
+  const rules = new Map(step.names.map(({ old, new: next }) => [old, ruleFor(step, old, next, mentions, setting)]));
   return (site) => rules.get(site.name)!(site);
 }
 
-function ruleFor(
-  step: StepOf<'rename'>,
-  name: string,
-  next: string,
-  files: { label: string; sites: Site[] }[],
-  onlyComments: boolean,
-): (site: Mention) => (Decided | Left)[] {
-  const own = (sites: Site[]): Mention[] =>
-    sites.filter((site): site is Mention => site.kind === 'mention' && site.name === name);
-  const all = files.flatMap(({ sites }) => own(sites));
+function ruleFor(step: StepOf<'rename'>, name: string, next: string, mentions: Mention[], setting: Setting): Renamer {
+  const { types, onlyComments, isMatched } = setting;
+  const all = mentions.filter((site) => site.name === name);
   const inScope = all.filter(({ isInScope }) => isInScope);
   const isDeclared = (role: Meaning): boolean => inScope.some((site) => site.declares && site.role === role);
   const meaning = meaningOf(step, inScope, isDeclared);
   const declared = isDeclared(meaning);
-  const distinctive = (isDistinctive(name) && !BUILT_IN.test(name)) || !/^[\p{L}\p{N}_$]+[?!]?$/u.test(name);
+  const distinctive = (isDistinctive(name) && !isBuiltIn(name)) || !/^[\p{L}\p{N}_$]+[?!]?$/u.test(name);
   const calleesOf = (sites: Mention[]): Set<string | undefined> =>
     new Set(sites.flatMap(({ role, callee }) => (role === 'local' && callee ? [callee] : [])));
   const [callees, takers] = [calleesOf(inScope), calleesOf(all)];
-  const members = inScope.filter(({ declares, role }) => declares && role === 'member');
-  const owners = new Set(members.flatMap(({ owner }) => owner ?? []));
-  // An object literal is no instance of a class.
-  const hasLiterals = distinctive || members.length === 0 || !members.every(({ isOfInstance }) => isOfInstance);
   const wantsMethod = step.what === 'method' || step.what === 'function';
   const hasNamesakes =
     meaning === 'member' &&
     !/^(any|class)$/.test(step.what) &&
-    members.some(({ isMethod }) => isMethod === wantsMethod);
-  const folders = new Set(files.flatMap(({ label }) => label.split(/\W+/)));
-  // A function of `utils.py` is `utils.name` elsewhere.
-  const modules = new Set(
-    files
-      .filter(({ sites }) => own(sites).some(({ declares }) => declares))
-      .flatMap(({ label }) => [
-        posix.parse(label).name,
-        posix.basename(posix.dirname(label)),
-        'exports',
-        'crate',
-        'super',
-      ]),
-  );
+    inScope.some(({ declares, role, isMethod }) => declares && role === 'member' && isMethod === wantsMethod);
+  // A step that says what it is for leaves what is declared as something else.
+  const otherRole = meaning === 'top' ? 'member' : 'top';
+  const hasOtherKind =
+    declared && step.what !== 'any' && all.some(({ role, declares }) => role === otherRole && declares);
+  const modules = new Set(all.flatMap((site) => (site.modules ? [...site.modules, 'exports', 'crate', 'super'] : [])));
+  const folders = new Set([...new Set(all.map(({ label }) => label))].flatMap((label) => label.split(/\W+/)));
+  const isFixture = inScope.some(({ role, declares, isInjected }) => role === 'top' && declares && isInjected);
   const isInCode = all.some(({ role }) => role !== 'comment' && role !== 'string');
 
   /** Code can tell that it is something else of the same name. */
-  const isOther = (site: Mention): boolean =>
-    (hasNamesakes && site.isMethod === !wantsMethod && !site.isShorthand) ||
-    (meaning !== 'local' && Boolean(site.isKeyword) && takers.has(site.callee));
-
-  /** It seems to belong to a library, or to another type. */
-  function isForeign({ role, source, receiver, receiverType, isKeyword, callee, isForeign }: Mention): boolean {
-    if (source) return !source.some((word) => folders.has(word));
-    if (isKeyword) return !owners.has(callee!);
-    if (role !== 'member' || receiver === undefined || SELF.test(receiver) || modules.has(receiver)) return false;
-    if (receiverType && owners.size > 0) return !owners.has(receiverType);
-    const isNamedAsOwner =
-      receiver !== '' && [...owners].some((owner) => owner.toLowerCase().endsWith(receiver.toLowerCase()));
-    return !isNamedAsOwner && (Boolean(isForeign) || BUILT_IN.test(name));
+  function isOther(site: Mention): boolean {
+    const { role, receiver = '', mayBeMember, isShorthand } = site;
+    if (hasNamesakes && site.isMethod === !wantsMethod && !isShorthand) return true;
+    if (meaning === 'local') return false;
+    if (site.isKeyword && takers.has(site.callee)) return true;
+    if (!hasOtherKind) return false;
+    if (meaning === 'member') return modules.has(receiver) || (role === 'top' && !mayBeMember && !isShorthand);
+    return (
+      role === 'key' ||
+      (role === 'member' && (site.declares || types.has(receiver) || !(modules.has(receiver) || site.isForeign)))
+    );
   }
 
-  function isMeant(site: Mention): boolean {
+  const candidates = all.filter((site) => !isOther(site));
+  const members = candidates.filter(({ declares, role, isInScope }) => declares && role === 'member' && isInScope);
+  const belongingOf = meaning === 'member' ? memberRule(step, types, candidates) : undefined;
+  // An object literal is no instance of a class.
+  const hasLiterals = distinctive || members.length === 0 || !members.every(({ isOfInstance }) => isOfInstance);
+
+  /** Whether a word in a comment or a string is the name. */
+  function isNamed(site: Mention): boolean {
+    if (step.except.includes(site.role === 'comment' ? 'comments' : 'strings')) return false;
+    if (meaning === 'local')
+      return Boolean(site.isBesideLocal && site.role === 'comment' && (distinctive || site.isMarked));
+    return (!isInCode || distinctive || Boolean(site.isMarked)) && belongingOf?.(site) !== 'other';
+  }
+
+  function asLocal(site: Mention): Belonging {
+    if (site.role === 'local') return 'meant';
+    return site.isUnbound ? 'doubtful' : 'other';
+  }
+
+  function asTop(site: Mention): Belonging {
+    const { role, source, declares, isKeyword, receiver } = site;
+    if (role === 'local' && isFixture && site.isInjected) return 'meant';
+    if (role === 'local' || (declared && site.isOfLibrary && !modules.has(receiver!))) return 'other';
+    const isUnknownSource = source && !source.some((word) => folders.has(word));
+    const isElse = site.isGlobal || (isUnknownSource && !distinctive);
+    if (isKeyword || (declared && !declares && isElse)) return 'doubtful';
+    return distinctive || role === 'top' || modules.has(receiver!) ? 'meant' : 'doubtful';
+  }
+
+  function asMember(site: Mention): Belonging {
+    const { role, isShorthand, isKeyword } = site;
+    if (role === 'local' && !isShorthand) return 'other';
+    const isKey = role === 'key' || (Boolean(isShorthand) && role !== 'member');
+    if (isKey && hasNamesakes && wantsMethod) return 'other';
+    const found = belongingOf?.(site) ?? 'assumed';
+    if (found === 'meant' || found === 'other') return found;
+    const keyFits = isKeyword && declared ? distinctive : hasLiterals && (isShorthand || step.what === 'field');
+    const fits = distinctive || role === 'member' || (isKey ? keyFits : site.mayBeMember && !(declared && site.source));
+    if (!fits) return role === 'local' || (role === 'top' && !site.mayBeMember && declared) ? 'other' : 'doubtful';
+    return isMatched ? 'meant' : found;
+  }
+
+  function belonging(site: Mention): Belonging {
     const { role } = site;
-    if (onlyComments) return role === 'comment' && site.isInScope;
-    if (meaning === 'local' && role === 'key') return callees.has(site.callee);
-    // What is declared in the scope is used outside it too.
-    if ((!site.isInScope && (meaning === 'local' || !declared)) || site.isRival) return false;
-    if (role === 'comment' || role === 'string') {
-      if (step.except.includes(`${role}s`)) return false;
-      if (meaning === 'local')
-        return Boolean(site.isBesideLocal && role === 'comment' && (distinctive || site.isMarked));
-      return !isInCode || distinctive || Boolean(site.isMarked);
+    if (onlyComments) return role === 'comment' && site.isInScope ? 'meant' : 'other';
+    if (isOther(site)) return 'other';
+    if (meaning === 'local' && role === 'key') {
+      if (callees.has(site.callee)) return 'meant';
+      // A call may reach the function under another name, and would then fail.
+      const mayBeArgument = site.isKeyword && callees.size > 0 && !takers.has(site.callee);
+      const isNear = site.isInScope || declared;
+      return mayBeArgument && isNear && (distinctive || site.callee === '__init__') ? 'doubtful' : 'other';
     }
-    if (meaning === 'local' || role === 'local') return role === meaning;
-    if (declared && !distinctive && !site.declares && isForeign(site)) return false;
-    if (site.isKeyword && meaning === 'top') return false;
-    if (distinctive || role === meaning) return true;
-    return meaning === 'top'
-      ? modules.has(site.receiver!)
-      : role === 'key'
-        ? step.what === 'field' && hasLiterals
-        : Boolean(site.mayBeMember);
+    // What is declared in the scope is used outside it too.
+    if (!site.isInScope && (meaning === 'local' || !declared)) return 'other';
+    if (role !== 'comment' && role !== 'string') return { local: asLocal, top: asTop, member: asMember }[meaning](site);
+    if (isNamed(site)) return 'meant';
+    const mayLookItUp = meaning === 'member' && site.isWholeString && !step.except.includes('strings');
+    return mayLookItUp ? 'doubtful' : 'other';
   }
 
   return (mention) => {
     // A function that takes the keyword itself hands it to no other.
     const site =
       mention.forwardedTo && !takers.has(mention.callee) ? { ...mention, callee: mention.forwardedTo } : mention;
-    const { from, to, role } = site;
-    if (!onlyComments && isOther(site)) return [];
-    if (isMeant(site)) {
-      if (site.collides) return [{ kind: 'left', from, to, why: `${next} is already a name there`, stopsFile: true }];
-      return [{ kind: 'decided', from, to, text: site.isShorthand && role === 'local' ? `${name}: ${next}` : next }];
+    const { from, to, role, isShorthand } = site;
+    const found = belonging(site);
+    if (found === 'doubtful') return [{ kind: 'left', from, to, why: `this ${name} seems to be another one` }];
+    if (found === 'other') {
+      const isNamesake = step.isGiven && step.what === 'any' && role === 'local' && site.declares && site.isInScope;
+      const why = `this ${name} is a variable, which needs a step of its own`;
+      return isNamesake && !onlyComments ? [{ kind: 'left', from, to, why }] : [];
     }
-    if (
-      site.isShorthand &&
-      hasLiterals &&
-      meaning === 'member' &&
-      !onlyComments &&
-      !(hasNamesakes && wantsMethod) &&
-      (site.isInScope || declared)
-    )
-      return [{ kind: 'decided', from, to, text: `${next}: ${name}` }];
-    const mayBeMeant =
-      ['top', 'member', 'key'].includes(role) ||
-      (meaning === 'member' && site.isWholeString && !step.except.includes('strings'));
-    // A call may reach the function under another name, and would then fail.
-    const mayBeArgument =
-      site.isKeyword && callees.size > 0 && !takers.has(site.callee) && (distinctive || site.callee === '__init__');
-    const isNamesake = step.isGiven && step.what === 'any' && role === 'local' && site.declares && site.isInScope;
-    if (isNamesake && !onlyComments)
-      return [{ kind: 'left', from, to, why: `this ${name} is a variable, which needs a step of its own` }];
-    const isInDoubt =
-      !onlyComments &&
-      (site.isInScope || (declared && !site.isRival)) &&
-      (meaning === 'local' ? site.isUnbound || mayBeArgument : mayBeMeant);
-    return isInDoubt ? [{ kind: 'left', from, to, why: `this ${name} seems to be another one` }] : [];
+    if (site.collides && (role !== 'local' || meaning === 'local'))
+      return [{ kind: 'left', from, to, why: `${next} is already a name there`, stopsFile: true }];
+    // `{ size }` is a key and a variable at once, and only one of them changes.
+    const keepsKey = isShorthand && role === meaning && meaning !== 'top';
+    const keepsValue = isShorthand && meaning === 'member' && (role === 'local' || (role === 'top' && !distinctive));
+    const text = keepsKey ? `${name}: ${next}` : keepsValue ? `${next}: ${name}` : next;
+    const renamed: Decided = {
+      kind: 'decided',
+      from,
+      to,
+      text,
+      isAssumed: found === 'assumed' && declared && !distinctive,
+    };
+    // Beside the name, since a note at the name itself would count as dealt with.
+    const ofFile: Left = { kind: 'left', from: to, to, why: `rename the file to ${next}.java` };
+    return site.namesFile ? [renamed, ofFile] : [renamed];
   };
 }
 

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { clip, literalPattern } from '../../../../contract/text.ts';
 import type { Code } from '../../../workspace/syntax/code.ts';
 import type { Declaration } from '../../../workspace/syntax/declarations.ts';
@@ -22,6 +23,10 @@ export const withDoc = ({ from, to, doc }: Declaration): Range => ({ from: Math.
 
 export const isInScope = ({ scopes }: File, range: Range): boolean =>
   scopes?.some((scope) => holds(withDoc(scope), range)) ?? true;
+
+/** A function of `utils.py` is `utils.name` elsewhere. */
+export const moduleNamesOf = ({ path, language, tokens }: Code): string[] =>
+  language === 'go' ? [tokens[1]?.text ?? ''] : [posix.parse(path).name, posix.basename(posix.dirname(path))];
 
 /** Whether a Go method is one of this type's. */
 export function isReceiver(code: Code, method: Declaration, { name }: Declaration): boolean {
@@ -50,6 +55,9 @@ export function isDocComment(file: File, comment: Literal): boolean {
   const isOfPackage = file.code.language === 'go' && file.code.text.startsWith('\npackage ', comment.to);
   return comment.kind === 'docstring' || isMarked || isOfPackage || (doc !== undefined && holds(doc, comment));
 }
+
+/** Nobody writes such a name by chance, so wherever it stands it means the same thing. */
+export const isDistinctive = (name: string): boolean => /\p{Ll}\p{Lu}|\p{L}_+\p{L}|^_|\p{Lu}{2}\p{Ll}/u.test(name);
 
 /** Scripts that are written without spaces have no edges between words. */
 const WORD = '[\\w$\\u00C0-\\u052F]';

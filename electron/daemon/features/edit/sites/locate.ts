@@ -2,9 +2,12 @@ import pMap from 'p-map';
 import { messageOf } from '../../../../contract/errors.ts';
 import { runJob, type JobLimits } from '../../../../platform/workers/run-job.ts';
 import type { Draft } from '../draft.ts';
+import { withTypes } from '../members/load.ts';
+import type { Member, Type } from '../members/members-job.ts';
 import type { Ground } from '../plan/named.ts';
-import type { Replacement, Step } from '../plan/step.ts';
-import { isDistinctive, renamer } from './choose-mentions.ts';
+import type { Replacement, Step, StepOf } from '../plan/step.ts';
+import { renamer, type Renamer } from './choose-mentions.ts';
+import { isDistinctive } from './file.ts';
 import { fixedWordsOf } from './pattern.ts';
 import type { Decided, Lines, Mention, Site } from './site.ts';
 import type { Found, Sought } from './sites-job.ts';
@@ -59,7 +62,8 @@ export async function locate(
   // Only the file that defines a function tells where its calls have the argument.
   const callees = [...found.values()].flatMap((each) => each.callees);
   if (callees.length > 0) found = await sitesIn((step = { ...step, callees }), drafts, signal);
-  const choose = chooserFor(step, found, onlyComments);
+  const rename = step.kind === 'rename' ? await renamerFor(step, drafts, found, onlyComments, signal) : undefined;
+  const choose = chooserFor(step, found, onlyComments, rename);
   const count = [...found.values()].flatMap(({ sites }) => sites.flatMap(choose)).length;
   return { located: { step, choose, count, missing }, found };
 }
@@ -139,8 +143,31 @@ function termsOf(step: Step): string[] | undefined {
   return 'in' in step && step.in.length > 0 ? step.in.map((name) => /[^*]+/.exec(name)?.[0] ?? '') : undefined;
 }
 
-function chooserFor(step: Step, found: Map<Draft, Found>, onlyComments: boolean): Located['choose'] {
-  const files = [...found].map(([{ target }, { sites }]) => ({ label: target.label, sites }));
+/** Types are read only where the name is a member's. */
+function renamerFor(
+  step: StepOf<'rename'>,
+  drafts: Draft[],
+  found: Map<Draft, Found>,
+  onlyComments: boolean,
+  signal: AbortSignal,
+): Promise<Renamer> {
+  const mentions = [...found.values()].flatMap(({ sites }) => sites.filter((site) => site.kind === 'mention'));
+  const labels = new Set(mentions.flatMap(({ label, role }) => (role === 'comment' || role === 'string' ? [] : label)));
+  const hasMembers = mentions.some(({ role, declares }) => role === 'member' && declares);
+  const isMatched = drafts.some(({ matched }) => matched);
+  const read = (some: Draft[]): Promise<[Type[], Member[]][]> =>
+    pMap(
+      some,
+      ({ target: { label }, text }) =>
+        runJob('members', { label, text }, limitsFor(label)).catch((): [Type[], Member[]] => [[], []]),
+      { concurrency: AT_ONCE, signal },
+    );
+  const first = hasMembers ? drafts.filter(({ target }) => labels.has(target.label)) : [];
+  return withTypes(drafts, first, read, (types) => renamer(step, mentions, { types, onlyComments, isMatched }));
+}
+
+function chooserFor(step: Step, found: Map<Draft, Found>, onlyComments: boolean, rename?: Renamer): Located['choose'] {
+  const files = [...found.values()];
   if (step.kind === 'replace') {
     const placeOf = (site: Site): Decided['place'] => (site.kind === 'decided' ? site.place : undefined);
     const places = new Set(files.flatMap(({ sites }) => sites.map(placeOf)));
@@ -151,7 +178,6 @@ function chooserFor(step: Step, found: Map<Draft, Found>, onlyComments: boolean)
     const meant = asked ? MATCHED_PLACES[asked] : isRename ? MATCHED_PLACES.code : [best];
     return (site) => (site.kind === 'left' || (site.kind === 'decided' && meant.includes(site.place)) ? [site] : []);
   }
-  const rename = step.kind === 'rename' ? renamer(step, files, onlyComments) : undefined;
   // A term that stands in code is not meant where it stands in a string or a comment.
   const best = new Map<string | undefined, number>();
   for (const site of files.flatMap(({ sites }) => sites))

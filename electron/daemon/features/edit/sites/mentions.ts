@@ -1,18 +1,20 @@
+import { posix } from 'node:path';
 import type { Code } from '../../../workspace/syntax/code.ts';
-import { bodyOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
+import type { Declaration } from '../../../workspace/syntax/declarations.ts';
 import { isData, isJavaScript, isProse } from '../../../workspace/syntax/language.ts';
 import { holds, rangeAt, type Range } from '../../../workspace/syntax/range.ts';
+import { isStandardModule } from '../../../workspace/syntax/standard-names.ts';
 import type { Variable } from '../../../workspace/syntax/variable.ts';
 import { variablesOf } from '../../../workspace/syntax/variables.ts';
+import { holdersAt } from '../members/holders.ts';
+import { isCapitalised, type Value } from '../members/value.ts';
+import { Values } from '../members/values.ts';
 import type { StepOf } from '../plan/step.ts';
-import { declarationAt, declaredAt, hitsOf, isInScope, withDoc, type File } from './file.ts';
+import { declarationAt, declaredAt, hasTerm, hitsOf, isInScope, moduleNamesOf, withDoc, type File } from './file.ts';
 import { importsIn } from './imports.ts';
-import { ownerOf, SELF, typeOf } from './receivers.ts';
+import { roleAt } from './roles.ts';
 import { rubyLocals } from './ruby-locals.ts';
 import type { Mention } from './site.ts';
-
-/** Python's own functions that hand their keywords on to their first argument. */
-const FORWARDER = /^(partial|partialmethod|submit|to_thread|addCleanup)$/;
 
 /** Every place where an old name stands, with what it means there. A file's name or an address is no mention. */
 export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>): Promise<Mention[]> {
@@ -23,6 +25,8 @@ export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>):
       ? names.flatMap((pair) => [pair.old, pair.new].flatMap((name) => rubyLocals(file, name)))
       : parsed;
   const byPlace = new Map(variables?.map((each) => [each.from, each]));
+  const imports = importsIn(code).map((each) => code.slice(each));
+  const values = new Values(file, variables ?? []);
   const byName = new Map<string, Variable[]>();
   for (const each of variables ?? []) (byName.get(each.name) ?? byName.set(each.name, []).get(each.name)!).push(each);
   const named = (name: string): Variable[] => byName.get(name) ?? [];
@@ -41,29 +45,54 @@ export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>):
       !/^(any|class)$/.test(what) &&
       /^\p{Ll}/u.test(old) &&
       (code.at(code.indexAt(from) - 1) === 'mod' || /^::[^<]/.test(code.text.slice(to, to + 3)));
-    const hits = hitsOf(code.text, old).filter((hit) => !isInPath(file, hit, old) && !isLonger(hit) && !isModule(hit));
+    const hits = hitsOf(code.text, old).filter(
+      (hit) => !isInPath(file, hit, old) && !isLonger(hit) && !isModule(hit) && !isPackage(code, hit),
+    );
     const isDeclared = file.declarations.some(({ name }) => name === old);
+    const takers = new Map(
+      locals.flatMap((local): [number | undefined, Declaration][] => {
+        const around = declarationAt(file, local);
+        const isParameter = around && code.tokens[code.indexAt(local.from)]!.parent === around.parameters;
+        return isParameter ? [[local.scope?.from, around]] : [];
+      }),
+    );
     const source = sourceOf(file, named(old));
+    const isForeignToModule =
+      /^(python|typescript)$/.test(code.language) &&
+      imports.length > 0 &&
+      !isDeclared &&
+      !named(old).some(({ binding }) => binding) &&
+      !imports.some((each) => hasTerm(each, old) || /import \*$/m.test(each));
     return hits.map((hit): Mention => {
-      const base = { ...hit, kind: 'mention' as const, name: old, isInScope: isInScope(file, hit), declares: false };
+      const place = { ...hit, label: code.path, owner: holdersAt(file, hit.from)[0], isInScope: isInScope(file, hit) };
+      const base = { ...place, kind: 'mention' as const, name: old, declares: false };
       const literal = code.literalAt(hit.from);
       const isText = literal && literal.to >= hit.to && (literal.kind !== 'string' || !isData(code.language));
       if (isText && !byPlace.has(hit.from)) {
         const around = declarationAt(file, hit);
         const isBesideLocal = around && locals.some((each) => holds(around, each));
         const role = literal.kind === 'string' ? 'string' : 'comment';
-        const isWholeString = role === 'string' && code.slice(literal.whole ?? literal).slice(1, -1) === old;
-        return { ...base, role, isMarked: isMarked(file, hit, literal), isBesideLocal, isWholeString };
+        // A compiled language looks a member up only by reflection.
+        const mayLookUp =
+          !/^(go|java|rust)$/.test(code.language) || /Field|Method/.test(code.line(code.lineOf(hit.from)));
+        const isWholeString =
+          role === 'string' && mayLookUp && code.slice(literal.whole ?? literal).slice(1, -1) === old;
+        const receiver = /(\w+)(?:[.#]|::)$/.exec(code.text.slice(Math.max(0, hit.from - 100), hit.from))?.[1];
+        return { ...base, role, receiver, isMarked: isMarked(file, hit, literal), isBesideLocal, isWholeString };
       }
-      const own = inCode(file, hit, byPlace, parsed !== undefined);
+      // Ruby's `@size` is two tokens.
+      const index = code.indexAt(hit.from) + Number(/^[@#]\w/.test(old));
+      const own =
+        byPlace.has(hit.from) && code.literalAt(hit.from)
+          ? inString(byPlace.get(hit.from)!)
+          : roleAt(file, index, byPlace, parsed !== undefined);
       const variable = byPlace.get(hit.from);
       if (own.role === 'top' && !own.declares && !variable?.binding && isUseOf(file, locals, hit)) own.role = 'local';
-      const declared = declaredAt(file, code.indexAt(hit.from));
+      const declared = declaredAt(file, index);
+      const head = declared ? code.text.slice(declared.from, hit.from) : '';
       const scope = variable?.binding !== 'import' && variable?.scope;
       const collides =
         (declared && isDeclaredTwice(declared.parent)) || (scope && taken.some((other) => clashes(other, scope, hit)));
-      const index = code.indexAt(hit.from);
-      const receiver = own.receiver ? byPlace.get(code.tokens[index - 2]?.from ?? -1) : undefined;
       const tellsMethods = /^(java|rust)$/.test(code.language) && code.at(index - 1) !== ':';
       return {
         ...base,
@@ -75,9 +104,21 @@ export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>):
           variable?.binding !== 'import' &&
           code.tokens[index]!.parent !== undefined &&
           !isDeclared,
-        owner: ownerOf(code, declarationAt(file, hit)),
-        receiverType: receiver && typeOf(code, receiver, named(receiver.name)),
-        isMethod: tellsMethods ? /^(\(|::<)/.test(code.text.slice(hit.to, hit.to + 3)) : undefined,
+        isOfLibrary: own.root !== undefined && isStandardModule(code.language, own.root, imports),
+        modules: own.declares && own.role === 'top' ? moduleNamesOf(code) : undefined,
+        isInjected: code.language === 'python' && isInjected(file, declared ?? takers.get(variable?.scope?.from)),
+        isGlobal: own.role === 'top' && isForeignToModule && !isExportedFrom(code, index),
+        holder: holderOf(code, values, index, own),
+        isPrivate: isJavaScript(code.language) && code.at(index - 1) === '#',
+        isCallable: declared?.parameters !== undefined && !/property\b|\.setter\b|\b[gs]et $/.test(head),
+        isOverride: /@[Oo]verride\b|\boverride /.test(head),
+        isMethod: tellsMethods ? /^(\s*\(|::<)/.test(code.text.slice(hit.to, hit.to + 10)) : undefined,
+        reach: own.declares ? reachOf(code, index, own.role) : undefined,
+        namesFile:
+          declared?.kind === 'class' &&
+          code.language === 'java' &&
+          declared.isPublic &&
+          posix.parse(code.path).name === old,
         source:
           variable?.binding === 'import'
             ? source
@@ -87,6 +128,19 @@ export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>):
       };
     });
   });
+}
+
+/** A variable in a format string or a quoted hint. */
+const inString = ({ binding }: Variable): Pick<Mention, 'role'> & Partial<Mention> => ({
+  role: binding === 'local' || binding === 'member' ? binding : 'top',
+});
+
+/** What a name would be a member of. A keyword is a field of the class that is called. */
+function holderOf(code: Code, values: Values, index: number, own: Partial<Mention>): Value | undefined {
+  if (own.isKeyword) return isCapitalised(own.callee ?? '') ? { type: own.callee! } : undefined;
+  if (own.role === 'key' || (own.isShorthand && own.role !== 'member'))
+    return values.literalAt(code.tokens[index]!.parent);
+  return own.role === 'member' || own.mayBeMember ? values.holderOf(index) : undefined;
 }
 
 /**
@@ -113,6 +167,36 @@ function isUseOf(file: File, locals: Variable[], hit: Range): boolean {
   );
 }
 
+/** A fixture, or a test, which takes fixtures by their names. */
+const isInjected = ({ code }: File, own: Declaration | undefined): boolean =>
+  own !== undefined &&
+  (own.name.startsWith('test') ||
+    /^\s*@(pytest\.)?fixture\b/m.test(code.text.slice(own.from, code.lines[own.line]!.from)));
+
+/** Where a member can be used, if not everywhere. */
+function reachOf(code: Code, index: number, role: Mention['role']): Mention['reach'] {
+  if (role !== 'member') return undefined;
+  const { text, line, from } = code.tokens[index]!;
+  const head = code.text.slice(code.lines[line]!.from, from);
+  if (code.language === 'go') return isCapitalised(text) ? undefined : 'folder';
+  const isRustField = code.language === 'rust' && head.trim() === '' && code.at(index + 1) === ':';
+  return isRustField ? 'folder' : /\bprivate |#$/.test(head) && code.language !== 'ruby' ? 'file' : undefined;
+}
+
+/** A part of a Java package's name, such as `charset` in `java.nio.charset.Charset`. */
+function isPackage(code: Code, { from, to }: Range): boolean {
+  if (code.language !== 'java' || isCapitalised(code.text[from]!)) return false;
+  const before = code.text.slice(code.lines[code.lineOf(from)]!.from, from).slice(-200);
+  if (/^package /.test(before)) return true;
+  return code.text[to] === '.' && /(^import (static )?|(?<![\w.])(javax?|com|org)\.)([a-z]\w*\.)*$/.test(before);
+}
+
+/** As in `export { name } from './a.js'`. */
+function isExportedFrom(code: Code, index: number): boolean {
+  const list = code.tokens[code.tokens[index]!.parent ?? -1];
+  return list?.partner !== undefined && code.at(list.partner + 1) === 'from';
+}
+
 const isInClass = (code: Code, own: Declaration | undefined): boolean =>
   own !== undefined && (code.at(own.nameAt - 1) === 'class' || isInClass(code, own.parent));
 
@@ -126,84 +210,6 @@ function sourceOf({ code }: File, namesakes: Variable[]): string[] | undefined {
 /** The new name would hide `other`, or be hidden by it. */
 const clashes = (other: Variable, scope: Range, hit: Range): boolean =>
   holds(scope, other) && (!other.scope || holds(other.scope, hit));
-
-function inCode(
-  file: File,
-  hit: Range,
-  variables: Map<number, Variable>,
-  knowsVariables: boolean,
-): Pick<Mention, 'role'> & Partial<Mention> {
-  const { code } = file;
-  const index = code.indexAt(hit.from);
-  const variable = variables.get(hit.from);
-  const declared = declaredAt(file, index);
-  const around = declarationAt(file, hit);
-  const open = code.tokens[index]!.parent;
-  if (variable?.binding === 'local') {
-    const owner = /^(__init__|constructor|initialize)$/.test(around?.name ?? '') ? around!.parent : around;
-    const callee = variable.declares && open !== undefined && open === around?.parameters ? owner?.name : undefined;
-    return { role: 'local', declares: variable.declares, isShorthand: variable.isShorthand, callee };
-  }
-  // An enum's variant is parsed like a variable.
-  if (code.language === 'rust' && !declared && isField(file, index, around)) return { role: 'member', declares: true };
-  if (variable && variable.binding !== 'member') {
-    const declares = variable.declares && variable.binding !== 'import';
-    const mayBeMember = !variable.binding && code.language === 'java';
-    return { role: 'top', declares, isShorthand: variable.isShorthand, mayBeMember };
-  }
-
-  const before = /(?:([\p{L}\p{N}_$]*)(?:\??\.|->|::)|[@#])$/u.exec(
-    code.text.slice(Math.max(0, hit.from - 100), hit.from),
-  );
-  const isAssigned = code.at(index + 1) === '=' && code.at(index + 2) !== '=';
-  const receiver = before?.[1];
-  const isOwn = !receiver || SELF.test(receiver);
-  let holder = around;
-  while (holder && holder.kind !== 'class') holder = holder.parent;
-  const isRival =
-    isOwn &&
-    holder &&
-    !isInScope(file, hit) &&
-    file.declarations.some(({ name, parent }) => parent === holder && name === code.at(index));
-  if (before && !(code.at(index - 1) === '.' && code.at(index - 2) === '.')) {
-    let root = index;
-    while (code.at(root - 1) === '.' && /^[\p{L}_$]/u.test(code.at(root - 2))) root -= 2;
-    const source = root < index && !SELF.test(code.at(root)) && variables.get(code.tokens[root]!.from);
-    const isForeign = source && (source.binding === 'import' || (!source.binding && isJavaScript(code.language)));
-    return { role: 'member', declares: Boolean(declared) || (isOwn && isAssigned), receiver, isForeign, isRival };
-  }
-  if (variable || declared?.kind === 'method') return { role: 'member', declares: variable?.declares ?? true, isRival };
-  if (knowsVariables && !declared && isField(file, index, around)) return { role: 'member', declares: true, isRival };
-  const hasColon = code.at(index + 1) === ':' && code.at(index + 2) !== ':';
-  const isKey = open !== undefined && /^[(,{]$/.test(code.at(index - 1)) && (isAssigned || hasColon);
-  if (isKey && open !== around?.parameters && (knowsVariables || code.language === 'ruby')) {
-    return { role: 'key', ...calleesOf(code, open, holder), isKeyword: code.at(open) === '(' };
-  }
-  const isBare = isProse(code.language) || isData(code.language) || !knowsVariables;
-  const isSubscript = code.at(index - 1) === ':' && code.at(index - 2) === '[' && code.at(index + 1) === ']';
-  return { role: 'top', declares: Boolean(declared), mayBeMember: !isSubscript && (isBare || !declared), isRival };
-}
-
-/** The function or class that gets the keywords in these brackets. */
-function calleesOf(code: Code, open: number, holder: Declaration | undefined): Pick<Mention, 'callee' | 'forwardedTo'> {
-  const callee = code.at(open - 1);
-  if (callee === 'new') return { callee: code.at(open - 3) };
-  if (code.language !== 'python') return { callee };
-  if (callee === 'cls' || callee === '__class__') return { callee: holder?.name };
-  return { callee, forwardedTo: FORWARDER.test(callee) ? code.at(code.itemsIn(open)[0]![1]) : undefined };
-}
-
-/** It opens an entry in the body of a type, unlike the types that the entry names. */
-function isField({ code }: File, index: number, around: Declaration | undefined): boolean {
-  if (around?.kind !== 'class' || code.language === 'java') return false;
-  const { parent } = code.tokens[index]!;
-  if (parent === undefined || parent !== bodyOf(code, around)) return false;
-  if (code.language === 'go') return (code.startsLine(index) || code.at(index - 1) === ',') && !code.endsLine(index);
-  return (
-    code.startsLine(index) ||
-    /^([{;,)]|pub|public|private|protected|readonly|static|declare|override)$/.test(code.at(index - 1))
-  );
-}
 
 function isInPath({ code }: File, hit: Range, name: string): boolean {
   if (name.includes('/') || (!code.literalAt(hit.from) && !isProse(code.language) && !isData(code.language)))

@@ -1,4 +1,5 @@
 import type { Range } from '../../../workspace/syntax/range.ts';
+import type { Use } from '../members/belonging.ts';
 
 interface Place extends Range {
   /** What the caller's `match` and range are tested on, where that is more than the place itself. */
@@ -12,6 +13,8 @@ export interface Decided extends Place {
   shown?: string;
   /** A model has said that it does. */
   isPicked?: boolean;
+  /** It names a member of a value whose type the code does not give. */
+  isAssumed?: boolean;
   /** Where a pattern has matched. */
   place?: Lines['place'] | 'member';
 }
@@ -25,7 +28,7 @@ export interface Left extends Place {
 }
 
 /** A name that is to be renamed stands here. Whether it means the same thing depends on all files. */
-export interface Mention extends Place {
+export interface Mention extends Place, Use {
   kind: 'mention';
   name: string;
   role: 'local' | 'top' | 'member' | 'key' | 'comment' | 'string';
@@ -36,15 +39,14 @@ export interface Mention extends Place {
   isMarked?: boolean;
   /** In a comment or string: the function around it has a variable of this name. */
   isBesideLocal?: boolean;
-  /** What stands before a member's dot, and whether that is an import or a built-in. */
-  receiver?: string;
-  isForeign?: boolean;
-  /** The type of that, where the code spells it out. */
-  receiverType?: string;
   /** The type that it stands in. */
   owner?: string;
   /** Where a field and a method may share a name, which of them it is. */
   isMethod?: boolean;
+  /** Where it is declared at the top of a file: what other files may put before its dot. */
+  modules?: string[];
+  /** The import that its chain starts with. */
+  root?: string;
   /** The words of the absolute path that it is imported from. */
   source?: string[];
   /** In a script, it stands in a class or after `this`. */
@@ -57,13 +59,25 @@ export interface Mention extends Place {
   callee?: string;
   /** The function that the callee hands its keywords on to, as Python's `partial` does. */
   forwardedTo?: string;
-  /** Its class, outside the scope, has a member of this name. */
-  isRival?: boolean;
+  /** It declares a member that only its own file or folder can use. */
+  reach?: 'file' | 'folder';
+  /** It declares a public Java class, whose file must have its name. */
+  namesFile?: boolean;
+  /** A pytest fixture, or a parameter that is given the fixture of its name. */
+  isInjected?: boolean;
+  /** A script's `#name`, which is another member than `name`. */
+  isPrivate?: boolean;
+  /** It is declared here as a function, and not as a value or a getter. */
+  isCallable?: boolean;
+  /** Its declaration says that it overrides another. */
+  isOverride?: boolean;
   /** A bare name that may well be a member, as in Java or Ruby. */
   mayBeMember?: boolean;
   isShorthand?: boolean;
   /** A bare name in a body that nothing in the file is seen to declare. */
   isUnbound?: boolean;
+  /** A module that neither declares nor imports it means one of the language's own. */
+  isGlobal?: boolean;
   /** The new name is taken here. */
   collides?: boolean;
 }

@@ -96,7 +96,7 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
 function fits(name: string, pattern: string): boolean {
   const [start, end] = pattern.split('*') as [string, string?];
   return end === undefined
-    ? name === start
+    ? name === start || name === `#${start}`
     : name.length > start.length + end.length && name.startsWith(start) && name.endsWith(end);
 }
 

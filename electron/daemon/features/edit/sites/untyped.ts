@@ -3,8 +3,7 @@ import type { Code } from '../../../workspace/syntax/code.ts';
 import { bodyOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
 import { holds } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
-import { isDistinctive } from './choose-mentions.ts';
-import { shownOf, type File } from './file.ts';
+import { isDistinctive, shownOf, type File } from './file.ts';
 import type { Site, Slot } from './site.ts';
 import { chosenDeclarations } from './undocumented.ts';
 

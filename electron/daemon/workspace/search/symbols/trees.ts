@@ -1,4 +1,5 @@
-import type { Parser, SyntaxNode } from '@lezer/common';
+import type { SyntaxNode } from '@lezer/common';
+import type { Parser } from '../../reading/grammars.ts';
 import type { Span } from './definition.ts';
 
 /** The node that names a definition, where this one is any. */
