@@ -268,3 +268,24 @@ test("a public Java class's file is named", () =>
 
 test('a Python file whose condition goes on after a backslash can be edited', () =>
   rename({ what: 'function' }, { 'a.py': 'def ‹f›(a):\n    if a and \\\n            b:\n        pass\n' }));
+
+test("a method's argument goes from its own calls, and one that may be another's is named", async () => {
+  const { before, after } = marked({
+    'a.py': `class Bag:
+    def insert(self, item«, loud|»):
+        self.insert(item«, True|»)
+class Tray:
+    def insert(self, at, item): pass
+def f(bag: Bag, tray: Tray, names: list, other):
+    bag.insert(1«, True|»)
+    tray.insert(0, 1)
+    names.insert(0, 1)
+    other.insert(0, 1)
+`,
+  });
+  const step = { do: 'remove', what: 'argument', find: 'loud', in: ['insert'] };
+  expect(await edited(before, requestOf(undefined, [step]), [])).toEqual({
+    files: after,
+    told: 'a.py:10: this call of insert may pass the argument too',
+  });
+});

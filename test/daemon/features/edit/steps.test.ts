@@ -37,6 +37,19 @@ describe('replace', () => {
       'if (x && a.b().c[0].«indexOf(y + 1) !== -1|includes(y + 1)») f();\n',
     ],
     ['a.js', '$A == $A', 'Boolean($A)', 'f(«a.b == a.b|Boolean(a.b)», a == b, a === a);\n'],
+    ['a.js', '$A && $B', 'Math.min($A, $B)', 'f(«!a && b === 1 && c|Math.min(Math.min(!a, b === 1), c)» ? 1 : 2);\n'],
+    ['a.js', '$A == null', 'isNaN($A)', 'f(x && «typeof a + 1 == null|isNaN(typeof a + 1)»);\n'],
+    ['a.py', '$A == $B', 'max($A, $B)', 'x = «a & 1 == b + 2|max(a & 1, b + 2)» and c\n'],
+    ['a.go', '$A + $B', 'add($A, $B)', 'package a\n\nfunc f() {\n\ti++\n\tg(«a*2+b|add(a*2, b)» - c)\n}\n'],
+    ['a.rb', '$A == $B', 'same($A, $B)', 'def ==(o)\n  «o.nil? == :a|same(o.nil?, :a)»\nend\n'],
+    ['a.js', 'half($A)', '$A / 2', 'f(1 / «half(a + b)|((a + b) / 2)», 1 + «half(a * b)|a * b / 2»);\n'],
+    [
+      'A.java',
+      '$A.add($B)',
+      'put($A, $B)',
+      'class A {\n  B b = «new C<>().add(1).add(2)|put(put(new C<>(), 1), 2)»;\n}\n',
+    ],
+    ['a.py', 'f($$$A)', 'f(0, $$$A)', 'def f(a):\n    return f(«|0, »a) + a.f(1)\n'],
     ['a.js', 'empty($A)', '$A.length === 0', 'f(!«empty(a)|(a.length === 0)», «empty(b)|b.length === 0»);\n'],
     ['a.js', 'log($A, $$$B)', 'say($$$B, $A)', '«log(1)|say(1)»;\n«log(1, 2, 3)|say(2, 3, 1)»;\n'],
     ['a.js', "require('old/$A')", "require('new/$A')", 'const a = require("«old|new»/x/y");\n'],
@@ -86,8 +99,8 @@ describe('replace', () => {
   );
 
   test('a match that is a part of a longer expression is left, and so is named', async () => {
-    const told = await expectEdit({ 'a.js': 'f(a + b == null);\nf(«c == null|Boolean(c)»);\n' }, [
-      { do: 'replace', find: '$A == null', to: 'Boolean($A)' },
+    const told = await expectEdit({ 'a.js': 'f(a + b.c == null);\nf(«d.c == null|Boolean(d)»);\n' }, [
+      { do: 'replace', find: '$A.c == null', to: 'Boolean($A)' },
     ]);
     expect(told).toContain('a.js:1: it is only a part of a longer expression');
   });
@@ -111,6 +124,20 @@ describe('replace', () => {
     await expectEdit(texts('«go|run»', '«go|run»', '«go|run»'), [{ ...step, what: 'text' }]);
     expect(await expectEdit(texts('go', 'go', 'go'), [{ ...step, in: ['h'] }])).toContain('No file defines h.');
   });
+});
+
+test.for([
+  [
+    'a.js',
+    'before',
+    'f(0);',
+    'function g() {\n«|  f(0);\n»  return h({\n    a:\n      b &&\n      mark(),\n  });\n}\nfunction f() {}\n',
+  ],
+  ['a.py', 'after', 'print(0)', 'a = [\n    mark(),\n    2,\n]\n«|print(0)\n»b = 1\n'],
+  ['a.py', 'after', '0,', 'a = [\n    mark(),\n«|    0,\n»    2,\n]\n'],
+  ['a.js', 'after', 'g(0);', 'h(() => {\n  mark();\n«|  g(0);\n»});\nfunction g() {}\n'],
+])('in %s, what goes %s a line goes around its statement if it is one itself: %s', async ([name, what, to, text]) => {
+  await expectEdit({ [name]: text }, [{ do: 'insert', what, find: 'mark', to }]);
 });
 
 test('imports change last, and a new one goes only where it has come to be used', async () => {

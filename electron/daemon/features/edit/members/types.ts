@@ -28,6 +28,11 @@ export class Types {
     return this.#types.has(type);
   }
 
+  /** The types that declare a member of this name. */
+  ownersOf(name: string): string[] {
+    return [...this.#members.values()].flatMap(([first]) => (first!.name === name && first!.owner) || []);
+  }
+
   /** The type itself, and all that it has members from. */
   ancestry(type: string): string[] {
     const all = new Set([type]);

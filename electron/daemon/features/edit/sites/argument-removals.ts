@@ -1,7 +1,7 @@
 import { literalPattern } from '../../../../contract/text.ts';
 import { isJavaScript, languageOf, type Language } from '../../../workspace/syntax/language.ts';
 import { holds, type Range } from '../../../workspace/syntax/range.ts';
-import { SELF } from '../members/holders.ts';
+import { holdersAt, SELF } from '../members/holders.ts';
 import type { StepOf } from '../plan/step.ts';
 import { deletion } from './deletions.ts';
 import { hasTerm, isInScope, moduleNamesOf, type File } from './file.ts';
@@ -19,6 +19,8 @@ export interface Callee {
   most: number;
   /** What may stand before the dot of such a call. Absent for a method. */
   modules?: string[];
+  /** The type whose method it is. */
+  owner?: string;
 }
 
 type Remove = (open: number, position: number) => void;
@@ -98,10 +100,11 @@ export function deadBranches(file: File, name: string): Site[] {
 }
 
 /** The functions whose parameters `sites` take out. */
-export function calleesIn({ code, declarations }: File, { targets }: StepOf<'remove'>, sites: Site[]): Callee[] {
+export function calleesIn(file: File, { targets }: StepOf<'remove'>, sites: Site[]): Callee[] {
+  const { code, declarations } = file;
   const names = targets.filter(({ what, find }) => what === 'argument' && find).map(({ find }) => find);
   const gone = new Set(sites.flatMap(({ kind, about }) => (kind === 'decided' ? [about?.from] : [])));
-  return (names.length > 0 ? declarations : []).flatMap(({ name, kind, parent, parameters: open }) => {
+  return (names.length > 0 ? declarations : []).flatMap(({ name, kind, parent, parameters: open, nameAt }) => {
     const items = (open === undefined ? [] : code.itemsIn(open))
       .map((item) => code.rangeOf(...item))
       .filter((item) => !/^&?(mut )?(self|cls)$|^\/$/.test(code.slice(item)));
@@ -117,7 +120,9 @@ export function calleesIn({ code, declarations }: File, { targets }: StepOf<'rem
     const least = code.language === 'java' && most !== Infinity ? most : 0;
     const own = isConstructor
       ? { name: parent.name, modules }
-      : { name, modules: kind === 'method' ? undefined : modules };
+      : kind === 'method' && name !== parent?.name
+        ? { name, owner: holdersAt(file, code.tokens[nameAt]!.from)[0] }
+        : { name, modules: kind === 'method' ? undefined : modules };
     return positions.length > 0 ? [{ ...own, path: code.path, positions, least, most }] : [];
   });
 }

@@ -8,7 +8,7 @@ import type { Decided, Left, Mention } from './site.ts';
 type Meaning = 'local' | 'top' | 'member';
 
 /** Turns a mention into a site, or drops it. */
-export type Renamer = (site: Mention) => (Decided | Left)[];
+type Renamer = (site: Mention) => (Decided | Left)[];
 
 interface Setting {
   types: Types;

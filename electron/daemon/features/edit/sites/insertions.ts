@@ -1,5 +1,6 @@
 import type { Code } from '../../../workspace/syntax/code.ts';
 import { bodyOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
+import { isData, isProse } from '../../../workspace/syntax/language.ts';
 import type { Range } from '../../../workspace/syntax/range.ts';
 import type { StepOf } from '../plan/step.ts';
 import { hitsOf, isInScope, shownOf, type File } from './file.ts';
@@ -13,6 +14,9 @@ interface Place {
   about?: Range;
   shown: string;
 }
+
+/** Unlike an item of a list or a link of a chain, it cannot stand inside another statement. */
+const STATEMENT = /;$|^[\w.]+\(.*\)$|^\w[\w.]* :?= .*[^,]$|^(return|raise|defer|assert|if) /s;
 
 export const indented = (text: string, indent: string): string => text.replace(/^(?=.)/gm, indent);
 
@@ -38,7 +42,7 @@ export function insertionsIn(file: File, step: StepOf<'insert'>): Site[] {
   });
 }
 
-function placesFor(file: File, { where, find }: StepOf<'insert'>): Place[] {
+function placesFor(file: File, { where, find, text }: StepOf<'insert'>): Place[] {
   const { code, scopes, matched } = file;
   const whole = { indent: '', shown: shownOf(code, { from: 0, to: code.text.length }) };
   if (where === 'imports') return [{ ...whole, at: addedImport(code, 'import').from }];
@@ -47,13 +51,15 @@ function placesFor(file: File, { where, find }: StepOf<'insert'>): Place[] {
   const hits = matched ?? find.flatMap((term) => hitsOf(code.text, term));
   if ((matched || find.length > 0) && (where === 'before' || where === 'after')) {
     const inCode = hits.filter((hit) => isInScope(file, hit) && code.literalAt(hit.from)?.kind !== 'comment');
-    return [...new Set(inCode.map(({ from }) => code.lineOf(from)))].map((line) => {
+    const firstLineOf = ({ from }: Range): number =>
+      STATEMENT.test(text.trim()) ? startOfStatement(code, code.indexAt(from)) : code.lineOf(from);
+    return [...new Set(inCode.map(firstLineOf))].map((line) => {
       const last = lastLineOfBlock(code, code.indexAt(code.lines[line]!.from));
       const at = where === 'before' ? code.lines[line]!.from : code.lines[last]!.to;
       return {
         at,
         indent: code.indentOf(line),
-        about: code.spanOf(line),
+        about: code.spanOf(line, STATEMENT.test(text.trim()) ? last : line),
         shown: shownOf(code, code.spanOf(line, last)),
       };
     });
@@ -70,6 +76,36 @@ function placesFor(file: File, { where, find }: StepOf<'insert'>): Place[] {
     const inner = bodyLines(code, each);
     return inner ? [{ ...place, indent: inner.indent, at: where === 'end' ? inner.to : inner.from }] : [];
   });
+}
+
+/** The first line of the statement that a token is in. */
+function startOfStatement(code: Code, index: number): number {
+  const { line } = code.tokens[index]!;
+  if (isProse(code.language) || isData(code.language)) return line;
+  for (let at = index; ;) {
+    const { parent, partner = at } = code.tokens[at]!;
+    const isInList = parent !== undefined && !holdsStatements(code, parent);
+    const goesOn =
+      (at > 0 && code.goesOn(at - 1)) ||
+      /^[|?]$/.test(code.at(at - 1)) ||
+      /^[:&|]\S? /.test(code.line(code.tokens[at]!.line).trim());
+    if (isInList) at = parent;
+    else if (partner < at) at = partner;
+    else if (at > 0 && (!code.startsLine(at) || (goesOn && code.language !== 'ruby'))) at--;
+    else return code.tokens[at]!.line;
+  }
+}
+
+/** A block, or one of Go's lists of declarations. */
+function holdsStatements(code: Code, open: number): boolean {
+  const before = code.at(open - 1);
+  if (code.at(open) !== '{') return code.language === 'go' && /^(import|const|var|type)$/.test(before);
+  if (code.language === 'python' || /^([=(,[?\]]|return)$/.test(before)) return false;
+  // Go's literal touches its type. Others start with a key.
+  const isLiteral = code.language === 'go' && code.tokens[open - 1]!.to === code.tokens[open]!.from;
+  return (
+    !isLiteral && !(code.at(open + 2) === ':' && !/^[:=]$/.test(code.at(open + 3)) && /^(:|\p{Lu}\w*)$/u.test(before))
+  );
 }
 
 /** The lines of a body, after its docstring. */

@@ -5,27 +5,17 @@ import type { Draft } from '../draft.ts';
 import { withTypes } from '../members/load.ts';
 import type { Member, Type } from '../members/members-job.ts';
 import type { Ground } from '../plan/named.ts';
-import type { Replacement, Step, StepOf } from '../plan/step.ts';
-import { renamer, type Renamer } from './choose-mentions.ts';
+import type { Step } from '../plan/step.ts';
+import { chooserFor, type Chooser } from './choose.ts';
 import { isDistinctive } from './file.ts';
 import { fixedWordsOf } from './pattern.ts';
-import type { Decided, Lines, Mention, Site } from './site.ts';
 import type { Found, Sought } from './sites-job.ts';
 
 const AT_ONCE = 2;
-const PLACES: Lines['place'][] = ['code', 'string', 'comment'];
-/** Where a pattern may match, best first: `max(a)` means `Math.max(a)` only if no plain `max` is there. */
-const MATCHED_PLACES: Record<NonNullable<Replacement['place']>, Decided['place'][]> = {
-  text: ['code', 'member', 'string', 'comment'],
-  code: ['code', 'member'],
-  strings: ['string'],
-  comments: ['comment'],
-};
 
 export interface Located {
   step: Step;
-  /** Drops the sites that, seen across all files, are not meant. */
-  choose: (site: Site) => Exclude<Site, Mention>[];
+  choose: Chooser;
   count: number;
   /** Functions and classes that the step names and no file defines. */
   missing: string[];
@@ -62,8 +52,18 @@ export async function locate(
   // Only the file that defines a function tells where its calls have the argument.
   const callees = [...found.values()].flatMap((each) => each.callees);
   if (callees.length > 0) found = await sitesIn((step = { ...step, callees }), drafts, signal);
-  const rename = step.kind === 'rename' ? await renamerFor(step, drafts, found, onlyComments, signal) : undefined;
-  const choose = chooserFor(step, found, onlyComments, rename);
+  const read = (some: Draft[]): Promise<[Type[], Member[]][]> =>
+    pMap(
+      some,
+      ({ target: { label }, text }) =>
+        runJob('members', { label, text }, limitsFor(label)).catch((): [Type[], Member[]] => [[], []]),
+      { concurrency: AT_ONCE, signal },
+    );
+  const choose = await chooserFor(step, found, {
+    onlyComments,
+    isMatched: drafts.some(({ matched }) => matched),
+    withTypes: (first, decide) => withTypes(drafts, first, read, decide),
+  });
   const count = [...found.values()].flatMap(({ sites }) => sites.flatMap(choose)).length;
   return { located: { step, choose, count, missing }, found };
 }
@@ -141,50 +141,4 @@ function termsOf(step: Step): string[] | undefined {
   if (step.kind === 'change' && step.find.length > 0) return step.find;
   if (step.kind === 'replace') return [fixedWordsOf(step.find)[0] ?? ''];
   return 'in' in step && step.in.length > 0 ? step.in.map((name) => /[^*]+/.exec(name)?.[0] ?? '') : undefined;
-}
-
-/** Types are read only where the name is a member's. */
-function renamerFor(
-  step: StepOf<'rename'>,
-  drafts: Draft[],
-  found: Map<Draft, Found>,
-  onlyComments: boolean,
-  signal: AbortSignal,
-): Promise<Renamer> {
-  const mentions = [...found.values()].flatMap(({ sites }) => sites.filter((site) => site.kind === 'mention'));
-  const labels = new Set(mentions.flatMap(({ label, role }) => (role === 'comment' || role === 'string' ? [] : label)));
-  const hasMembers = mentions.some(({ role, declares }) => role === 'member' && declares);
-  const isMatched = drafts.some(({ matched }) => matched);
-  const read = (some: Draft[]): Promise<[Type[], Member[]][]> =>
-    pMap(
-      some,
-      ({ target: { label }, text }) =>
-        runJob('members', { label, text }, limitsFor(label)).catch((): [Type[], Member[]] => [[], []]),
-      { concurrency: AT_ONCE, signal },
-    );
-  const first = hasMembers ? drafts.filter(({ target }) => labels.has(target.label)) : [];
-  return withTypes(drafts, first, read, (types) => renamer(step, mentions, { types, onlyComments, isMatched }));
-}
-
-function chooserFor(step: Step, found: Map<Draft, Found>, onlyComments: boolean, rename?: Renamer): Located['choose'] {
-  const files = [...found.values()];
-  if (step.kind === 'replace') {
-    const placeOf = (site: Site): Decided['place'] => (site.kind === 'decided' ? site.place : undefined);
-    const places = new Set(files.flatMap(({ sites }) => sites.map(placeOf)));
-    const asked = onlyComments ? 'comments' : step.place;
-    const best = MATCHED_PLACES.text.find((place) => places.has(place));
-    // One name for another means it as a member too.
-    const isRename = best === 'code' && isDistinctive(step.find) && /^\w+ \w+$/.test(`${step.find} ${step.to}`);
-    const meant = asked ? MATCHED_PLACES[asked] : isRename ? MATCHED_PLACES.code : [best];
-    return (site) => (site.kind === 'left' || (site.kind === 'decided' && meant.includes(site.place)) ? [site] : []);
-  }
-  // A term that stands in code is not meant where it stands in a string or a comment.
-  const best = new Map<string | undefined, number>();
-  for (const site of files.flatMap(({ sites }) => sites))
-    if (site.kind === 'lines')
-      best.set(site.term, Math.min(best.get(site.term) ?? Infinity, PLACES.indexOf(site.place)));
-  return (site) => {
-    if (site.kind === 'mention') return rename!(site);
-    return site.kind === 'lines' && site.term && PLACES.indexOf(site.place) > best.get(site.term)! ? [] : [site];
-  };
 }

@@ -1,6 +1,8 @@
 import type { Code } from '../../../workspace/syntax/code.ts';
 import type { Range } from '../../../workspace/syntax/range.ts';
 import { lastLineOfBlock } from './lines.ts';
+import { continuesOperand, expressionEnds, operandEnds, textAfter, textBefore } from './operands.ts';
+import { PREFIX, type Operators } from './operators.ts';
 
 /** A word, one other character or a hole of a pattern. */
 export interface Piece {
@@ -40,23 +42,59 @@ export const fixedWordsOf = (pattern: string, other = ''): string[] =>
 
 const areJoined = (one = '', other = ''): boolean => [WORD, SIGN].some((kind) => kind.test(one) && kind.test(other));
 
+export const textOf = (pieces: Piece[]): string => pieces.map(({ gap, text }) => gap + text).join('');
+
+/** A pattern as it is sought in one file. */
+interface Search {
+  code: Code;
+  operators: Operators;
+  pieces: Piece[];
+  /** For each piece, how tightly the operators of the pattern before and after it bind. */
+  bonds: [left?: number, right?: number][];
+}
+
 /** Every match of a pattern, outer ones first. Spacing, the kind of quotes and a last comma or semicolon may differ. */
-export function matchesOf(code: Code, pieces: Piece[]): Match[] {
+export function matchesOf(code: Code, operators: Operators, pieces: Piece[]): Match[] {
   const [first] = pieces as [Piece];
-  const starts = first.hole || QUOTE.test(first.text) ? code.tokens.map(({ from }) => from) : [];
+  const bonds = pieces.map(({ gap }, at): Search['bonds'][number] => [
+    operators.before(textOf(pieces.slice(0, at)) + gap),
+    operators.binaryAt(textOf(pieces.slice(at + 1)))?.[0],
+  ]);
+  const search = { code, operators, pieces, bonds };
+  if (first.hole) return code.tokens.flatMap((_, index) => matchesFromHole(search, index));
+  const starts = QUOTE.test(first.text) ? code.tokens.map(({ from }) => from) : [];
   if (starts.length === 0) for (let at = -1; (at = code.text.indexOf(first.text, at + 1)) !== -1;) starts.push(at);
   return starts.flatMap((from) => {
-    const isInside = first.hole ? continuesOperand(code, from) : areJoined(code.text[from - 1], first.text[0]);
-    const match = isInside ? undefined : matchFrom(code, pieces, [], from);
+    const match = areJoined(code.text[from - 1], first.text[0]) ? undefined : matchFrom(search, [], from);
     return match ? [match] : [];
   });
 }
 
-function matchFrom(code: Code, pieces: Piece[], done: Match, offset: number): Match | undefined {
+/** In `a.f(1).f(2)` and `a + b + c`, several matches start at one token. */
+function matchesFromHole(search: Search, index: number): Match[] {
+  const { code, operators, pieces, bonds } = search;
+  const [, strength] = bonds[0]!;
+  const { from } = code.tokens[index]!;
+  if (continuesOperand(code, operators, index, strength !== undefined)) return [];
+  if (operators.isTorn(strength, textBefore(code, from), '')) return [];
+  const ends =
+    strength === undefined
+      ? operandEnds(code, index).slice(pieces[1]!.gap ? -1 : 0)
+      : expressionEnds(code, operators, index, Math.max(1, strength));
+  return ends.toReversed().flatMap((last) => {
+    const { to } = code.tokens[last]!;
+    const isAtOperator = strength === undefined || operators.binaryAt(textAfter(code, to))?.[0] === strength;
+    const match = isAtOperator && matchFrom(search, [{ from, to }], to);
+    return match ? [match] : [];
+  });
+}
+
+function matchFrom(search: Search, done: Match, offset: number): Match | undefined {
+  const { code, pieces } = search;
   const { text } = code;
   const [before, piece, next] = [pieces[done.length - 1], pieces[done.length], pieces[done.length + 1]];
   if (!piece) return before!.hole || !areJoined(text[offset - 1], text[offset]) ? done : undefined;
-  const on = (from: number, to: number): Match | undefined => matchFrom(code, pieces, [...done, { from, to }], to);
+  const on = (from: number, to: number): Match | undefined => matchFrom(search, [...done, { from, to }], to);
   const literal = code.literalAt(offset);
   const isInString = literal !== undefined && literal.from < offset && literal.kind === 'string';
   let from = offset;
@@ -68,7 +106,7 @@ function matchFrom(code: Code, pieces: Piece[], done: Match, offset: number): Ma
   if (piece.hole) {
     const earlier = done[pieces.findIndex(({ text: name }) => name === piece.text)];
     const same = piece.text !== '$$$' && earlier && code.slice(earlier);
-    for (const to of endsOf(code, pieces, done, from, offset)) {
+    for (const to of endsOf(search, done, from, offset)) {
       const match =
         same === undefined || same === false || text.slice(from, to) === same ? on(Math.min(from, to), to) : undefined;
       if (match) return match;
@@ -87,13 +125,12 @@ function matchFrom(code: Code, pieces: Piece[], done: Match, offset: number): Ma
   const isBesideNothing = piece.text === ',' && before?.hole === 'any' && done.at(-1)!.from === offset;
   if (lacksSemicolon || isBesideNothing) return on(offset, offset);
   const none = { from: offset, to: offset };
-  return piece.text === ',' && next?.hole === 'any'
-    ? matchFrom(code, pieces, [...done, none, none], offset)
-    : undefined;
+  return piece.text === ',' && next?.hole === 'any' ? matchFrom(search, [...done, none, none], offset) : undefined;
 }
 
 /** Where the hole that comes next may end, nearest first. */
-function* endsOf(code: Code, pieces: Piece[], done: Match, from: number, offset: number): Generator<number> {
+function* endsOf(search: Search, done: Match, from: number, offset: number): Generator<number> {
+  const { code, operators, pieces, bonds } = search;
   const [before, piece, next] = [pieces[done.length - 1], pieces[done.length]!, pieces[done.length + 1]];
   const first = code.indexAt(from);
   const around = code.literalAt(from) ?? code.tokens[first];
@@ -108,14 +145,21 @@ function* endsOf(code: Code, pieces: Piece[], done: Match, from: number, offset:
     const top = done[0] ? code.indexAt(done[0].from) : first;
     if (next) yield* endsOfAny(code, top, first, offset, next);
     else yield Math.max(offset, endOfRun(code, first, code.spanOf(lastLineOfBlock(code, top)).to));
-  } else if (before?.text === '.') {
+  } else if (before!.text === '.') {
     if (isWord(code.at(first))) yield code.tokens[first]!.to;
-  } else if (!before) yield* endsOfOperand(code, first, next?.gap !== '');
-  else if (next) yield* endsOfExpression(code, first);
-  else {
-    const isValue =
-      /^([=:,]|return|raise|throw|assert)$/.test(before.text) && !areJoined(pieces.at(-3)?.text, before.text);
-    yield* [...(isValue ? endsOfExpression(code, first) : endsOfOperand(code, first, true))].slice(-1);
+  } else {
+    // Beside an operator, it holds only what binds more tightly than that.
+    const [left = -1, right = -1] = bonds[done.length]!;
+    const least = Math.max(left + 1, right);
+    const isValue = next !== undefined || /^([=:,]|return|raise|throw|assert)$/.test(before!.text);
+    const ends =
+      least <= 1 && isValue
+        ? [...endsOfExpression(code, first)]
+        : [
+            ...(next && right === -1 ? operandEnds(code, first) : []),
+            ...expressionEnds(code, operators, first, left === -1 && !next ? PREFIX : least),
+          ].map((last) => code.tokens[last]!.to);
+    yield* next ? ends : ends.slice(-1);
   }
 }
 
@@ -158,32 +202,4 @@ function* endsOfExpression(code: Code, first: number): Generator<number> {
     yield code.tokens[last]!.to;
     if (!isInList && code.endsLine(last) && !code.goesOn(last)) return;
   }
-}
-
-/** A name, a value or brackets, with the members and calls that follow. It binds more tightly than any operator. */
-function* endsOfOperand(code: Code, first: number, isWhole: boolean): Generator<number> {
-  let end: number | undefined;
-  for (const last of runFrom(code, first)) {
-    const start = code.tokens[last]!.partner ?? last;
-    const isValue = start < last || /^[\p{L}\p{N}_$"'`]/u.test(code.at(last));
-    if (start === first ? !isValue && code.at(last) !== '@' : !continuesOperand(code, code.tokens[start]!.from)) break;
-    if (!isValue) continue;
-    end = code.tokens[last]!.to;
-    if (!isWhole) yield end;
-  }
-  if (isWhole && end) yield end;
-}
-
-function continuesOperand(code: Code, offset: number): boolean {
-  const index = code.indexAt(offset);
-  const [before, own] = [code.at(index - 1), code.at(index)];
-  const touches = code.tokens[index - 1]?.to === offset;
-  if (own === '.' || (before === '.' && code.at(index - 2) !== '.')) return true;
-  if (!touches) return false;
-  if (own === '?' || own === ':') return code.at(index + 1) === (own === '?' ? '.' : ':') || before === ':';
-  return (
-    before === '@' ||
-    (before === ':' && code.at(index - 2) === ':') ||
-    (/^[([]$/.test(own) && /[\p{L}\p{N}_$)\]]$/u.test(before))
-  );
 }

@@ -1,6 +1,8 @@
 import type { Code } from '../../../workspace/syntax/code.ts';
 import { commentAbove, type Declaration } from '../../../workspace/syntax/declarations.ts';
 import { holds, rangeAt, type Range } from '../../../workspace/syntax/range.ts';
+import { variablesOf } from '../../../workspace/syntax/variables.ts';
+import { Values } from '../members/values.ts';
 import type { StepOf } from '../plan/step.ts';
 import { commentsToRemove } from './comment-removals.ts';
 import { deletion, listDeletions } from './deletions.ts';
@@ -10,7 +12,7 @@ import { importsToRemove } from './import-removals.ts';
 import { declarationAt, declaredAt, hasTerm, hitsOf, isInScope, shownOf, withDoc, type File } from './file.ts';
 import { importsIn } from './imports.ts';
 import { lastLineOfBlock, sitesAt } from './lines.ts';
-import type { Site } from './site.ts';
+import type { Decided, Site } from './site.ts';
 
 type Target = StepOf<'remove'>['targets'][number];
 
@@ -60,6 +62,14 @@ export async function removalsIn(
     target.what === 'argument' ? argumentsIn(file, hitsFor(target), sites, removeItem) : [],
   );
   const doubted = passedIn(file, callees, removeItem);
+  const methods = new Set(callees.flatMap(({ name, owner }) => (owner ? name : [])));
+  const values = methods.size > 0 && new Values(file, (await variablesOf(code.path, code.text)) ?? []);
+  function methodCallAt(open: number): Decided['call'] {
+    const name = code.at(open - 1);
+    if (!values || !methods.has(name) || declaredAt(file, open - 1)) return undefined;
+    const receiver = code.at(open - 2) === '.' ? code.at(open - 3) : undefined;
+    return { name, label: code.path, holder: values.holderOf(open - 1), receiver };
+  }
   const imports = await importsToRemove(
     code,
     targets.filter(({ what }) => what === 'import').map(({ find }) => find),
@@ -71,7 +81,9 @@ export async function removalsIn(
     ...used,
     ...doubted,
     ...imports,
-    ...[...items].flatMap(([open, positions]) => listDeletions(code, open, positions)),
+    ...[...items].flatMap(([open, positions]) =>
+      listDeletions(code, open, positions).map((site) => ({ ...site, call: methodCallAt(open) })),
+    ),
     ...sitesAt(file, rest),
   ];
 }

@@ -4,13 +4,12 @@ import { isData, isProse } from '../../../workspace/syntax/language.ts';
 import { holds, type Range } from '../../../workspace/syntax/range.ts';
 import type { Replacement } from '../plan/step.ts';
 import { deletion } from './deletions.ts';
-import { isInScope, type File } from './file.ts';
+import { declaredAt, isInScope, type File } from './file.ts';
 import { placeOf } from './lines.ts';
-import { matchesOf, piecesIn, type Match, type Piece } from './pattern.ts';
+import { textAfter, textBefore } from './operands.ts';
+import { Operators, outermost } from './operators.ts';
+import { matchesOf, piecesIn, textOf, type Match, type Piece } from './pattern.ts';
 import type { Site } from './site.ts';
-
-/** What stands before or after an operand, and binds it more tightly than a comparison would. */
-const BINDS = { before: /(^|[^=-])[+*/%~^!-]$|\b(await|typeof|new)$/, after: /^([.[(+*/%^]|-(?!>))/ };
 
 interface Found extends Range {
   match: Match;
@@ -19,15 +18,17 @@ interface Found extends Range {
 /** Code puts the caller's text in the place of each match. What the two have in common keeps the file's own bytes. */
 export function replacementsIn(file: File, { find, to }: Replacement): Site[] {
   const { code } = file;
+  const operators = new Operators(code.language);
   const [old, next] = [piecesIn(find), piecesIn(to)];
-  const all = matchesOf(code, old)
+  const all = matchesOf(code, operators, old)
     .map((match): Found => ({ from: match[0]!.from, to: match.at(-1)!.to, match }))
     .filter((found) => isInScope(file, found));
-  const isText = isProse(code.language) || isData(code.language);
-  const [hasOperator, getsOperator] = [find, to].map((text) => !isText && isLoose(text));
+  const [oldStrength, newStrength] = [operators.of(find), operators.of(to)];
+  const besides = ({ from, to }: Range): [before: string, after: string] =>
+    isInLiteral(code, { from, to }) ? ['', ''] : [textBefore(code, from), textAfter(code, to)];
 
   /** The code of a range, with the matches inside it replaced too. */
-  function textOf(range: Range, after: number): string {
+  function replacedIn(range: Range, after: number): string {
     let [text, at] = ['', range.from];
     for (let index = after + 1; index < all.length && all[index]!.from < range.to; index++) {
       const inner = all[index]!;
@@ -39,46 +40,33 @@ export function replacementsIn(file: File, { find, to }: Replacement): Site[] {
   }
   function rendered(index: number): string {
     const found = all[index]!;
-    const text = render(code, found, old, next, (range) => textOf(range, index));
-    const { before, after } = besides(code, found);
-    return getsOperator && !hasOperator && (BINDS.before.test(before) || BINDS.after.test(after)) ? `(${text})` : text;
+    const text = render(code, found, old, next, (range) => replacedIn(range, index));
+    const isLooser = newStrength !== undefined && newStrength < (oldStrength ?? Infinity);
+    return isLooser && operators.isTorn(newStrength, ...besides(found)) ? `(${text})` : text;
   }
 
   let end = 0;
   return all.flatMap((found, index): Site[] => {
     if (found.from < end) return [];
     end = found.to;
-    const { before, after } = besides(code, found);
+    const [before, after] = besides(found);
     const about = { from: found.from, to: found.to };
-    if (hasOperator && ((old[0]!.hole && BINDS.before.test(before)) || (old.at(-1)!.hole && BINDS.after.test(after))))
+    if (operators.isTorn(oldStrength, old[0]!.hole ? before : '', old.at(-1)!.hole ? after : ''))
       return [{ ...about, kind: 'left', why: 'it is only a part of a longer expression' }];
-    const isMember =
-      /[^.]\.$/.test(before) && /^[\p{L}_$]/u.test(old[0]!.text) && !code.literalAt(found.from) && !isText;
-    const place = isMember ? 'member' : placeOf(code, found);
+    const isMember = /[^.]\. ?$/.test(before) && /^[\p{L}_$]/u.test(old[0]!.text) && !code.literalAt(found.from);
+    const isDeclaration = declaredAt(file, code.indexAt(found.from))?.parameters !== undefined && old[1]?.text === '(';
+    const place = isMember ? 'member' : isDeclaration ? 'declaration' : placeOf(code, found);
     if (next.length === 0) return [{ ...deletion(code, withSeparator(code, found)), about, place }];
     const text = rendered(index);
     return text === code.slice(found) ? [] : [{ ...about, kind: 'decided', text, place }];
   });
 }
 
-const besides = ({ text }: Code, { from, to }: Range): { before: string; after: string } => ({
-  before: text.slice(Math.max(0, from - 10), from).replace(/[ \t]+$/, ''),
-  after: text.slice(to, to + 10).replace(/^[ \t]+/, ''),
-});
+/** A part of a string or a comment has no operators, and nor has prose. */
+const isInLiteral = (code: Code, { from }: Range): boolean =>
+  (code.literalAt(from)?.from ?? from) < from || isProse(code.language) || isData(code.language);
 
 const isComma = (piece?: Piece): boolean => piece?.text === ',';
-
-/** The code outside all brackets and strings. */
-function outermost(text: string): string {
-  let outer = text.replace(/(["'`])(?:\\.|(?!\1).)*\1/gs, '_');
-  for (let before; before !== outer;) [before, outer] = [outer, outer.replace(/[([{][^()[\]{}]*[)\]}]/g, '_')];
-  return outer.trim();
-}
-
-/** An expression with an operator of its own, which could lose an operand to one beside it. */
-const isLoose = (text: string): boolean =>
-  / ([-+*/%<>?|&]|[=!]==?|[<>]=|&&|\|\||\?\?|=>|and|or|in|is|if) |^(not|await) /.test(outermost(text)) &&
-  !/\n|;|(^|\s)(:?=|return)\s/.test(outermost(text));
 
 /** What is deleted takes its semicolon or comma along. */
 function withSeparator(code: Code, range: Range): Range {
@@ -87,8 +75,9 @@ function withSeparator(code: Code, range: Range): Range {
   return after?.from === range.to && /^[,;]$/.test(after.text) && startsItem ? { ...range, to: after.to } : range;
 }
 
-function render(code: Code, found: Found, old: Piece[], next: Piece[], textOf: (range: Range) => string): string {
+function render(code: Code, found: Found, old: Piece[], next: Piece[], replacedIn: (range: Range) => string): string {
   const { match } = found;
+  const operators = new Operators(code.language);
   const isSame = (one?: Piece, other?: Piece): boolean => one !== undefined && one.text === other?.text;
   let [head, tail] = [0, 0];
   while (isSame(old[head], next[head]) && !old[head]!.hole) head++;
@@ -137,13 +126,17 @@ function render(code: Code, found: Found, old: Piece[], next: Piece[], textOf: (
     wasEmpty = false;
     if (!piece.hole) text += range ? code.slice(range) : ownQuote && /^["']$/.test(piece.text) ? ownQuote : piece.text;
     else {
-      const value = movedTo(code, range!, textOf(range!), /^[ \t]*/.exec(`${indent}${text}`.split('\n').at(-1)!)![0]);
-      const isBound = BINDS.before.test(text.trimEnd()) || BINDS.after.test(next[at + 1]?.text ?? '');
-      const wasBound =
-        BINDS.before.test(old[source! - 1]?.text ?? '') || BINDS.after.test(old[source! + 1]?.text ?? '');
+      const value = movedTo(
+        code,
+        range!,
+        replacedIn(range!),
+        /^[ \t]*/.exec(`${indent}${text}`.split('\n').at(-1)!)![0],
+      );
+      const strength = piece.hole === 'one' && !isInLiteral(code, range!) ? operators.of(value) : undefined;
+      const isBound = operators.isTorn(strength, text, textOf(next.slice(at + 1)));
       const isGenerator =
         code.language === 'python' && /\sfor\s/.test(outermost(value)) && [next[at - 1], next[at + 1]].some(isComma);
-      text += isGenerator || (piece.hole === 'one' && isBound && !wasBound && isLoose(value)) ? `(${value})` : value;
+      text += isGenerator || isBound ? `(${value})` : value;
     }
   });
   return text;

@@ -13,10 +13,12 @@ export interface Decided extends Place {
   shown?: string;
   /** A model has said that it does. */
   isPicked?: boolean;
+  /** It is in the call of a method, which may be another type's. */
+  call?: Use & { name: string };
   /** It names a member of a value whose type the code does not give. */
   isAssumed?: boolean;
   /** Where a pattern has matched. */
-  place?: Lines['place'] | 'member';
+  place?: Lines['place'] | 'member' | 'declaration';
 }
 
 /** The instruction seems to mean this place, but it cannot be changed safely. */
