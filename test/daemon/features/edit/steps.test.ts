@@ -140,6 +140,18 @@ test.for([
   await expectEdit({ [name]: text }, [{ do: 'insert', what, find: 'mark', to }]);
 });
 
+test('a line of Go goes with the clauses in its head', () =>
+  expectEdit({ 'a.go': 'package a\n\nfunc f() {\n«\tif err := g(); err != nil {\n\t\treturn\n\t}\n|»\th()\n}\n' }, [
+    { do: 'remove', what: 'line', find: 'err := g()' },
+  ]).then(() => undefined));
+
+test("Ruby's operators are methods to document", () =>
+  expectEdit(
+    { 'a.rb': 'class A\n«|  # Adds one.\n»  def <<(a)\n    1\n  end\nend\n' },
+    [{ do: 'document', what: 'method' }],
+    () => '{"doc":"Adds one."}',
+  ).then(() => undefined));
+
 test('imports change last, and a new one goes only where it has come to be used', async () => {
   const told = await expectEdit(
     {
@@ -158,9 +170,10 @@ test('imports change last, and a new one goes only where it has come to be used'
 test.for([
   ['a.js', "import { c } from 'm';", 'import a, { b«|, c» } from "m";\n'],
   ['a.js', "const { b, c } = require('m');", "const {\n  a,\n  b,\n«|  c,\n»} = require('m');\n"],
+  ['a.js', "var c = require('c');", "var a = require('a')\n  , b = require('b');\n«|var c = require('c');\n»"],
   ['a.py', 'from m import c', 'from m import (\n    a,\n«|    c,\n»)\nfrom n import b\n'],
   ['a.py', 'from m import c', 'from m import a\nfrom m import b, c\n'],
-])('in %s, %s joins the names that come from its module', async ([name, to, text]) => {
+])('in %s, %s joins the imports that are there', async ([name, to, text]) => {
   await expectEdit({ [name]: text }, [{ do: 'insert', what: 'imports', to }]);
 });
 

@@ -94,7 +94,11 @@ export function addedImport(code: Code, statement: string): Splice {
   const isSorted =
     (keys.length > 1 || code.language === 'go') && keys.every((key, at) => at === 0 || keys[at - 1]! <= key);
   const next = isSorted ? group[keys.findIndex((key) => key > keyOf(text))] : undefined;
-  const line = next ? code.lineOf(next.from) : code.lineOf(group.at(-1)!.to) + 1;
+  // One `var` may go on to require more.
+  let last = code.indexAt(group.at(-1)!.to - 1);
+  while (code.tokens[last + 1] && [last, last + 1].some((index) => code.at(index) === ','))
+    last = code.endOfStatement(last + 1);
+  const line = next ? code.lineOf(next.from) : code.tokens[last]!.line + 1;
   return insertion(line, code.indentOf(code.lineOf(group[0]!.from)) + text);
 }
 

@@ -249,7 +249,8 @@ function lineAt(code: Code, line: number): Span | undefined {
   const first = code.indexAt(code.lines[line]!.from);
   const last = code.indexAt(code.lines[lastLineOfBlock(code, first)]!.to - 1) - 1;
   if (code.tokens[last]!.parent !== code.tokens[first]!.parent) return undefined;
-  for (let index = first; index < last; index = Math.max(index + 1, code.tokens[index]!.partner ?? 0))
+  const hasClauses = code.language === 'go' && /^(if|for|switch)$/.test(code.at(first));
+  for (let index = first; index < last && !hasClauses; index = Math.max(index + 1, code.tokens[index]!.partner ?? 0))
     if (code.at(index) === ';' && !code.endsLine(index)) return undefined;
   return code.language === 'json' && code.at(last) !== ',' ? undefined : [first, last];
 }

@@ -8,11 +8,13 @@ const MODIFIERS =
   '(?:(?:export|default|declare|public|private|protected|internal|static|final|abstract|sealed|open|override|async|suspend|unsafe|const|inline|data|case|enum|partial|local|typedef|pub(?:\\(\\w+\\))?) )*';
 const NAME = '[\\p{L}_$][\\p{L}\\p{N}_$]*';
 const DOTTED = `${NAME}(?:(?:\\.|::?~?)${NAME})*`;
+/** As in Ruby's `def <<`. */
+const OPERATOR = '(?<=def )(?:[-+*/%<>=!&|^~]+|\\[\\]=?)';
 const KEYWORDS =
   'class|def|defp|defmodule|function\\*?|func|fn|fun|sub|struct|@?interface|trait|enum|impl|module|mod|namespace|object|protocol|extension|record|type|message|service|macro_rules!';
 /** What follows the name tells a definition from a sentence that starts with "class" or "function". */
 const BY_KEYWORD = new RegExp(
-  `^${MODIFIERS}(?:${KEYWORDS})(?:<[^>]*>)? (?:\\([^()]*\\) )?(${DOTTED})(?= ?(?:$|[(<{:=[;?!#])| (?:extends|implements|struct|interface|func|for|do)\\b)`,
+  `^${MODIFIERS}(?:${KEYWORDS})(?:<[^>]*>)? (?:\\([^()]*\\) )?(${DOTTED}|${OPERATOR})(?= ?(?:$|[(<{:=[;?!#])| (?:extends|implements|struct|interface|func|for|do)\\b)`,
   'u',
 );
 /** A function of C's family, which has no keyword. Only a body tells it from a call. */
