@@ -119,6 +119,8 @@ function seenFrom(node: SyntaxNode, scope: Scope, language: Grammar['language'])
   let owner = node.parent!;
   while (owner.name.endsWith('Pattern')) owner = owner.parent!;
   if (/^(LetDeclaration|VarDecl|VarSpec)$/.test(owner.name)) return owner.to;
+  // In `func (item item)`, the second is the type.
+  if (language === 'go' && owner.name === 'Parameter') return owner.parent!.parent!.getChild('Block')?.from ?? 0;
   return language === 'java' ? node.from : 0;
 }
 

@@ -289,3 +289,18 @@ def f(bag: Bag, tray: Tray, names: list, other):
     told: 'a.py:10: this call of insert may pass the argument too',
   });
 });
+
+test("a Go type's methods are in its scope in any file, and its receiver may have its name", async () => {
+  const other = 'package p\n\nfunc (b Bag) fill() {}\n';
+  const typed = 'package p\n\ntype Box int\n';
+  await rename(method('Box'), { 'a.go': typed, 'b.go': `${other}func (b *Box) ‹fill›() { b.‹fill›() }\n` });
+  await rename({ what: 'class' }, { 'a.go': 'package p\n\ntype ‹item› int\n\nfunc (item ‹item›) f() { g(item) }\n' });
+});
+
+test("a field's name stays in the text about a parameter of that name", () =>
+  rename(field(), {
+    'a.py': 'class Bar:\n    ‹min_steps› = 1\ndef f(min_steps):\n    """Sets Bar.‹min_steps› to min_steps."""\n',
+  }));
+
+test("a basic type's function is not a project's", () =>
+  rename(method(), { 'a.rs': 'impl Id {\n    fn ‹from_ne_bytes›() {\n        u32::from_ne_bytes(a);\n    }\n}\n' }));

@@ -8,7 +8,8 @@ const WRAPPER =
   /^(Box|Rc|Arc|Pin|Promise|Readonly|Partial|Required|NonNullable|Omit|Pick|Final|ClassVar|Annotated|[Tt]ype)$/;
 /** Other collections hold what their last argument names, as a map does. */
 const HOLDS_FIRST = /^(Result|(Async)?Generator)$/;
-const BASICS = /^(str|[Ss]tring|bytes?|rune|char|u?int\d*|[uif]\d+|number|float\d*|bool(ean)?|list|dict|set|tuple)$/;
+export const BASICS =
+  /^(str|[Ss]tring|bytes?|rune|char|u?int\d*|[uif]\d+|number|float\d*|bool(ean)?|list|dict|set|tuple)$/;
 const OPEN = /^([Aa]ny|[Oo]bject|unknown|interface|struct|func|typeof|keyof|var|Union|Callable)$/;
 const NOTHING = /^(None|null|undefined)$/;
 const MOST_TOKENS = 60;

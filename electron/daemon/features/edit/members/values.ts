@@ -5,7 +5,7 @@ import { isJavaScript } from '../../../workspace/syntax/language.ts';
 import type { Variable } from '../../../workspace/syntax/variable.ts';
 import { declarationAt, declaredAt, type File } from '../sites/file.ts';
 import { holdersAt, SELF } from './holders.ts';
-import { angleOf, typeAt, typeBefore } from './spelled-types.ts';
+import { angleOf, BASICS, typeAt, typeBefore } from './spelled-types.ts';
 import { BASIC, elementOf, isCapitalised, isWord, type Named, type Value } from './value.ts';
 
 /** How many members of a chain, or variables behind one another, are followed. */
@@ -181,6 +181,7 @@ export class Values {
     if (text === '@') return own(code.at(index + 1));
     if (!isWord(text) || NO_VALUE.test(text)) return undefined;
     const variable = this.#byPlace.get(from);
+    if (!variable?.binding && BASICS.test(text) && code.language !== 'java') return { type: BASIC };
     if (variable?.binding === 'local') return this.#localAt(variable, index);
     if (code.language === 'java' && (variable?.binding === 'member' || !/^\p{Lu}.*\p{Ll}/u.test(text)))
       return own(text);

@@ -71,8 +71,8 @@ function ruleFor(step: StepOf<'rename'>, name: string, next: string, mentions: M
   /** Whether a word in a comment or a string is the name. */
   function isNamed(site: Mention): boolean {
     if (step.except.includes(site.role === 'comment' ? 'comments' : 'strings')) return false;
-    if (meaning === 'local')
-      return Boolean(site.isBesideLocal && site.role === 'comment' && (distinctive || site.isMarked));
+    if (meaning === 'local') return Boolean(site.localIn && site.role === 'comment' && (distinctive || site.isMarked));
+    if (site.localIn === 'function' && !site.receiver && !isFixture && step.what !== 'any') return false;
     return (!isInCode || distinctive || Boolean(site.isMarked)) && belongingOf?.(site) !== 'other';
   }
 

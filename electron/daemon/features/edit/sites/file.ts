@@ -28,13 +28,6 @@ export const isInScope = ({ scopes }: File, range: Range): boolean =>
 export const moduleNamesOf = ({ path, language, tokens }: Code): string[] =>
   language === 'go' ? [tokens[1]?.text ?? ''] : [posix.parse(path).name, posix.basename(posix.dirname(path))];
 
-/** Whether a Go method is one of this type's. */
-export function isReceiver(code: Code, method: Declaration, { name }: Declaration): boolean {
-  if (code.language !== 'go' || method.kind !== 'method') return false;
-  const last = method.nameAt - 2;
-  return code.at(code.at(last) === ']' ? (code.tokens[last]!.partner ?? 0) - 1 : last) === name;
-}
-
 /** The innermost. Declarations are in order, so it is the last that starts before, or one around that. */
 export function declarationAt({ declarations }: File, range: Range): Declaration | undefined {
   const next = firstIndex(declarations, ({ from, doc }) => Math.min(from, doc?.from ?? from) > range.from);

@@ -70,7 +70,8 @@ export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>):
       const isText = literal && literal.to >= hit.to && (literal.kind !== 'string' || !isData(code.language));
       if (isText && !byPlace.has(hit.from)) {
         const around = declarationAt(file, hit);
-        const isBesideLocal = around && locals.some((each) => holds(around, each));
+        const hasLocal = around && locals.some((each) => holds(around, each));
+        const localIn = hasLocal ? (around.kind === 'class' ? 'class' : 'function') : undefined;
         const role = literal.kind === 'string' ? 'string' : 'comment';
         // A compiled language looks a member up only by reflection.
         const mayLookUp =
@@ -78,7 +79,7 @@ export async function mentionsIn(file: File, { names, what }: StepOf<'rename'>):
         const isWholeString =
           role === 'string' && mayLookUp && code.slice(literal.whole ?? literal).slice(1, -1) === old;
         const receiver = /(\w+)(?:[.#]|::)$/.exec(code.text.slice(Math.max(0, hit.from - 100), hit.from))?.[1];
-        return { ...base, role, receiver, isMarked: isMarked(file, hit, literal), isBesideLocal, isWholeString };
+        return { ...base, role, receiver, isMarked: isMarked(file, hit, literal), localIn, isWholeString };
       }
       // Ruby's `@size` is two tokens.
       const index = code.indexAt(hit.from) + Number(/^[@#]\w/.test(old));

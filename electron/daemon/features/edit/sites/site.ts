@@ -39,8 +39,8 @@ export interface Mention extends Place, Use {
   isInScope: boolean;
   /** In a comment or string: it is written as code is. */
   isMarked?: boolean;
-  /** In a comment or string: the function around it has a variable of this name. */
-  isBesideLocal?: boolean;
+  /** In a comment or string: the kind of declaration around it, if that has a variable of this name. */
+  localIn?: 'function' | 'class';
   /** The type that it stands in. */
   owner?: string;
   /** Where a field and a method may share a name, which of them it is. */

@@ -2,9 +2,10 @@ import { findSecrets } from '../../../workspace/secrets/find.ts';
 import { Code } from '../../../workspace/syntax/code.ts';
 import { declarationsOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
 import { holds, indexAfter, type Range } from '../../../workspace/syntax/range.ts';
+import { typeNameOf } from '../members/holders.ts';
 import type { Step } from '../plan/step.ts';
 import { calleesIn, type Callee } from './argument-removals.ts';
-import { isReceiver, withDoc, type File } from './file.ts';
+import { withDoc, type File } from './file.ts';
 import { insertionsIn } from './insertions.ts';
 import { linesToChange, piecesOf } from './lines.ts';
 import { mentionsIn } from './mentions.ts';
@@ -48,10 +49,12 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
   const scopeNames = 'in' in step ? step.in : [];
   const named = declarations.filter(({ name }) => scopeNames.some((each) => fits(name, each)));
   const narrow = narrowest(named, step.kind === 'document');
-  // Go's methods stand outside their type.
+  // Go's methods stand outside their type, and may be in another file. Beside a function's name, a type's only says which.
+  const areTypes = named.length > 0 ? named.every(({ kind }) => kind === 'class') : scopeNames.length === 1;
+  const isAddedTo = named.length > 0 && /^(document|insert)$/.test(step.kind);
   const methods =
-    step.kind === 'rename' && named.every(({ kind }) => kind === 'class')
-      ? declarations.filter((each) => narrow.some((type) => isReceiver(code, each, type)))
+    code.language === 'go' && areTypes && !isAddedTo
+      ? declarations.filter((each) => each.kind === 'method' && scopeNames.includes(typeNameOf(code, each)!))
       : [];
   const scopes = scopeNames.length > 0 ? [...narrow, ...methods] : undefined;
   const file = { code, declarations, scopes, scopeNames, matched };
@@ -85,7 +88,9 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
   );
   return {
     sites,
-    scopeNames: scopeNames.filter((each) => named.some(({ name }) => fits(name, each))),
+    scopeNames: scopeNames.filter(
+      (each) => (named.length === 0 && methods.length > 0) || named.some(({ name }) => fits(name, each)),
+    ),
     valueNames: named.filter(({ kind }) => kind === 'constant').map(({ name }) => name),
     callees: step.kind === 'remove' ? calleesIn(file, step, sites) : [],
     secrets: [...new Set(secrets)].filter(Boolean),

@@ -1,8 +1,9 @@
 import { bodyOf, commentAbove, type Declaration } from '../../../workspace/syntax/declarations.ts';
 import { isJavaScript } from '../../../workspace/syntax/language.ts';
+import { typeNameOf } from '../members/holders.ts';
 import type { StepOf } from '../plan/step.ts';
 import { commentsIn } from './comments.ts';
-import { declarationAt, hasTerm, isInScope, isReceiver, shownOf, type File } from './file.ts';
+import { declarationAt, hasTerm, isInScope, shownOf, type File } from './file.ts';
 import { firstLineOfCode } from './imports.ts';
 import type { Site } from './site.ts';
 
@@ -34,7 +35,10 @@ function ofKinds(file: File, kinds: string[], { which, isTopLevel }: Choice): De
   const wantsMembers = kinds.includes('method') || kinds.includes('function') || !kinds.includes('class');
   return scopes.flatMap((scope) => {
     const isHolder = scope.kind === 'class' || scope.kind === 'block';
-    const held = declarations.filter((each) => isHolder && (each.parent === scope || isReceiver(code, each, scope)));
+    const held = declarations.filter(
+      (each) =>
+        isHolder && (each.parent === scope || (each.kind === 'method' && typeNameOf(code, each) === scope.name)),
+    );
     const members = held.filter(isWanted);
     const namesMembers = held.some((each) => scopes.includes(each));
     if (namesMembers) return kinds.includes('class') && scope.kind === 'class' ? [scope] : [];
