@@ -1,5 +1,6 @@
 import type { Tree } from '@lezer/common';
 import { extensionOf } from './formats.ts';
+import { keepingLast } from './last-result.ts';
 
 export interface Parser {
   parse(text: string): Tree;
@@ -25,28 +26,32 @@ const GAPS = {
   ],
 } satisfies Record<string, Gap[]>;
 
+type Load = () => Promise<{ parser: Parser }>;
+
 /** The text keeps its length, so the tree's offsets are those of the original. */
-const bridged =
-  (gaps: Gap[]) =>
-  ({ parser }: { parser: Parser }): { parser: Parser } => {
-    const fill = (text: string, [pattern, filler]: Gap): string =>
-      text.replace(pattern, (found) => found.replace(/\S/g, filler));
-    return { parser: { parse: (text) => parser.parse(gaps.reduce(fill, text)) } };
+function loader(load: Load, gaps: Gap[] = []): Load {
+  const fill = (text: string, [pattern, filler]: Gap): string =>
+    text.replace(pattern, (found) => found.replace(/\S/g, filler));
+  let parse: Parser['parse'];
+  return async () => {
+    const { parser } = await load();
+    return { parser: { parse: (parse ??= keepingLast((text: string) => parser.parse(gaps.reduce(fill, text)))) } };
   };
+}
 
 const GRAMMARS = [
-  { language: 'python', extensions: /^\.pyi?$/, load: () => import('@lezer/python').then(bridged(GAPS.python)) },
-  { language: 'go', extensions: /^\.go$/, load: () => import('@lezer/go').then(bridged(GAPS.go)) },
-  { language: 'rust', extensions: /^\.rs$/, load: () => import('@lezer/rust') },
-  { language: 'java', extensions: /^\.java$/, load: () => import('@lezer/java').then(bridged(GAPS.java)) },
-  { language: 'cpp', extensions: /^\.(c|h|cc|cpp|cxx|hpp)$/, load: () => import('@lezer/cpp') },
-  { language: 'css', extensions: /^\.css$/, load: () => import('@lezer/css') },
-  { language: 'php', extensions: /^\.php$/, load: () => import('@lezer/php') },
+  { language: 'python', extensions: /^\.pyi?$/, load: loader(() => import('@lezer/python'), GAPS.python) },
+  { language: 'go', extensions: /^\.go$/, load: loader(() => import('@lezer/go'), GAPS.go) },
+  { language: 'rust', extensions: /^\.rs$/, load: loader(() => import('@lezer/rust')) },
+  { language: 'java', extensions: /^\.java$/, load: loader(() => import('@lezer/java'), GAPS.java) },
+  { language: 'cpp', extensions: /^\.(c|h|cc|cpp|cxx|hpp)$/, load: loader(() => import('@lezer/cpp')) },
+  { language: 'css', extensions: /^\.css$/, load: loader(() => import('@lezer/css')) },
+  { language: 'php', extensions: /^\.php$/, load: loader(() => import('@lezer/php')) },
 ] as const;
 
 export interface Grammar {
   language: (typeof GRAMMARS)[number]['language'];
-  load: () => Promise<{ parser: Parser }>;
+  load: Load;
 }
 
 export const grammarFor = (extension: string): Grammar | undefined =>

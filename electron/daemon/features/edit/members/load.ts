@@ -1,3 +1,4 @@
+import { setImmediate as breathe } from 'node:timers/promises';
 import { literalPattern } from '../../../../contract/text.ts';
 import type { Draft } from '../draft.ts';
 import type { Member, Type } from './members-job.ts';
@@ -11,7 +12,10 @@ const KEYWORDS = 'class|struct|interface|trait|enum|type|module|record|impl|for|
 /** A line that may declare one of these names, or a method of it. */
 function declarationOf(names: string[]): RegExp {
   const any = `(?:${names.map(literalPattern).join('|')})\\b`;
-  return new RegExp(`(?:\\b(?:${KEYWORDS})(?:<.*>)? |^func \\((?:\\w+ )?\\*?)${any}|^\\t?${any}.*(?:=|\\{$)`, 'm');
+  return new RegExp(
+    `(?:\\b(?:${KEYWORDS})(?:<.{1,200}>)? |^func \\((?:\\w+ )?\\*?)${any}|^\\t?${any}.{0,200}(?:=|\\{$)`,
+    'm',
+  );
 }
 
 /**
@@ -32,8 +36,12 @@ export async function withTypes<Result>(
     for (const found of await read(next)) types.add(found);
     const result = decide(types);
     const names = [...types.sought].filter((name) => isWord(name) && !searched.has(name) && searched.add(name));
-    const pattern = names.length > 0 && round < MOST_ROUNDS && declarationOf(names);
-    next = pattern ? [...unread].filter(({ text }) => pattern.test(text)) : [];
+    const pattern = names.length > 0 && round < MOST_ROUNDS ? declarationOf(names) : undefined;
+    next = [];
+    for (const draft of pattern ? unread : []) {
+      await breathe();
+      if (pattern!.test(draft.text)) next.push(draft);
+    }
     if (next.length === 0) return result;
   }
 }

@@ -98,7 +98,12 @@ export class Operators {
 
 /** The code outside all brackets and strings. */
 export function outermost(text: string): string {
-  let outer = text.replace(/(["'`])(?:\\.|(?!\1).)*\1/gs, '_');
-  for (let before; before !== outer;) [before, outer] = [outer, outer.replace(/[([{][^()[\]{}]*[)\]}]/g, '_')];
-  return outer.trim();
+  // The text at each depth. Brackets that never close keep theirs.
+  const open = [''];
+  for (const piece of text.replace(/(["'`])(?:\\.|(?!\1).)*\1/gs, '_').split(/([()[\]{}])/)) {
+    if (/^[([{]$/.test(piece)) open.push(piece);
+    else if (/^[)\]}]$/.test(piece) && open.length > 1) open.splice(-2, 2, `${open.at(-2)}_`);
+    else open[open.length - 1] += piece;
+  }
+  return open.join('').trim();
 }

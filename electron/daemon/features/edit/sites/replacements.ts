@@ -132,8 +132,9 @@ function render(code: Code, found: Found, old: Piece[], next: Piece[], replacedI
         replacedIn(range!),
         /^[ \t]*/.exec(`${indent}${text}`.split('\n').at(-1)!)![0],
       );
-      const strength = piece.hole === 'one' && !isInLiteral(code, range!) ? operators.of(value) : undefined;
-      const isBound = operators.isTorn(strength, text, textOf(next.slice(at + 1)));
+      const besides = [text.slice(-100), textOf(next.slice(at + 1))] as const;
+      const mayBeTorn = piece.hole === 'one' && !isInLiteral(code, range!) && operators.isTorn(0, ...besides);
+      const isBound = mayBeTorn && operators.isTorn(operators.of(value), ...besides);
       const isGenerator =
         code.language === 'python' && /\sfor\s/.test(outermost(value)) && [next[at - 1], next[at + 1]].some(isComma);
       text += isGenerator || isBound ? `(${value})` : value;
