@@ -1,4 +1,6 @@
 // HOMESWARM_LLAMA_SERVER=PROGRAM node bench/runtime.mjs MODEL.gguf [--rounds 3] [--first 0] [--hand-set "FLAGS"]
+//   [--only writing,reading]
+// With --only, just those kinds of work are compared, and only with the hand-set server.
 // Homeswarm's own runtime against llama-server's defaults, a hand-set llama-server and Ollama's defaults, on the same
 // file. Each of the others does the tool calls as a host of Homeswarm's, and gets plain prompts directly.
 // Each round has fresh input. The published figures are from two rounds, after Homeswarm had measured the machine once,
@@ -21,12 +23,21 @@ const HAND_SET = '-np 1 -c 8192 -fa on';
 const text = (value) => ({ type: 'string', default: value });
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
-  options: { rounds: text('3'), first: text('0'), 'hand-set': text(HAND_SET), 'ollama-template': { type: 'string' } },
+  options: {
+    only: { type: 'string' },
+    rounds: text('3'),
+    first: text('0'),
+    'hand-set': text(HAND_SET),
+    'ollama-template': { type: 'string' },
+  },
 });
 const file = resolve(positionals[0] ?? '');
 if (!file.endsWith('.gguf') || !existsSync(file)) throw new Error('Give the path of a GGUF chat model.');
 const rounds = Array.from({ length: Number(options.rounds) }, (_, index) => Number(options.first) + index);
 if (!(rounds.at(-1) < ROUNDS)) throw new Error(`There is input for rounds 0 to ${ROUNDS - 1}.`);
+
+// A shared machine's speed may drift by a third within a minute, so a small difference shows only over many rounds.
+const only = options.only?.split(',');
 
 const project = tempFolder();
 const endings = [];
@@ -93,12 +104,13 @@ async function ownRuntime() {
 async function compare(ours, defaults, handSet, onOllama) {
   const all = [
     ours,
-    { ...defaults, kinds: MIX },
+    ...(only ? [] : [{ ...defaults, kinds: MIX }]),
     { ...handSet, kinds: [...COPYING, 'writing', 'reading'] },
-    { ...onOllama, kinds: MIX },
+    ...(only ? [] : [{ ...onOllama, kinds: MIX }]),
   ];
   for (const round of rounds) {
     for (const [turn, [kind, job]] of Object.entries(jobsOf(round, project)).entries()) {
+      if (only && !only.includes(kind)) continue;
       // Each does only the work on which it is compared.
       const takers = all.filter(({ kinds }) => kinds?.includes(kind) ?? true);
       for (const index of takers.keys()) {
@@ -119,6 +131,7 @@ async function compare(ours, defaults, handSet, onOllama) {
 
   const timeOf = ({ seconds }, kinds, round) => total(kinds.map((kind) => seconds[kind][round]));
   const against = (other, wanted, label, target) => {
+    if (!other || !wanted.every((kind) => ours.seconds[kind])) return;
     // Servers round differently, so a model may take another course on one. That is other work, and shows no speed.
     const kinds = wanted.filter((kind) => Math.abs(Math.log2(other.tokens[kind] / ours.tokens[kind])) <= 1);
     for (const kind of wanted.filter((each) => !kinds.includes(each)))
@@ -168,13 +181,13 @@ async function cancel({ work, run }) {
 
 try {
   console.log(`${file} on ${cpus().length} x ${cpus()[0].model}`);
-  const defaults = await llamaServerWith('defaults', []);
+  const defaults = only ? undefined : await llamaServerWith('defaults', []);
   const handSet = await llamaServerWith('hand-set', options['hand-set'].split(' '));
-  const onOllama = await ollamaDefaults();
+  const onOllama = only ? undefined : await ollamaDefaults();
   const ours = await ownRuntime();
   await compare(ours, defaults, handSet, onOllama);
-  await secondQuestion(ours);
-  await cancel(ours);
+  if (!only) await secondQuestion(ours);
+  if (!only) await cancel(ours);
 } finally {
   for (const end of endings.reverse()) await end();
 }

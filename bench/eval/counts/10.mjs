@@ -1,4 +1,4 @@
-// Counting questions that a model wrote without seeing the engine. Never tune on them.
+// Counting questions that a model wrote without seeing the engine.
 import {
   captured,
   commonest,

@@ -1,4 +1,4 @@
-// Counting questions that a model wrote without seeing the engine. Never tune on them.
+// Counting questions that a model wrote without seeing the engine.
 import { captured, commonest, count, distinct, found, grep, max, mean, none, of, total } from '../count-data.mjs';
 
 const inLines = (reduce, pattern) => (lines) => reduce(captured(lines, pattern));

@@ -1,4 +1,4 @@
-// Edit jobs that a model wrote without seeing the engine. Never tune on them.
+// Edit jobs that a model wrote without seeing the engine.
 import {
   apartFrom,
   asFixture,

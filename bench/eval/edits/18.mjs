@@ -1,4 +1,4 @@
-// Jobs that a model wrote without seeing the engine. Never tune on them.
+// Jobs that a model wrote without seeing the engine.
 import { apartFrom, becomes, documented, GAP, hinted, parsesAs, renamed, swap } from '../edit-judges.mjs';
 
 const GSON = 'gson/gson/src/main/java/com/google/gson';

@@ -28,6 +28,7 @@ export const jobs = {
   syntax: () => import('../features/colonies/syntax-job.ts'),
   tallySurvey: () => import('../features/ask/tally/survey-job.ts'),
   tallyCount: () => import('../features/ask/tally/count-job.ts'),
+  tallyOverview: () => import('../features/ask/tally/overview-job.ts'),
   teamYaml: () => import('../features/teams/format/yaml-job.ts'),
 };
 

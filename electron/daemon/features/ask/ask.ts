@@ -19,6 +19,7 @@ import { INTENT_TOKENS, intentOf, type Intent } from './intent.ts';
 import type { Answer, AskInput, AskJob, ModelJob } from './job.ts';
 import { needsModel, requirementsFor } from './prepare.ts';
 import { answerPerFile, readAll, Unconfirmed } from './read-all.ts';
+import { overviewOf } from './tally/overview.ts';
 import { isStatedFigure } from './tally/stated.ts';
 import { tally, tallyIfTotal } from './tally/tally.ts';
 
@@ -75,7 +76,7 @@ export async function answerOf(deps: TaskDeps, input: AskInput, task: ActiveTask
   // A line may simply state the figure, and "Which file was sent?" passes for a list.
   const mayBeInLog = counted?.uncounted === 'log' && (kind === 'list' || counted.wantsAmount);
   if (counted && (mode || kind === 'summary' || !(counted.uncounted === 'text' || mayBeInLog))) return counted;
-  if (kind === 'summary') return readAll(modelJob!);
+  if (kind === 'summary') return (sources.every(holdsRows) && (await overviewOf(job))) || readAll(modelJob!);
 
   const { ask, clock, model } = modelJob!;
   const room = Math.min(READING_TOKENS, partTokensFor(model.backend, input));

@@ -265,6 +265,23 @@ describe('an answer', () => {
     );
   });
 
+  test('that is about a whole table is worked out by code, unless it holds prose', async () => {
+    const files = {
+      'a.csv': 'id,day,kind,price\na1,2024-01-05,tea,2\nb2,2024-03-01,tea,\nc3,2024-02-01,jam,5\n',
+      'b.csv': 'id,note\n1,The parcel came late and was torn open\n2,Nobody answered my three letters about it\n',
+    };
+    const { text } = await swarmWithBackend({ files, script: reading(() => '', 'summary') });
+    const summaryOf = (file: string) => text('ask_files', { question: 'What is in it?', files: [file] });
+    expect((await summaryOf('a.csv')).split('\n').slice(0, 5)).toEqual([
+      '3 rows, with 4 columns. Code worked these out from every row:',
+      '`id`: all different, such as `a1`',
+      '`day`: 2024-01-05 to 2024-03-01',
+      '`kind`: 2 values: `tea` 2, `jam` 1',
+      '`price`: 2 to 5; average 3.5; 1 empty',
+    ]);
+    expect(await summaryOf('b.csv')).toMatch(/^The model's summary/);
+  });
+
   test('that is about the whole text reads all of it', async () => {
     const { text, backend } = await swarmWithBackend({
       files: codeFiles(30),

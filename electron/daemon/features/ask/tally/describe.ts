@@ -13,6 +13,10 @@ export const nounFor = (count: number, noun: Counted['noun']): string =>
 export const counted = (count: number, noun: Counted['noun']): string =>
   `${formatCount(count)} ${nounFor(count, noun)}`;
 
+/** An average, without the digits that say nothing. */
+export const rounded = (figure: number): number =>
+  Number(Math.abs(figure) < 1 ? figure.toPrecision(4) : figure.toFixed(4));
+
 export function valueText(value: Value, { unit }: Pick<Field, 'unit'> = {}): string {
   if (Array.isArray(value)) return formatMoment(value);
   if (typeof value === 'string') return code(value);

@@ -23,11 +23,15 @@ export function loosened(
         text.includes(each) &&
         !survey.present.some((other) => other !== each && other.includes(each) && text.includes(other)),
     );
-    const words = (run ? text.replace(run, ' ') : text)
+    // So does a quotation, with its marks.
+    const quoted = wording.quoted.filter((each) => text.includes(each) && !run?.includes(each));
+    const kept = [...(run ? [run] : []), ...quoted];
+    const words = kept
+      .reduce((rest, each) => rest.replace(each, ' '), text)
       .split(/[ ,:]+/)
       .filter(Boolean)
       .filter((word) => !/^(the|an?|to|of|is|was|were|be|been|in|on|for|by)$/i.test(word));
-    const pieces = [...words.map(rootsOf), ...(run ? [[run]] : [])];
+    const pieces = [...words.map(rootsOf), ...kept.map((each) => [each])];
     const all = pieces.map((piece): Condition => ({ ...condition, phrases: piece.map((each) => ({ text: each })) }));
     if (all.length === 0 || pieces.join() === text) return [condition];
     return asOnePhrase(all);

@@ -86,7 +86,7 @@ export const fieldAfter = (word: string, orSpace: boolean): Field =>
 export const fieldBefore = (words: string[]): Field =>
   found(
     words.join(' '),
-    String.raw`(${FIGURE}) ${words.map(literalPattern).join(String.raw` (?:\([^)]{0,20}\) )?`)}\b`,
+    String.raw`(${FIGURE}) ${words.map(literalPattern).join(String.raw` (?:\([^)]{0,20}\) )?`)}(?![\w-])`,
   );
 
 /** A record's first line without its figures, which is the same for all that one statement logs. */

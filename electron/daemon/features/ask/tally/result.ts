@@ -3,7 +3,7 @@ import type { Item } from '../../../workspace/reading/items.ts';
 import { nameOfPlace } from '../../../workspace/reading/record.ts';
 import type { Row } from '../records.ts';
 import type { Counted, Gap, Group } from './count-job.ts';
-import { code, conditionText, counted, filterText, nounFor, valueText } from './describe.ts';
+import { code, conditionText, counted, filterText, nounFor, rounded, valueText } from './describe.ts';
 import { TEXT, type Value } from './fields.ts';
 import { keyOf, type Condition, type Query } from './query.ts';
 
@@ -23,10 +23,7 @@ const isEnd = ({ measure }: Query): boolean => measure?.kind === 'max' || measur
 function figureText(figure: Value, { measure }: Query): string {
   if (!measure || measure.kind === 'distinct') return valueText(figure);
   const isRounded = measure.kind === 'avg' && typeof figure === 'number';
-  return valueText(
-    isRounded ? Number(Math.abs(figure) < 1 ? figure.toPrecision(4) : figure.toFixed(4)) : figure,
-    measure.field,
-  );
+  return valueText(isRounded ? rounded(figure) : figure, measure.field);
 }
 
 const groupText = ({ key, figure }: Group, query: Query): string => `${code(key)} ${figureText(figure, query)}`;

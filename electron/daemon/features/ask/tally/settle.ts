@@ -1,11 +1,14 @@
 // Points that a small model gets wrong while it writes a whole query, and right when it is asked about one alone.
+import { literalPattern } from '../../../../contract/text.ts';
 import type { AskJob } from '../job.ts';
 import { count } from './count.ts';
+import { LOG_FIELDS, rawReader, type Field } from './fields.ts';
 import { pick } from './pick.ts';
 import type { Condition, Query } from './query.ts';
 import type { Setting } from './setting.ts';
 
 const MOST_RIVALS = 3;
+const SAMPLED_LINES = 50;
 const COLUMN_EXAMPLES = `Say which column the question's value is in.
 "Mails that Bo got" Is Bo the sender or recipient? {"column":"recipient"}
 "Züge ab Ulm" Is Ulm the end or start? {"column":"start"}`;
@@ -32,7 +35,32 @@ export async function settled(job: AskJob, query: Query, setting: Setting): Prom
     const placed = condition.or ? undefined : await inItsColumn(job, condition, taken, setting);
     where.push(placed ? await withinItsDay(job, await withEnd(job, placed, setting)) : condition);
   }
-  return { ...query, where };
+  const { measure, groupBy } = query;
+  const field = measure && (await afterPhrase(job, measure.field, where));
+  return {
+    ...query,
+    where,
+    measure: field && { ...measure, field },
+    groupBy: groupBy && (await afterPhrase(job, groupBy, where)),
+  };
+}
+
+/** A line may hold several addresses or durations. The one that follows the phrase that is asked about is meant. */
+async function afterPhrase(job: AskJob, field: Field, where: Condition[]): Promise<Field> {
+  const phrase = where
+    .flatMap((each) =>
+      each.kind === 'contains' && !each.not && !each.or && each.phrases.length === 1 ? each.phrases : [],
+    )
+    .at(-1);
+  if (!phrase || !LOG_FIELDS.some(({ from, key }) => from === 'pattern' && key === field.key)) return field;
+  const later = {
+    ...field,
+    name: `${field.name} after "${phrase.text}"`,
+    key: `${literalPattern(phrase.text)}.*?(?:${field.key})`,
+  };
+  const { kept } = await count(job, { where }, [], SAMPLED_LINES);
+  const [first, second] = [rawReader(field), rawReader(later)];
+  return kept.every(second) && kept.some((line) => first(line) !== second(line)) ? later : field;
 }
 
 /** Of several columns that have a value, as `origin` and `destination` do, a model takes the first. Or it takes one that lacks it. */

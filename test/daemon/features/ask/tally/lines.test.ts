@@ -78,6 +78,20 @@ describe('a value that the lines do not name', () => {
     );
   });
 
+  it('is the address after the phrase, where a line has two', async () => {
+    const line = (n: number): string => `2024-03-05 10:00:00 [10.0.0.${n % 2}] Request from 10.0.1.${Math.min(n, 1)}`;
+    const model = writing("SELECT ip, COUNT(*) FROM log WHERE message LIKE '%Request from%' GROUP BY ip");
+    expect(
+      (await tallied({ 'a.log': linesOf(9, line) }, 'Which address is a Request from most?', model)).first,
+    ).toMatch(/^`10.0.1.1` 8, `10.0.1.0` 1/);
+  });
+
+  it('is not the figure before a name that only starts with its word', async () => {
+    const line = (n: number): string => `2024-03-05 10:00:00 ${n + 100} node-${n % 5} link up at node node-${n % 5}`;
+    const model = writing('SELECT COUNT(DISTINCT node) FROM log', { part: 'node-0' });
+    expect((await tallied({ 'a.log': linesOf(30, line) }, 'How many nodes?', model)).first).toMatch(/^5 is the number/);
+  });
+
   it('is found by the word beside it', async () => {
     const model = writing("SELECT MAX(byte_total) FROM log WHERE message LIKE '%Finished%'");
     expect((await tallied(LOG, 'The largest finished?', model)).first).toMatch(
@@ -127,6 +141,14 @@ it.each([
   ['The most bytes sent to the archive?', 'SELECT MAX(LENGTH(message)) FROM log', /^19,900 bytes is the largest/],
 ])('an event that the model passes over is counted all the same: %s', async (question, sql, first) => {
   expect((await tallied(LOG, question, writing(sql))).first).toMatch(first);
+});
+
+it('a quotation keeps its colon', async () => {
+  const files = { 'a.log': linesOf(10, (n) => `2024-03-05 10:00:00 ${n < 3 ? 'Guard:' : 'guardd'} deny write`) };
+  const model = writing(counting("message LIKE '%Guard: deny a write%'"));
+  expect((await tallied(files, 'How often did it deny a write? Only "Guard:" lines.', model)).first).toMatch(
+    /^3 of 10/,
+  );
 });
 
 it("a pattern for a field is held to that field's values", async () => {
