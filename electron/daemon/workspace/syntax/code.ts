@@ -14,6 +14,7 @@ export interface Token extends Range {
 }
 
 const TOKEN = /[\p{L}\p{M}\p{N}_$]+|\S/gu;
+const MOST_TYPE_TOKENS = 60;
 const OPENERS = new Map(Object.entries({ ')': '(', ']': '[', '}': '{' }));
 
 /** A file's text as far as all languages are alike: lines, comments, strings, words and brackets. */
@@ -94,6 +95,22 @@ export class Code {
     return this.tokens[index]?.text ?? '';
   }
 
+  /** Whether no space stands before a token. */
+  touches(index: number): boolean {
+    return index > 0 && this.tokens[index - 1]?.to === this.tokens[index]?.from;
+  }
+
+  /** The token that closes the angle bracket at `index`, or with a `step` of -1, opens it. */
+  angleOf(index: number, step: 1 | -1 = 1): number | undefined {
+    let depth = 0;
+    for (let at = index; Math.abs(at - index) < MOST_TYPE_TOKENS && !/^;?$/.test(this.at(at)); at += step) {
+      if (this.at(at) === '<') depth++;
+      if (this.at(at) === '>' && !/^[=-]$/.test(this.at(at - 1))) depth--;
+      if (depth === 0) return at;
+    }
+    return undefined;
+  }
+
   startsLine(index: number): boolean {
     return index === 0 || this.lineOf(this.tokens[index - 1]!.to - 1) < this.tokens[index]!.line;
   }
@@ -126,9 +143,9 @@ export class Code {
     const items: [number, number][] = [];
     let angles = 0;
     for (let first = open + 1, index = first; index <= close; index++) {
-      const { text, partner = 0, from } = this.tokens[index] ?? { text: '', from: 0 };
+      const { text, partner = 0 } = this.tokens[index] ?? { text: '' };
       // Type arguments touch their name, as comparisons seldom do.
-      if (text === '<' && this.tokens[index - 1]!.to === from && /^\p{Lu}/u.test(this.at(index - 1))) angles++;
+      if (text === '<' && this.touches(index) && /^\p{Lu}/u.test(this.at(index - 1))) angles++;
       else if (text === '>' && angles > 0) angles--;
       else if (index === close || (text === ',' && angles === 0)) {
         if (first < index) items.push([first, index - 1]);

@@ -16,8 +16,9 @@ interface Rules {
   namesIn?(string: SyntaxNode, text: string): Range[];
 }
 
+/** On its own line, since the one before may end in a comment's full stop. */
 const follows = (node: SyntaxNode, text: string, marks: RegExp): boolean =>
-  marks.test(text.slice(Math.max(0, node.from - 40), node.from).trimEnd());
+  marks.test(text.slice(Math.max(0, node.from - 40), node.from).replace(/ +$/, ''));
 
 const hasSibling = (node: SyntaxNode, way: 'nextSibling' | 'prevSibling', name: string): boolean => {
   for (let other = node[way]; other; other = other[way]) if (other.name === name) return true;

@@ -304,3 +304,6 @@ test("a field's name stays in the text about a parameter of that name", () =>
 
 test("a basic type's function is not a project's", () =>
   rename(method(), { 'a.rs': 'impl Id {\n    fn ‹from_ne_bytes›() {\n        u32::from_ne_bytes(a);\n    }\n}\n' }));
+
+test("a comment's full stop makes no member of the name after it", () =>
+  rename({ what: 'variable' }, { 'A.java': 'class A {\n  void f(B ‹b›) {\n    // Now.\n    ‹b›.g();\n  }\n}\n' }));

@@ -2,7 +2,7 @@
 import type { Code } from '../../../workspace/syntax/code.ts';
 import { bodyOf, type Declaration } from '../../../workspace/syntax/declarations.ts';
 import { declarationAt, type File } from '../sites/file.ts';
-import { angleOf, typeAt } from './spelled-types.ts';
+import { typeAt } from './spelled-types.ts';
 import { isWord } from './value.ts';
 
 export const SELF = /^(self|this|cls|Self)$/;
@@ -20,7 +20,7 @@ export function typeNameOf(code: Code, { kind, name, nameAt, line, parent }: Dec
 export function anonymousAt(code: Code, open: number): [name: string, base: string] | undefined {
   if (code.language !== 'java' || code.at(open) !== '{' || code.at(open - 1) !== ')') return undefined;
   let last = (code.tokens[open - 1]!.partner ?? 0) - 1;
-  if (code.at(last) === '>') last = (angleOf(code, last, -1) ?? 0) - 1;
+  if (code.at(last) === '>') last = (code.angleOf(last, -1) ?? 0) - 1;
   let first = last;
   while (code.at(first - 1) === '.') first -= 2;
   return code.at(first - 1) === 'new' ? [`${code.path}:${open}`, code.at(last)] : undefined;
@@ -63,7 +63,7 @@ export function basesOf(code: Code, declaration: Declaration): string[] {
       // One side of a union is read alone.
       const base = code.at(at + 2) === '|' && isWord(code.at(at + 1)) ? code.at(at + 1) : typeAt(code, at + 1)?.type;
       if (base && !isSetting) bases.push(base);
-    } else at = (code.at(at) === '<' ? angleOf(code, at) : undefined) ?? Math.max(at, code.tokens[at]!.partner ?? 0);
+    } else at = (code.at(at) === '<' ? code.angleOf(at) : undefined) ?? Math.max(at, code.tokens[at]!.partner ?? 0);
   }
   return bases;
 }

@@ -33,7 +33,7 @@ export async function run({ label, text }: { label: string; text: string }): Pro
   const code = await Code.of(label, text);
   const file = { code, declarations: await declarationsOf(code), scopeNames: [] };
   const variables = await variablesOf(label, text);
-  const byPlace = variables && new Map(variables.map((each) => [each.from, each]));
+  const byPlace = new Map(variables?.map((each) => [each.from, each]));
   const values = new Values(file, variables ?? []);
   const types = file.declarations.flatMap((each): Type[] => {
     const name = typeNameOf(code, each);
@@ -49,7 +49,7 @@ export async function run({ label, text }: { label: string; text: string }): Pro
     const anonymous = anonymousAt(code, index);
     if (anonymous) types.push({ name: anonymous[0], bases: [anonymous[1]] });
     if (!isWord(name) || code.literalAt(from)) return;
-    const { role, declares } = roleAt(file, index, byPlace);
+    const { role, declares } = roleAt(file, index, byPlace, variables !== undefined);
     const declaration = declaredAt(file, index);
     if (!declares || role === 'local' || /^(class|block)$/.test(declaration?.kind ?? '')) return;
     const owner = role === 'member' ? holdersAt(file, from)[0] : '';

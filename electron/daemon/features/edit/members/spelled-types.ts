@@ -12,18 +12,6 @@ export const BASICS =
   /^(str|[Ss]tring|bytes?|rune|char|u?int\d*|[uif]\d+|number|float\d*|bool(ean)?|list|dict|set|tuple)$/;
 const OPEN = /^([Aa]ny|[Oo]bject|unknown|interface|struct|func|typeof|keyof|var|Union|Callable)$/;
 const NOTHING = /^(None|null|undefined)$/;
-const MOST_TOKENS = 60;
-
-/** The token that closes the angle bracket at `index`, or with a `step` of -1, opens it. */
-export function angleOf(code: Code, index: number, step: 1 | -1 = 1): number | undefined {
-  let depth = 0;
-  for (let at = index; Math.abs(at - index) < MOST_TOKENS && !/^(;|)$/.test(code.at(at)); at += step) {
-    if (code.at(at) === '<') depth++;
-    if (code.at(at) === '>' && !/^[=-]$/.test(code.at(at - 1))) depth--;
-    if (depth === 0) return at;
-  }
-  return undefined;
-}
 
 /** The type that starts at a token. `own` is what `Self` means there. */
 export function typeAt(code: Code, first: number, own?: string): Named | undefined {
@@ -51,7 +39,7 @@ export function typeAt(code: Code, first: number, own?: string): Named | undefin
 }
 
 function closerOfArguments(code: Code, open: number): number | undefined {
-  if (code.at(open) === '<') return angleOf(code, open);
+  if (code.at(open) === '<') return code.angleOf(open);
   return code.at(open) === '[' && /^(python|go)$/.test(code.language) ? code.tokens[open]!.partner : undefined;
 }
 
@@ -67,7 +55,7 @@ export function typeBefore(code: Code, name: number, own?: string): Named | unde
   let at = name - 1;
   while (/^[[\].]$/.test(code.at(at))) at--;
   const isVariadic = code.at(at + 1) === '.';
-  if (code.at(at) === '>') at = (angleOf(code, at, -1) ?? 0) - 1;
+  if (code.at(at) === '>') at = (code.angleOf(at, -1) ?? 0) - 1;
   if (!isWord(code.at(at)) || /^(return|else|case|new)$/.test(code.at(at))) return undefined;
   const type = typeAt(code, at, own);
   return isVariadic ? { type: BASIC, element: type } : type;

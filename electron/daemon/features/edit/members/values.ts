@@ -5,7 +5,7 @@ import { isJavaScript } from '../../../workspace/syntax/language.ts';
 import type { Variable } from '../../../workspace/syntax/variable.ts';
 import { declarationAt, declaredAt, type File } from '../sites/file.ts';
 import { holdersAt, SELF } from './holders.ts';
-import { angleOf, BASICS, typeAt, typeBefore } from './spelled-types.ts';
+import { BASICS, typeAt, typeBefore } from './spelled-types.ts';
 import { BASIC, elementOf, isCapitalised, isWord, type Named, type Value } from './value.ts';
 
 /** How many members of a chain, or variables behind one another, are followed. */
@@ -49,7 +49,7 @@ export class Values {
     if (code.language === 'go') {
       if (/^[{,:]$/.test(before)) return elementOf(this.literalAt(parent));
       let first = open - 1;
-      while (this.#touches(first) && /^[\p{L}\d_.*[\]]/u.test(code.at(first - 1))) first--;
+      while (code.touches(first) && /^[\p{L}\d_.*[\]]/u.test(code.at(first - 1))) first--;
       return typeAt(code, first);
     }
     const after = code.at(partner + 1);
@@ -94,10 +94,6 @@ export class Values {
     return type === undefined ? undefined : { type, ...(withOuter && this.#code.language === 'java' && { outer }) };
   }
 
-  #touches(index: number): boolean {
-    return this.#code.tokens[index - 1]?.to === this.#code.tokens[index]?.from;
-  }
-
   /** The last token before the `.`, `::` or `->` that leads to a name. */
   #beforeDot(index: number): number | undefined {
     const [first, second] = [this.#code.at(index - 2), this.#code.at(index - 1)];
@@ -113,8 +109,8 @@ export class Values {
       const { text, partner = at } = code.tokens[at]!;
       if (/^[!?.]$/.test(text)) at--;
       else if (partner < at) {
-        if (!this.#touches(partner) || !/^[\p{L}\d_$)\].>!]/u.test(code.at(partner - 1))) return partner;
-        at = code.at(partner - 1) === '>' ? (angleOf(code, partner - 1, -1) ?? 0) - 1 : partner - 1;
+        if (!code.touches(partner) || !/^[\p{L}\d_$)\].>!]/u.test(code.at(partner - 1))) return partner;
+        at = code.at(partner - 1) === '>' ? (code.angleOf(partner - 1, -1) ?? 0) - 1 : partner - 1;
       } else {
         const name = /^[#@]$/.test(code.at(at - 1)) ? at - 1 : at;
         const before = this.#beforeDot(name);
@@ -129,7 +125,7 @@ export class Values {
   #valueAt(start: number, last = Infinity): Value | undefined {
     const code = this.#code;
     let at = start;
-    while (/^([&*]|mut|await|new)$/.test(code.at(at)) && !(isWord(code.at(at)) && this.#touches(at + 1))) at++;
+    while (/^([&*]|mut|await|new)$/.test(code.at(at)) && !(isWord(code.at(at)) && code.touches(at + 1))) at++;
     const token = code.tokens[at];
     if (!token) return undefined;
     if (code.language === 'go') {
@@ -155,12 +151,12 @@ export class Values {
       } else if (isWord(code.at(name)) && this.#beforeDot(dotted) === at - 1) {
         value = value && { member: code.at(name), of: value };
         at = name + 1;
-      } else if (this.#touches(at) && /^[([{<!?]$/.test(text)) {
+      } else if (code.touches(at) && /^[([{<!?]$/.test(text)) {
         const isSlice = text === '[' && code.slice(code.rangeOf(at, partner)).includes(':');
         if (text === '[' && !isSlice) value = elementOf(value);
         if (text === '?' && code.language === 'rust') value = unwrapped(value);
         if (text === '!' && code.language === 'rust') value = undefined;
-        at = ((text === '<' ? angleOf(code, at) : partner) ?? at) + 1;
+        at = ((text === '<' ? code.angleOf(at) : partner) ?? at) + 1;
       } else
         return /^[,;:)\]{}]$/.test(text) || (code.startsLine(at) && /^[\p{L}_$@#]/u.test(text)) ? value : undefined;
     }
@@ -211,7 +207,7 @@ export class Values {
     if (TYPE_FIRST.test(code.language)) return typeBefore(code, nameAt, own);
     const next = (code.tokens[parameters!]!.partner ?? 0) + 1;
     if (code.language === 'go') {
-      const isNamed = code.at(next) === '(' && code.tokens[next + 2] && !this.#touches(next + 2);
+      const isNamed = code.at(next) === '(' && code.tokens[next + 2] && !code.touches(next + 2);
       return code.startsLine(next) ? undefined : typeAt(code, next + Number(code.at(next) === '(') + Number(isNamed));
     }
     if (code.at(next) + code.at(next + 1) === '->') return typeAt(code, next + 2, own);
@@ -288,7 +284,7 @@ export class Values {
     }
     if (!/^[,([]$/.test(before) || !/^[,)\]]$/.test(code.at(last + 1))) return undefined;
     if (code.at(parent) === '[') return elementOf(this.literalAt(parent));
-    const callee = this.#touches(parent) && isWord(code.at(parent - 1)) ? this.#startOf(parent - 1) : undefined;
+    const callee = code.touches(parent) && isWord(code.at(parent - 1)) ? this.#startOf(parent - 1) : undefined;
     const of = callee === undefined ? undefined : this.#valueAt(callee, parent - 1);
     return of && { argument: code.itemsIn(parent).findIndex(([start]) => start === first), of };
   }

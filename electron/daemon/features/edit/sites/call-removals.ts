@@ -1,11 +1,10 @@
 import type { Code } from '../../../workspace/syntax/code.ts';
 import type { Range } from '../../../workspace/syntax/range.ts';
+import { isWord } from '../members/value.ts';
 import { lastLineOfBlock } from './lines.ts';
 
 /** A first and a last token. */
 export type Span = [first: number, last: number];
-
-const isWord = (text: string): boolean => /^[\p{L}_$][\p{L}\p{N}_$]*$/u.test(text);
 
 /** The statement that is nothing but the call at a hit, perhaps after a flag and `&&`. Undefined where its value is used, or it is no call. */
 export function callAt(code: Code, hit: Range): Span | undefined {

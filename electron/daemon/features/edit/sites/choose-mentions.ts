@@ -76,10 +76,7 @@ function ruleFor(step: StepOf<'rename'>, name: string, next: string, mentions: M
     return (!isInCode || distinctive || Boolean(site.isMarked)) && belongingOf?.(site) !== 'other';
   }
 
-  function asLocal(site: Mention): Belonging {
-    if (site.role === 'local') return 'meant';
-    return site.isUnbound ? 'doubtful' : 'other';
-  }
+  const asLocal = ({ role }: Mention): Belonging => (role === 'local' ? 'meant' : 'other');
 
   function asTop(site: Mention): Belonging {
     const { role, source, declares, isKeyword, receiver } = site;

@@ -102,7 +102,7 @@ function holdsStatements(code: Code, open: number): boolean {
   if (code.at(open) !== '{') return code.language === 'go' && /^(import|const|var|type)$/.test(before);
   if (code.language === 'python' || /^([=(,[?\]]|return)$/.test(before)) return false;
   // Go's literal touches its type. Others start with a key.
-  const isLiteral = code.language === 'go' && code.tokens[open - 1]!.to === code.tokens[open]!.from;
+  const isLiteral = code.language === 'go' && code.touches(open);
   return (
     !isLiteral && !(code.at(open + 2) === ':' && !/^[:=]$/.test(code.at(open + 3)) && /^(:|\p{Lu}\w*)$/u.test(before))
   );

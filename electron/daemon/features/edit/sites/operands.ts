@@ -1,6 +1,5 @@
 // Where the expressions that start at a token end.
 import type { Code } from '../../../workspace/syntax/code.ts';
-import { angleOf } from '../members/spelled-types.ts';
 import { PREFIX, type Operators } from './operators.ts';
 
 const VALUE = /^[\p{L}\p{N}_$"'`]/u;
@@ -26,8 +25,6 @@ export const textAfter = (code: Code, offset: number): string => {
   return isApart ? '' : (start > offset ? ' ' : '') + next;
 };
 
-const touches = (code: Code, index: number): boolean => code.tokens[index - 1]?.to === code.tokens[index]?.from;
-
 /** The last token of a string with code in it, of brackets, or else the token itself. */
 function lastOf(code: Code, index: number): number {
   const { from, partner = index } = code.tokens[index]!;
@@ -52,7 +49,7 @@ const isMark = (code: Code, index: number): boolean =>
     ? /^\p{L}/u.test(code.at(index + 1)) && code.language !== 'go'
     : code.language === 'ruby' &&
       /^[@:]$/.test(code.at(index)) &&
-      touches(code, index + 1) &&
+      code.touches(index + 1) &&
       code.at(index - 1) !== ':';
 
 /** The last token of the member, call, subscript or mark that goes on from the value before `index`. */
@@ -61,18 +58,18 @@ function postfixAt(code: Code, index: number): number | undefined {
   const name =
     own === '.'
       ? index + 1
-      : /^(::|[?&]\.|->)$/.test(own + next) && touches(code, index + 1) && (own !== '-' || touches(code, index))
+      : /^(::|[?&]\.|->)$/.test(own + next) && code.touches(index + 1) && (own !== '-' || code.touches(index))
         ? index + 2
         : 0;
   if (name && next !== own.replace(':', '')) {
     const first = code.at(name) === '#' ? name + 1 : name;
-    if (code.at(first) === '<') return angleOf(code, first);
+    if (code.at(first) === '<') return code.angleOf(first);
     return /^[\p{L}\p{N}_$([]/u.test(code.at(first)) ? lastOf(code, first) : undefined;
   }
   const isSpacedCall = own === '(' && !code.startsLine(index) && code.language !== 'ruby' && code.at(index - 1) !== ')';
-  if (!own || (!touches(code, index) && !isSpacedCall)) return undefined;
+  if (!own || (!code.touches(index) && !isSpacedCall)) return undefined;
   if (own === '(' || own === '[' || (own === '{' && code.language === 'go')) return lastOf(code, index);
-  if (own === '<' && /^\p{Lu}/u.test(code.at(index - 1))) return angleOf(code, index);
+  if (own === '<' && /^\p{Lu}/u.test(code.at(index - 1))) return code.angleOf(index);
   const isSuffix = own === '!' ? next !== '=' : own === '?' && /^(ruby|rust)$/.test(code.language);
   return isSuffix ? index : undefined;
 }
@@ -105,7 +102,7 @@ export function expressionEnds(code: Code, operators: Operators, first: number, 
     ends.push(last);
     const [strength = -1, length = 0] = operators.binaryAt(textAfter(code, code.tokens[last]!.to)) ?? [];
     if (strength < least) break;
-    at = code.indexAt(code.tokens[last + 1]!.from + length - Number(!touches(code, last + 1)));
+    at = code.indexAt(code.tokens[last + 1]!.from + length - Number(!code.touches(last + 1)));
   }
   return ends;
 }
@@ -117,12 +114,12 @@ export function continuesOperand(code: Code, operators: Operators, index: number
   if ((code.literalAt(from)?.whole?.from ?? from) < from || isMark(code, index - 1)) return true;
   if (
     before === '#' ||
-    (before === text && text === '&' && touches(code, index)) ||
+    (before === text && text === '&' && code.touches(index)) ||
     (before === '.' && code.at(index - 2) !== '.')
   )
     return true;
-  if (touches(code, index) && /^(::|->)$/.test(code.at(index - 2) + before)) return true;
-  const followsValue = endsValue(code, index - 1) || (/^[!?>]$/.test(before) && touches(code, index - 1));
+  if (code.touches(index) && /^(::|->)$/.test(code.at(index - 2) + before)) return true;
+  const followsValue = endsValue(code, index - 1) || (/^[!?>]$/.test(before) && code.touches(index - 1));
   if (followsValue && postfixAt(code, index) !== undefined) return true;
   if (!withSigns) return false;
   const isBinary = followsValue && !code.startsLine(index) && /^[-+&*]$/.test(text);

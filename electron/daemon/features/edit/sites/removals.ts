@@ -93,11 +93,7 @@ function itemAt(code: Code, hit: Range): [open: number, position: number] | unde
   const [first, last] = [code.indexAt(hit.from), code.indexAt(hit.to - 1)];
   const open = code.tokens[first]?.parent;
   if (open === undefined || code.literalAt(hit.from)?.kind === 'comment') return undefined;
-  const follows =
-    open > 0 &&
-    !code.startsLine(open) &&
-    /[\w)\]]$/.test(code.at(open - 1)) &&
-    code.tokens[open - 1]!.to === code.tokens[open]!.from;
+  const follows = open > 0 && !code.startsLine(open) && /[\w)\]]$/.test(code.at(open - 1)) && code.touches(open);
   const position = code.itemsIn(open).findIndex((item) => item[0] === first && item[1] === last);
   const isWhole =
     code.slice(code.rangeOf(first, last)).replace(/^["']|["']$/g, '') === code.slice(hit).replace(/^["']|["']$/g, '');

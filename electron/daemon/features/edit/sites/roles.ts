@@ -11,16 +11,16 @@ import type { Mention } from './site.ts';
 const FORWARDER = /^(partial|partialmethod|submit|to_thread|addCleanup)$/;
 const MODIFIER = /^(public|private|protected|readonly)$/;
 
-/** `variables` are by their place, and absent where the language does not let us tell. */
+/** `variables` are by their place. Without `knowsVariables`, no parser has told them all. */
 export function roleAt(
   file: File,
   index: number,
-  variables: Map<number, Variable> | undefined,
-  knowsVariables = variables !== undefined,
+  variables: Map<number, Variable>,
+  knowsVariables: boolean,
 ): Pick<Mention, 'role'> & Partial<Mention> {
   const { code } = file;
   const token = code.tokens[index]!;
-  const variable = variables?.get(token.from);
+  const variable = variables.get(token.from);
   const declared = declaredAt(file, index);
   const around = declarationAt(file, token);
   const open = token.parent;
@@ -60,7 +60,7 @@ export function roleAt(
     const declares = Boolean(declared) || (isOwn && (isSet || isField(code, index, around)));
     let root = index;
     while (code.at(root - 1) === '.' && /^[\p{L}_$]/u.test(code.at(root - 2))) root -= 2;
-    const source = root < index && !SELF.test(code.at(root)) && variables?.get(code.tokens[root]!.from);
+    const source = root < index && !SELF.test(code.at(root)) && variables.get(code.tokens[root]!.from);
     const isForeign = source && (source.binding === 'import' || (!source.binding && isJavaScript(code.language)));
     return {
       role: 'member',

@@ -76,8 +76,6 @@ export interface Mention extends Place, Use {
   /** A bare name that may well be a member, as in Java or Ruby. */
   mayBeMember?: boolean;
   isShorthand?: boolean;
-  /** A bare name in a body that nothing in the file is seen to declare. */
-  isUnbound?: boolean;
   /** A module that neither declares nor imports it means one of the language's own. */
   isGlobal?: boolean;
   /** The new name is taken here. */
