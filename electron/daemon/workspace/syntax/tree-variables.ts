@@ -81,7 +81,8 @@ const RULES: Partial<Record<Grammar['language'], Rules>> = {
     named: /^FunctionItem$/,
     roleOf(node, text) {
       if (node.name === 'BoundIdentifier') return /^Use/.test(node.parent!.name) ? 'imports' : 'declares';
-      return node.name === 'Identifier' && !follows(node, text, /((?<!\.)\.|::)$/) ? 'uses' : undefined;
+      const isBare = node.name === 'Identifier' && !follows(node, text, /((?<!\.)\.|::)$/);
+      return isBare && node.parent!.name !== 'EnumVariant' ? 'uses' : undefined;
     },
     namesIn: (string, text) =>
       isInside(string, 'MacroInvocation')

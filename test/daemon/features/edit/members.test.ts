@@ -138,6 +138,11 @@ take({ size: 1, a: { ‹size›: 2 } }, { ‹size›: all[0].‹size› });
         'class A\n  def ‹total›\n    1\n  end\nend\nclass C < A\n  def f\n    ‹total› + B.new.total\n  end\nend\nclass B\n  attr_reader :total\n  def f\n    total + A.new.‹total›\n  end\nend\n',
     }));
 
+  test('in Ruby, below a `private` at the margin', () =>
+    rename(method(), {
+      'a.rb': 'class A\n  def f\n    ‹total›\n  end\n\nprivate\n  def ‹total›\n    1\n  end\nend\n',
+    }));
+
   test('by where it can be used', () =>
     rename(field('A'), {
       'a/a.go': 'package a\n\ntype A struct {\n\t‹depth› int\n}\n\nfunc f() int { return g().‹depth› }\n',
@@ -203,17 +208,23 @@ describe('a use is left and named', () => {
       'a.py',
       'class A:\n    def ‹go_on›(self, x):\n        x.go_on()\nclass B:\n    go_on = 1\n',
     ],
+    ['a keyword of a function', 'a.py', 'class A:\n    ‹max_size› = 1\n"{max}".format(max_size=1)\n'],
     ['that a string may have too', 'a.js', 'class A {\n  ‹includes›(x) {\n    return x.includes(1);\n  }\n}\n'],
   ])('if it is %s', ([, name, text]) =>
     rename(method('A'), { [name!]: text! }, /^\S+:3: this \w+ seems to be another one$/),
   );
 
-  test('unless match singles it out', () =>
+  test('until a second call singles it out', () =>
     rename(
-      { ...method(), match: 'go_on\\(' },
-      { 'a.py': 'class A:\n    def ‹go_on›(self, x: Other):\n        x.‹go_on›()\nclass B:\n    go_on = 1\n' },
+      { ...method(), match: 'x\\.go_on' },
+      { 'a.py': 'class A:\n    def next(self, x: Other):\n        x.‹go_on›()\nclass B:\n    go_on = 1\n' },
     ));
 });
+
+test("a field's key is told from the variable that it is short for", () =>
+  rename(field(), {
+    'a.ts': 'const maxSize = 1;\ntype A = { ‹maxSize›: number };\nconst a: A = { «maxSize|next: maxSize» };\n',
+  }));
 
 test.for([
   [
@@ -259,6 +270,12 @@ test.for([
     { 'a.ts': 'export type ‹Box› = 1;\n', 'b.ts': "import './c.ts';\nexport type { ‹Box› } from './a.ts';\n" },
   ],
 ] as const)('a rename reaches %s', ([, what, files]) => rename({ what }, files));
+
+test("a Rust type's variant of the same name stays", () =>
+  rename(
+    { what: 'class' },
+    { 'a.rs': 'struct ‹Fast›;\nenum Kind {\n    Fast,\n}\nfn f() {\n    g(Kind::Fast, ‹Fast›::new());\n}\n' },
+  ));
 
 test('a private method of a script is a scope with or without its #', () =>
   rename({ what: 'variable', in: ['f'] }, { 'a.js': 'class A {\n  #f(‹a›) {}\n  g(a) {}\n}\n' }));

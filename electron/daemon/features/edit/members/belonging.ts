@@ -1,6 +1,6 @@
 import { isDistinctive } from '../sites/file.ts';
 import { FOREIGN, type Types } from './types.ts';
-import { BASIC, type Value } from './value.ts';
+import { BASIC, type Use } from './value.ts';
 
 /** The members of strings, lists and maps in the common languages. */
 const BUILT_IN =
@@ -9,18 +9,6 @@ const SCRIPT_TYPES = [String, Array, Map, Set, Promise, Error, RegExp, Date, Fun
 
 export const isBuiltIn = (name: string): boolean =>
   BUILT_IN.test(name) || SCRIPT_TYPES.some(({ prototype }) => name in prototype);
-
-/** A place that names a member. */
-export interface Use {
-  label: string;
-  /** What it is a member of. */
-  holder?: Value;
-  /** The word before its dot, and whether the chain starts with an import or a built-in. */
-  receiver?: string;
-  isForeign?: boolean;
-  /** That import cannot be one of the project's. */
-  isOfLibrary?: boolean;
-}
 
 /**
  * `assumed` is of a type that the code does not give, where nothing else is known to have such a member. `doubtful` is
@@ -63,7 +51,8 @@ export function belongingOf(
   const isNamedAfter = (owners: Iterable<string>, { receiver }: Use): boolean =>
     Boolean(receiver) && [...owners].some((owner) => owner.toLowerCase().endsWith(receiver!.toLowerCase()));
   return (use) => {
-    const found = known.get(use);
+    // A file that is edited anew brings new uses.
+    const found = known.has(use) ? known.get(use) : byType(use);
     if (found === 'meant' || found === 'other') return found;
     const owners = ownersFor(use.label);
     const rivals = owners.filter((each) => !family.has(each));

@@ -14,6 +14,18 @@ export type Value =
   | { elementOf: Value }
   | { argument: number; of: Value };
 
+/** A place that names a member. */
+export interface Use {
+  label: string;
+  /** What it is a member of. */
+  holder?: Value;
+  /** The word before its dot, and whether the chain starts with an import or a built-in. */
+  receiver?: string;
+  isForeign?: boolean;
+  /** That import cannot be one of the project's. */
+  isOfLibrary?: boolean;
+}
+
 /** A string, number, list or the like, which no project defines. */
 export const BASIC = 'basic type';
 

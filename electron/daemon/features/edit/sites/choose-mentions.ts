@@ -13,8 +13,6 @@ type Renamer = (site: Mention) => (Decided | Left)[];
 interface Setting {
   types: Types;
   onlyComments: boolean;
-  /** The caller has singled out the lines. */
-  isMatched: boolean;
 }
 
 /** Works out from the mentions in all files what each old name stands for. */
@@ -24,7 +22,7 @@ export function renamer(step: StepOf<'rename'>, mentions: Mention[], setting: Se
 }
 
 function ruleFor(step: StepOf<'rename'>, name: string, next: string, mentions: Mention[], setting: Setting): Renamer {
-  const { types, onlyComments, isMatched } = setting;
+  const { types, onlyComments } = setting;
   const all = mentions.filter((site) => site.name === name);
   const inScope = all.filter(({ isInScope }) => isInScope);
   const isDeclared = (role: Meaning): boolean => inScope.some((site) => site.declares && site.role === role);
@@ -95,10 +93,13 @@ function ruleFor(step: StepOf<'rename'>, name: string, next: string, mentions: M
     if (isKey && hasNamesakes && wantsMethod) return 'other';
     const found = belongingOf?.(site) ?? 'assumed';
     if (found === 'meant' || found === 'other') return found;
-    const keyFits = isKeyword && declared ? distinctive : hasLiterals && (isShorthand || step.what === 'field');
+    // A keyword sets a field where a class is called, or an instance is copied.
+    const setsField = distinctive && /^(\p{Lu}|_?replace$|__init__$)/u.test(site.callee ?? '');
+    if (isKeyword && declared && !setsField) return 'doubtful';
+    const keyFits = hasLiterals && (isShorthand || step.what === 'field');
     const fits = distinctive || role === 'member' || (isKey ? keyFits : site.mayBeMember && !(declared && site.source));
     if (!fits) return role === 'local' || (role === 'top' && !site.mayBeMember && declared) ? 'other' : 'doubtful';
-    return isMatched ? 'meant' : found;
+    return found;
   }
 
   function belonging(site: Mention): Belonging {
@@ -136,7 +137,8 @@ function ruleFor(step: StepOf<'rename'>, name: string, next: string, mentions: M
       return [{ kind: 'left', from, to, why: `${next} is already a name there`, stopsFile: true }];
     // `{ size }` is a key and a variable at once, and only one of them changes.
     const keepsKey = isShorthand && role === meaning && meaning !== 'top';
-    const keepsValue = isShorthand && meaning === 'member' && (role === 'local' || (role === 'top' && !distinctive));
+    const keepsValue =
+      isShorthand && meaning === 'member' && (role === 'local' || (role === 'top' && (!distinctive || hasOtherKind)));
     const text = keepsKey ? `${name}: ${next}` : keepsValue ? `${next}: ${name}` : next;
     const renamed: Decided = {
       kind: 'decided',

@@ -23,8 +23,6 @@ export type Chooser = (site: Site) => Exclude<Site, Mention>[];
 
 interface Setting {
   onlyComments: boolean;
-  /** The caller has singled out the lines. */
-  isMatched: boolean;
   /** Reads the types of some files, and of those that `decide` turns out to need. */
   withTypes: (first: Draft[], decide: (types: Types) => Chooser) => Promise<Chooser>;
 }
@@ -46,7 +44,7 @@ export async function chooserFor(step: Sought, found: Map<Draft, Found>, setting
   const holders = [...found.keys()].filter(({ text }) => methods.some(({ name }) => hasTerm(text, name)));
   const inCode = inBestLines(sites);
   return setting.withTypes(holders, (types) => {
-    const ofMethods = inOwnCalls(methods, sites, types, setting.isMatched);
+    const ofMethods = inOwnCalls(methods, sites, types);
     return (site) => inCode(site).flatMap(ofMethods);
   });
 }
@@ -74,7 +72,7 @@ function inBestLines(sites: Site[]): Chooser {
 }
 
 /** A method's argument goes only from the calls of that method, and not from those of its namesakes. */
-function inOwnCalls(methods: Callee[], sites: Site[], types: Types, isMatched: boolean): Chooser {
+function inOwnCalls(methods: Callee[], sites: Site[], types: Types): Chooser {
   const calls = sites.flatMap((site) => (site.kind === 'decided' && site.call) || []);
   const rules = new Map(
     [...new Set(methods.map(({ name }) => name))].map((name) => {
@@ -96,7 +94,7 @@ function inOwnCalls(methods: Callee[], sites: Site[], types: Types, isMatched: b
     if (site.kind !== 'decided' || !site.call) return [site];
     const { name } = site.call;
     const belonging = rules.get(name)!(site.call);
-    if (belonging === 'doubtful' && !isMatched)
+    if (belonging === 'doubtful')
       return [{ ...site, kind: 'left', why: `this call of ${name} may pass the argument too` }];
     return belonging === 'other' ? [] : [{ ...site, isAssumed: belonging === 'assumed' && !isDistinctive(name) }];
   };

@@ -61,7 +61,6 @@ export async function locate(
     );
   const choose = await chooserFor(step, found, {
     onlyComments,
-    isMatched: drafts.some(({ matched }) => matched),
     withTypes: (first, decide) => withTypes(drafts, first, read, decide),
   });
   const count = [...found.values()].flatMap(({ sites }) => sites.flatMap(choose)).length;

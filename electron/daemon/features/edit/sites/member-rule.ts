@@ -52,7 +52,7 @@ export function memberRule(
     }
     if (!asked.some(({ isPrivate }) => isPrivate === site.isPrivate)) return 'other';
     if (site.role !== 'member' || !site.declares) return belonging(site);
-    if (owner === undefined) return asked.includes(site) ? 'meant' : belonging(site);
+    if (owner === undefined) return site.isInScope && asked.some((each) => !each.owner) ? 'meant' : belonging(site);
     return family.has(owner) ? 'meant' : site.isInScope && site.isOverride ? 'doubtful' : 'other';
   };
 }

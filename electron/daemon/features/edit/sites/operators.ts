@@ -24,7 +24,7 @@ const GO = [...USUAL.slice(0, 4), '== != < > <= >=', '+ - | ^', '* / % << >> & &
 
 /** A sign before an operand, such as `!`, and what follows one, such as a member or a call. */
 export const PREFIX = 20;
-export const POSTFIX = 21;
+const POSTFIX = 21;
 
 const SIGNS = [...new Set([...USUAL, ...GO].flatMap((row) => row.split(' ')))]
   .filter((sign) => sign !== 'not')

@@ -41,8 +41,6 @@ export function roleAt(
     /^(java|csharp|cpp)$/.test(code.language)
   )
     return { role: 'top' };
-  // An enum's variant is parsed like a variable.
-  if (code.language === 'rust' && !declared && isField(code, index, around)) return { role: 'member', declares: true };
   if (variable && variable.binding !== 'member') {
     const declares = variable.declares && variable.binding !== 'import';
     const mayBeMember = !variable.binding && code.language === 'java';

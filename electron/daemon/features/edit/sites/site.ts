@@ -1,5 +1,5 @@
 import type { Range } from '../../../workspace/syntax/range.ts';
-import type { Use } from '../members/belonging.ts';
+import type { Use } from '../members/value.ts';
 
 interface Place extends Range {
   /** What the caller's `match` and range are tested on, where that is more than the place itself. */

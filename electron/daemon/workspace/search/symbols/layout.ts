@@ -29,7 +29,7 @@ const CONSTANT = /^(?:[\w<>[\]]+ )*([A-Z][A-Z\d_]+)(?= +=(?!=))/;
 const ARROW = /=> \{$|= (async )?function\b/;
 const CLOSER = /^(\}|end\b|[\])]+[;,]?$)/;
 /** The rest of a header, or a line that stands at the margin wherever it belongs. */
-const GOES_ON = /^([)\]>{#]|\/\/|where\b|(public|private|protected):|(rescue|ensure)\b)/;
+const GOES_ON = /^([)\]>{#]|\/\/|where\b|(public|private|protected)(:|\s*$)|(rescue|ensure)\b)/;
 
 /**
  * Definitions by the look of their first line, each as far as its indentation reaches. This is many times quicker than a
