@@ -488,3 +488,15 @@ test('a client renames and replaces with no model, and undoes it', async () => {
   await tools.text('undo_task', { task_id: /task_id (\w+)/.exec(result)![1] });
   expect(onDisk()).toBe(text);
 });
+
+test('what is added to a Go type does not go to its methods in another file', async () => {
+  const other = 'package a\n\nfunc (b Box) Fill() {\n}\n';
+  await expectEdit({ 'a.go': 'package a\n\n«|// Boxes.\n»type Box int\n', 'b.go': other }, [
+    { do: 'insert', what: 'before', in: ['Box'], to: '// Boxes.' },
+  ]);
+  await expectEdit(
+    { 'a.go': 'package a\n\n«|// Box holds things.\n»type Box int\n', 'b.go': other },
+    [{ do: 'document', what: 'class', in: ['Box'] }],
+    () => '{"doc":"Box holds things."}',
+  );
+});

@@ -51,7 +51,7 @@ export async function run({ label, text, step, bounds, matched }: Request): Prom
   const narrow = narrowest(named, step.kind === 'document');
   // Go's methods stand outside their type, and may be in another file. Beside a function's name, a type's only says which.
   const areTypes = named.length > 0 ? named.every(({ kind }) => kind === 'class') : scopeNames.length === 1;
-  const isAddedTo = named.length > 0 && /^(document|insert)$/.test(step.kind);
+  const isAddedTo = /^(document|insert)$/.test(step.kind);
   const methods =
     code.language === 'go' && areTypes && !isAddedTo
       ? declarations.filter((each) => each.kind === 'method' && scopeNames.includes(typeNameOf(code, each)!))
