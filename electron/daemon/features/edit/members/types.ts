@@ -88,19 +88,13 @@ export class Types {
     const isTop = !of || (!holder && isModule(of));
     if (isTop || (holder && this.has(name))) return this.has(name) || isCapitalised(name) ? { type: name } : undefined;
     if (!holder) return undefined;
-    if (name === 'super')
-      return agreed(
-        this.#basesOf(holder.type)
-          .slice(0, 1)
-          .map((type) => ({ type })),
-      );
+    if (name === 'super') return this.#basesOf(holder.type).map((type) => ({ type }))[0];
     // What gives an element in Rust gives it in an option, which is not followed.
     if (name === 'unwrap' || name === 'expect')
       return /^(Option|Result)$/.test(holder.type) ? follow(holder.element) : holder;
     if (name === 'new' || name === 'default' || GIVES_ALL.test(name)) return holder;
-    if (GIVES_ELEMENT.test(name) || holder.element)
-      return GIVES_ELEMENT.test(name) ? follow(holder.element) : undefined;
-    return holder.type === BASIC || !this.has(holder.type) ? { type: FOREIGN } : undefined;
+    if (GIVES_ELEMENT.test(name)) return follow(holder.element);
+    return !holder.element && (holder.type === BASIC || !this.has(holder.type)) ? { type: FOREIGN } : undefined;
   }
 
   #basesOf(type: string): string[] {

@@ -33,4 +33,6 @@ export const isWord = (text: string): boolean => /^[\p{L}_$]/u.test(text);
 
 export const isCapitalised = (name: string): boolean => /^\p{Lu}/u.test(name);
 
+export const memberOf = (of: Value | undefined, member: string): Value | undefined => of && { member, of };
+
 export const elementOf = (value: Value | undefined): Value | undefined => value && { elementOf: value };

@@ -6,7 +6,7 @@ import type { Variable } from '../../../workspace/syntax/variable.ts';
 import { declarationAt, declaredAt, type File } from '../sites/file.ts';
 import { holdersAt, SELF } from './holders.ts';
 import { BASICS, typeAt, typeBefore } from './spelled-types.ts';
-import { BASIC, elementOf, isCapitalised, isWord, type Named, type Value } from './value.ts';
+import { BASIC, elementOf, isCapitalised, isWord, memberOf, type Named, type Value } from './value.ts';
 
 /** How many members of a chain, or variables behind one another, are followed. */
 const MOST_STEPS = 20;
@@ -149,12 +149,12 @@ export class Values {
         value = code.at(name + 1) === 'type' ? undefined : typeAt(code, name + 1);
         at = (code.tokens[name]!.partner ?? name) + 1;
       } else if (isWord(code.at(name)) && this.#beforeDot(dotted) === at - 1) {
-        value = value && { member: code.at(name), of: value };
+        value = memberOf(value, code.at(name));
         at = name + 1;
       } else if (code.touches(at) && /^[([{<!?]$/.test(text)) {
         const isSlice = text === '[' && code.slice(code.rangeOf(at, partner)).includes(':');
         if (text === '[' && !isSlice) value = elementOf(value);
-        if (text === '?' && code.language === 'rust') value = unwrapped(value);
+        if (text === '?' && code.language === 'rust') value = memberOf(value, 'unwrap');
         if (text === '!' && code.language === 'rust') value = undefined;
         at = ((text === '<' ? code.angleOf(at) : partner) ?? at) + 1;
       } else
@@ -169,10 +169,7 @@ export class Values {
     if (text === '(') return this.#valueAt(index + 1, (partner ?? 0) - 1);
     if (code.literalAt(from) || (text === '[' && partner !== index + 1)) return { type: BASIC };
     if (SELF.test(text)) return this.#own(index);
-    const own = (member: string): Value | undefined => {
-      const of = this.#own(index, true);
-      return of && { member, of };
-    };
+    const own = (member: string): Value | undefined => memberOf(this.#own(index, true), member);
     if (text === 'super') return own('super');
     if (text === '@') return own(code.at(index + 1));
     if (!isWord(text) || NO_VALUE.test(text)) return undefined;
@@ -220,10 +217,7 @@ export class Values {
     const { parent, from } = code.tokens[index]!;
     const before = code.at(index - 1);
     if (TYPE_FIRST.test(code.language) && before !== 'var') return typeBefore(code, index);
-    if (this.#byPlace.get(from)?.isShorthand) {
-      const of = this.literalAt(parent);
-      return of && { member: code.at(index), of };
-    }
+    if (this.#byPlace.get(from)?.isShorthand) return memberOf(this.literalAt(parent), code.at(index));
     if (code.language === 'rust' && code.at(parent ?? -1) === '(' && isCapitalised(code.at(parent! - 1)))
       return this.#unpackedAt(index, parent!);
     const next = index + (/^[?!]$/.test(code.at(index + 1)) ? 2 : 1);
@@ -247,7 +241,9 @@ export class Values {
     const code = this.#code;
     const after = (code.tokens[open]!.partner ?? open) + 1;
     if (/^(Some|Ok)$/.test(code.at(open - 1)))
-      return code.at(after) === '=' && code.at(after + 1) !== '>' ? unwrapped(this.#valueAt(after + 1)) : undefined;
+      return code.at(after) === '=' && code.at(after + 1) !== '>'
+        ? memberOf(this.#valueAt(after + 1), 'unwrap')
+        : undefined;
     const of = this.#valueAt(this.#startOf(open - 1) ?? open - 1, open - 1);
     return of && { argument: code.itemsIn(open).findIndex(([, last]) => last >= index), of };
   }
@@ -269,8 +265,10 @@ export class Values {
     const code = this.#code;
     const { parent } = code.tokens[first]!;
     const before = code.at(first - 1);
-    const around = (): Declaration | undefined => declarationAt(this.file, code.tokens[first]!);
-    if (before === 'return') return around()?.parameters === undefined ? undefined : this.declaredAt(around()!.nameAt);
+    if (before === 'return') {
+      const around = declarationAt(this.file, code.tokens[first]!);
+      return around?.parameters === undefined ? undefined : this.declaredAt(around.nameAt);
+    }
     if (before === '=') {
       const { line } = code.tokens[first - 1]!;
       let name = code.indexAt(code.lines[line]!.from);
@@ -278,10 +276,8 @@ export class Values {
       return code.at(name + 1) === ':' ? this.#typeAfter(name + 1) : this.#valueAt(name, first - 2);
     }
     if (parent === undefined) return undefined;
-    if (before === ':' && /^[{,]$/.test(code.at(first - 3))) {
-      const of = this.literalAt(parent);
-      return of && { member: code.at(first - 2), of };
-    }
+    if (before === ':' && /^[{,]$/.test(code.at(first - 3)))
+      return memberOf(this.literalAt(parent), code.at(first - 2));
     if (!/^[,([]$/.test(before) || !/^[,)\]]$/.test(code.at(last + 1))) return undefined;
     if (code.at(parent) === '[') return elementOf(this.literalAt(parent));
     const callee = code.touches(parent) && isWord(code.at(parent - 1)) ? this.#startOf(parent - 1) : undefined;
@@ -289,7 +285,5 @@ export class Values {
     return of && { argument: code.itemsIn(parent).findIndex(([start]) => start === first), of };
   }
 }
-
-const unwrapped = (of: Value | undefined): Value | undefined => of && { member: 'unwrap', of };
 
 const keyOf = ({ name, scope }: Variable): string => `${name} ${scope?.from}`;

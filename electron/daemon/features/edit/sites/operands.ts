@@ -1,6 +1,6 @@
 // Where the expressions that start at a token end.
 import type { Code } from '../../../workspace/syntax/code.ts';
-import { PREFIX, type Operators } from './operators.ts';
+import { NOT, operatorsOf, PREFIX } from './operators.ts';
 
 const VALUE = /^[\p{L}\p{N}_$"'`]/u;
 const KEYWORD = /^(return|case|if|else|while|for|yield|throw|switch)$/;
@@ -92,15 +92,15 @@ const isCast = (code: Code, close: number): boolean =>
   code.at(close + 1) !== '{';
 
 /** Each expression that starts at a token and has no operator looser than `least`, by its last token, shortest first. */
-export function expressionEnds(code: Code, operators: Operators, first: number, least: number): number[] {
+export function expressionEnds(code: Code, first: number, least: number): number[] {
   const ends: number[] = [];
   for (let at = first; at < code.tokens.length;) {
-    while (SIGN.test(code.at(at)) || (code.at(at) === 'not' && operators.of('not a')! >= least)) at++;
+    while (SIGN.test(code.at(at)) || (code.at(at) === 'not' && NOT >= least)) at++;
     while (code.tokens[at] && isCast(code, lastOf(code, at))) at = lastOf(code, at) + 1;
     const last = operandEnds(code, at).at(-1);
     if (last === undefined) break;
     ends.push(last);
-    const [strength = -1, length = 0] = operators.binaryAt(textAfter(code, code.tokens[last]!.to)) ?? [];
+    const [strength = -1, length = 0] = operatorsOf(code).binaryAt(textAfter(code, code.tokens[last]!.to)) ?? [];
     if (strength < least) break;
     at = code.indexAt(code.tokens[last + 1]!.from + length - Number(!code.touches(last + 1)));
   }
@@ -108,7 +108,7 @@ export function expressionEnds(code: Code, operators: Operators, first: number, 
 }
 
 /** Whether a token is inside an operand that starts earlier. With `withSigns`, those before an operand are a part of it. */
-export function continuesOperand(code: Code, operators: Operators, index: number, withSigns: boolean): boolean {
+export function continuesOperand(code: Code, index: number, withSigns: boolean): boolean {
   const [before, { text, from }] = [code.at(index - 1), code.tokens[index]!];
   if (index === 0) return false;
   if ((code.literalAt(from)?.whole?.from ?? from) < from || isMark(code, index - 1)) return true;
@@ -123,5 +123,5 @@ export function continuesOperand(code: Code, operators: Operators, index: number
   if (followsValue && postfixAt(code, index) !== undefined) return true;
   if (!withSigns) return false;
   const isBinary = followsValue && !code.startsLine(index) && /^[-+&*]$/.test(text);
-  return isBinary || isCast(code, index - 1) || operators.before(textBefore(code, from)) === PREFIX;
+  return isBinary || isCast(code, index - 1) || operatorsOf(code).before(textBefore(code, from)) === PREFIX;
 }

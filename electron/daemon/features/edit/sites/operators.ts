@@ -1,6 +1,6 @@
 // How tightly operators bind. A pattern's holes and the brackets around its result follow from that.
 import { literalPattern } from '../../../../contract/text.ts';
-import type { Language } from '../../../workspace/syntax/language.ts';
+import type { Code } from '../../../workspace/syntax/code.ts';
 
 /** Each row binds more tightly than the one before. */
 const USUAL = [
@@ -22,6 +22,8 @@ const USUAL = [
 const BITS_FIRST = [...USUAL.slice(0, 4), ...USUAL.slice(7, 9), ...USUAL.slice(4, 7), ...USUAL.slice(9)];
 const GO = [...USUAL.slice(0, 4), '== != < > <= >=', '+ - | ^', '* / % << >> & &^'];
 
+/** It has the same place in every language. */
+export const NOT = USUAL.indexOf('not');
 /** A sign before an operand, such as `!`, and what follows one, such as a member or a call. */
 export const PREFIX = 20;
 const POSTFIX = 21;
@@ -42,11 +44,10 @@ const SIGN_BEFORE = String.raw`(?:[!~]|(?<![-+&*])[-+&*]|\b(?:await|typeof|void)
 const ENDS_WITH_PREFIX = new RegExp(`(?:${SIGN_BEFORE}|\\bnew )$`);
 const STARTS_WITH_PREFIX = new RegExp(`^${SIGN_BEFORE}`);
 
-export class Operators {
+class Operators {
   readonly #rows: string[][];
 
-  constructor(language: Language) {
-    const rows = language === 'go' ? GO : /^(python|ruby|rust)$/.test(language) ? BITS_FIRST : USUAL;
+  constructor(rows: string[]) {
     this.#rows = rows.map((row) => row.split(' '));
   }
 
@@ -58,7 +59,7 @@ export class Operators {
   }
 
   /** How tightly the start of a text binds the value before it. */
-  after(text: string): number | undefined {
+  #after(text: string): number | undefined {
     return /^([[(]|\s*[?&]?\.(?!\.))/.test(text) ? POSTFIX : this.binaryAt(text)?.[0];
   }
 
@@ -66,7 +67,7 @@ export class Operators {
   before(text: string): number | undefined {
     const binary = ENDS_WITH_BINARY.exec(text)?.[1];
     if (binary) return this.#strengthOf(binary);
-    return /\bnot $/.test(text) ? this.#strengthOf('not') : ENDS_WITH_PREFIX.test(text) ? PREFIX : undefined;
+    return /\bnot $/.test(text) ? NOT : ENDS_WITH_PREFIX.test(text) ? PREFIX : undefined;
   }
 
   /** The strength of an expression's loosest operator. Undefined if it has none, or is a statement. */
@@ -75,7 +76,7 @@ export class Operators {
     if (/;|\n(?!\s*[-+*/%.?:&|<>=!])(?<![-+*/%?:&|<>=]\n)|(^|\s)(\S?=|return)\s/.test(outer.replace(/[=!<>]=+/g, '~')))
       return undefined;
     const all = [...outer.matchAll(EACH_BINARY)].flatMap(([, sign]) => this.#strengthOf(sign!) ?? []);
-    const own = /^not /.test(outer) ? this.#strengthOf('not')! : STARTS_WITH_PREFIX.test(outer) ? PREFIX : Infinity;
+    const own = /^not /.test(outer) ? NOT : STARTS_WITH_PREFIX.test(outer) ? PREFIX : Infinity;
     const least = all.reduce((one, other) => Math.min(one, other), own);
     return least === Infinity ? undefined : least;
   }
@@ -83,9 +84,9 @@ export class Operators {
   /** Whether an expression of this strength would lose an operand to the text on either side of it. */
   isTorn(strength: number | undefined, before: string, after: string): boolean {
     if (strength === undefined) return false;
-    const [left = -1, right = -1] = [this.before(before), this.after(after)];
+    const [left = -1, right = -1] = [this.before(before), this.#after(after)];
     // The order does not matter in a row of `&&` or of `||`, nor is it open in one of prefixes.
-    const isFree = strength <= this.#strengthOf('not')! || strength === PREFIX;
+    const isFree = strength <= NOT || strength === PREFIX;
     return right > strength || left > strength || (left === strength && !isFree);
   }
 
@@ -95,6 +96,11 @@ export class Operators {
     return strength === -1 ? undefined : strength;
   }
 }
+
+const OPERATORS = { usual: new Operators(USUAL), bitsFirst: new Operators(BITS_FIRST), go: new Operators(GO) };
+
+export const operatorsOf = ({ language }: Code): Operators =>
+  OPERATORS[language === 'go' ? 'go' : /^(python|ruby|rust)$/.test(language) ? 'bitsFirst' : 'usual'];
 
 /** The code outside all brackets and strings. */
 export function outermost(text: string): string {

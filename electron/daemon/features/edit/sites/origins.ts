@@ -1,6 +1,6 @@
 // Where a name comes from, if not from the files that are edited.
 import type { Code } from '../../../workspace/syntax/code.ts';
-import { rangeAt } from '../../../workspace/syntax/range.ts';
+import { rangeAt, type Range } from '../../../workspace/syntax/range.ts';
 import { isStandardModule } from '../../../workspace/syntax/standard-names.ts';
 import type { Variable } from '../../../workspace/syntax/variable.ts';
 import { hasTerm, type File } from './file.ts';
@@ -16,8 +16,9 @@ export function originsOf(
   namesakes: Variable[],
 ): (index: number, own: Partial<Mention>, variable?: Variable) => Origin {
   const { code, declarations } = file;
-  const imports = importsIn(code).map((each) => code.slice(each));
-  const source = sourceOf(file, namesakes);
+  const statements = importsIn(code);
+  const imports = statements.map((each) => code.slice(each));
+  const source = sourceOf(code, statements, namesakes);
   const isForeignToModule =
     /^(python|typescript)$/.test(code.language) &&
     imports.length > 0 &&
@@ -35,9 +36,9 @@ export function originsOf(
   };
 }
 
-function sourceOf({ code }: File, namesakes: Variable[]): string[] | undefined {
+function sourceOf(code: Code, imports: Range[], namesakes: Variable[]): string[] | undefined {
   const imported = namesakes.find(({ binding, declares }) => binding === 'import' && declares);
-  const statement = imported && rangeAt(importsIn(code), imported.from);
+  const statement = imported && rangeAt(imports, imported.from);
   const path = statement && /^(?:from|use) ([\w:.]+)|["'](.+)["']/.exec(code.slice(statement))?.slice(1).join('');
   return path && !/^([.~#$]|@\/|(crate|super|self)\b)/.test(path) ? path.split(/\W+/) : undefined;
 }

@@ -2,7 +2,7 @@ import type { Code } from '../../../workspace/syntax/code.ts';
 import type { Range } from '../../../workspace/syntax/range.ts';
 import { lastLineOfBlock } from './lines.ts';
 import { continuesOperand, expressionEnds, operandEnds, textAfter, textBefore } from './operands.ts';
-import { PREFIX, type Operators } from './operators.ts';
+import { operatorsOf, PREFIX } from './operators.ts';
 
 /** A word, one other character or a hole of a pattern. */
 export interface Piece {
@@ -47,20 +47,20 @@ export const textOf = (pieces: Piece[]): string => pieces.map(({ gap, text }) =>
 /** A pattern as it is sought in one file. */
 interface Search {
   code: Code;
-  operators: Operators;
   pieces: Piece[];
   /** For each piece, how tightly the operators of the pattern before and after it bind. */
   bonds: [left?: number, right?: number][];
 }
 
 /** Every match of a pattern, outer ones first. Spacing, the kind of quotes and a last comma or semicolon may differ. */
-export function matchesOf(code: Code, operators: Operators, pieces: Piece[]): Match[] {
+export function matchesOf(code: Code, pieces: Piece[]): Match[] {
+  const operators = operatorsOf(code);
   const [first] = pieces as [Piece];
   const bonds = pieces.map(({ gap }, at): Search['bonds'][number] => [
     operators.before(textOf(pieces.slice(0, at)) + gap),
     operators.binaryAt(textOf(pieces.slice(at + 1)))?.[0],
   ]);
-  const search = { code, operators, pieces, bonds };
+  const search = { code, pieces, bonds };
   if (first.hole) return code.tokens.flatMap((_, index) => matchesFromHole(search, index));
   const starts = QUOTE.test(first.text) ? code.tokens.map(({ from }) => from) : [];
   if (starts.length === 0) for (let at = -1; (at = code.text.indexOf(first.text, at + 1)) !== -1;) starts.push(at);
@@ -72,15 +72,16 @@ export function matchesOf(code: Code, operators: Operators, pieces: Piece[]): Ma
 
 /** In `a.f(1).f(2)` and `a + b + c`, several matches start at one token. */
 function matchesFromHole(search: Search, index: number): Match[] {
-  const { code, operators, pieces, bonds } = search;
+  const { code, pieces, bonds } = search;
+  const operators = operatorsOf(code);
   const [, strength] = bonds[0]!;
   const { from } = code.tokens[index]!;
-  if (continuesOperand(code, operators, index, strength !== undefined)) return [];
+  if (continuesOperand(code, index, strength !== undefined)) return [];
   if (operators.isTorn(strength, textBefore(code, from), '')) return [];
   const ends =
     strength === undefined
       ? operandEnds(code, index).slice(pieces[1]!.gap ? -1 : 0)
-      : expressionEnds(code, operators, index, Math.max(1, strength));
+      : expressionEnds(code, index, Math.max(1, strength));
   return ends.toReversed().flatMap((last) => {
     const { to } = code.tokens[last]!;
     const isAtOperator = strength === undefined || operators.binaryAt(textAfter(code, to))?.[0] === strength;
@@ -130,7 +131,7 @@ function matchFrom(search: Search, done: Match, offset: number): Match | undefin
 
 /** Where the hole that comes next may end, nearest first. */
 function* endsOf(search: Search, done: Match, from: number, offset: number): Generator<number> {
-  const { code, operators, pieces, bonds } = search;
+  const { code, pieces, bonds } = search;
   const [before, piece, next] = [pieces[done.length - 1], pieces[done.length]!, pieces[done.length + 1]];
   const first = code.indexAt(from);
   const around = code.literalAt(from) ?? code.tokens[first];
@@ -157,7 +158,7 @@ function* endsOf(search: Search, done: Match, from: number, offset: number): Gen
         ? [...endsOfExpression(code, first)]
         : [
             ...(next && right === -1 ? operandEnds(code, first) : []),
-            ...expressionEnds(code, operators, first, left === -1 && !next ? PREFIX : least),
+            ...expressionEnds(code, first, left === -1 && !next ? PREFIX : least),
           ].map((last) => code.tokens[last]!.to);
     yield* next ? ends : ends.slice(-1);
   }

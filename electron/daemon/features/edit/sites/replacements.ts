@@ -7,7 +7,7 @@ import { deletion } from './deletions.ts';
 import { declaredAt, isInScope, type File } from './file.ts';
 import { placeOf } from './lines.ts';
 import { textAfter, textBefore } from './operands.ts';
-import { Operators, outermost } from './operators.ts';
+import { operatorsOf, outermost } from './operators.ts';
 import { matchesOf, piecesIn, textOf, type Match, type Piece } from './pattern.ts';
 import type { Site } from './site.ts';
 
@@ -18,9 +18,9 @@ interface Found extends Range {
 /** Code puts the caller's text in the place of each match. What the two have in common keeps the file's own bytes. */
 export function replacementsIn(file: File, { find, to }: Replacement): Site[] {
   const { code } = file;
-  const operators = new Operators(code.language);
+  const operators = operatorsOf(code);
   const [old, next] = [piecesIn(find), piecesIn(to)];
-  const all = matchesOf(code, operators, old)
+  const all = matchesOf(code, old)
     .map((match): Found => ({ from: match[0]!.from, to: match.at(-1)!.to, match }))
     .filter((found) => isInScope(file, found));
   const [oldStrength, newStrength] = [operators.of(find), operators.of(to)];
@@ -77,7 +77,7 @@ function withSeparator(code: Code, range: Range): Range {
 
 function render(code: Code, found: Found, old: Piece[], next: Piece[], replacedIn: (range: Range) => string): string {
   const { match } = found;
-  const operators = new Operators(code.language);
+  const operators = operatorsOf(code);
   const isSame = (one?: Piece, other?: Piece): boolean => one !== undefined && one.text === other?.text;
   let [head, tail] = [0, 0];
   while (isSame(old[head], next[head]) && !old[head]!.hole) head++;
